@@ -1,0 +1,59 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - depguard
+    - errorlint
+    - misspell
+    - nolintlint
+    - revive
+    - unconvert
+  exclusions:
+    presets: [std-error-handling, comments]
+    paths: [node_modules]
+  settings:
+    misspell:
+      mode: restricted
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    # The import rules of docs/architecture.md.
+    depguard:
+      rules:
+        graphcore:
+          list-mode: lax
+          files: ["**/graphcore/**", "!$test"]
+          allow: [github.com/synapse-rooms/synapse/graphcore]
+          deny:
+            - { pkg: github.com/synapse-rooms/synapse, desc: graphcore imports nothing of ours }
+            - { pkg: os, desc: graphcore does no I/O }
+            - { pkg: net/http, desc: graphcore does no I/O }
+        crdt:
+          list-mode: lax
+          files: ["**/crdt/**", "!$test"]
+          allow: [github.com/synapse-rooms/synapse/crdt, github.com/synapse-rooms/synapse/graphcore]
+          deny:
+            - { pkg: github.com/synapse-rooms/synapse, desc: crdt imports only graphcore }
+        syncd:
+          list-mode: lax
+          files: ["**/syncd/**"]
+          allow: [github.com/synapse-rooms/synapse/syncd, github.com/synapse-rooms/synapse/crdt, github.com/synapse-rooms/synapse/graphcore]
+          deny:
+            - { pkg: github.com/synapse-rooms/synapse, desc: syncd imports only crdt and graphcore }
+        agent:
+          list-mode: lax
+          files: ["**/agent/**", "!$test"]
+          allow: [github.com/synapse-rooms/synapse/agent, github.com/synapse-rooms/synapse/crdt, github.com/synapse-rooms/synapse/graphcore]
+          deny:
+            - { pkg: github.com/synapse-rooms/synapse, desc: agent imports only crdt and graphcore }
+        gold:
+          list-mode: lax
+          files: ["**/gold/**", "!$test"]
+          allow: [github.com/synapse-rooms/synapse/gold, github.com/synapse-rooms/synapse/graphcore]
+          deny:
+            - { pkg: github.com/synapse-rooms/synapse, desc: gold imports only graphcore }
+
+formatters:
+  enable: [gofmt]

@@ -1,0 +1,26 @@
+package main
+
+import (
+	"os"
+
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+	"golang.org/x/term"
+)
+
+// logFlags are shared by the commands that run until they are stopped.
+type logFlags struct {
+	LogLevel zapcore.Level `default:"info" help:"Least level to log: debug, info, warn or error."`
+}
+
+// logger writes to standard error: plain lines to a terminal, JSON elsewhere.
+func (f logFlags) logger() *zap.Logger {
+	config := zap.NewProductionEncoderConfig()
+	config.EncodeTime = zapcore.ISO8601TimeEncoder
+	config.EncodeDuration = zapcore.StringDurationEncoder
+	encoder := zapcore.NewJSONEncoder(config)
+	if term.IsTerminal(int(os.Stderr.Fd())) {
+		encoder = zapcore.NewConsoleEncoder(config)
+	}
+	return zap.New(zapcore.NewCore(encoder, zapcore.Lock(os.Stderr), f.LogLevel))
+}

@@ -1,0 +1,57 @@
+// Command synapse is the sync server, the agent and the tools around them.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// commands lists the subcommands. Each has a file of its own, with a Run method
+// that may take a context.Context.
+type commands struct {
+	Version kong.VersionFlag `help:"Print the version and exit." env:"-"`
+}
+
+// exitInterrupted is what shells report for a program that Ctrl-C stopped.
+const exitInterrupted = 130
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+	err := run(ctx, os.Args[1:])
+	switch {
+	case err == nil:
+	case errors.Is(err, context.Canceled):
+		fmt.Fprintln(os.Stderr, "synapse: interrupted")
+		os.Exit(exitInterrupted)
+	default:
+		fmt.Fprintln(os.Stderr, "synapse:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, args []string) error {
+	parser := kong.Must(&commands{},
+		kong.Name("synapse"),
+		kong.Description("Argue a decision in a chat room, watch its graph grow, and keep the record."),
+		kong.DefaultEnvars("SYNAPSE"),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.Vars{"version": version()},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+	)
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		return fmt.Errorf("%w (see synapse --help)", err)
+	}
+	return command.Run()
+}

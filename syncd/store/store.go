@@ -1,0 +1,118 @@
+// Package store is the seam between the server and its storage engines. It
+// deals in opaque bytes: it knows nothing of Automerge or of the wire format.
+package store
+
+import (
+	"context"
+	"errors"
+)
+
+// DocID is a document's id in its text form: letters and digits only.
+type DocID string
+
+// Position is a record's place in one document's log. Positions rise along a
+// log but need not be consecutive. Zero comes before the first record.
+type Position uint64
+
+// Record is the changes of one Append. Whoever receives a record may keep its
+// bytes and must not write to them.
+type Record struct {
+	Position Position
+	Changes  [][]byte
+}
+
+// Follower hears what happens to one document's log. Calls come one at a time
+// and, once Follow has returned, must not block: other logs wait behind them.
+type Follower interface {
+	// Stored delivers every record once, in log order, whichever node appended
+	// it, and only when it is durable.
+	Stored(Record)
+	// Lost says that an append of this node failed, or that the log can no
+	// longer be followed. It is the last call. The failed record may or may not
+	// be in the log: follow it afresh to find out.
+	Lost(error)
+}
+
+// Log is one followed document. Its methods are safe for concurrent use.
+//
+// Nodes append without asking each other, so a log may hold a change twice, or
+// two changes that exclude each other. Its order decides: every reader keeps the
+// first and skips the rest, and a node acknowledges a change only once it has
+// come back through Stored.
+type Log interface {
+	// Append queues a record and returns at once. Records of one Log are stored
+	// in the order queued. The outcome goes to the Follower.
+	Append(changes [][]byte)
+	// Broadcast hands data to the document's listeners on other nodes, with no
+	// promise of delivery.
+	Broadcast(data []byte)
+	// Close stops following. Queued records are still stored.
+	Close()
+}
+
+// Logs holds an append-only log of changes, and one snapshot, for each document.
+type Logs interface {
+	// Follow gives f the whole log before it returns, then each new record.
+	// heard gets other nodes' broadcasts, and must not block. A document that
+	// was never written has an empty log, and following it stores nothing.
+	Follow(ctx context.Context, doc DocID, f Follower, heard func(data []byte)) (Log, error)
+	// Read visits the records at positions from to last, both included.
+	Read(ctx context.Context, doc DocID, from, last Position, visit func(Record) error) error
+	// End is the position of the log's last record, or zero.
+	End(ctx context.Context, doc DocID) (Position, error)
+	// Docs lists the documents that have a record.
+	Docs(ctx context.Context) ([]DocID, error)
+	// Erase removes a document's log and snapshot, from the disk too.
+	Erase(ctx context.Context, doc DocID) error
+	// PutSnapshot replaces the document's snapshot.
+	PutSnapshot(ctx context.Context, doc DocID, snapshot []byte) error
+	// Snapshot returns ErrNotFound if there is none.
+	Snapshot(ctx context.Context, doc DocID) ([]byte, error)
+}
+
+// Value is a key's content. Its revision is never zero, and changes on each write.
+type Value struct {
+	Key      string
+	Data     []byte
+	Revision uint64
+}
+
+// Values is a small, durable key-value table that all nodes share. Keys are
+// letters, digits, '-' and '_', in parts joined by dots; a prefix is whole parts
+// with the closing dot.
+type Values interface {
+	// Get returns ErrNotFound for a key that is not set.
+	Get(ctx context.Context, key string) (Value, error)
+	// Swap sets key if its revision is still the one given (zero: if it is not
+	// set) and returns the new revision; otherwise it returns ErrConflict.
+	Swap(ctx context.Context, key string, data []byte, revision uint64) (uint64, error)
+	// Delete removes a key, set or not.
+	Delete(ctx context.Context, key string) error
+	// List returns the values under a prefix.
+	List(ctx context.Context, prefix string) ([]Value, error)
+	// Watch reports each later Swap under a prefix, by any node, until ctx ends.
+	// None is missed, even across an outage. changed must not block.
+	Watch(ctx context.Context, prefix string, changed func(Value)) error
+}
+
+// Store is a storage engine. Its methods are safe for concurrent use.
+type Store interface {
+	Logs
+	Values
+	// Announce hands data to the topic's listeners on every node, this one
+	// included, with no promise of delivery.
+	Announce(topic string, data []byte)
+	// Listen hears a topic until ctx ends. heard must not block.
+	Listen(ctx context.Context, topic string, heard func(data []byte)) error
+	// Ready is nil while the engine can store writes, and otherwise says why not.
+	Ready() error
+	// Close stores what is queued and releases the engine.
+	Close() error
+}
+
+// Errors that callers tell apart.
+var (
+	ErrNotFound = errors.New("not found")
+	ErrConflict = errors.New("changed by another writer")
+	ErrDiskFull = errors.New("the server's disk is nearly full")
+)
