@@ -1,0 +1,16 @@
+import { type Language, usePreferences } from "../preferences";
+
+export type Strings<T> = Record<Language, T>;
+
+/** Declares a folder's texts. A text that takes values is a function; Spanish must match English in shape. */
+export function defineStrings<T>(en: T, es: NoInfer<T>): Strings<T> {
+  return { en, es };
+}
+
+export function useLanguage(): Language {
+  return usePreferences((preferences) => preferences.language);
+}
+
+export function useStrings<T>(strings: Strings<T>): T {
+  return strings[useLanguage()];
+}

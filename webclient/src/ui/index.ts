@@ -1,0 +1,11 @@
+export { Avatar, memberColor } from "./Avatar";
+export { Badge, type Tone, tones } from "./Badge";
+export { Button, IconButton } from "./Button";
+export { CopyButton } from "./CopyButton";
+export { Dialog, FormDialog } from "./Dialog";
+export { Empty } from "./Empty";
+export { Field, fieldText } from "./Field";
+export { Menu, MenuItem, MenuSeparator } from "./Menu";
+export { Popover } from "./Popover";
+export { toast, Toasts } from "./Toasts";
+export { useMedia, usePhone } from "./useMedia";
