@@ -1,0 +1,170 @@
+package graphcore
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"strings"
+)
+
+// Schema is the value of a room document's "schema" key.
+const Schema = 1
+
+// Section is the root key of the room document that an entry lives under.
+type Section string
+
+// The sections of a room document.
+const (
+	SectionRoom     Section = "room"
+	SectionMembers  Section = "members"
+	SectionMessages Section = "messages"
+	SectionReadings Section = "readings"
+	SectionReviews  Section = "reviews"
+)
+
+// Entry is one string of a room document.
+type Entry struct {
+	Section Section `json:"section"`
+	Key     string  `json:"key,omitempty"` // the member id, in SectionMembers
+	Text    string  `json:"text"`          // JSON
+}
+
+// EntryID is the first 20 hex digits of the SHA-256 of an entry's text.
+func EntryID(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	var digits [20]byte
+	hex.Encode(digits[:], sum[:10])
+	return string(digits[:])
+}
+
+// ID is the entry's id.
+func (e Entry) ID() string { return EntryID(e.Text) }
+
+// Room is a room's own entry.
+type Room struct {
+	Title     string `json:"title"`
+	Language  string `json:"language"`
+	CreatedAt int64  `json:"createdAt"` // Unix ms
+}
+
+// Member is one browser, or one speaker of a transcript.
+type Member struct {
+	Name string `json:"name"`
+}
+
+// Message is something that a member said.
+type Message struct {
+	Author  string `json:"author"`
+	Clock   int64  `json:"clock"`
+	SentAt  int64  `json:"sentAt"` // Unix ms; 0 where a transcript gives no date
+	Text    string `json:"text"`
+	ReplyTo string `json:"replyTo,omitempty"`
+}
+
+// Turn is a message as extractors see it.
+type Turn struct {
+	ID, Author, AuthorName, Text, ReplyTo string
+}
+
+// ReadingKind says who made a reading, and so how much it counts.
+type ReadingKind string
+
+// The kinds of reading.
+const (
+	KindModel       ReadingKind = "model"
+	KindBuiltin     ReadingKind = "builtin"
+	KindProvisional ReadingKind = "provisional" // built-in, with a model's reading expected
+	KindFailed      ReadingKind = "failed"      // the model gave up on these messages
+	KindSummary     ReadingKind = "summary"     // the closing synthesis
+)
+
+// Reading is one pass of an extractor over some messages. Its items may also
+// cite messages that it does not cover.
+type Reading struct {
+	Extractor string      `json:"extractor"`
+	Kind      ReadingKind `json:"kind"`
+	Clock     int64       `json:"clock"`
+	Messages  []string    `json:"messages"`
+	Nodes     []Node      `json:"nodes"`
+	Edges     []Edge      `json:"edges"`
+	Summary   string      `json:"summary,omitempty"`
+}
+
+// Action is what a review does.
+type Action string
+
+// The actions, each with the fields of Review that it uses.
+const (
+	ActionConfirm   Action = "confirm"   // Item
+	ActionReject    Action = "reject"    // Item
+	ActionRename    Action = "rename"    // Item, Name
+	ActionRetype    Action = "retype"    // Item, Type
+	ActionMerge     Action = "merge"     // Item, Into
+	ActionAdd       Action = "add"       // Node
+	ActionLink      Action = "link"      // Edge
+	ActionAccept    Action = "accept"    // Item, Name, Seen
+	ActionObject    Action = "object"    // Item, Reason
+	ActionSupersede Action = "supersede" // Item, By
+	ActionClose     Action = "close"     // Seen
+	ActionReopen    Action = "reopen"
+	ActionDismiss   Action = "dismiss" // Notice
+	ActionUndo      Action = "undo"    // Review
+)
+
+// Review is a person's word on the graph or the room.
+type Review struct {
+	Author string `json:"author"`
+	Clock  int64  `json:"clock"`
+	SentAt int64  `json:"sentAt"`
+	Action Action `json:"action"`
+	Item   string `json:"item,omitempty"`
+	Name   string `json:"name,omitempty"`
+	Type   string `json:"type,omitempty"` // a NodeType or an EdgeType, as Item is
+	Into   string `json:"into,omitempty"`
+	Node   *Node  `json:"node,omitempty"`
+	Edge   *Edge  `json:"edge,omitempty"`
+	Reason string `json:"reason,omitempty"`
+	By     string `json:"by,omitempty"`
+	Notice string `json:"notice,omitempty"`
+	Review string `json:"review,omitempty"`
+	// Seen is each author's highest clock as the writer had it.
+	Seen map[string]int64 `json:"seen,omitzero"`
+}
+
+// Entry encodes the room.
+func (r Room) Entry() Entry { return Entry{Section: SectionRoom, Text: encode(r, "")} }
+
+// Entry encodes the member with the given id.
+func (m Member) Entry(id string) Entry {
+	return Entry{Section: SectionMembers, Key: id, Text: encode(m, "")}
+}
+
+// Entry encodes the message.
+func (m Message) Entry() Entry { return Entry{Section: SectionMessages, Text: encode(m, "")} }
+
+// Entry encodes the reading.
+func (r Reading) Entry() Entry {
+	r.Messages, r.Nodes, r.Edges = orEmpty(r.Messages), orEmpty(r.Nodes), orEmpty(r.Edges)
+	return Entry{Section: SectionReadings, Text: encode(r, "")}
+}
+
+// Entry encodes the review.
+func (r Review) Entry() Entry { return Entry{Section: SectionReviews, Text: encode(r, "")} }
+
+// encode takes only this package's plain structs, which cannot fail to encode.
+func encode(value any, indent string) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	_ = encoder.Encode(value)
+	return strings.TrimSuffix(text.String(), "\n")
+}
+
+// orEmpty makes a nil list encode as [] and not as null.
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}

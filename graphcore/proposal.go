@@ -1,0 +1,101 @@
+package graphcore
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// Proposal is an extractor's output, before names become ids.
+type Proposal struct {
+	Nodes []ProposedNode `json:"nodes"`
+	Edges []ProposedEdge `json:"edges"`
+}
+
+// ProposedNode is a node, with the id of the message that states it and a quote from that message.
+type ProposedNode struct {
+	Type    NodeType `json:"type"`
+	Name    string   `json:"name"`
+	Message string   `json:"message"`
+	Quote   string   `json:"quote"`
+}
+
+// NodeRef names a node of the same proposal, or one that the graph already has.
+type NodeRef struct {
+	Type NodeType `json:"type"`
+	Name string   `json:"name"`
+}
+
+// ProposedEdge is an edge, with the id of the message that states it and a quote from that message.
+type ProposedEdge struct {
+	Type    EdgeType `json:"type"`
+	From    NodeRef  `json:"from"`
+	To      NodeRef  `json:"to"`
+	Message string   `json:"message"`
+	Quote   string   `json:"quote"`
+}
+
+// Ref names the node for an edge.
+func (n ProposedNode) Ref() NodeRef { return NodeRef{Type: n.Type, Name: n.Name} }
+
+func (r NodeRef) id() string { return NodeID(r.Type, r.Name) }
+
+// SanitizeProposal drops each item that breaks the schema or whose quote is not
+// in its message, and keeps the rest. text gives a message's text by id, or ""
+// for an unknown one. A quote that differs from the message only in case,
+// spacing or typography is replaced by the message's own words.
+func SanitizeProposal(p Proposal, text func(message string) string) Proposal {
+	var clean Proposal
+	for _, n := range p.Nodes {
+		n.Name, n.Quote = oneLine(n.Name), findQuote(text(n.Message), n.Quote)
+		if n.Type.Writable() && n.Quote != "" && isNodeName(n.Name) && NormalizeName(n.Name) != "" {
+			clean.Nodes = append(clean.Nodes, n)
+		}
+	}
+	for _, e := range p.Edges {
+		e.Quote = findQuote(text(e.Message), e.Quote)
+		if e.Type.Joins(e.From.Type, e.To.Type) && e.Quote != "" && e.From.id() != e.To.id() {
+			clean.Edges = append(clean.Edges, e)
+		}
+	}
+	return clean
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
+
+func isNodeName(name string) bool {
+	return !isBlank(name) && (len(name) <= MaxNodeNameLength || utf8.RuneCountInString(name) <= MaxNodeNameLength)
+}
+
+// findQuote returns the part of text that quote stands for, or "".
+func findQuote(text, quote string) string {
+	quote = strings.TrimSpace(quote)
+	if utf8.ValidString(quote) && strings.Contains(text, quote) {
+		return quote
+	}
+	loose, offsets := loosen(text)
+	wanted, _ := loosen(quote)
+	start := strings.Index(loose, wanted)
+	if start < 0 {
+		return ""
+	}
+	return text[offsets[start]:offsets[start+len(wanted)]]
+}
+
+// loosen folds text, and gives the offset in text of each byte of the result and of its end.
+func loosen(text string) (string, []int) {
+	loose := make([]byte, 0, len(text))
+	offsets := make([]int, 0, len(text)+1)
+	for at, r := range text {
+		r = foldRune(r)
+		if r == ' ' && len(loose) > 0 && loose[len(loose)-1] == ' ' {
+			continue
+		}
+		loose = utf8.AppendRune(loose, r)
+		for len(offsets) < len(loose) {
+			offsets = append(offsets, at)
+		}
+	}
+	return string(loose), append(offsets, len(text))
+}
