@@ -41,12 +41,14 @@ type Follower interface {
 // come back through Stored.
 type Log interface {
 	// Append queues a record and returns at once. Records of one Log are stored
-	// in the order queued. The outcome goes to the Follower.
+	// in the order queued, and none after one that failed. The outcome goes to the
+	// Follower. The store keeps changes: the caller must not write to it again.
 	Append(changes [][]byte)
 	// Broadcast hands data to the document's listeners on other nodes, with no
 	// promise of delivery.
 	Broadcast(data []byte)
-	// Close stops following. Queued records are still stored.
+	// Close stops following. Queued records are still stored. It does not wait
+	// for a call to the Follower that is under way, so the Follower may call it.
 	Close()
 }
 
@@ -62,7 +64,9 @@ type Logs interface {
 	End(ctx context.Context, doc DocID) (Position, error)
 	// Docs lists the documents that have a record.
 	Docs(ctx context.Context) ([]DocID, error)
-	// Erase removes a document's log and snapshot, from the disk too.
+	// Erase removes a document's log, snapshot and label, from the disk too, and
+	// for good: its Followers are Lost with ErrErased, which Follow and
+	// PutSnapshot return from then on. If it fails, call it again.
 	Erase(ctx context.Context, doc DocID) error
 	// PutSnapshot replaces the document's snapshot.
 	PutSnapshot(ctx context.Context, doc DocID, snapshot []byte) error
@@ -77,6 +81,16 @@ type Value struct {
 	Revision uint64
 }
 
+// MaxValueSize is the most bytes that a Value may hold.
+const MaxValueSize = 64 << 10
+
+// LabelPrefix starts the key of every label.
+const LabelPrefix = "label."
+
+// LabelKey is the key of the one value that belongs to a document. What people
+// wrote goes there and in no other value, since only Erase scrubs the disk.
+func LabelKey(doc DocID) string { return LabelPrefix + string(doc) }
+
 // Values is a small, durable key-value table that all nodes share. Keys are
 // letters, digits, '-' and '_', in parts joined by dots; a prefix is whole parts
 // with the closing dot.
@@ -88,10 +102,11 @@ type Values interface {
 	Swap(ctx context.Context, key string, data []byte, revision uint64) (uint64, error)
 	// Delete removes a key, set or not.
 	Delete(ctx context.Context, key string) error
-	// List returns the values under a prefix.
+	// List returns the values under a prefix, in order of key.
 	List(ctx context.Context, prefix string) ([]Value, error)
 	// Watch reports each later Swap under a prefix, by any node, until ctx ends.
-	// None is missed, even across an outage. changed must not block.
+	// A key's latest value is never missed, even across an outage, though one that
+	// was soon replaced may be. changed must not block.
 	Watch(ctx context.Context, prefix string, changed func(Value)) error
 }
 
@@ -114,5 +129,8 @@ type Store interface {
 var (
 	ErrNotFound = errors.New("not found")
 	ErrConflict = errors.New("changed by another writer")
+	ErrErased   = errors.New("the document was deleted")
+	ErrClosed   = errors.New("the store is closed")
+	ErrTooLarge = errors.New("the value is larger than 64 KiB")
 	ErrDiskFull = errors.New("the server's disk is nearly full")
 )

@@ -1,0 +1,90 @@
+package catalog
+
+import (
+	"context"
+	"crypto/sha256"
+	"crypto/subtle"
+	"errors"
+	"strings"
+
+	"github.com/synapse-rooms/synapse/syncd/store"
+)
+
+// Role is what a token may do.
+type Role string
+
+// The roles. The last three belong to one room.
+const (
+	RoleKey   Role = "key"
+	RoleApp   Role = "app"
+	RoleOwner Role = "owner"
+	RoleEdit  Role = "edit"
+	RoleView  Role = "view"
+)
+
+// Grant is what a token opens.
+type Grant struct {
+	Role Role
+	// Room is set for a room's token.
+	Room store.DocID
+	// App is an app token's id.
+	App string
+}
+
+// digest is a token as stored. Tokens are random and long, so a fast hash will do.
+type digest []byte
+
+func digestOf(token string) digest {
+	sum := sha256.Sum256([]byte(token))
+	return sum[:]
+}
+
+func (d digest) equals(other digest) bool { return subtle.ConstantTimeCompare(d, other) == 1 }
+
+// Authorize says what token opens, at the cost of a hash and at most one read.
+// Tokens read ROOM.SECRET or app.ID.SECRET. It returns ErrBadToken or ErrDeleted
+// for one that opens nothing.
+func (c *Catalog) Authorize(ctx context.Context, token string) (Grant, error) {
+	given := digestOf(token)
+	if given.equals(c.key) {
+		return Grant{Role: RoleKey}, nil
+	}
+	rest, isApp := strings.CutPrefix(token, appPrefix)
+	id, _, ok := strings.Cut(rest, ".")
+	if !ok {
+		return Grant{}, ErrBadToken
+	}
+	authorize := c.authorizeRoom
+	if isApp {
+		authorize = c.authorizeApp
+	}
+	grant, err := authorize(ctx, id, given)
+	if errors.Is(err, ErrNotFound) {
+		err = ErrBadToken
+	}
+	return grant, err
+}
+
+func (c *Catalog) authorizeRoom(ctx context.Context, id string, given digest) (Grant, error) {
+	record, err := c.liveRoom(ctx, store.DocID(id))
+	if err != nil {
+		return Grant{}, err
+	}
+	for _, role := range [...]Role{RoleOwner, RoleEdit, RoleView} {
+		if given.equals(record.token(role).Digest) {
+			return Grant{Role: role, Room: store.DocID(id)}, nil
+		}
+	}
+	return Grant{}, ErrBadToken
+}
+
+func (c *Catalog) authorizeApp(ctx context.Context, id string, given digest) (Grant, error) {
+	record, _, err := load[appRecord](ctx, c.store, appPrefix, id)
+	if err != nil {
+		return Grant{}, err
+	}
+	if record.Revoked || !given.equals(record.Digest) {
+		return Grant{}, ErrBadToken
+	}
+	return Grant{Role: RoleApp, App: id}, nil
+}

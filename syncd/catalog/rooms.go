@@ -1,0 +1,150 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/synapse-rooms/synapse/syncd/store"
+)
+
+// Room is what the catalog knows of a room.
+type Room struct {
+	ID       store.DocID `json:"id"`
+	Title    string      `json:"title"`
+	Language string      `json:"language"`
+	// CreatedAt is in Unix milliseconds.
+	CreatedAt int64 `json:"createdAt"`
+}
+
+// roomRecord says who may enter a room. A deleted room keeps only Deleted.
+type roomRecord struct {
+	CreatedAt int64       `json:"createdAt,omitzero"`
+	Owner     tokenRecord `json:"owner,omitzero"`
+	Edit      tokenRecord `json:"edit,omitzero"`
+	View      tokenRecord `json:"view,omitzero"`
+	Deleted   bool        `json:"deleted,omitzero"`
+}
+
+// label is stored apart from the record, to be erased with the document.
+type label struct {
+	Title    string `json:"title"`
+	Language string `json:"language"`
+}
+
+// CreateRoom records a new room. It returns ErrExists or ErrDeleted for an id
+// that is or was in use.
+func (c *Catalog) CreateRoom(ctx context.Context, id store.DocID, title, language string) (tokens Tokens, err error) {
+	data, err := json.Marshal(label{Title: title, Language: language})
+	if err != nil {
+		return Tokens{}, err
+	}
+	err = update(ctx, c.store, roomPrefix, string(id), func(r *roomRecord, found bool) error {
+		if r.Deleted {
+			return ErrDeleted
+		}
+		if found {
+			return ErrExists
+		}
+		r.CreatedAt = time.Now().UnixMilli()
+		tokens = r.renewAll(id)
+		// The label goes first, so that no room is ever without one.
+		return overwrite(ctx, c.store, store.LabelKey(id), data)
+	})
+	if err != nil {
+		return Tokens{}, err
+	}
+	return tokens, nil
+}
+
+// Room returns ErrDeleted or ErrNotFound where there is no such room.
+func (c *Catalog) Room(ctx context.Context, id store.DocID) (Room, error) {
+	// Read in this order, a label is missing only if the record then says why.
+	l, _, err := load[label](ctx, c.store, store.LabelPrefix, string(id))
+	if err != nil && !errors.Is(err, ErrNotFound) {
+		return Room{}, err
+	}
+	record, err := c.liveRoom(ctx, id)
+	if err != nil {
+		return Room{}, err
+	}
+	return Room{ID: id, Title: l.Title, Language: l.Language, CreatedAt: record.CreatedAt}, nil
+}
+
+// Rooms lists the rooms that exist, newest first.
+func (c *Catalog) Rooms(ctx context.Context) ([]Room, error) {
+	records, err := loadAll[roomRecord](ctx, c.store, roomPrefix)
+	if err != nil {
+		return nil, err
+	}
+	labels, err := loadAll[label](ctx, c.store, store.LabelPrefix)
+	if err != nil {
+		return nil, err
+	}
+	rooms := make([]Room, 0, len(records))
+	for id, record := range records {
+		if l := labels[id]; !record.Deleted {
+			rooms = append(rooms, Room{ID: store.DocID(id), Title: l.Title, Language: l.Language, CreatedAt: record.CreatedAt})
+		}
+	}
+	slices.SortFunc(rooms, func(a, b Room) int {
+		return cmp.Or(cmp.Compare(b.CreatedAt, a.CreatedAt), cmp.Compare(a.ID, b.ID))
+	})
+	return rooms, nil
+}
+
+func (c *Catalog) liveRoom(ctx context.Context, id store.DocID) (roomRecord, error) {
+	record, _, err := load[roomRecord](ctx, c.store, roomPrefix, string(id))
+	if record.Deleted {
+		err = ErrDeleted
+	}
+	return record, err
+}
+
+// DeleteRoom shuts a room for good and erases its data. Once the room is shut,
+// an erasure that fails is finished by the next deletion or the next Open.
+func (c *Catalog) DeleteRoom(ctx context.Context, id store.DocID) error {
+	if _, err := c.liveRoom(ctx, id); err != nil && !errors.Is(err, ErrDeleted) {
+		return err
+	}
+	// The caller may go away when its own sockets are cut.
+	ctx = context.WithoutCancel(ctx)
+	if _, err := setOnce(ctx, c.store, erasingPrefix+string(id), nil); err != nil {
+		return err
+	}
+	return c.finishDeletions(ctx)
+}
+
+// finishDeletions is safe to repeat, and to run on several nodes at once.
+func (c *Catalog) finishDeletions(ctx context.Context) error {
+	begun, err := c.store.List(ctx, erasingPrefix)
+	for _, v := range begun {
+		id := strings.TrimPrefix(v.Key, erasingPrefix)
+		if failure := c.finishDeletion(ctx, id); failure != nil {
+			err = errors.Join(err, fmt.Errorf("delete room %s: %w", id, failure))
+		}
+	}
+	return err
+}
+
+func (c *Catalog) finishDeletion(ctx context.Context, id string) error {
+	err := update(ctx, c.store, roomPrefix, id, func(r *roomRecord, _ bool) error {
+		if r.Deleted {
+			return errUnchanged
+		}
+		*r = roomRecord{Deleted: true}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if err := c.store.Erase(ctx, store.DocID(id)); err != nil {
+		return err
+	}
+	return c.store.Delete(ctx, erasingPrefix+id)
+}

@@ -1,0 +1,109 @@
+package catalog
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base32"
+
+	"github.com/synapse-rooms/synapse/syncd/store"
+)
+
+// Tokens are a room's three tokens.
+type Tokens struct {
+	Owner string `json:"owner"`
+	Edit  string `json:"edit"`
+	View  string `json:"view"`
+}
+
+// tokenRecord checks a token but cannot give it back. The edit and view tokens
+// follow from the owner's and their salt, so an owner can be shown them again.
+type tokenRecord struct {
+	Digest digest `json:"digest"`
+	Salt   string `json:"salt,omitzero"`
+	// Generation counts renewals. A restore keeps the higher.
+	Generation int `json:"generation"`
+}
+
+func (r *roomRecord) token(role Role) *tokenRecord {
+	switch role {
+	case RoleOwner:
+		return &r.Owner
+	case RoleEdit:
+		return &r.Edit
+	case RoleView:
+		return &r.View
+	default:
+		return nil
+	}
+}
+
+// secretLength is in base32 digits: 130 bits.
+const secretLength = 26
+
+func (t *tokenRecord) derive(id store.DocID, owner string) string {
+	mac := hmac.New(sha256.New, []byte(owner))
+	mac.Write([]byte(t.Salt))
+	return string(id) + "." + base32.StdEncoding.EncodeToString(mac.Sum(nil))[:secretLength]
+}
+
+func (t *tokenRecord) renew(id store.DocID, owner string) {
+	t.Salt = rand.Text()
+	t.Digest = digestOf(t.derive(id, owner))
+	t.Generation++
+}
+
+func (r *roomRecord) renewAll(id store.DocID) Tokens {
+	owner := string(id) + "." + rand.Text()
+	r.Owner = tokenRecord{Digest: digestOf(owner), Generation: r.Owner.Generation + 1}
+	r.Edit.renew(id, owner)
+	r.View.renew(id, owner)
+	return r.tokens(id, owner)
+}
+
+func (r *roomRecord) tokens(id store.DocID, owner string) Tokens {
+	return Tokens{Owner: owner, Edit: r.Edit.derive(id, owner), View: r.View.derive(id, owner)}
+}
+
+// Links gives a room's tokens to the holder of its owner token. For any other
+// token, the server key too, it returns ErrNotOwner.
+func (c *Catalog) Links(ctx context.Context, id store.DocID, ownerToken string) (Tokens, error) {
+	record, err := c.liveRoom(ctx, id)
+	if err != nil {
+		return Tokens{}, err
+	}
+	if !digestOf(ownerToken).equals(record.Owner.Digest) {
+		return Tokens{}, ErrNotOwner
+	}
+	return record.tokens(id, ownerToken), nil
+}
+
+// Renew revokes a role's token and makes a new one. token is the room's owner
+// token or the server key. Renewing the owner's, or renewing with the key,
+// renews all three.
+func (c *Catalog) Renew(ctx context.Context, id store.DocID, role Role, token string) (tokens Tokens, err error) {
+	given := digestOf(token)
+	err = update(ctx, c.store, roomPrefix, string(id), func(r *roomRecord, found bool) error {
+		switch isKey := given.equals(c.key); {
+		case !found:
+			return ErrNotFound
+		case r.Deleted:
+			return ErrDeleted
+		case !isKey && !given.equals(r.Owner.Digest):
+			return ErrBadToken
+		case r.token(role) == nil:
+			return ErrBadRole
+		case isKey || role == RoleOwner:
+			tokens = r.renewAll(id)
+		default:
+			r.token(role).renew(id, token)
+			tokens = r.tokens(id, token)
+		}
+		return nil
+	})
+	if err != nil {
+		return Tokens{}, err
+	}
+	return tokens, nil
+}

@@ -1,0 +1,143 @@
+package badgerstore
+
+import (
+	"slices"
+
+	"github.com/dgraph-io/badger/v4"
+)
+
+// write is one job for the committer: a record of a log, or else a task.
+type write struct {
+	// size bounds what the write adds to a transaction.
+	size int
+	appended
+	task *task
+	// err is the outcome. A write that is queued with one only reports it.
+	err error
+}
+
+// task is a write whose caller waits for it.
+type task struct {
+	// stage adds to the transaction. It may refuse, but only before it has added
+	// anything. revision is higher than that of any earlier write.
+	stage func(txn *badger.Txn, revision uint64) error
+	// committed, if set, runs in the committer once the write is on disk.
+	committed func() error
+	// urgent lets a small write through on a nearly full disk.
+	urgent bool
+	done   chan error
+}
+
+const (
+	// maxBatch leaves room for one more write under Badger's limit on a
+	// transaction, which is 15% of the memtable.
+	maxBatch = 320 << 10
+	// entryOverhead covers a key and Badger's bookkeeping for it.
+	entryOverhead = 256
+)
+
+// enqueue needs s.mu.
+func (s *Store) enqueue(w write) {
+	s.queue = append(s.queue, w)
+	s.queued.Signal()
+}
+
+// await queues a task and waits for its outcome. The caller must be counted in
+// s.writers. It takes no context: a commit is short, and cannot be called back.
+func (s *Store) await(size int, t task) error {
+	t.done = make(chan error, 1)
+	s.mu.Lock()
+	s.enqueue(write{size: size + entryOverhead, task: &t})
+	s.mu.Unlock()
+	return <-t.done
+}
+
+// perform is await for a caller that is not yet among the writers.
+func (s *Store) perform(size int, t task) error {
+	if err := s.enter(); err != nil {
+		return err
+	}
+	defer s.writers.Done()
+	return s.await(size, t)
+}
+
+// commitQueued is the committer.
+func (s *Store) commitQueued() {
+	var taken []write
+	for {
+		s.mu.Lock()
+		for len(s.queue) == 0 && !s.drained {
+			s.queued.Wait()
+		}
+		taken, s.queue = s.queue, taken[:0]
+		s.mu.Unlock()
+		if len(taken) == 0 {
+			return
+		}
+		for rest := taken; len(rest) > 0; {
+			n, size := 0, 0
+			for ; n < len(rest) && size < maxBatch; n++ {
+				size += rest[n].size
+			}
+			s.commit(rest[:n], size)
+			s.report(rest[:n])
+			rest = rest[n:]
+		}
+		clear(taken)
+	}
+}
+
+// commit stores a batch with one sync, and sets each write's outcome.
+func (s *Store) commit(batch []write, size int) {
+	refusal := s.disk.admit(size)
+	revision := s.durable.Load()
+	txn := s.db.NewTransactionAt(revision, true)
+	defer txn.Discard()
+	for i := range batch {
+		w := &batch[i]
+		revision++
+		switch broken := s.broken.Load(); {
+		case w.err != nil:
+		case broken != nil:
+			w.err = *broken
+		case refusal != nil && w.task != nil && w.task.urgent:
+			w.err = s.disk.admitUrgent(flushSpace)
+		default:
+			w.err = refusal
+		}
+		switch {
+		case w.task == nil:
+			w.err = w.appended.stage(txn, w.err)
+		case w.err == nil:
+			w.err = w.task.stage(txn, revision)
+		}
+	}
+	if !slices.ContainsFunc(batch, func(w write) bool { return w.err == nil }) {
+		return
+	}
+	if err := txn.CommitAt(revision, nil); err != nil {
+		s.fail(err)
+	}
+	if broken := s.broken.Load(); broken != nil {
+		for i := range batch {
+			batch[i].err = *broken
+		}
+		return
+	}
+	s.durable.Store(revision)
+}
+
+// report tells each writer its outcome, in the order queued.
+func (s *Store) report(batch []write) {
+	for i := range batch {
+		w := &batch[i]
+		if w.task == nil {
+			w.appended.report(w.err)
+			continue
+		}
+		if w.err == nil && w.task.committed != nil {
+			w.err = w.task.committed()
+		}
+		w.task.done <- w.err
+	}
+}

@@ -1,0 +1,132 @@
+package badgerstore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/dgraph-io/badger/v4"
+	"go.uber.org/zap"
+
+	"github.com/synapse-rooms/synapse/syncd/store"
+)
+
+// Erase marks the document as erased, then rewrites the tables that hold any of
+// it. Deleting its keys would leave the bytes there until some later compaction.
+// Other writes wait during the rewrite.
+func (s *Store) Erase(ctx context.Context, doc store.DocID) error {
+	if err := s.enter(); err != nil {
+		return err
+	}
+	defer s.writers.Done()
+	s.tidying.Lock()
+	defer s.tidying.Unlock()
+	err := s.await(0, task{
+		urgent: true,
+		stage:  func(txn *badger.Txn, _ uint64) error { return txn.Set(named(kindErased, doc), nil) },
+		committed: func() error {
+			s.dismissFollowers(doc)
+			return s.scrub(doc)
+		},
+	})
+	if err != nil {
+		return fmt.Errorf("erase document %s: %w", doc, err)
+	}
+	s.collect(ctx, eagerDiscardRatio)
+	return nil
+}
+
+func (s *Store) dismissFollowers(doc store.DocID) {
+	s.mu.Lock()
+	var followers []*log
+	if t := s.tails[doc]; t != nil {
+		t.erased, followers = true, t.followers
+	}
+	s.mu.Unlock()
+	for _, l := range followers {
+		l.lose(store.ErrErased)
+	}
+}
+
+// scrub runs in the committer, since Badger refuses writes while it drops keys.
+func (s *Store) scrub(doc store.DocID) error {
+	// The memtable and level 0 are merged into the base level.
+	need := int64(flushSpace)
+	for _, level := range s.db.Levels() {
+		if level.Level == 0 || level.IsBaseLevel {
+			need += level.Size
+		}
+	}
+	if err := s.disk.admitUrgent(need); err != nil {
+		return err
+	}
+	prefixes := [][]byte{
+		named(kindRecord, doc), named(kindSnapshot, doc), named(kindPiece, doc),
+		named(kindUnfinished, doc), named(kindValue, store.LabelKey(doc)),
+	}
+	s.reading.Lock()
+	defer s.reading.Unlock()
+	s.db.SetDiscardTs(s.durable.Load())
+	if err := s.db.DropPrefix(prefixes...); err != nil {
+		return err
+	}
+	// DropPrefix only logs a failure to rewrite level 0.
+	return s.db.View(func(txn *badger.Txn) error {
+		for _, prefix := range prefixes {
+			if len(keysUnder(txn, prefix)) > 0 {
+				return errors.New("its tables could not be rewritten: see the server's log")
+			}
+		}
+		return nil
+	})
+}
+
+func checkNotErased(txn *badger.Txn, doc store.DocID) error {
+	switch _, err := get(txn, named(kindErased, doc)); {
+	case err == nil:
+		return store.ErrErased
+	case errors.Is(err, store.ErrNotFound):
+		return nil
+	default:
+		return err
+	}
+}
+
+const (
+	collectEvery = time.Minute
+	// A value log file is rewritten once this share of it is dead.
+	usualDiscardRatio = 0.5
+	eagerDiscardRatio = 0.05
+)
+
+func (s *Store) collectPeriodically(ctx context.Context) {
+	ticker := time.NewTicker(collectEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+			s.tidying.Lock()
+			s.collect(ctx, usualDiscardRatio)
+			s.tidying.Unlock()
+		}
+	}
+}
+
+// collect gives back the space of replaced snapshots and erased documents in the
+// value log, and lets compaction drop old versions. It needs s.tidying.
+func (s *Store) collect(ctx context.Context, discardRatio float64) {
+	s.reading.Lock()
+	s.db.SetDiscardTs(s.durable.Load())
+	s.reading.Unlock()
+	for ctx.Err() == nil && s.broken.Load() == nil && s.disk.has(flushSpace+valueLogFileSize) {
+		if err := s.db.RunValueLogGC(discardRatio); err != nil {
+			if !errors.Is(err, badger.ErrNoRewrite) {
+				s.logger.Warn("could not collect the value log", zap.Error(err))
+			}
+			return
+		}
+	}
+}

@@ -1,0 +1,47 @@
+package badgerstore
+
+import (
+	"encoding/binary"
+
+	"github.com/synapse-rooms/synapse/syncd/store"
+)
+
+// format is the version of the layout below. Names end in a zero byte, so that
+// none is a prefix of another; numbers are big-endian, so that they sort.
+//
+//	r DOC 0 POSITION     a record, packed: inline, or a seal
+//	s DOC 0              the snapshot: inline, or a seal
+//	p DOC 0 ID INDEX     a piece of a sealed value
+//	u DOC 0 ID           a sealed value whose pieces are still being written
+//	x DOC 0              the document was erased
+//	v KEY 0              a revision, then a value's data
+const format = 1
+
+const (
+	kindRecord     = 'r'
+	kindSnapshot   = 's'
+	kindPiece      = 'p'
+	kindUnfinished = 'u'
+	kindErased     = 'x'
+	kindValue      = 'v'
+)
+
+const positionSize = 8
+
+// named starts a key, with room for a position.
+func named[Name ~string](kind byte, name Name) []byte {
+	key := make([]byte, 0, len(name)+2+positionSize)
+	return append(append(append(key, kind), name...), 0)
+}
+
+func recordKey(doc store.DocID, at store.Position) []byte {
+	return binary.BigEndian.AppendUint64(named(kindRecord, doc), uint64(at))
+}
+
+func positionOf(recordKey []byte) store.Position {
+	return store.Position(binary.BigEndian.Uint64(recordKey[len(recordKey)-positionSize:]))
+}
+
+func docOf(recordKey []byte) store.DocID {
+	return store.DocID(recordKey[1 : len(recordKey)-1-positionSize])
+}

@@ -1,0 +1,214 @@
+package badgerstore
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"github.com/dgraph-io/badger/v4"
+
+	"github.com/synapse-rooms/synapse/syncd/store"
+)
+
+// tail is the end of a document's log, kept in memory while the document is
+// followed or has queued records. Store.mu guards it.
+type tail struct {
+	doc  store.DocID
+	uses int
+	// followers is replaced, never edited, so a copy can be walked with no lock.
+	followers []*log
+	// reported is the last position handed to the followers.
+	reported store.Position
+
+	// These two are the committer's alone.
+	staged store.Position
+	erased bool
+}
+
+// log implements store.Log.
+type log struct {
+	s        *Store
+	tail     *tail
+	follower store.Follower
+	// start is the last position that Follow delivered itself.
+	start store.Position
+	// silent is set once the follower is to hear no more.
+	silent atomic.Bool
+	// failure is the committer's: the first append that failed.
+	failure error
+
+	// Guarded by Store.mu.
+	closed bool
+	// backlog holds a large record whose pieces are being written, and the records
+	// behind it.
+	backlog [][][]byte
+}
+
+// Follow gives f the whole log, then each new record. A single server has no
+// other nodes to hear.
+func (s *Store) Follow(ctx context.Context, doc store.DocID, f store.Follower, _ func([]byte)) (store.Log, error) {
+	s.mu.Lock()
+	t := s.tails[doc]
+	if t == nil {
+		t = &tail{doc: doc}
+		s.tails[doc] = t
+	}
+	t.uses++
+	s.mu.Unlock()
+
+	l := &log{s: s, tail: t, follower: f}
+	if err := l.catchUp(ctx); err != nil {
+		l.Close()
+		return nil, err
+	}
+	return l, nil
+}
+
+// catchUp reads until the committer has reported nothing newer, and hands over to it.
+func (l *log) catchUp(ctx context.Context) error {
+	s, t := l.s, l.tail
+	for {
+		err := s.Read(ctx, t.doc, l.start+1, math.MaxUint64, func(r store.Record) error {
+			l.follower.Stored(r)
+			l.start = r.Position
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		s.mu.Lock()
+		attached := t.reported <= l.start
+		if attached {
+			t.followers = append(slices.Clip(t.followers), l)
+		}
+		s.mu.Unlock()
+		// Checked last: an erasure from here on finds l among the followers.
+		err = s.view(ctx, func(txn *badger.Txn) error { return checkNotErased(txn, t.doc) })
+		if attached || err != nil {
+			return err
+		}
+	}
+}
+
+func (l *log) Append(changes [][]byte) {
+	s := l.s
+	size := store.PackedSize(changes)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if l.closed || s.closing {
+		return
+	}
+	l.tail.uses++
+	if size <= maxInline && l.backlog == nil {
+		s.enqueue(write{size: size + entryOverhead, appended: appended{log: l, changes: changes}})
+		return
+	}
+	l.backlog = append(l.backlog, changes)
+	if len(l.backlog) == 1 {
+		s.writers.Go(l.writeBacklog)
+	}
+}
+
+// writeBacklog queues each record once its pieces are on disk. Other documents'
+// records are committed between the pieces.
+func (l *log) writeBacklog() {
+	s := l.s
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for len(l.backlog) > 0 {
+		changes := l.backlog[0]
+		size := store.PackedSize(changes)
+		w := write{size: min(size, maxInline) + entryOverhead, appended: appended{log: l, changes: changes}}
+		if size > maxInline {
+			s.mu.Unlock()
+			w.seal, w.err = s.writePieces(l.tail.doc, store.Pack(make([]byte, 0, size), changes))
+			s.mu.Lock()
+		}
+		s.enqueue(w)
+		l.backlog[0] = nil
+		l.backlog = l.backlog[1:]
+	}
+	l.backlog = nil
+}
+
+func (*log) Broadcast([]byte) {}
+
+func (l *log) Close() {
+	l.silent.Store(true)
+	l.s.mu.Lock()
+	defer l.s.mu.Unlock()
+	if l.closed {
+		return
+	}
+	l.closed = true
+	l.tail.followers = slices.DeleteFunc(slices.Clone(l.tail.followers), func(other *log) bool { return other == l })
+	l.s.release(l.tail)
+}
+
+// lose makes the follower's last call. Only the committer calls it.
+func (l *log) lose(err error) {
+	if !l.silent.Swap(true) {
+		l.follower.Lost(err)
+	}
+}
+
+// release needs s.mu.
+func (s *Store) release(t *tail) {
+	if t.uses--; t.uses == 0 {
+		delete(s.tails, t.doc)
+	}
+}
+
+// appended is a record on its way through the committer.
+type appended struct {
+	log      *log
+	changes  [][]byte
+	seal     *seal // of a large record
+	position store.Position
+}
+
+// stage adds the record to txn, unless it is refused or follows one that was.
+func (a *appended) stage(txn *badger.Txn, refusal error) error {
+	l, t := a.log, a.log.tail
+	if t.erased {
+		refusal = store.ErrErased
+	}
+	if l.failure == nil {
+		l.failure = refusal
+	}
+	if l.failure != nil {
+		return l.failure
+	}
+	a.position = max(t.staged, l.start) + 1
+	key := recordKey(t.doc, a.position)
+	if a.seal != nil {
+		l.failure = a.seal.stage(txn, key)
+	} else {
+		l.failure = txn.Set(key, store.Pack(make([]byte, 0, store.PackedSize(a.changes)), a.changes))
+	}
+	if l.failure == nil {
+		t.staged = a.position
+	}
+	return l.failure
+}
+
+func (a *appended) report(err error) {
+	s, t := a.log.s, a.log.tail
+	s.mu.Lock()
+	if err == nil {
+		t.reported = a.position
+	}
+	followers := t.followers
+	s.release(t)
+	s.mu.Unlock()
+	if err != nil {
+		a.log.lose(err)
+		return
+	}
+	for _, l := range followers {
+		if a.position > l.start && !l.silent.Load() {
+			l.follower.Stored(store.Record{Position: a.position, Changes: a.changes})
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package badgerstore
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/dgraph-io/badger/v4"
+
+	"github.com/synapse-rooms/synapse/syncd/store"
+)
+
+// A log is read a page at a time, so that a slow visitor holds nothing of Badger's.
+const (
+	pageSize = 256 << 10
+	// slabSize bounds the memory that small records share, and so what keeping one
+	// of them holds on to.
+	slabSize = 32 << 10
+)
+
+// Read visits the records at positions from to last.
+func (s *Store) Read(ctx context.Context, doc store.DocID, from, last store.Position, visit func(store.Record) error) error {
+	var p page
+	for from = max(from, 1); from <= last; from += store.Position(len(p.records)) {
+		if err := s.view(ctx, func(txn *badger.Txn) error { return p.read(txn, doc, from, last) }); err != nil {
+			return fmt.Errorf("read document %s: %w", doc, err)
+		}
+		for _, record := range p.records {
+			if err := visit(record); err != nil {
+				return err
+			}
+		}
+		if p.size < pageSize {
+			break
+		}
+	}
+	return nil
+}
+
+// page is a run of records, copied out of Badger with few allocations.
+type page struct {
+	records []store.Record
+	size    int
+	slab    []byte
+	changes [][]byte
+}
+
+func (p *page) read(txn *badger.Txn, doc store.DocID, from, last store.Position) error {
+	p.records, p.size = p.records[:0], 0
+	p.changes = make([][]byte, 0, len(p.changes))
+	it := txn.NewIterator(badger.IteratorOptions{Prefix: named(kindRecord, doc)})
+	defer it.Close()
+	for it.Seek(recordKey(doc, from)); it.Valid() && from <= last && p.size < pageSize; it.Next() {
+		if positionOf(it.Item().Key()) != from {
+			return store.ErrDamaged
+		}
+		packed, err := contents(txn, doc, it.Item(), p.keep)
+		if err != nil {
+			return err
+		}
+		first := len(p.changes)
+		if p.changes, err = store.Unpack(p.changes, packed); err != nil {
+			return err
+		}
+		p.records = append(p.records, store.Record{Position: from, Changes: p.changes[first:len(p.changes):len(p.changes)]})
+		p.size += len(packed)
+		from++
+	}
+	return nil
+}
+
+// keep copies value into a slab. Slabs start small, as most documents are.
+func (p *page) keep(value []byte) []byte {
+	if len(value) > cap(p.slab)-len(p.slab) {
+		p.slab = make([]byte, 0, max(len(value), min(2*cap(p.slab), slabSize)))
+	}
+	start := len(p.slab)
+	p.slab = append(p.slab, value...)
+	return p.slab[start:]
+}
+
+// End is the position of the log's last record, or zero.
+func (s *Store) End(ctx context.Context, doc store.DocID) (end store.Position, err error) {
+	err = s.view(ctx, func(txn *badger.Txn) error {
+		it := txn.NewIterator(badger.IteratorOptions{Prefix: named(kindRecord, doc), Reverse: true})
+		defer it.Close()
+		if it.Seek(recordKey(doc, math.MaxUint64)); it.Valid() {
+			end = positionOf(it.Item().Key())
+		}
+		return nil
+	})
+	return end, err
+}
+
+// Docs lists the documents that have a record, with one seek for each.
+func (s *Store) Docs(ctx context.Context) (docs []store.DocID, err error) {
+	err = s.view(ctx, func(txn *badger.Txn) error {
+		it := txn.NewIterator(badger.IteratorOptions{Prefix: []byte{kindRecord}})
+		defer it.Close()
+		for it.Rewind(); it.Valid(); it.Seek(recordKey(docs[len(docs)-1], math.MaxUint64)) {
+			docs = append(docs, docOf(it.Item().Key()))
+		}
+		return nil
+	})
+	return docs, err
+}
+
+// keysUnder lists the keys that start with prefix.
+func keysUnder(txn *badger.Txn, prefix []byte) (keys [][]byte) {
+	it := txn.NewIterator(badger.IteratorOptions{Prefix: prefix})
+	defer it.Close()
+	for it.Rewind(); it.Valid(); it.Next() {
+		keys = append(keys, it.Item().KeyCopy(nil))
+	}
+	return keys
+}

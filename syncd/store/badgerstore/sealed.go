@@ -1,0 +1,157 @@
+package badgerstore
+
+import (
+	"context"
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/rand"
+	"encoding/binary"
+	"errors"
+	"slices"
+
+	"github.com/dgraph-io/badger/v4"
+
+	"github.com/synapse-rooms/synapse/syncd/store"
+)
+
+// A large value goes to Badger's value log, in pieces, so that compaction does
+// not copy it and other documents' commits pass between. Nothing can be erased
+// from that log on demand. So the pieces are encrypted, under a key of their own
+// that stays in the tables, where erasure does reach.
+const (
+	maxInline = 128 << 10
+	pieceSize = 1 << 20
+	// metaSealed marks an entry that holds a seal in place of its value.
+	metaSealed = 1
+)
+
+// seal says where a large value's pieces are, and opens them.
+type seal struct {
+	doc store.DocID
+	sealFields
+}
+
+// sealFields is a seal as stored, big-endian.
+type sealFields struct {
+	ID   [8]byte
+	Key  [16]byte
+	Size uint64
+}
+
+func readSeal(doc store.DocID, item *badger.Item) (*seal, error) {
+	l := &seal{doc: doc}
+	return l, item.Value(func(value []byte) error {
+		_, err := binary.Decode(value, binary.BigEndian, &l.sealFields)
+		return err
+	})
+}
+
+func (l *seal) key(kind byte) []byte { return append(named(kind, l.doc), l.ID[:]...) }
+
+func (l *seal) pieceKey(offset int) []byte {
+	return binary.BigEndian.AppendUint32(l.key(kindPiece), uint32(offset/pieceSize))
+}
+
+// stream may start its counter at zero, since each key is used once.
+func (l *seal) stream() cipher.Stream {
+	block, _ := aes.NewCipher(l.Key[:]) // fails only on the key's length
+	return cipher.NewCTR(block, make([]byte, aes.BlockSize))
+}
+
+// stage puts the seal at key, which makes the value exist.
+func (l *seal) stage(txn *badger.Txn, key []byte) error {
+	value, err := binary.Append(nil, binary.BigEndian, l.sealFields)
+	if err != nil {
+		return err
+	}
+	return errors.Join(txn.Delete(l.key(kindUnfinished)), txn.SetEntry(badger.NewEntry(key, value).WithMeta(metaSealed)))
+}
+
+// writePieces stores value's pieces. The caller must be counted in s.writers.
+func (s *Store) writePieces(doc store.DocID, value []byte) (*seal, error) {
+	if err := s.disk.admit(len(value)); err != nil {
+		return nil, err
+	}
+	l := &seal{doc: doc, sealFields: sealFields{Size: uint64(len(value))}}
+	rand.Read(l.ID[:])
+	rand.Read(l.Key[:])
+	stream := l.stream()
+	buffer := make([]byte, min(len(value), pieceSize))
+	for offset := 0; offset < len(value); offset += pieceSize {
+		piece := buffer[:min(len(value)-offset, pieceSize)]
+		stream.XORKeyStream(piece, value[offset:offset+len(piece)])
+		err := s.await(len(piece), task{stage: func(txn *badger.Txn, _ uint64) error {
+			if err := checkNotErased(txn, doc); err != nil {
+				return err
+			}
+			return errors.Join(txn.Set(l.key(kindUnfinished), nil), txn.Set(l.pieceKey(offset), piece))
+		}})
+		if err != nil {
+			return nil, errors.Join(err, s.dropPieces(l.key(kindUnfinished)))
+		}
+	}
+	return l, nil
+}
+
+// contents returns the value of a record or snapshot. keep copies an inline one
+// out of Badger's memory.
+func contents(txn *badger.Txn, doc store.DocID, item *badger.Item, keep func([]byte) []byte) (value []byte, err error) {
+	if item.UserMeta() != metaSealed {
+		err = item.Value(func(inline []byte) error {
+			value = keep(inline)
+			return nil
+		})
+		return value, err
+	}
+	l, err := readSeal(doc, item)
+	if err != nil {
+		return nil, err
+	}
+	value = make([]byte, 0, l.Size)
+	for len(value) < int(l.Size) {
+		piece, err := txn.Get(l.pieceKey(len(value)))
+		if err != nil {
+			return nil, errors.Join(store.ErrDamaged, err)
+		}
+		// Badger logs a failed read of the value log, and hands back no bytes.
+		want := min(len(value)+pieceSize, int(l.Size))
+		err = piece.Value(func(data []byte) error {
+			value = append(value, data...)
+			return nil
+		})
+		if err != nil || len(value) != want {
+			return nil, errors.Join(store.ErrDamaged, err)
+		}
+	}
+	l.stream().XORKeyStream(value, value)
+	return value, nil
+}
+
+// dropPieces deletes the pieces of a value that was never finished.
+func (s *Store) dropPieces(unfinished []byte) error {
+	return s.await(maxInline, task{urgent: true, stage: func(txn *badger.Txn, _ uint64) error {
+		return errors.Join(txn.Delete(unfinished), deleteUnder(txn, slices.Concat([]byte{kindPiece}, unfinished[1:])))
+	}})
+}
+
+// dropUnfinished clears up after a crash in the middle of a large value.
+func (s *Store) dropUnfinished(ctx context.Context) error {
+	var unfinished [][]byte
+	err := s.view(ctx, func(txn *badger.Txn) error {
+		unfinished = keysUnder(txn, []byte{kindUnfinished})
+		return nil
+	})
+	for _, key := range unfinished {
+		err = errors.Join(err, s.dropPieces(key))
+	}
+	return err
+}
+
+func deleteUnder(txn *badger.Txn, prefix []byte) error {
+	for _, key := range keysUnder(txn, prefix) {
+		if err := txn.Delete(key); err != nil {
+			return err
+		}
+	}
+	return nil
+}

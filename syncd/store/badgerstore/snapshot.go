@@ -1,0 +1,64 @@
+package badgerstore
+
+import (
+	"bytes"
+	"context"
+	"errors"
+
+	"github.com/dgraph-io/badger/v4"
+
+	"github.com/synapse-rooms/synapse/syncd/store"
+)
+
+// PutSnapshot replaces the document's snapshot.
+func (s *Store) PutSnapshot(_ context.Context, doc store.DocID, snapshot []byte) (err error) {
+	if err := s.enter(); err != nil {
+		return err
+	}
+	defer s.writers.Done()
+	var sealed *seal
+	if len(snapshot) > maxInline {
+		if sealed, err = s.writePieces(doc, snapshot); err != nil {
+			return err
+		}
+	}
+	return s.await(maxInline, task{stage: func(txn *badger.Txn, _ uint64) error {
+		if err := checkNotErased(txn, doc); err != nil {
+			return err
+		}
+		if err := dropSnapshotPieces(txn, doc); err != nil {
+			return err
+		}
+		if sealed != nil {
+			return sealed.stage(txn, named(kindSnapshot, doc))
+		}
+		return txn.Set(named(kindSnapshot, doc), snapshot)
+	}})
+}
+
+func dropSnapshotPieces(txn *badger.Txn, doc store.DocID) error {
+	item, err := get(txn, named(kindSnapshot, doc))
+	if errors.Is(err, store.ErrNotFound) {
+		return nil
+	}
+	if err != nil || item.UserMeta() != metaSealed {
+		return err
+	}
+	old, err := readSeal(doc, item)
+	if err != nil {
+		return err
+	}
+	return deleteUnder(txn, old.key(kindPiece))
+}
+
+// Snapshot returns the document's snapshot, or store.ErrNotFound.
+func (s *Store) Snapshot(ctx context.Context, doc store.DocID) (snapshot []byte, err error) {
+	err = s.view(ctx, func(txn *badger.Txn) error {
+		item, err := get(txn, named(kindSnapshot, doc))
+		if err == nil {
+			snapshot, err = contents(txn, doc, item, bytes.Clone)
+		}
+		return err
+	})
+	return snapshot, err
+}

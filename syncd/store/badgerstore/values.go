@@ -1,0 +1,112 @@
+package badgerstore
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"strings"
+
+	"github.com/dgraph-io/badger/v4"
+
+	"github.com/synapse-rooms/synapse/syncd/store"
+)
+
+const revisionSize = 8
+
+// Get returns a key's value, or store.ErrNotFound.
+func (s *Store) Get(ctx context.Context, key string) (value store.Value, err error) {
+	err = s.view(ctx, func(txn *badger.Txn) error {
+		value, err = getValue(txn, key)
+		return err
+	})
+	return value, err
+}
+
+// Swap sets key if its revision is still the one given. It works on a nearly
+// full disk, so that links can be revoked and rooms deleted.
+func (s *Store) Swap(_ context.Context, key string, data []byte, revision uint64) (uint64, error) {
+	if len(data) > store.MaxValueSize {
+		return 0, store.ErrTooLarge
+	}
+	var stored []byte
+	err := s.perform(len(key)+len(data), task{
+		urgent: true,
+		stage: func(txn *badger.Txn, next uint64) error {
+			current, err := getValue(txn, key)
+			if err != nil && !errors.Is(err, store.ErrNotFound) {
+				return err
+			}
+			if current.Revision != revision {
+				return store.ErrConflict
+			}
+			revision = next
+			stored = append(binary.BigEndian.AppendUint64(nil, next), data...)
+			return txn.Set(named(kindValue, key), stored)
+		},
+		committed: func() error {
+			s.watchers.tell(store.Value{Key: key, Data: stored[revisionSize:], Revision: revision},
+				func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+			return nil
+		},
+	})
+	if err != nil {
+		return 0, err
+	}
+	return revision, nil
+}
+
+// Delete removes a key, set or not.
+func (s *Store) Delete(_ context.Context, key string) error {
+	return s.perform(len(key), task{
+		urgent: true,
+		stage:  func(txn *badger.Txn, _ uint64) error { return txn.Delete(named(kindValue, key)) },
+	})
+}
+
+// List returns the values under a prefix.
+func (s *Store) List(ctx context.Context, prefix string) (values []store.Value, err error) {
+	err = s.view(ctx, func(txn *badger.Txn) error {
+		it := txn.NewIterator(badger.IteratorOptions{Prefix: append([]byte{kindValue}, prefix...)})
+		defer it.Close()
+		for it.Rewind(); it.Valid(); it.Next() {
+			value, err := valueOf(it.Item())
+			if err != nil {
+				return err
+			}
+			values = append(values, value)
+		}
+		return nil
+	})
+	return values, err
+}
+
+// Watch reports each later Swap under a prefix until ctx ends.
+func (s *Store) Watch(ctx context.Context, prefix string, changed func(store.Value)) error {
+	s.watchers.join(ctx, prefix, changed)
+	return nil
+}
+
+func get(txn *badger.Txn, key []byte) (*badger.Item, error) {
+	item, err := txn.Get(key)
+	if errors.Is(err, badger.ErrKeyNotFound) {
+		return nil, store.ErrNotFound
+	}
+	return item, err
+}
+
+func getValue(txn *badger.Txn, key string) (store.Value, error) {
+	item, err := get(txn, named(kindValue, key))
+	if err != nil {
+		return store.Value{}, err
+	}
+	return valueOf(item)
+}
+
+func valueOf(item *badger.Item) (store.Value, error) {
+	stored, err := item.ValueCopy(nil)
+	if err != nil || len(stored) < revisionSize {
+		return store.Value{}, errors.Join(store.ErrDamaged, err)
+	}
+	key := item.Key()
+	return store.Value{Key: string(key[1 : len(key)-1]), Data: stored[revisionSize:], Revision: binary.BigEndian.Uint64(stored)}, nil
+}

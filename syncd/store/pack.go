@@ -1,0 +1,42 @@
+package store
+
+import (
+	"encoding/binary"
+	"errors"
+)
+
+// ErrDamaged says that stored bytes are not what was written.
+var ErrDamaged = errors.New("stored data is damaged: restore a backup into an empty data folder")
+
+// PackedSize is at least the length that Pack adds to its buffer.
+func PackedSize(changes [][]byte) int {
+	size := 0
+	for _, change := range changes {
+		size += binary.MaxVarintLen32 + len(change)
+	}
+	return size
+}
+
+// Pack appends a record's changes to buffer, each after its length as a uvarint.
+// Both engines and backups hold records in this form, so it can never change.
+func Pack(buffer []byte, changes [][]byte) []byte {
+	for _, change := range changes {
+		buffer = binary.AppendUvarint(buffer, uint64(len(change)))
+		buffer = append(buffer, change...)
+	}
+	return buffer
+}
+
+// Unpack appends the changes in packed to changes. They share packed's memory.
+func Unpack(changes [][]byte, packed []byte) ([][]byte, error) {
+	for len(packed) > 0 {
+		size, n := binary.Uvarint(packed)
+		if n <= 0 || size > uint64(len(packed)-n) {
+			return nil, ErrDamaged
+		}
+		end := n + int(size)
+		changes = append(changes, packed[n:end:end])
+		packed = packed[end:]
+	}
+	return changes, nil
+}
