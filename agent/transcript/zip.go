@@ -1,0 +1,77 @@
+package transcript
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"regexp"
+	"strings"
+)
+
+// archive is a zip file, and how much more may be unpacked from it.
+type archive struct {
+	files []*zip.File
+	left  uint64
+}
+
+// read relies on package zip, which fails a file that runs past its stated size.
+func (a *archive) read(file *zip.File) ([]byte, error) {
+	if file.UncompressedSize64 > min(a.left, MaxBytes) {
+		return nil, fmt.Errorf("%q unpacks to more than the limit (%d MiB a file, %d MiB in all): export a shorter period", file.Name, MaxBytes>>20, maxInflated>>20)
+	}
+	a.left -= file.UncompressedSize64
+	contents, err := file.Open()
+	if err != nil {
+		return nil, damaged(err)
+	}
+	defer contents.Close()
+	data, err := io.ReadAll(contents)
+	if err != nil {
+		return nil, damaged(err)
+	}
+	return data, nil
+}
+
+func damaged(err error) error {
+	return fmt.Errorf("the zip file is damaged or cut short (%w): download it again", err)
+}
+
+var slackDay = regexp.MustCompile(`([^/]+)/\d{4}-\d\d-\d\d\.json$`)
+
+// readZip reads a Slack export, or the one chat in a WhatsApp export.
+func readZip(data []byte, options Options) (*Transcript, error) {
+	reader, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, damaged(err)
+	}
+	a := &archive{left: maxInflated}
+	channels := map[string][]*zip.File{}
+	var texts []*zip.File
+	for _, file := range reader.File {
+		// Windows' own tools have written zip files with backslashes.
+		file.Name = strings.ReplaceAll(file.Name, `\`, "/")
+		if strings.HasPrefix(file.Name, "__MACOSX/") {
+			continue
+		}
+		a.files = append(a.files, file)
+		if day := slackDay.FindStringSubmatch(file.Name); day != nil {
+			channels[day[1]] = append(channels[day[1]], file)
+		} else if name := path.Base(file.Name); name == "_chat.txt" || strings.Contains(name, "WhatsApp") && path.Ext(name) == ".txt" {
+			texts = append(texts, file)
+		}
+	}
+	if len(channels) > 0 {
+		return readSlack(a, channels, options.Channel)
+	}
+	if len(texts) != 1 {
+		return nil, errors.New("the zip file is neither a Slack export nor one WhatsApp chat: give the transcript as plain text or WebVTT")
+	}
+	text, err := a.read(texts[0])
+	if err != nil {
+		return nil, err
+	}
+	return readText(text, options)
+}
