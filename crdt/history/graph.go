@@ -53,6 +53,7 @@ type node struct {
 
 // latest is an actor's last change.
 type latest struct {
+	actor string
 	seq   uint64
 	index Index
 }
@@ -99,6 +100,12 @@ func (g *Graph) FindActor(id []byte) (Actor, bool) {
 	return actor, found
 }
 
+// Actors is the number of actors.
+func (g *Graph) Actors() int { return len(g.latest) }
+
+// ActorID gives an actor's id: bytes, not text.
+func (g *Graph) ActorID(actor Actor) string { return g.latest[actor].actor }
+
 // Latest gives an actor's last change, and the seq of that.
 func (g *Graph) Latest(actor Actor) (Index, uint64) {
 	return g.latest[actor].index, g.latest[actor].seq
@@ -128,10 +135,11 @@ func (g *Graph) Commit(c *change.Change) {
 	g.deps = append(g.deps, p.Deps...)
 	g.nodes = append(g.nodes, node{hash: c.Hash, depsEnd: uint32(len(g.deps)), past: g.commitPast(p)})
 	if int(p.Actor) == len(g.latest) {
-		g.actors[string(c.Actor)] = p.Actor
-		g.latest = append(g.latest, latest{})
+		id := string(c.Actor)
+		g.actors[id] = p.Actor
+		g.latest = append(g.latest, latest{actor: id})
 	}
-	g.latest[p.Actor] = latest{c.Seq, p.Index}
+	g.latest[p.Actor].seq, g.latest[p.Actor].index = c.Seq, p.Index
 	g.updateHeads(p)
 
 	first := p.Index

@@ -1,0 +1,134 @@
+// Package check decides whether a change may join a document. Automerge itself
+// trusts its input: an invalid change wrecks the document wherever it is applied.
+//
+// A refusal wraps change.ErrInvalid, change.ErrLimit or one of history's errors.
+// docs/checks.md lists the rules.
+package check
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/synapse-rooms/synapse/crdt/change"
+	"github.com/synapse-rooms/synapse/crdt/history"
+)
+
+// Kind says which rules a document keeps.
+type Kind uint8
+
+const (
+	// Plain is any Automerge document.
+	Plain Kind = iota
+	// Room is a document whose first change is a room's root, and whose others
+	// only add entries.
+	Room
+)
+
+// Document holds what it takes to check a document's next change: the graph of
+// its changes and an index of their ops, but no values. Add and Replay need
+// exclusive use of it and of its Graph.
+type Document struct {
+	kind   Kind
+	limits Limits
+	graph  *history.Graph
+	index  index
+	maxOps []uint32 // by history.Index
+	maxOp  uint64
+	used   usage
+}
+
+// New returns an empty document.
+func New(kind Kind, limits Limits) *Document {
+	return &Document{kind: kind, limits: limits, graph: history.New(), index: newIndex()}
+}
+
+// Graph is the document's history. Add to it only through the document.
+func (d *Document) Graph() *history.Graph { return d.graph }
+
+// Size is about how many bytes of memory the document holds.
+func (d *Document) Size() int { return d.graph.Size() + d.index.size() + 4*len(d.maxOps) }
+
+// Add checks a change and takes it in. After an error the document is as it was.
+// With history.ErrDuplicate it returns the index that the change already has.
+func (d *Document) Add(c *change.Change) (history.Index, error) { return d.take(c, true) }
+
+// Replay takes in a change that was checked before it was stored. It judges
+// nothing, so that a stored document opens under any later rules and limits, and
+// fails only as history's Add does.
+func (d *Document) Replay(c *change.Change) (history.Index, error) { return d.take(c, false) }
+
+func (d *Document) take(c *change.Change, judge bool) (history.Index, error) {
+	place, err := d.graph.Place(c)
+	if err != nil {
+		return place.Index, err
+	}
+	if judge {
+		if err := d.judgeHeader(c, place); err != nil {
+			return 0, err
+		}
+	}
+	before := d.index.mark(place.Actor)
+	cost, err := d.indexOps(c, place, judge)
+	if judge && err != nil {
+		d.index.rewind(before)
+		return 0, err
+	}
+	d.graph.Commit(c)
+	d.maxOps = append(d.maxOps, uint32(c.MaxOp()))
+	d.maxOp = max(d.maxOp, c.MaxOp())
+	d.used.add(cost)
+	return place.Index, nil
+}
+
+const (
+	// maxTime keeps times, and the differences in which they are saved, exact in
+	// JavaScript.
+	maxTime = 1 << 52
+	// authorFooter starts the extra bytes of a change that names its author.
+	authorFooter = 1
+)
+
+func (d *Document) judgeHeader(c *change.Change, place *history.Placement) error {
+	if err := d.judgeCapacity(c, place); err != nil {
+		return err
+	}
+	for i := 1; i < len(c.Deps); i++ {
+		if c.Deps[i-1].Compare(c.Deps[i]) >= 0 {
+			return change.Invalidf("its dependencies are repeated or out of order")
+		}
+	}
+	if len(c.Actor) == 0 {
+		return change.Invalidf("its actor id is empty")
+	}
+	if c.Time < -maxTime || c.Time > maxTime {
+		return change.Invalidf("its time, %d, is no date", c.Time)
+	}
+	if footer, _ := binary.Uvarint(c.Extra); footer == authorFooter && c.Seq > 1 {
+		return change.Invalidf("it names an author, which only an actor's first change may")
+	}
+
+	var previous history.Index
+	var seq uint64
+	if int(place.Actor) < d.graph.Actors() {
+		previous, seq = d.graph.Latest(place.Actor)
+	}
+	if c.Seq != seq+1 {
+		return change.Invalidf("its seq is %d, but its actor's next is %d", c.Seq, seq+1)
+	}
+	if seq > 0 && !place.Follows(previous) {
+		return change.Invalidf("its actor's previous change is not in its past")
+	}
+	if slices.ContainsFunc(place.Deps, func(dep history.Index) bool { return uint64(d.maxOps[dep]) >= c.StartOp }) {
+		return change.Invalidf("its first op is numbered %d, which is not above the ops in its past", c.StartOp)
+	}
+
+	switch {
+	case d.kind != Room:
+		return nil
+	case d.graph.Len() == 0:
+		return Root(c)
+	case len(c.Deps) == 0:
+		return change.Invalidf("it does not follow from the room's first change")
+	}
+	return nil
+}

@@ -1,0 +1,95 @@
+package check
+
+import (
+	"github.com/synapse-rooms/synapse/crdt/change"
+	"github.com/synapse-rooms/synapse/crdt/history"
+)
+
+// Limits bound a document. Start from DefaultLimits: zero allows nothing.
+//
+// Runs let a few bytes stand for much work, so ops and bytes are counted as they
+// unfold. Each predecessor after an op's first counts as an op, and so does each
+// op number that a change skips. A key or mark name counts once for each op.
+type Limits struct {
+	ChangeOps     uint64
+	ChangeBytes   uint64
+	DocumentOps   uint64
+	DocumentBytes uint64
+	Changes       int
+	Actors        int
+	Memory        int    // of Document.Size
+	Nesting       uint16 // objects within objects
+	Rewrites      uint64 // writes of one key or element in one change
+}
+
+// DefaultLimits suit any document that a browser can open.
+var DefaultLimits = Limits{
+	ChangeOps:     2_000_000,
+	ChangeBytes:   change.MaxSize,
+	DocumentOps:   10_000_000,
+	DocumentBytes: 512 << 20,
+	Changes:       2_000_000,
+	Actors:        50_000,
+	Memory:        512 << 20,
+	Nesting:       200,
+	Rewrites:      10_000,
+}
+
+const (
+	// MaxRoomChangeOps is the most ops in one change of a room.
+	MaxRoomChangeOps = 20_000
+	// MaxEntrySize is the most bytes in one entry of a room.
+	MaxEntrySize = 1 << 20
+
+	maxIDSize = 256 // of an actor or a member
+)
+
+// usage is ops and bytes, as Limits counts them.
+type usage struct{ ops, bytes uint64 }
+
+func (u *usage) add(more usage) {
+	u.ops += more.ops
+	u.bytes += more.bytes
+}
+
+// statedCost is the part of a change's cost that its header tells.
+func (d *Document) statedCost(c *change.Change) usage {
+	skipped := max(c.StartOp-1, d.maxOp) - d.maxOp
+	return usage{ops: c.NumOps + skipped, bytes: uint64(len(c.Raw))}
+}
+
+func (d *Document) judgeCost(cost usage) error {
+	changeOps := d.limits.ChangeOps
+	if d.kind == Room {
+		changeOps = min(changeOps, MaxRoomChangeOps)
+	}
+	switch {
+	case cost.ops > changeOps:
+		return change.Limitf("the change holds or skips more than %d ops: write it as several", changeOps)
+	case cost.bytes > d.limits.ChangeBytes:
+		return change.Limitf("the change unfolds to more than %d bytes: write it as several", d.limits.ChangeBytes)
+	case d.used.ops+cost.ops > d.limits.DocumentOps:
+		return full(d.limits.DocumentOps, "ops")
+	case d.used.bytes+cost.bytes > d.limits.DocumentBytes:
+		return full(d.limits.DocumentBytes, "bytes")
+	}
+	return nil
+}
+
+func (d *Document) judgeCapacity(c *change.Change, place *history.Placement) error {
+	switch {
+	case len(c.Actor) > maxIDSize:
+		return change.Limitf("the actor id is longer than %d bytes", maxIDSize)
+	case d.graph.Len() >= d.limits.Changes:
+		return full(d.limits.Changes, "changes")
+	case int(place.Actor) == d.graph.Actors() && d.graph.Actors() >= d.limits.Actors:
+		return full(d.limits.Actors, "actors")
+	case d.Size() > d.limits.Memory:
+		return full(d.limits.Memory, "bytes of the server's memory")
+	}
+	return d.judgeCost(d.statedCost(c))
+}
+
+func full[N int | uint64](limit N, unit string) error {
+	return change.Limitf("the document would take more than %d %s: continue in a new one", limit, unit)
+}

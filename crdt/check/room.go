@@ -1,0 +1,75 @@
+package check
+
+import (
+	"maps"
+
+	"github.com/synapse-rooms/synapse/crdt/change"
+	"github.com/synapse-rooms/synapse/graphcore"
+)
+
+// SchemaKey is the key of a room's root that holds graphcore.Schema.
+const SchemaKey = "schema"
+
+var rootActions = map[graphcore.Section]change.Action{
+	SchemaKey:                 change.Set,
+	graphcore.SectionRoom:     change.Set,
+	graphcore.SectionMembers:  change.MakeMap,
+	graphcore.SectionMessages: change.MakeList,
+	graphcore.SectionReadings: change.MakeList,
+	graphcore.SectionReviews:  change.MakeList,
+}
+
+// Root reports why a change is not a room's first: one that sets each key of the
+// root once, and does nothing else.
+func Root(c *change.Change) error {
+	notRoot := change.Invalidf("the document is not a room: its first change must make schema, room, members, messages, readings and reviews, and nothing else")
+	if len(c.Deps) > 0 || c.NumOps != uint64(len(rootActions)) {
+		return notRoot
+	}
+	missing := maps.Clone(rootActions)
+	ops := c.Ops()
+	for ops.Next() {
+		op := &ops.Op
+		key := graphcore.Section(op.Key)
+		action, expected := missing[key]
+		delete(missing, key)
+		switch {
+		case !expected || op.Action != action || op.Object != (change.ID{}):
+			return notRoot
+		case key == graphcore.SectionRoom && (op.Value.Type != change.String || len(op.Value.Data) > MaxEntrySize):
+			return notRoot
+		case key == SchemaKey && op.Value.Type != change.Int:
+			return notRoot
+		case key == SchemaKey && op.Value.Int() != graphcore.Schema:
+			return change.Invalidf("the room has schema %d, and this version of Synapse reads %d: upgrade it", op.Value.Int(), graphcore.Schema)
+		}
+	}
+	return ops.Err()
+}
+
+// judgeInRoom allows only what adds an entry. Every such change has the root in
+// its past and makes no object, so the root's four are all that there can be.
+func (p *pass) judgeInRoom(op *change.Op, object runID) error {
+	switch {
+	case op.Action != change.Set || op.Value.Type != change.String:
+		return p.invalid("does not write an entry: a room takes only scalar strings (ImmutableString in JavaScript), and no deletions")
+	case object == 0 && string(op.Key) != string(graphcore.SectionRoom):
+		return p.invalid("sets a key of the room's root other than %q", graphcore.SectionRoom)
+	case op.Key == nil && !op.Insert:
+		return p.invalid("rewrites an entry: a room's lists take only inserts")
+	}
+	return Entry(op.Key, len(op.Value.Data))
+}
+
+// Entry reports why a room would refuse an entry of this key and size.
+func Entry(key []byte, size int) error {
+	switch {
+	case size > MaxEntrySize:
+		return change.Limitf("an entry of %d bytes is larger than %d: split it", size, MaxEntrySize)
+	case len(key) > maxIDSize:
+		return change.Limitf("a member id is longer than %d bytes", maxIDSize)
+	case string(key) == "__proto__":
+		return change.Invalidf("JavaScript cannot hold a member whose id is __proto__")
+	}
+	return nil
+}
