@@ -1,0 +1,97 @@
+package clause
+
+import (
+	"strings"
+	"unicode"
+)
+
+// longestCloser is in words.
+const longestCloser = 4
+
+// clause makes the clause of the words from start to end, less its closers.
+func (c *cutter) clause(start, end int) Clause {
+	last := c.sentence[len(c.sentence)-1]
+	marked := end == len(c.sentence) && last.pause == questionMark
+	clause := Clause{Opening: c.carried, Sentence: c.quote()}
+	if !c.carried.Has(Motion) {
+		var closing Cue
+		end, closing = c.skipClosers(start, end)
+		clause.Opening |= closing
+	}
+	clause.Words = c.sentence[start:end]
+	for _, w := range clause.Words {
+		clause.Class |= w.Class
+	}
+	clause.Markers = c.markers.cuesIn(clause.Words)
+	asked := c.asksAt(start) && (!clause.Opening.Has(Lets|Opinion|Propose|Example|Decide) || marked)
+	wondered := clause.Opening.Has(Ask) && clause.Words[0].Class.Has(Wh|Condition)
+	clause.Question = clause.Opening.Has(Topic) || !clause.Opening.Has(Motion|Suppose) && (asked || wondered || marked && !clause.Opening.Has(Tag|Lets))
+	tail := c.sentence[end-1]
+	dangles := tail.Class.Has(Conjunction|Condition) || tail.Class.Has(Determiner|Subject) && !tail.Class.Has(Anaphor|You|Negation|Auxiliary) && tail.Key != "there" && !strings.HasSuffix(tail.Key, "thing") && !strings.HasSuffix(tail.Key, "one")
+	after := c.text[tail.end:]
+	clause.Trailing = !marked && (dangles || end == len(c.sentence) && (strings.HasPrefix(after, "…") || strings.HasPrefix(after, "...")))
+	clause.Text = c.wording(clause.Words)
+	if clause.Question && last.pause == questionMark {
+		clause.Text += "?"
+		if c.spanish {
+			clause.Text = "¿" + clause.Text
+		}
+	}
+	return clause
+}
+
+func (c *cutter) skipClosers(start, end int) (int, Cue) {
+	var cues Cue
+	for from := end - 1; from > start && from >= end-longestCloser; from-- {
+		length, cue := c.closers.match(c.sentence[:end], from)
+		w, before := c.sentence[from], c.sentence[from-1]
+		stray := w.Class.Has(Filler) || w.Class.Has(Name|Link|Conjunction) && before.pause != noPause
+		if cue.Has(Tag) && c.sentence[end-1].pause != questionMark {
+			continue
+		}
+		if from+length == end && length > 0 || stray && from == end-1 {
+			end, cues = from, cues|cue
+		}
+	}
+	return end, cues
+}
+
+// quote gives the sentence with the punctuation that touches it.
+func (c *cutter) quote() string {
+	start, end := c.sentence[0].start, c.sentence[len(c.sentence)-1].end
+	start = len(strings.TrimRight(c.text[:start], `¿¡"“«(`))
+	return c.text[start : len(c.text)-len(strings.TrimLeft(c.text[end:], `.?!…"”»)。？！`))]
+}
+
+// wording gives words as they were written, less fillers and stutters.
+func (c *cutter) wording(words []Word) string {
+	var text strings.Builder
+	for i, w := range words {
+		last := i == len(words)-1
+		stutter := !last && w.Key == words[i+1].Key && w.Class.Has(closed) && !w.Class.Has(Negation) && w.Key != "that" && w.Key != "had"
+		switch {
+		case last:
+			text.WriteString(c.text[w.start:w.end])
+		case !stutter && !(w.Class.Has(Filler) && (i == 0 || !words[i-1].Class.Has(Number))):
+			text.WriteString(c.text[w.start:words[i+1].start])
+		}
+	}
+	return c.balance(text.String(), words[0].start, words[len(words)-1].end)
+}
+
+// balance takes in the bracket or quotation mark that touches either end of a
+// clause, where its partner is inside the clause.
+func (c *cutter) balance(text string, start, end int) string {
+	before, after := c.text[:start], strings.TrimLeft(c.text[end:], ".?!")
+	for _, pair := range [][2]string{{"(", ")"}, {"[", "]"}, {"“", "”"}, {"«", "»"}, {`"`, `"`}, {"`", "`"}} {
+		opened, shut := strings.Count(text, pair[0]), strings.Count(text, pair[1])
+		odd := pair[0] == pair[1] && opened%2 == 1
+		switch {
+		case strings.HasPrefix(after, pair[1]) && (opened > shut || odd):
+			text += pair[1]
+		case strings.HasSuffix(before, pair[0]) && (opened < shut || odd):
+			text = pair[0] + text
+		}
+	}
+	return strings.Join(strings.FieldsFunc(text, unicode.IsSpace), " ")
+}

@@ -1,0 +1,92 @@
+package builtin
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/synapse-rooms/synapse/agent/builtin/clause"
+	"github.com/synapse-rooms/synapse/graphcore"
+)
+
+// sureOfConcept is how sure the model must be that a recurring phrase is a concept.
+var sureOfConcept = 0.55
+
+// maxNouns bounds the noun phrases that one message adds to a Reader's memory.
+const maxNouns = 100
+
+// noun is a noun phrase and how the room has used it, since it last went unused for Memory turns.
+type noun struct {
+	clause.Noun
+	origin graphcore.ProposedNode // its first mention
+	author string                 // of that mention
+	quote  string                 // its latest
+
+	first, last                          int // turn numbers
+	messages, whole, determined, inNodes int
+	sharedUse, asked, capital            bool
+	nested                               bool // its latest mention is part of a longer concept
+	stated                               bool
+}
+
+// findConcepts states the phrases that the room keeps returning to. Each later
+// mention is another source, which is what ranks a concept.
+func (r *Reader) findConcepts(d *draft, m *message) {
+	r.noteNouns(m)
+	var found []*noun
+	for _, n := range m.nouns {
+		n.nested = slices.ContainsFunc(found, func(longer *noun) bool { return strings.Contains(" "+longer.Key+" ", " "+n.Key+" ") })
+		if n.messages < 2 || n.nested {
+			continue
+		}
+		if !n.stated {
+			odds := []scores{r.models.concept.score(r.conceptFeatures(n))}
+			if toProbabilities(odds, []labels{1}); odds[0][0] < sureOfConcept {
+				continue
+			}
+			n.stated = true
+			d.add(n.origin)
+		}
+		found = append(found, n)
+		d.add(graphcore.ProposedNode{Type: graphcore.Concept, Name: n.origin.Name, Message: m.ID, Quote: n.quote})
+	}
+}
+
+// noteNouns counts the message's noun phrases, and lists them in it, longest first.
+func (r *Reader) noteNouns(m *message) {
+	for _, p := range m.points {
+		if p.kind == "" || m.foreign {
+			continue
+		}
+		for phrase := range p.Nouns(m.Text) {
+			n := r.nouns[phrase.Key]
+			if len(m.nouns) == maxNouns || n != nil && n.last == m.number {
+				continue
+			}
+			if n == nil {
+				n = &noun{Noun: phrase, author: m.Author, first: m.number}
+				n.origin = graphcore.ProposedNode{Type: graphcore.Concept, Name: phrase.Text, Message: m.ID, Quote: p.Sentence}
+				r.nouns[phrase.Key] = n
+			}
+			n.note(phrase, p)
+			m.nouns = append(m.nouns, n)
+		}
+	}
+	slices.SortStableFunc(m.nouns, func(a, b *noun) int { return len(b.Words) - len(a.Words) })
+}
+
+func (n *noun) note(phrase clause.Noun, p *point) {
+	n.last, n.quote = p.message.number, p.Sentence
+	n.messages++
+	if phrase.Whole {
+		n.whole++
+	}
+	if phrase.Determined {
+		n.determined++
+	}
+	if p.stated {
+		n.inNodes++
+	}
+	n.sharedUse = n.sharedUse || p.message.Author != n.author
+	n.asked = n.asked || p.Question
+	n.capital = n.capital || phrase.Words[0].Class.Has(clause.Capital)
+}

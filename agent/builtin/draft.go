@@ -1,0 +1,50 @@
+package builtin
+
+import (
+	"slices"
+
+	"github.com/synapse-rooms/synapse/graphcore"
+)
+
+// draft is the proposal for one message, as it grows.
+type draft struct{ graphcore.Proposal }
+
+func (d *draft) add(node graphcore.ProposedNode) {
+	if !slices.Contains(d.Nodes, node) {
+		d.Nodes = append(d.Nodes, node)
+	}
+}
+
+// state makes a point a node. A paraphrase of a remembered node takes that node's name.
+func (r *Reader) state(d *draft, p *point) {
+	if !p.stated {
+		p.stated, p.gist = true, string(p.kind)+" "+p.Gist()
+		p.node = graphcore.ProposedNode{Type: p.kind, Name: p.Text, Message: p.message.ID, Quote: p.Sentence}
+		if earlier, ok := r.gists[p.gist]; ok {
+			p.node.Name = earlier.node.Name
+		}
+		p.opensDebate = p.kind == graphcore.Question && len(r.gists) < 2
+		r.gists[p.gist] = p
+	}
+	d.add(p.node)
+}
+
+// connect states both points and the edge between them. The later point is the edge's source.
+func (r *Reader) connect(d *draft, from *point, kind graphcore.EdgeType, to *point) {
+	r.state(d, to)
+	r.state(d, from)
+	if from.node.Ref() == to.node.Ref() {
+		return
+	}
+	said := from
+	if to.message.number > from.message.number {
+		said = to
+	}
+	d.Edges = append(d.Edges, graphcore.ProposedEdge{
+		Type: kind, From: from.node.Ref(), To: to.node.Ref(), Message: said.message.ID, Quote: said.Sentence,
+	})
+	to.responses = append(to.responses, response{kind, from})
+	if from.target == nil || kind != graphcore.Answers {
+		from.target, from.stance = to, kind
+	}
+}

@@ -1,0 +1,132 @@
+package builtin
+
+import (
+	"slices"
+
+	"github.com/synapse-rooms/synapse/agent/builtin/clause"
+	"github.com/synapse-rooms/synapse/graphcore"
+)
+
+const (
+	// window is how many turns back any point may be responded to.
+	window = 6
+	// maxCandidates bounds the targets weighed for one link. Past the window they are nodes only.
+	maxCandidates = 8
+)
+
+// How sure the models must be of a link. A false dispute costs the most trust.
+var (
+	sureOfAnswer  = 0.35
+	sureOfStance  = 0.3
+	sureOfDispute = 0.45
+)
+
+// The labels of the answer and stance models.
+var (
+	answers = [...]graphcore.EdgeType{graphcore.Answers}
+	stances = [...]graphcore.EdgeType{graphcore.Supports, graphcore.Contradicts, graphcore.Elaborates}
+)
+
+// candidate is an earlier point that a new one may respond to, with what happened in between.
+type candidate struct {
+	*point
+	rank        int // among the candidates, nearest first
+	statedSince int
+	sourceSpoke int  // turns in between by the new point's author
+	targetSpoke int  // by this point's author
+	othersSpoke int  // by anyone else
+	prompted    bool // the new point's author spoke just before this point
+	sourceKnown bool // or at any time in the window before it
+}
+
+// link finds the question that a point answers and the point that it takes a stance on.
+func (r *Reader) link(d *draft, p *point) {
+	if questions := r.candidates(p, true); len(questions) > 0 && p.kind != graphcore.Question {
+		if t, _, sure := r.choose(r.models.answer, p, questions, answers[:], 1); sure >= sureOfAnswer && !p.Markers.Has(clause.Unsure) {
+			r.connect(d, p, graphcore.Answers, t)
+		}
+	}
+	if targets := r.candidates(p, false); len(targets) > 0 {
+		t, kind, sure := r.choose(r.models.stance, p, targets, stances[:], p.allowedStances())
+		if sure >= sureOfStance && (kind != graphcore.Contradicts || sure >= sureOfDispute) {
+			r.connect(d, p, kind, t)
+		}
+	}
+}
+
+func (r *Reader) choose(m model, p *point, candidates []candidate, types []graphcore.EdgeType, allowed labels) (*point, graphcore.EdgeType, float64) {
+	if r.weigh != nil {
+		r.weigh(p, candidates, types, allowed)
+	}
+	odds, masks := make([]scores, len(candidates)), make([]labels, len(candidates))
+	for i, c := range candidates {
+		odds[i], masks[i] = m.score(r.linkFeatures(p, c)), allowed
+	}
+	toProbabilities(odds, masks)
+	best, label, probability := likeliest(odds)
+	return candidates[best].point, types[label], probability
+}
+
+func (p *point) allowedStances() labels {
+	return 1<<len(stances) - 1
+}
+
+// candidates lists the questions, or else the other points, that p may respond
+// to. A reply responds to the message that it replies to, if that has any.
+func (r *Reader) candidates(p *point, questions bool) []candidate {
+	m := p.message
+	var found []candidate
+	var between candidate
+	collect := func(points []*point, recent bool) {
+		for _, t := range slices.Backward(points) {
+			if t.kind != "" && (t.kind == graphcore.Question) == questions && len(found) < maxCandidates && (t.stated || recent && t.speaksFor()) {
+				between.point, between.rank = t, len(found)
+				found = append(found, between)
+			}
+			if t.stated {
+				between.statedSince++
+			}
+		}
+	}
+	collect(m.points[:p.index], false)
+	if m.parent != nil {
+		if collect(m.parent.points, true); len(found) > 0 {
+			return found
+		}
+	}
+	for i := len(r.history) - 1; i >= 0 && len(found) < maxCandidates; i-- {
+		earlier, from := r.history[i], len(found)
+		collect(earlier.points, m.number-earlier.number <= window)
+		for j := from; j < len(found); j++ {
+			r.describeGap(&found[j], m, i)
+		}
+		if earlier.cues.Has(clause.Topic) || m.number-earlier.number >= 5*window {
+			break
+		}
+	}
+	return found
+}
+
+// speaksFor reports whether a point that is no node is still the one that a
+// response to its message would mean: the best of its sort there.
+func (p *point) speaksFor() bool {
+	return !slices.ContainsFunc(p.message.points, func(other *point) bool {
+		return other != p && other.kind != "" && other.Question == p.Question && (other.stated || other.salience > p.salience)
+	})
+}
+
+// describeGap notes who spoke around a candidate, whose message is r.history[at].
+func (r *Reader) describeGap(c *candidate, m *message, at int) {
+	for _, between := range r.history[at+1:] {
+		switch between.Author {
+		case m.Author:
+			c.sourceSpoke++
+		case c.message.Author:
+			c.targetSpoke++
+		default:
+			c.othersSpoke++
+		}
+	}
+	c.prompted = at > 0 && r.history[at-1].Author == m.Author
+	c.sourceKnown = slices.ContainsFunc(r.history[max(at-window, 0):at], func(before *message) bool { return before.Author == m.Author })
+}

@@ -1,0 +1,178 @@
+package builtin
+
+import (
+	"cmp"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/synapse-rooms/synapse/agent/builtin/clause"
+	"github.com/synapse-rooms/synapse/graphcore"
+)
+
+// point is a clause that may become a node: at once if it is salient, or later
+// if someone responds to it.
+type point struct {
+	clause.Clause
+	message *message
+	index   int      // among the message's points
+	content []string // sorted stems
+
+	kind     graphcore.NodeType // empty if it can never be a node
+	salience float64            // the probability that it matters to the argument
+
+	stated    bool
+	node      graphcore.ProposedNode
+	gist      string
+	target    *point // what it responds to
+	stance    graphcore.EdgeType
+	responses []response
+
+	opensDebate bool // a question with no node shortly before it
+}
+
+type response struct {
+	kind graphcore.EdgeType
+	from *point
+}
+
+var (
+	// salient is the salience at which a point is a node in its own right.
+	salient = 0.5
+	// decided is how sure the model must be of a decision that nobody called one.
+	decided = 0.6
+)
+
+// maxSources is the most nodes that one message gives, besides concepts and formal motions.
+const maxSources = 8
+
+// kinds are the labels of the kind model.
+var kinds = [...]graphcore.NodeType{graphcore.Claim, graphcore.Evidence, graphcore.Decision, graphcore.Question}
+
+const (
+	claimLabel = iota
+	evidenceLabel
+	decisionLabel
+	questionLabel
+)
+
+// judge sets a point's kind and salience.
+func (r *Reader) judge(p *point) {
+	if kind, certain := p.declaredKind(); certain {
+		p.kind, p.salience = kind, 1
+		return
+	}
+	allowed := p.allowedKinds()
+	if allowed == 0 {
+		return
+	}
+	odds := []scores{r.models.kind.score(r.kindFeatures(p))}
+	toProbabilities(odds, []labels{allowed})
+	for _, probability := range odds[0] {
+		p.salience += probability
+	}
+	if odds[0][decisionLabel] < decided {
+		odds[0][claimLabel] += odds[0][decisionLabel]
+		odds[0][decisionLabel] = 0
+	}
+	_, label, _ := likeliest(odds)
+	p.kind = kinds[label]
+}
+
+// declaredKind is the kind that the speaker gave a point in so many words.
+func (p *point) declaredKind() (kind graphcore.NodeType, certain bool) {
+	switch {
+	case utf8.RuneCountInString(p.Text) > graphcore.MaxNodeNameLength:
+		return "", false
+	case p.Opening.Has(clause.Topic):
+		return graphcore.Question, true
+	case p.Opening.Has(clause.Motion) && p.Opening.Has(clause.Decide):
+		return graphcore.Decision, len(p.content) > 0
+	case p.Opening.Has(clause.Motion):
+		return graphcore.Claim, len(p.content) > 1
+	case p.Question || p.Trailing || p.Markers.Has(clause.Procedure|clause.Unsure):
+		return "", false
+	case p.Opening.Has(clause.Decide) && !p.Opening.Has(clause.Opinion|clause.Tag):
+		return graphcore.Decision, len(p.content) > 0
+	case p.message.foreign && !p.Question:
+		return graphcore.Claim, len(p.Words) >= 7 && p.index == 0
+	}
+	return "", false
+}
+
+// allowedKinds rules out what no model should have to learn.
+func (p *point) allowedKinds() labels {
+	chatter := 0
+	for _, w := range p.Words {
+		if w.Class.Has(clause.Chatter) {
+			chatter++
+		}
+	}
+	switch {
+	case len(p.content) == 0 && (!p.Question || len(p.Words) < 3), chatter > 0 && 2*chatter >= len(p.content),
+		p.Markers.Has(clause.Procedure) && len(p.content) < 6,
+		utf8.RuneCountInString(p.Text) > graphcore.MaxNodeNameLength:
+		return 0
+	case p.Question:
+		return 1 << questionLabel
+	}
+	allowed := labels(1 << claimLabel)
+	if p.Class.Has(clause.Number|clause.Measure|clause.Past) || p.cues().Has(clause.Report|clause.Source) {
+		allowed |= 1 << evidenceLabel
+	}
+	if p.mayDecide() {
+		allowed |= 1 << decisionLabel
+	}
+	return allowed
+}
+
+// mayDecide holds for a commitment. An opinion, a wish or a hypothesis is none.
+func (p *point) mayDecide() bool {
+	if p.Trailing || p.Opening.Has(clause.Opinion|clause.Suppose|clause.Tag|clause.Reason|clause.Example) || p.Words[0].Class.Has(clause.Condition) {
+		return false
+	}
+	return p.Opening.Has(clause.Lets|clause.Wrap) || p.Markers.Has(clause.Commit) || p.message.cues.Has(clause.Decide) ||
+		p.index > 0 && p.message.points[p.index-1].kind == graphcore.Decision
+}
+
+func (p *point) cues() clause.Cue { return p.Opening | p.Markers }
+
+// count gives how many responses of a kind the point has had.
+func (p *point) count(kind graphcore.EdgeType) (n int) {
+	for _, response := range p.responses {
+		if response.kind == kind {
+			n++
+		}
+	}
+	return n
+}
+
+// sources gives the points that speak for a message, in order: the salient
+// ones, or else the best of the rest.
+func (m *message) sources() []*point {
+	ranked := slices.DeleteFunc(slices.Clone(m.points), func(p *point) bool { return p.kind == "" })
+	slices.SortStableFunc(ranked, func(a, b *point) int { return cmp.Compare(b.salience, a.salience) })
+	kept := min(len(ranked), 1)
+	for kept < len(ranked) && ranked[kept].salience >= salient && (kept < maxSources || ranked[kept].Opening.Has(clause.Motion)) {
+		kept++
+	}
+	ranked = ranked[:kept]
+	slices.SortFunc(ranked, func(a, b *point) int { return a.index - b.index })
+	return ranked
+}
+
+// shared counts the stems that two sorted lists have in common. Long stems
+// match by their first letters, which joins "deploy" with "deployment".
+func shared(a, b []string) (n int) {
+	const root = 6
+	for len(a) > 0 && len(b) > 0 {
+		switch order := cmp.Compare(a[0][:min(len(a[0]), root)], b[0][:min(len(b[0]), root)]); {
+		case order < 0:
+			a = a[1:]
+		case order > 0:
+			b = b[1:]
+		default:
+			a, b, n = a[1:], b[1:], n+1
+		}
+	}
+	return n
+}

@@ -1,0 +1,211 @@
+package builtin
+
+import (
+	"crypto/sha256"
+	"flag"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/synapse-rooms/synapse/gold"
+	"github.com/synapse-rooms/synapse/graphcore"
+)
+
+var (
+	retrain  = flag.Bool("retrain", false, "train the models and write weights/")
+	linkGold = flag.String("links", "", "the folder that holds molweni.jsonl and ami.jsonl")
+)
+
+// debateWeight is how much more a choice in a debate counts than one in the link corpora, which are larger.
+var debateWeight = 1.0
+
+var kindPenalty, linkPenalty, conceptPenalty = 2.0, 5.0, 2.0
+
+// TestRetrain is the trainer. It lives with the tests because it needs both the
+// Reader's insides and package gold, which the agent does not import.
+func TestRetrain(t *testing.T) {
+	if !*retrain {
+		t.Skip("run task train")
+	}
+	molweni, _ := linkCorpus(t, "molweni")
+	ami, _ := linkCorpus(t, "ami")
+	for name, m := range train(debatesIn(t, "dev"), slices.Concat(molweni, ami)).byName() {
+		if err := os.WriteFile(filepath.Join("weights", name+".tsv"), []byte(m.format()), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func parseGold(t testing.TB, path string) []gold.Debate {
+	t.Helper()
+	file, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	debates, err := gold.Parse(file)
+	if err != nil {
+		t.Fatal(path, err)
+	}
+	return debates
+}
+
+func debatesIn(t testing.TB, folder string) (debates []gold.Debate) {
+	paths, _ := filepath.Glob(filepath.Join("..", "..", "gold", "debates", folder, "*.json"))
+	for _, path := range paths {
+		debates = append(debates, parseGold(t, path)...)
+	}
+	return debates
+}
+
+// linkCorpus splits a corpus for good: about 30% is held out, by a hash that no one chose.
+func linkCorpus(t testing.TB, name string) (training, heldOut []gold.Debate) {
+	for _, d := range parseGold(t, filepath.Join(*linkGold, name+".jsonl")) {
+		if groupHash(d)[0]%10 < 3 {
+			heldOut = append(heldOut, d)
+		} else {
+			training = append(training, d)
+		}
+	}
+	return training, heldOut
+}
+
+// groupHash is the same for all the discussions of one AMI team, as in "ami-ES2002a-1".
+func groupHash(d gold.Debate) [32]byte {
+	if strings.HasPrefix(d.ID, "ami-") {
+		return sha256.Sum256([]byte(d.ID[:len("ami-ES2002")]))
+	}
+	return sha256.Sum256([]byte(d.ID + d.Title))
+}
+
+func turnsOf(d gold.Debate) (turns []graphcore.Turn) {
+	for _, t := range d.Turns {
+		turns = append(turns, graphcore.Turn{ID: strconv.Itoa(t.N), Author: t.Speaker, AuthorName: t.Speaker, Text: t.Text})
+	}
+	return turns
+}
+
+// train reads everything several times. What a Reader has stated so far is among
+// its features, so each round learns from the states that the last one's models reach.
+func train(debates, conversations []gold.Debate) *models {
+	ms := &models{}
+	for round := range 4 {
+		var l lessons
+		for _, d := range debates {
+			l.study(ms, d)
+		}
+		if round > 1 {
+			for _, d := range conversations {
+				l.study(ms, d)
+			}
+		}
+		ms = &models{kind: fit(l.kind, kindPenalty), answer: fit(l.answer, linkPenalty), stance: fit(l.stance, linkPenalty), concept: fit(l.concept, conceptPenalty)}
+	}
+	return ms
+}
+
+type lessons struct{ kind, answer, stance, concept []example }
+
+// study reads a debate, and notes each choice beside what its labels say.
+func (l *lessons) study(ms *models, d gold.Debate) {
+	r := NewReader(d.Language)
+	r.models = ms
+	entities := map[*point]gold.Entity{}
+	related := func(kind graphcore.EdgeType, from, to *point) bool {
+		if d.IsLinkGold() {
+			return slices.Contains(d.Links, gold.Link{Type: kind, From: from.message.number, To: to.message.number})
+		}
+		return slices.ContainsFunc(d.Relations, func(rel gold.Relation) bool {
+			return rel.Type == kind && rel.From == entities[from].ID && rel.To == entities[to].ID
+		})
+	}
+	for _, turn := range turnsOf(d) {
+		m := r.listen(turn)
+		if !d.IsLinkGold() {
+			align(d, m, entities)
+			l.studyKinds(r, m, entities)
+		}
+		r.weigh = func(p *point, candidates []candidate, types []graphcore.EdgeType, allowed labels) {
+			if !slices.Contains(d.RelationTypes, types[0]) {
+				return
+			}
+			e := example{weight: 1}
+			if !d.IsLinkGold() {
+				e.weight = debateWeight
+			}
+			for i, c := range candidates {
+				e.offer(r.linkFeatures(p, c), allowed)
+				for label, kind := range types {
+					if allowed.has(label) && related(kind, p, c.point) {
+						e.right = append(e.right, pick{i, label})
+					}
+				}
+			}
+			if types[0] == graphcore.Answers {
+				l.answer = append(l.answer, e)
+			} else {
+				l.stance = append(l.stance, e)
+			}
+		}
+		r.propose(m)
+		if !d.IsLinkGold() {
+			l.studyConcepts(r, d, m)
+		}
+	}
+}
+
+// align gives each of a turn's entities to the point whose words are most like its name.
+func align(d gold.Debate, m *message, entities map[*point]gold.Entity) {
+	for _, e := range d.Entities {
+		if e.FirstTurn != m.number || !slices.Contains(kinds[:], e.Type) {
+			continue
+		}
+		var best *point
+		bestLikeness := 0.5
+		for _, p := range m.points {
+			name, text := strings.Fields(graphcore.NormalizeName(e.Name)), strings.Fields(graphcore.NormalizeName(p.Text))
+			slices.Sort(name)
+			slices.Sort(text)
+			if likeness := 2 * float64(shared(name, text)) / float64(len(name)+len(text)); likeness > bestLikeness {
+				best, bestLikeness = p, likeness
+			}
+		}
+		if best != nil {
+			entities[best] = e
+		}
+	}
+}
+
+func (l *lessons) studyKinds(r *Reader, m *message, entities map[*point]gold.Entity) {
+	for _, p := range m.points {
+		allowed := p.allowedKinds()
+		if _, declared := p.declaredKind(); declared || allowed == 0 {
+			continue
+		}
+		e := example{weight: 1}
+		e.offer(r.kindFeatures(p), allowed)
+		if label := slices.Index(kinds[:], entities[p].Type); label >= 0 && allowed.has(label) {
+			e.right = []pick{{0, label}}
+		}
+		l.kind = append(l.kind, e)
+	}
+}
+
+func (l *lessons) studyConcepts(r *Reader, d gold.Debate, m *message) {
+	for _, n := range m.nouns {
+		if n.messages < 2 || n.nested {
+			continue
+		}
+		e := example{weight: 1}
+		e.offer(r.conceptFeatures(n), 1)
+		named := func(name string) bool { return graphcore.NormalizeName(name) == graphcore.NormalizeName(n.Text) }
+		for _, entity := range d.Entities {
+			if entity.Type == graphcore.Concept && (named(entity.Name) || slices.ContainsFunc(entity.Aliases, named)) {
+				e.right = []pick{{0, 0}}
+			}
+		}
+		l.concept = append(l.concept, e)
+	}
+}

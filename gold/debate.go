@@ -1,0 +1,136 @@
+// Package gold holds labelled debates and scores an extracted graph against them.
+package gold
+
+import (
+	"bytes"
+	_ "embed" // for Demo
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/synapse-rooms/synapse/graphcore"
+)
+
+// Demo is the file of an English debate that shows every part of the record.
+//
+//go:embed debates/dev/on-call.json
+var Demo []byte
+
+// schemaVersion is the newest version of the two formats.
+const schemaVersion = 1
+
+// Debate is one labelled conversation. Graph gold has Entities and Relations;
+// link gold has Links, and says only which turn responds to which.
+type Debate struct {
+	SchemaVersion int                  `json:"schemaVersion"`
+	ID            string               `json:"id"`
+	Title         string               `json:"title"`
+	Language      string               `json:"language"`
+	EntityTypes   []graphcore.NodeType `json:"entityTypes"`   // those that were labelled; all if empty
+	RelationTypes []graphcore.EdgeType `json:"relationTypes"` // likewise
+	Turns         []Turn               `json:"turns"`
+	Entities      []Entity             `json:"entities"`
+	Relations     []Relation           `json:"relations"`
+	Links         []Link               `json:"links"`
+}
+
+// Turn is one message. N is the number that the labels call it by.
+type Turn struct {
+	N       int    `json:"n"`
+	Speaker string `json:"speaker"`
+	Text    string `json:"text"`
+}
+
+// Entity is a node that the graph should have, under its name or any alias.
+type Entity struct {
+	ID        string             `json:"id"`
+	Type      graphcore.NodeType `json:"type"`
+	Name      string             `json:"name"`
+	Aliases   []string           `json:"aliases"`
+	FirstTurn int                `json:"firstTurn"`
+}
+
+// Relation is an edge that the graph should have, between two entity ids.
+type Relation struct {
+	Type graphcore.EdgeType `json:"type"`
+	From string             `json:"from"`
+	To   string             `json:"to"`
+	Turn int                `json:"turn"`
+}
+
+// Link says that one turn responds to another.
+type Link struct {
+	Type graphcore.EdgeType `json:"type"`
+	From int                `json:"from"`
+	To   int                `json:"to"`
+}
+
+// IsLinkGold reports which of the two formats the debate is in.
+func (d Debate) IsLinkGold() bool { return d.Entities == nil }
+
+// Parse reads a gold file: one JSON debate, or several one after another, all in one format.
+func Parse(file []byte) ([]Debate, error) {
+	file = bytes.TrimPrefix(file, []byte("\uFEFF"))
+	decoder := json.NewDecoder(bytes.NewReader(file))
+	var debates []Debate
+	for {
+		start := len(file) - len(bytes.TrimLeft(file[decoder.InputOffset():], " \t\r\n"))
+		var d Debate
+		err := decoder.Decode(&d)
+		switch {
+		case errors.Is(err, io.EOF) && len(debates) > 0:
+			return debates, nil
+		case errors.Is(err, io.EOF):
+			return nil, errors.New("the gold file is empty")
+		case err != nil:
+			err = fmt.Errorf("not a gold debate in JSON: %w", err)
+		case len(debates) > 0 && d.IsLinkGold() != debates[0].IsLinkGold():
+			err = errors.New("graph gold and link gold are mixed: keep each in a file of its own")
+		default:
+			err = d.check()
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the debate at line %d: %w", 1+bytes.Count(file[:start], []byte("\n")), err)
+		}
+		debates = append(debates, d)
+	}
+}
+
+func (d Debate) check() error {
+	if d.SchemaVersion > schemaVersion {
+		return fmt.Errorf("schemaVersion %d is newer than this release reads (%d): upgrade Synapse", d.SchemaVersion, schemaVersion)
+	}
+	if d.Entities == nil && d.Links == nil {
+		return errors.New(`no labels: a gold debate needs "entities" or "links"`)
+	}
+	ids := map[string]bool{}
+	for _, e := range d.Entities {
+		if ids[e.ID] {
+			return fmt.Errorf("two entities have the id %q", e.ID)
+		}
+		if !slices.Contains(graphcore.NodeTypes, e.Type) {
+			return fmt.Errorf("entity %q has the type %q: use one of %v", e.ID, e.Type, graphcore.NodeTypes)
+		}
+		ids[e.ID] = true
+	}
+	for _, r := range d.Relations {
+		if !ids[r.From] || !ids[r.To] {
+			return fmt.Errorf("the relation %s %s %s names an entity that is not listed", r.From, r.Type, r.To)
+		}
+		if !slices.Contains(graphcore.EdgeTypes, r.Type) {
+			return fmt.Errorf("a relation has the type %q: use one of %v", r.Type, graphcore.EdgeTypes)
+		}
+	}
+	turns := map[int]bool{}
+	for _, t := range d.Turns {
+		turns[t.N] = true
+	}
+	for _, l := range d.Links {
+		if !turns[l.From] || !turns[l.To] {
+			return fmt.Errorf("the link %d %s %d names a turn that is not listed", l.From, l.Type, l.To)
+		}
+	}
+	return nil
+}
