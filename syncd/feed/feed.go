@@ -1,0 +1,157 @@
+// Package feed tells agents which rooms to read. It leases each room whose log
+// has grown, or that someone has just joined, to one agent at a time.
+//
+// What is stored is one mark for each room, written when a lease starts and when
+// it ends. Everything else is a hint: a lost one is made good by the next scan,
+// which compares each room's mark with the end of its log.
+package feed
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/synapse-rooms/synapse/syncd/catalog"
+	"github.com/synapse-rooms/synapse/syncd/store"
+)
+
+const (
+	topic = "feed"
+	// tellEvery is how often a busy room is announced to the other nodes.
+	tellEvery = time.Second
+	// liveFor is how long a join or a write makes a room live. It covers a
+	// server's restart, after which browsers may be back before the agent.
+	liveFor = 15 * time.Second
+)
+
+// Feed serves /api/extractor/. It leaves access control to its caller, and is
+// safe for concurrent use.
+type Feed struct {
+	store   store.Store
+	catalog *catalog.Catalog
+	logger  *zap.Logger
+	node    string
+
+	ctx     context.Context
+	stop    context.CancelFunc
+	scanner sync.WaitGroup
+	polled  chan struct{} // starts a scan: none runs while no agent asks
+
+	mu    sync.Mutex
+	marks map[store.DocID]mark
+	// These follow from marks.
+	leased, owed, improvable roomSet
+	// noticed rooms may have grown just now; a scan found those that are behind.
+	noticed, behind roomSet
+	// When this node last announced a room's growth, and when any node saw a
+	// write or a join.
+	told, written, joined map[store.DocID]time.Time
+	agents                map[string]agent
+	totals                totals
+	wake                  chan struct{} // closed when there may be a room to grant
+}
+
+type roomSet map[store.DocID]struct{}
+
+// notice is what nodes tell each other: of a room, or of an agent's poll.
+type notice struct {
+	Node   string      `json:"node"`
+	Room   store.DocID `json:"room,omitempty"`
+	Joined bool        `json:"joined,omitempty"`
+	Beat   *beat       `json:"beat,omitempty"`
+}
+
+// New starts a feed, which runs until ctx ends or Close is called.
+func New(ctx context.Context, s store.Store, rooms *catalog.Catalog, logger *zap.Logger) (*Feed, error) {
+	f := &Feed{
+		store: s, catalog: rooms, logger: logger, node: rand.Text(),
+		polled: make(chan struct{}, 1), wake: make(chan struct{}),
+		marks: map[store.DocID]mark{}, agents: map[string]agent{},
+		leased: roomSet{}, owed: roomSet{}, improvable: roomSet{}, noticed: roomSet{}, behind: roomSet{},
+		told: map[store.DocID]time.Time{}, written: map[store.DocID]time.Time{}, joined: map[store.DocID]time.Time{},
+	}
+	f.ctx, f.stop = context.WithCancel(ctx)
+	err := errors.Join(
+		s.Watch(f.ctx, markPrefix, f.learn),
+		s.Listen(f.ctx, topic, func(data []byte) {
+			var n notice
+			if json.Unmarshal(data, &n) == nil && n.Node != f.node {
+				f.hear(n)
+			}
+		}),
+	)
+	if err != nil {
+		f.stop()
+		return nil, fmt.Errorf("start the agents' feed: %w", err)
+	}
+	rooms.OnChange(func(id string) {
+		if _, err := rooms.Room(f.ctx, store.DocID(id)); errors.Is(err, catalog.ErrDeleted) {
+			f.forget(f.ctx, store.DocID(id))
+		}
+	})
+	f.scanner.Go(f.scanWhilePolled)
+	return f, nil
+}
+
+// Close ends the polls under way, and waits for the feed's own work.
+func (f *Feed) Close() {
+	f.stop()
+	f.scanner.Wait()
+}
+
+// Changed says that a record was stored in a room's log. It does not block, and
+// mostly costs two map lookups.
+func (f *Feed) Changed(room store.DocID, position store.Position) {
+	now := time.Now()
+	f.mu.Lock()
+	known := now.Sub(f.told[room]) < tellEvery || f.marks[room].Read == position
+	if !known {
+		f.told[room] = now
+	}
+	f.mu.Unlock()
+	if !known {
+		f.tell(notice{Room: room})
+	}
+}
+
+// Joined says that someone other than an agent has opened a room.
+func (f *Feed) Joined(room store.DocID) {
+	f.tell(notice{Room: room, Joined: true})
+}
+
+func (f *Feed) tell(n notice) {
+	n.Node = f.node
+	f.hear(n)
+	data, _ := json.Marshal(n) // strings and numbers always encode
+	f.store.Announce(topic, data)
+}
+
+func (f *Feed) hear(n notice) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	switch {
+	case n.Beat != nil:
+		f.count(*n.Beat)
+		return
+	case n.Joined:
+		f.joined[n.Room] = time.Now()
+	default:
+		f.written[n.Room] = time.Now()
+	}
+	// A leased room is noticed when its lease ends.
+	if f.marks[n.Room].Agent == "" {
+		f.noticed[n.Room] = struct{}{}
+		f.wakePolls()
+	}
+}
+
+func (f *Feed) wakePolls() {
+	close(f.wake)
+	f.wake = make(chan struct{})
+}

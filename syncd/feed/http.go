@@ -1,0 +1,62 @@
+package feed
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+
+	"go.uber.org/zap"
+
+	"github.com/synapse-rooms/synapse/crdt/wire"
+)
+
+const (
+	maxRequest = 1 << 20
+	maxAgentID = 100
+	maxHeld    = 10_000
+)
+
+var errBadRequest = errors.New("this is not what a Synapse agent sends: run an agent of the server's version")
+
+// ServeHTTP serves wire.PollPath, wire.ReleasePath and wire.ReportPath.
+func (f *Feed) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	defer context.AfterFunc(f.ctx, cancel)()
+	body := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequest))
+
+	var answer any = struct{}{}
+	status, err := http.StatusOK, errBadRequest
+	switch r.Method + " " + r.URL.Path {
+	case "GET " + wire.ReportPath:
+		answer, err = f.report(), nil
+	case "POST " + wire.PollPath:
+		if p := (wire.Poll{}); body.Decode(&p) == nil && validPoll(p) {
+			answer, err = f.poll(ctx, p)
+		}
+	case "POST " + wire.ReleasePath:
+		if release := (wire.Release{}); body.Decode(&release) == nil && validRelease(release) {
+			err = f.release(ctx, release)
+		}
+	default:
+		status, answer, err = http.StatusNotFound, map[string]string{"error": "no such route: try GET " + wire.ReportPath}, nil
+	}
+	if errors.Is(err, errBadRequest) {
+		status, answer = http.StatusBadRequest, map[string]string{"error": err.Error()}
+	} else if err != nil {
+		if ctx.Err() == nil {
+			f.logger.Warn("the agents' feed cannot use storage", zap.Error(err))
+		}
+		status, answer = http.StatusServiceUnavailable, map[string]string{"error": "the server is stopping or cannot use its storage: try again"}
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(answer) // an agent that has gone asks again
+}
+
+func validAgent(id string) bool { return id != "" && len(id) <= maxAgentID }
+
+func validPoll(p wire.Poll) bool { return validAgent(p.Agent) && len(p.Held) <= maxHeld }
+
+func validRelease(r wire.Release) bool { return validAgent(r.Agent) && r.Outcome != "" }
