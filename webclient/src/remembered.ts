@@ -23,16 +23,19 @@ function guarded<T>(operation: () => T): T | null {
   }
 }
 
-/** localStorage that never throws. */
+/** localStorage that never throws. What belongs to one room has a key that starts `synapse.KIND.ROOM`. */
 export const local = {
   getItem: (key: string): string | null => guarded(() => localStorage.getItem(key)),
-  setItem: (key: string, value: string): void => void guarded(() => localStorage.setItem(key, value)),
+  /** Says whether the value was stored. */
+  setItem: (key: string, value: string): boolean => guarded(() => localStorage.setItem(key, value)) !== null,
+  keys: (): string[] => guarded(() => Object.keys(localStorage)) ?? [],
   removeItem: (key: string): void => void guarded(() => localStorage.removeItem(key)),
 };
 
 /** A small store that outlives the page and follows what other tabs write to it. */
 export function rememberedStore<T extends object>(name: string, initial: T): UseBoundStore<StoreApi<T>> {
   const store = create<T>()(persist(() => initial, { name, version: 1, storage: createJSONStorage(() => local) }));
+  store.setState({}); // Stores the defaults, which may be random.
   addEventListener("storage", (event) => {
     if (event.key === name) void store.persist.rehydrate();
   });

@@ -1,8 +1,8 @@
 import { createContext, use, useSyncExternalStore } from "react";
 import { type StoreApi, useStore } from "zustand";
+import type { Role } from "../api";
 import type { ReviewAction, RoomView, Snapshot } from "../core";
 
-export type Role = "owner" | "edit" | "view";
 export type Tab = "chat" | "graph" | "outline" | "inbox" | "record";
 
 /** A pointer in graph coordinates. Dragging is private, so it also gives its offset from the nearest item. */

@@ -1,0 +1,73 @@
+export type Role = "owner" | "edit" | "view";
+export type Links = Record<Role, string>;
+
+export interface Granted {
+  tokens: Links;
+  links: Links;
+}
+
+export interface NewRoom extends Granted {
+  id: string;
+  title?: string;
+}
+
+export interface ListedRoom {
+  id: string;
+  title: string;
+}
+
+/** The server needs one more answer before it can read a transcript. */
+export interface Choice {
+  option: "channel" | "dates";
+  choices: string[];
+}
+
+/** The server said no, or, with status 0, could not be reached. */
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+    readonly choice?: Choice,
+  ) {
+    super(message);
+  }
+}
+
+const TIMEOUT_MS = 30_000;
+
+async function call<T>(method: string, path: string, token: string, body?: Blob | object): Promise<T> {
+  // fetch would throw on such a header, which would read as "unreachable".
+  if (!/^[ -~]+$/.test(token)) throw new ApiError(401, "malformed token");
+  const upload = body instanceof Blob;
+  let response: Response;
+  try {
+    response = await fetch(`/api/${path}`, {
+      method,
+      headers: { Authorization: `Bearer ${token}`, "Content-Type": `application/${upload ? "octet-stream" : "json"}` },
+      body: upload ? body : JSON.stringify(body),
+      cache: "no-store",
+      signal: upload ? null : AbortSignal.timeout(TIMEOUT_MS),
+    });
+  } catch (error) {
+    throw new ApiError(0, String(error));
+  }
+  if (response.ok) return (response.status === 204 ? undefined : await response.json()) as T;
+  const reply = (await response.json().catch(() => ({}))) as { error?: string; code?: string } & Choice;
+  const reason = reply.error ?? `HTTP ${response.status}`;
+  throw new ApiError(response.status, reason, reply.code === "choose" ? reply : undefined);
+}
+
+const room = (id: string): string => `rooms/${encodeURIComponent(id)}`;
+
+export const api = {
+  rooms: (key: string): Promise<{ rooms: ListedRoom[] | null }> => call("GET", "rooms", key),
+  createRoom: (key: string, title: string, language: string): Promise<NewRoom> =>
+    call("POST", "rooms", key, { title, language }),
+  importRoom: (key: string, file: File, answers: Record<string, string>): Promise<NewRoom> =>
+    call("POST", `rooms/import?${new URLSearchParams({ name: file.name, ...answers }).toString()}`, key, file),
+  room: (id: string, token: string): Promise<{ title: string; role: Role | "key" }> => call("GET", room(id), token),
+  links: (id: string, token: string): Promise<Granted> => call("GET", `${room(id)}/links`, token),
+  renew: (id: string, token: string, role: Role): Promise<Granted> =>
+    call("POST", `${room(id)}/links`, token, { role }),
+  deleteRoom: (id: string, token: string): Promise<void> => call("DELETE", room(id), token),
+};

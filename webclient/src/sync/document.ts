@@ -1,0 +1,144 @@
+import * as Automerge from "@automerge/automerge/slim";
+import { decodeHeads, type DocHandle, type DocumentId, type PeerId, Repo } from "@automerge/automerge-repo/slim";
+import { nanoid } from "nanoid";
+import type { Entry } from "../core";
+import type { ServerLink } from "./link";
+import { DocumentStorage } from "./storage";
+
+const LISTS = ["messages", "readings", "reviews"] as const;
+type List = (typeof LISTS)[number];
+
+type Contents = Record<List, Automerge.ImmutableString[]> & {
+  room: Automerge.ImmutableString;
+  members: Record<string, Automerge.ImmutableString>;
+};
+
+export interface DocumentEvents {
+  /** Everything, the first time; then only what is new. */
+  entries: (entries: Entry[]) => void;
+  /** The document's heads or the server's have moved. */
+  moved: () => void;
+  ephemeral: (sender: string, payload: unknown) => void;
+}
+
+/** A room's Automerge document, kept in IndexedDB and in step with the server, seen as entries. */
+export class RoomDocument {
+  readonly #storage = new DocumentStorage();
+  readonly #handle: DocHandle<Contents>;
+  /** Unset until there is a room in it: a copy that has lost its first chunk loads as empty. */
+  #doc?: Automerge.Doc<Contents>;
+  #serverHeads?: Automerge.Heads;
+
+  constructor(
+    id: string,
+    private readonly link: ServerLink,
+    events: DocumentEvents,
+  ) {
+    const repo = new Repo({ peerId: `browser-${nanoid(12)}` as PeerId, storage: this.#storage, network: [link] });
+    // `find` gives up after a minute, but the handle fills whenever the server does answer.
+    this.#handle = repo.findWithProgress<Contents>(id as DocumentId).handle;
+
+    let whole: Automerge.Doc<Contents> | undefined;
+    this.#handle.on("heads-changed", ({ doc }) => {
+      const first = !this.#doc;
+      if (doc.messages) this.#doc = doc;
+      // This event comes before the repo works out patches, so the view's worker starts that much sooner.
+      if (first && this.#doc) events.entries(allEntries((whole = doc)));
+      queueMicrotask(events.moved);
+    });
+    this.#handle.on("change", ({ doc, patches }) => {
+      if (this.#doc && doc !== whole) events.entries(changedEntries(doc, patches));
+    });
+    this.#handle.on("remote-heads", ({ heads }) => {
+      this.#serverHeads = decodeHeads(heads);
+      queueMicrotask(events.moved);
+    });
+    this.#handle.on("ephemeral-message", ({ senderId, message }) => events.ephemeral(senderId, message));
+  }
+
+  get ready(): boolean {
+    return this.#doc !== undefined;
+  }
+
+  /** Whether this copy has all that the server last announced. */
+  get caughtUp(): boolean {
+    return !!this.#doc && !!this.#serverHeads && Automerge.hasHeads(this.#doc, this.#serverHeads);
+  }
+
+  heads(): string[] {
+    return this.#doc ? Automerge.getHeads(this.#doc) : [];
+  }
+
+  save(): Uint8Array {
+    return Automerge.save(this.#handle.doc());
+  }
+
+  /** The messages and reviews: what people write. */
+  written(): Entry[] {
+    const doc = this.#doc;
+    return doc ? [...listed("messages", doc.messages), ...listed("reviews", doc.reviews)] : [];
+  }
+
+  /** The texts of the entries that are here but not on the server's disk. Needs `caughtUp`. */
+  unsaved(): Set<string> {
+    const doc = this.#handle.doc();
+    const patches = Automerge.diff(doc, this.#serverHeads ?? [], this.heads());
+    return new Set(changedEntries(doc, patches).map((entry) => entry.text));
+  }
+
+  member(id: string): string | undefined {
+    return this.#doc?.members[id]?.val;
+  }
+
+  /** Appends to the lists, or sets a member, and sends the change at once. Needs `ready`. */
+  write(entry: Entry): void {
+    this.#handle.change((doc) => {
+      const text = new Automerge.ImmutableString(entry.text);
+      if (entry.key) doc.members[entry.key] = text;
+      else if (isList(entry.section)) doc[entry.section].push(text);
+    });
+    this.link.hurry();
+  }
+
+  broadcast(payload: object): void {
+    this.#handle.broadcast(payload);
+  }
+
+  /** Stores nothing more. What the throttled save has missed is on the server or in the outbox. */
+  close(): void {
+    this.#storage.close();
+    this.#handle.removeAllListeners();
+    this.link.disconnect();
+  }
+}
+
+function isList(name: unknown): name is List {
+  return LISTS.includes(name as List);
+}
+
+function listed(section: List, values: readonly unknown[]): Entry[] {
+  return values.filter(Automerge.isImmutableString).map((value) => ({ section, text: value.val }));
+}
+
+function roomEntry(doc: Contents): Entry {
+  return { section: "room", text: String(doc.room) };
+}
+
+function memberEntry(doc: Contents, key: string): Entry {
+  return { section: "members", key, text: String(doc.members[key]) };
+}
+
+function allEntries(doc: Contents): Entry[] {
+  const members = Object.keys(doc.members).map((key) => memberEntry(doc, key));
+  return [roomEntry(doc), ...members, ...LISTS.flatMap((list) => listed(list, doc[list]))];
+}
+
+function changedEntries(doc: Contents, patches: Automerge.Patch[]): Entry[] {
+  return patches.flatMap((patch) => {
+    const [section, key] = patch.path;
+    if (isList(section) && patch.action === "insert") return listed(section, patch.values);
+    // Read from the document, which holds the winner among concurrent writes.
+    if (section === "members" && typeof key === "string") return memberEntry(doc, key);
+    return section === "room" ? roomEntry(doc) : [];
+  });
+}

@@ -1,0 +1,226 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { createStore } from "zustand";
+import type { ComposedEntry, Entry, ReviewAction, RoomView } from "../core";
+import { Presence } from "../presence/presence";
+import { RoomDocument } from "./document";
+import { type Refusal, ServerLink } from "./link";
+import { isHeld, Outbox, type Unsent } from "./outbox";
+import { eraseDocument } from "./storage";
+
+/** How long the tab that wrote an entry has to send it before the others do. */
+const OTHER_TABS_TURN_MS = 3000;
+
+export interface Connection {
+  state: "connecting" | "online" | "offline";
+  /** Why the server takes no changes for now. The link keeps trying. */
+  delayed?: Refusal;
+}
+
+/** What one session leaves to the next when the server has refused its copy of the room for good. */
+export interface Recovery {
+  refusal: Refusal;
+  /** The person's own entries in that copy. A server restored from a backup may lack some that it once saved. */
+  entries: Entry[];
+  /** How many sessions running have ended so. */
+  count: number;
+}
+
+export interface SessionOptions {
+  id: string;
+  token: string;
+  me: string;
+  canWrite: boolean;
+  /** Empty; the session fills it and closes it. */
+  view: RoomView;
+  recovery?: Recovery;
+  /** The token may have stopped working. */
+  onDoubt: () => void;
+  /** The session has closed and its copy is erased: open another. */
+  onRefused: (recovery: Recovery) => void;
+}
+
+/**
+ * One open room. An entry's road: composed by the view, kept in the outbox, written to the document,
+ * sent, and taken out of the outbox when the server's heads cover it.
+ */
+export class Session {
+  readonly connection = createStore<Connection>(() => ({ state: "connecting" }));
+  readonly view: RoomView;
+  readonly outbox: Outbox;
+  readonly presence: Presence;
+  readonly document: RoomDocument;
+  readonly #link: ServerLink;
+  readonly #closed = new AbortController();
+  #name?: string;
+  #loaded = false;
+  #synced = false;
+  #recovery?: Recovery;
+  #posting: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly options: SessionOptions) {
+    this.view = options.view;
+    this.#recovery = options.recovery;
+    this.outbox = new Outbox(options.id);
+    this.presence = new Presence(options.me, (payload) => this.document.broadcast(payload), this.#closed.signal);
+    this.#link = new ServerLink(options.token, {
+      up: () => this.#up(),
+      down: () => this.#down(),
+      refused: (refusal) => this.#refused(refusal),
+    });
+    this.document = new RoomDocument(options.id, this.#link, {
+      entries: (entries) => this.#arrived(entries),
+      moved: () => this.#moved(),
+      ephemeral: (sender, payload) => this.presence.receive(sender, payload),
+    });
+    this.outbox.followOtherTabs(this.#closed.signal, (entry) => {
+      if (this.#loaded) void this.view.add([entry]);
+      setTimeout(() => this.#repost([entry]), OTHER_TABS_TURN_MS);
+    });
+  }
+
+  /** Enters the room under a name, or changes it. Until then the session only reads. */
+  introduce(name: string): void {
+    this.#name = name;
+    this.presence.introduce(name);
+    // If the name itself is what the server refuses (the room is full), writing it again would never end.
+    if ((this.#recovery?.count ?? 0) < 2) this.#writeName();
+  }
+
+  /** Resolves once the message is stored, here or on the server. */
+  async say(text: string, replyTo?: string): Promise<void> {
+    const { id, stored } = await this.#post(() => this.view.composeMessage(this.options.me, text, replyTo));
+    if (!stored) await this.outbox.left(id);
+  }
+
+  async review(action: ReviewAction): Promise<string> {
+    return (await this.#post(() => this.view.composeReview(this.options.me, action))).id;
+  }
+
+  /** Gives held entries one more try. */
+  retry(entries: Unsent[]): void {
+    for (const entry of entries) this.outbox.put({ ...entry, refusals: 1 });
+    this.#repost(entries);
+  }
+
+  /** Stops dialling; the room stays readable. */
+  hangUp(): void {
+    this.#link.disconnect();
+    this.presence.alone();
+    this.connection.setState({ state: "offline" }, true);
+  }
+
+  close(): void {
+    if (this.#closed.signal.aborted) return;
+    this.#closed.abort();
+    this.document.close();
+    this.view.close();
+  }
+
+  /** Posts run one at a time, since an entry's clock must follow that of the one before. */
+  #post(compose: () => Promise<ComposedEntry>): Promise<{ id: string; stored: boolean }> {
+    const posted = this.#posting.then(async () => {
+      const entry = await compose();
+      const stored = this.outbox.put(entry);
+      const shown = this.view.add([entry]);
+      this.#writeName();
+      this.document.write(entry);
+      await shown;
+      return { id: entry.id, stored };
+    });
+    this.#posting = posted.catch(() => undefined);
+    return posted;
+  }
+
+  #writeName(): void {
+    const { me, canWrite } = this.options;
+    const text = JSON.stringify({ name: this.#name });
+    if (!canWrite || !this.#name || !this.document.ready || this.document.member(me) === text) return;
+    this.document.write({ section: "members", key: me, text });
+  }
+
+  #arrived(entries: Entry[]): void {
+    void this.view.add(this.#loaded ? entries : [...entries, ...this.outbox.all()]);
+    if (!this.#loaded) queueMicrotask(() => this.#name && this.introduce(this.#name));
+    this.#loaded = true;
+  }
+
+  #moved(): void {
+    if (this.#closed.signal.aborted || !this.document.caughtUp) return;
+    if (!this.#synced) {
+      this.#synced = true;
+      this.#resume();
+    }
+    this.#settle();
+  }
+
+  /** Runs when the server first shows what it has. Any sooner, an entry that it already has would be written twice. */
+  #resume(): void {
+    if (this.#recovery) {
+      const here = this.#writtenTexts();
+      for (const entry of this.#recovery.entries.filter(({ text }) => !here.has(text))) {
+        const id = bytesToHex(sha256(utf8ToBytes(entry.text))).slice(0, 20);
+        if (!this.outbox.store.getState().has(id)) this.outbox.put({ ...entry, id });
+      }
+    }
+    this.#repost(this.outbox.all());
+    this.presence.greet();
+  }
+
+  /** Writes those of the entries that are still unsent and that this copy lacks. */
+  #repost(entries: Unsent[]): void {
+    if (this.#closed.signal.aborted || !this.options.canWrite || !this.#synced || entries.length === 0) return;
+    const here = this.#writtenTexts();
+    for (const { id } of entries) {
+      const entry = this.outbox.store.getState().get(id);
+      if (!entry || isHeld(entry) || here.has(entry.text)) continue;
+      this.#writeName();
+      this.document.write(entry);
+    }
+  }
+
+  /** Lets go of the entries that are on the server's disk. */
+  #settle(): void {
+    const unsent = this.outbox.all();
+    if (unsent.length === 0 && !this.connection.getState().delayed) return;
+    const here = this.#writtenTexts();
+    const unsaved = this.document.unsaved();
+    const saved = unsent.filter(({ text }) => here.has(text) && !unsaved.has(text));
+    this.outbox.remove(saved);
+    if (saved.length > 0) this.#recovery = undefined;
+    if (unsaved.size === 0) this.connection.setState({ delayed: undefined });
+  }
+
+  #writtenTexts(): Set<string> {
+    return new Set(this.document.written().map((entry) => entry.text));
+  }
+
+  #up(): void {
+    this.connection.setState({ state: "online" });
+    // The repo takes the server as a peer a few promises later, and drops what is broadcast before that.
+    setTimeout(() => this.#synced && this.presence.greet());
+  }
+
+  #down(): void {
+    this.connection.setState({ state: "offline" });
+    this.presence.alone();
+    this.options.onDoubt();
+  }
+
+  #refused(refusal: Refusal): void {
+    if (refusal.code === "revoked" || refusal.code === "deleted") return this.options.onDoubt();
+    if (!refusal.permanent || refusal.code === "protocol") return this.connection.setState({ delayed: refusal });
+
+    // Every later change depends on the refused one, so this copy can never sync again.
+    const written = this.document.written();
+    const here = new Set(written.map((entry) => entry.text));
+    for (const entry of this.outbox.all()) {
+      if (here.has(entry.text)) this.outbox.put({ ...entry, refusals: (entry.refusals ?? 0) + 1 });
+    }
+    const mine = `"author":${JSON.stringify(this.options.me)}`;
+    const entries = [...written.filter(({ text }) => text.includes(mine)), ...this.outbox.all()];
+    const recovery = { refusal, entries, count: (this.#recovery?.count ?? 0) + 1 };
+    this.close();
+    void eraseDocument(this.options.id).then(() => this.options.onRefused(recovery));
+  }
+}

@@ -1,0 +1,70 @@
+import type { Chunk, StorageAdapterInterface, StorageKey } from "@automerge/automerge-repo/slim";
+import { type IDBPDatabase, openDB } from "idb";
+import { tryStorage } from "../remembered";
+
+const STORE = "chunks";
+const OPEN_TIMEOUT_MS = 10_000;
+
+type Database = IDBPDatabase<{ [STORE]: { key: StorageKey; value: Chunk } }>;
+
+let opened: Promise<Database | undefined> | undefined;
+
+function database(): Promise<Database | undefined> {
+  opened ??= tryStorage(
+    () =>
+      new Promise<Database>((resolve, reject) => {
+        // The repo does not dial until storage has answered, and a browser may never answer.
+        setTimeout(() => reject(new Error("IndexedDB did not open")), OPEN_TIMEOUT_MS);
+        openDB<{ [STORE]: { key: StorageKey; value: Chunk } }>("synapse", 1, {
+          upgrade: (db) => db.createObjectStore(STORE, { keyPath: "key" }),
+        }).then(resolve, reject);
+      }),
+  );
+  return opened;
+}
+
+async function attempt<T>(operation: (db: Database) => Promise<T>): Promise<T | undefined> {
+  const db = await database();
+  return db && tryStorage(() => operation(db));
+}
+
+const under = (prefix: StorageKey): IDBKeyRange => IDBKeyRange.bound(prefix, [...prefix, "\uffff"]);
+
+export async function eraseDocument(id: string): Promise<void> {
+  await attempt((db) => db.delete(STORE, under([id])));
+}
+
+/**
+ * IndexedDB for automerge-repo, which never fails: blocked or full storage is reported and sync goes on.
+ * (The stock adapter waits for ever on a full disk, which aborts a transaction without an error event,
+ * and a repo whose storage rejects never connects.)
+ */
+export class DocumentStorage implements StorageAdapterInterface {
+  #writing = true;
+
+  /** Ignores all later writes, so that a throttled save cannot bring back an erased document. */
+  close(): void {
+    this.#writing = false;
+  }
+
+  async load(key: StorageKey): Promise<Uint8Array | undefined> {
+    return (await attempt((db) => db.get(STORE, key)))?.data;
+  }
+
+  async loadRange(prefix: StorageKey): Promise<Chunk[]> {
+    return (await attempt((db) => db.getAll(STORE, under(prefix)))) ?? [];
+  }
+
+  async save(key: StorageKey, data: Uint8Array): Promise<void> {
+    // After a failed snapshot the repo would go on to remove the chunks that it was to replace.
+    if (this.#writing && !(await attempt((db) => db.put(STORE, { key, data })))) this.close();
+  }
+
+  async remove(key: StorageKey): Promise<void> {
+    if (this.#writing) await attempt((db) => db.delete(STORE, key));
+  }
+
+  async removeRange(prefix: StorageKey): Promise<void> {
+    if (this.#writing) await attempt((db) => db.delete(STORE, under(prefix)));
+  }
+}
