@@ -1,0 +1,145 @@
+import type { EdgeType, GraphNode, RoomView, Snapshot } from "../core";
+import { faceOf, forgetWidths, type Face } from "./face";
+import { arrange } from "./layout/arrange";
+import { drop, type Places } from "./layout/board";
+import type { Box, Point } from "./layout/geometry";
+import { loadPlaces, placesKey, savePlaces } from "./savedPlaces";
+
+export interface Card extends Box {
+  node: GraphNode;
+  face: Face;
+  /** When it joined a graph that was already on screen, by `performance.now()`. */
+  arrived?: number;
+}
+
+export interface Edge {
+  id: string;
+  type: EdgeType;
+  from: string;
+  to: string;
+  provisional?: boolean;
+}
+
+/** A graph with a place for each card. A card that did not change is the same object as before. */
+export interface Drawing {
+  /** Oldest first. */
+  cards: ReadonlyMap<string, Card>;
+  edges: readonly Edge[];
+}
+
+const SAVE_MS = 1000;
+
+/** This browser's own layout of a room: it follows the view, takes drags, and outlives the page. */
+export class Arrangement {
+  private places: Places;
+  private drawing: Drawing = { cards: new Map(), edges: [] };
+  /** What `drawing` was made from; undefined when the places have changed since. */
+  private source: Snapshot | undefined;
+  private faces = new WeakMap<GraphNode, Face>();
+  private saving: number | undefined;
+  private notify = (): void => {};
+
+  constructor(
+    private readonly room: string,
+    private readonly view: RoomView,
+  ) {
+    this.places = loadPlaces(room);
+  }
+
+  /** For one subscriber. */
+  readonly subscribe = (listener: () => void): (() => void) => {
+    this.notify = listener;
+    const unsubscribe = this.view.subscribe(listener);
+    const stop = new AbortController();
+    const { signal } = stop;
+    const flush = (): void => void (this.saving !== undefined && this.save());
+    const adoptOtherTab = ({ key, newValue }: StorageEvent): void => {
+      if (key === placesKey(this.room) && newValue) this.show(loadPlaces(this.room));
+    };
+    const measureAgain = (): void => {
+      forgetWidths();
+      this.faces = new WeakMap();
+      this.show(this.places);
+    };
+    addEventListener("pagehide", flush, { signal });
+    addEventListener("storage", adoptOtherTab, { signal });
+    document.fonts.addEventListener("loadingdone", measureAgain, { signal });
+    return () => {
+      flush();
+      stop.abort();
+      unsubscribe();
+    };
+  };
+
+  readonly getSnapshot = (): Drawing => {
+    const snapshot = this.view.getSnapshot();
+    if (snapshot.nodes !== this.source?.nodes || snapshot.edges !== this.source.edges) {
+      this.drawing = this.draw(snapshot);
+      this.source = snapshot;
+    }
+    return this.drawing;
+  };
+
+  move(id: string, to: Point): void {
+    this.keep(drop(this.places, this.drawing.cards.keys(), id, to));
+  }
+
+  /** Lays everything out afresh, with all that is known by now. Returns a function that undoes it. */
+  tidy(): () => void {
+    const before = this.places;
+    this.keep(new Map());
+    return () => this.keep(before);
+  }
+
+  private keep(places: Places): void {
+    this.show(places);
+    this.getSnapshot();
+    this.save();
+  }
+
+  private show(places: Places): void {
+    this.places = places;
+    this.source = undefined;
+    this.notify();
+  }
+
+  private save(): void {
+    clearTimeout(this.saving);
+    this.saving = undefined;
+    savePlaces(this.room, this.places);
+  }
+
+  private draw(snapshot: Snapshot): Drawing {
+    const nodes = [...snapshot.nodes.values()]
+      .filter((node) => node.status !== "rejected")
+      .sort((a, b) => a.clock - b.clock || (a.id < b.id ? -1 : 1));
+    const edges = [...snapshot.edges.values()].filter((edge) => edge.status !== "rejected");
+    const sized = nodes.map((node) => ({
+      id: node.id,
+      type: node.type,
+      height: this.face(node).height,
+      message: node.sources[0]?.message,
+    }));
+
+    const known = this.places.size;
+    this.places = arrange(sized, edges, this.places);
+    if (this.places.size > known) this.saving ??= window.setTimeout(() => this.save(), SAVE_MS);
+
+    const before = this.drawing.cards;
+    const arrived = this.source?.ready ? performance.now() : undefined;
+    const cards = new Map<string, Card>();
+    for (const node of nodes) {
+      const [place, old, face] = [this.places.get(node.id), before.get(node.id), this.face(node)];
+      if (!place) continue;
+      const same = old?.face === face && old.x === place.x && old.y === place.y;
+      cards.set(node.id, same ? old : { ...place, node, face, arrived: old ? old.arrived : arrived });
+    }
+    return { cards, edges };
+  }
+
+  private face(node: GraphNode): Face {
+    const face = this.faces.get(node) ?? faceOf(node.type, node.name);
+    this.faces.set(node, face);
+    return face;
+  }
+}

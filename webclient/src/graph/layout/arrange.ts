@@ -1,0 +1,113 @@
+import { Board, type Places } from "./board";
+import {
+  clustersOf,
+  headOf,
+  tiesOf,
+  treeOf,
+  type Card,
+  type Cluster,
+  type Link,
+  type Ties,
+  type Tree,
+} from "./clusters";
+import { CARD_GAP, COLUMN, EDGE_GAP, centre, columnOf, distance, type Box } from "./geometry";
+import { tidy } from "./tidy";
+
+/** A larger cluster reads better drawn whole on fresh ground than squeezed in among old cards. */
+const LARGEST_SQUEEZED = 12;
+
+/** Columns to try beside a neighbour, each with the detour, in pixels, that it must save to be chosen. */
+const SIDES = [
+  { step: 1, handicap: 0 },
+  { step: -1, handicap: 120 },
+  { step: 0, handicap: 330 },
+  { step: 2, handicap: 250 },
+  { step: -2, handicap: 300 },
+];
+
+/**
+ * Gives each card a place where it overlaps no other. Cards in `known` stay where they are, and new ones go
+ * beside their neighbours. The same arguments always give the same places.
+ *
+ * The result also keeps, at its end, the places of cards that are absent now: a room may be half loaded, and a
+ * rejection may be undone.
+ */
+export function arrange(cards: readonly Card[], links: readonly Link[], known: Places): Places {
+  const board = new Board(cards);
+  const vacated = keepKnown(board, cards, known);
+  const fresh = cards.filter((card) => !board.places.has(card.id));
+
+  if (fresh.length > 0) {
+    const ties = tiesOf(cards, links);
+    const points = fresh.filter((card) => card.type !== "Person");
+    for (const cluster of clustersOf(points, ties)) placeCluster(board, cluster, ties, vacated);
+    for (const card of fresh) if (card.type === "Person") board.seat(card);
+  }
+
+  const places = board.places;
+  for (const [id, place] of known) if (!places.has(id)) places.set(id, place);
+  return places;
+}
+
+/** Puts known cards back, and returns the places that have fallen vacant, by the message they came from. */
+function keepKnown(board: Board, cards: readonly Card[], known: Places): Map<string, Box> {
+  const byId = new Map(cards.map((card) => [card.id, card]));
+  const vacated = new Map<string, Box>();
+  const displaced: [Card, Box][] = [];
+  for (const [id, place] of known) {
+    const card = byId.get(id);
+    if (!card) {
+      if (place.message && !vacated.has(place.message)) vacated.set(place.message, place);
+    } else if (card.height > place.height || board.space.blocker(place)) {
+      displaced.push([card, place]);
+    } else {
+      board.put(card, place);
+    }
+  }
+  for (const [card, place] of displaced) {
+    board.put(card, board.space.nearestFree({ ...place, height: card.height }, 0));
+  }
+  return vacated;
+}
+
+function placeCluster(board: Board, cluster: Cluster, ties: Ties, vacated: ReadonlyMap<string, Box>): void {
+  const grow = ({ card, children }: Tree): void => {
+    if (!board.places.has(card.id)) board.put(card, besideNeighbours(board, card, ties));
+    children.forEach(grow);
+  };
+
+  if (cluster.cards.length <= LARGEST_SQUEEZED) {
+    const pullOf = (card: Card): number => ties.get(card.id)?.find((tie) => board.places.has(tie.other.id))?.pull ?? 0;
+    const anchor = cluster.cards.reduce((best, card) => (pullOf(card) > pullOf(best) ? card : best));
+    if (pullOf(anchor) > 0) return grow(treeOf(cluster, anchor));
+
+    // A model's reading often names a point otherwise than the provisional one did. It inherits the place.
+    for (const card of cluster.cards) {
+      const place = vacated.get(card.message ?? "");
+      if (!place) continue;
+      board.put(card, board.space.nearestFree({ ...place, height: card.height }, CARD_GAP));
+      return grow(treeOf(cluster, card));
+    }
+  }
+  board.pack(tidy(treeOf(cluster, headOf(cluster))));
+}
+
+/** The free place nearest to a card's placed neighbours, of which it must have one. */
+function besideNeighbours(board: Board, card: Card, ties: Ties): Box {
+  const neighbours = (ties.get(card.id) ?? []).flatMap((tie) => {
+    const place = board.places.get(tie.other.id);
+    return place ? [{ ...tie, place }] : [];
+  });
+  const main = neighbours.reduce((best, tie) => (tie.pull > best.pull ? tie : best));
+  const y = Math.round(centre(main.place).y - card.height / 2);
+
+  const options = SIDES.map(({ step, handicap }) => {
+    // Arrows point leftwards where they can: a reason stands to the right of what it is a reason for.
+    const x = (columnOf(main.place) + (main.outgoing ? step : -step)) * COLUMN;
+    const wanted = { x, y, width: main.place.width, height: card.height };
+    const box = board.space.nearestFree(wanted, step === 0 ? EDGE_GAP : CARD_GAP, Math.min(0, main.place.y));
+    const lengths = neighbours.map(({ place, pull }) => distance(centre(box), centre(place)) * (pull / main.pull) ** 2);
+    return { box, cost: lengths.reduce((sum, length) => sum + length, handicap) };
+  });
+  return options.reduce((best, option) => (option.cost < best.cost ? option : best)).box;
+}

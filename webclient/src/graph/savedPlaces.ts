@@ -1,0 +1,28 @@
+import { local } from "../remembered";
+import type { Places } from "./layout/board";
+import { CARD_WIDTH } from "./layout/geometry";
+
+const VERSION = 1;
+
+type Row = [id: string, x: number, y: number, height: number];
+
+export function placesKey(room: string): string {
+  return `synapse.layout.${room}`;
+}
+
+export function savePlaces(room: string, places: Places): void {
+  const rows = Array.from(places, ([id, { x, y, height }]): Row => [id, x, y, height]);
+  local.setItem(placesKey(room), JSON.stringify({ version: VERSION, rows }));
+}
+
+/** Where this browser last had a room's cards. Places that cannot be read are worked out again. */
+export function loadPlaces(room: string): Places {
+  try {
+    const { version, rows } = JSON.parse(local.getItem(placesKey(room)) ?? "{}") as { version?: number; rows: Row[] };
+    if (version !== VERSION) return new Map();
+    const whole = rows.filter(([, x, y, height]) => [x, y, height].every(Number.isSafeInteger));
+    return new Map(whole.map(([id, x, y, height]) => [id, { x, y, width: CARD_WIDTH, height }]));
+  } catch {
+    return new Map();
+  }
+}

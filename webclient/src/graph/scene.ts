@@ -1,0 +1,74 @@
+import type { EdgeType } from "../core";
+import type { Card, Drawing, Edge } from "./arrangement";
+import { NOTE_SIZE, measureAt } from "./face";
+import { COLUMN, centre, distance, overlap, type Box } from "./layout/geometry";
+import { pointOn, route, type Curve } from "./layout/routes";
+import { Space } from "./layout/space";
+
+export interface RoutedEdge {
+  edge: Edge;
+  curve: Curve;
+  long: boolean;
+  /** Absent where every place for it is taken. */
+  label?: Box;
+}
+
+const LONG_EDGE = 2.6 * COLUMN;
+const LABEL_HEIGHT = 16;
+/** Places along an edge to try for its label. */
+const STOPS = [0.5, 0.38, 0.62, 0.28, 0.72, 0.15, 0.85];
+
+export function cardsIn({ cards }: Drawing, area: Box): Card[] {
+  const found: Card[] = [];
+  for (const card of cards.values()) if (overlap(card, area)) found.push(card);
+  return found;
+}
+
+export function isLong(from: Box, to: Box): boolean {
+  return distance(centre(from), centre(to)) > LONG_EDGE;
+}
+
+/** Routes the edges that touch the cards in sight and, if `words` are given, finds room for their labels. */
+export function edgesOf(
+  inSight: readonly Card[],
+  { cards, edges }: Drawing,
+  words: Record<EdgeType, string> | undefined,
+): RoutedEdge[] {
+  const near = new Map(inSight.map((card) => [card.node.id, card]));
+  const ends = edges.flatMap((edge) => {
+    if (!near.has(edge.from) && !near.has(edge.to)) return [];
+    const [from, to] = [edge.from, edge.to].map((id) => near.get(id) ?? cards.get(id));
+    return from && to && from !== to ? [{ edge, from, to }] : [];
+  });
+  const routed: RoutedEdge[] = route(ends).map(([{ edge, from, to }, curve]) => ({
+    edge,
+    curve,
+    long: isLong(from, to),
+  }));
+  if (!words) return routed;
+
+  const taken = new Space();
+  for (const card of inSight) taken.add(card);
+  const measure = measureAt(NOTE_SIZE);
+  // Short edges choose first: a long one shows its label only when it is looked at.
+  for (const item of routed.toSorted((a, b) => Number(a.long) - Number(b.long))) {
+    const width = Math.ceil(measure(words[item.edge.type])) + 8;
+    for (const stop of STOPS) {
+      const { x, y } = pointOn(item.curve, stop);
+      const box = { x: x - width / 2, y: y - LABEL_HEIGHT / 2, width, height: LABEL_HEIGHT };
+      if (taken.blocker(box)) continue;
+      taken.add((item.label = box));
+      break;
+    }
+  }
+  return routed;
+}
+
+/** An item with what it is joined to: a card's edges and neighbours, or an edge's two ends. */
+export function withNeighbours(id: string, edges: readonly Edge[]): Set<string> {
+  const found = new Set([id]);
+  for (const edge of edges) {
+    if (edge.id === id || edge.from === id || edge.to === id) found.add(edge.id).add(edge.from).add(edge.to);
+  }
+  return found;
+}

@@ -1,0 +1,104 @@
+import { clsx } from "clsx";
+import { ChevronRight, CornerDownRight, Gavel, type LucideIcon, Signpost, ThumbsDown, ThumbsUp } from "lucide-react";
+import type { ReactNode } from "react";
+import type { EdgeType, OutlineRole } from "../core";
+import { NODE_ICONS } from "../graph/symbols";
+import { vocabulary } from "../graph/vocabulary";
+import { useStrings } from "../i18n";
+import { Author, StatusBadges } from "../reviews";
+import { useView } from "../room/useRoom";
+import { Badge } from "../ui";
+import type { Row } from "./rows";
+import { strings } from "./strings";
+
+/** Each role takes the colour of the edge that it stands for. */
+const ROLES: Record<Exclude<OutlineRole, "topic">, { icon: LucideIcon; edge: EdgeType }> = {
+  option: { icon: Signpost, edge: "ANSWERS" },
+  for: { icon: ThumbsUp, edge: "SUPPORTS" },
+  against: { icon: ThumbsDown, edge: "CONTRADICTS" },
+  detail: { icon: CornerDownRight, edge: "ELABORATES" },
+  decision: { icon: Gavel, edge: "RESOLVES" },
+};
+
+/** Deeper lines are indented no further, or a phone would have no room for their words. */
+const DEEPEST_INDENT = 6;
+
+interface OutlineRowProps {
+  id: string;
+  row: Row;
+  current: boolean;
+  marked: boolean;
+  onOpen: () => void;
+  onToggle: () => void;
+}
+
+export function OutlineRow({ id, row, current, marked, onOpen, onToggle }: OutlineRowProps): ReactNode {
+  const t = useStrings(strings);
+  const words = useStrings(vocabulary);
+  const node = useView((snapshot) => snapshot.nodes.get(row.item.id));
+  if (!node) return null;
+  const { role, repeat } = row.item;
+  const look = role === "topic" ? undefined : ROLES[role];
+  const Icon = look?.icon ?? NODE_ICONS[node.type];
+  const type = words.node[node.type];
+  const kind = role === "topic" ? [type] : [...new Set([t.role[role], ...(node.type === "Claim" ? [] : [type])])];
+
+  return (
+    <div
+      id={id}
+      role="treeitem"
+      aria-level={row.level}
+      aria-posinset={row.position}
+      aria-setsize={row.siblings}
+      aria-expanded={row.expanded}
+      aria-selected={marked}
+      onClick={onOpen}
+      className={clsx("mx-auto flex max-w-3xl cursor-pointer px-2", row.level === 1 && "pt-2")}
+    >
+      {Array.from({ length: Math.min(row.level - 1, DEEPEST_INDENT) }, (_, level) => (
+        <span key={level} className="ml-3 w-1 shrink-0 border-l sm:w-3" />
+      ))}
+      <div
+        className={clsx(
+          "flex min-w-0 grow items-start rounded-lg pr-2",
+          marked ? "bg-accent-soft" : "hover:bg-sunken",
+          current && "-outline-offset-2 outline-accent group-focus-visible:outline-2",
+        )}
+      >
+        <span
+          aria-hidden
+          className="grid h-9 w-6.5 shrink-0 place-items-center text-muted"
+          onClick={(event) => {
+            if (row.expanded === undefined) return;
+            event.stopPropagation();
+            onToggle();
+          }}
+        >
+          {row.expanded !== undefined && <ChevronRight size={16} className={clsx(row.expanded && "rotate-90")} />}
+        </span>
+        <Icon aria-hidden size={16} data-type={look?.edge ?? node.type} className="mt-2.5 mr-2 shrink-0" />
+        <div className="min-w-0 py-2">
+          <p
+            className={clsx(
+              "wrap-anywhere",
+              (node.type === "Decision" ||
+                (role === "topic" && (row.expanded !== undefined || node.type === "Question"))) &&
+                "font-semibold",
+              (node.provisional || repeat) && "text-muted",
+              node.status === "superseded" && "line-through",
+            )}
+          >
+            <bdi>{node.name}</bdi>
+          </p>
+          <p className="flex flex-wrap items-center gap-x-2 gap-y-1 text-xs">
+            <span data-type={look?.edge ?? node.type} className="font-medium">
+              {kind.join(" · ")}
+            </span>{" "}
+            {node.proposedBy && <Author member={node.proposedBy} quiet />} <StatusBadges item={node} />
+            {repeat && <Badge>{t.repeat}</Badge>}
+          </p>
+        </div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,45 @@
+import type { OutlineItem } from "../core";
+
+/** One line of the outline. Only the lines in view are in the DOM, so each states its own place in the tree. */
+export interface Row {
+  /** A node may be repeated, but not twice under one edge. */
+  key: string;
+  item: OutlineItem;
+  parent?: Row;
+  level: number;
+  position: number;
+  siblings: number;
+  /** Absent on a leaf. */
+  expanded?: boolean;
+}
+
+/** The lines of an outline, leaving out what is under the collapsed ones. */
+export function rowsOf(outline: readonly OutlineItem[], collapsed: ReadonlySet<string>): Row[] {
+  const rows: Row[] = [];
+  // A chain of replies can be deeper than the call stack.
+  const waiting: Row[] = [];
+  const queue = (items: readonly OutlineItem[], parent?: Row): void => {
+    const level = (parent?.level ?? 0) + 1;
+    const made = items.map((item, index): Row => {
+      const key = item.repeat ? `${item.id} ${item.edge}` : item.id;
+      const expanded = item.children?.length ? !collapsed.has(key) : undefined;
+      return { key, item, parent, level, position: index + 1, siblings: items.length, expanded };
+    });
+    for (const row of made.reverse()) waiting.push(row);
+  };
+  queue(outline);
+  for (let row = waiting.pop(); row; row = waiting.pop()) {
+    rows.push(row);
+    if (row.expanded) queue(row.item.children ?? [], row);
+  }
+  return rows;
+}
+
+/** The lines that match, with those that they are under. */
+export function matching(rows: readonly Row[], matches: (row: Row) => boolean): Row[] {
+  const kept = new Set<Row>();
+  for (const match of rows.filter(matches)) {
+    for (let row: Row | undefined = match; row && !kept.has(row); row = row.parent) kept.add(row);
+  }
+  return rows.filter((row) => kept.has(row));
+}

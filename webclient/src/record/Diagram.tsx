@@ -1,0 +1,5 @@
+import type { ReactNode } from "react";
+
+export function Diagram({ source }: { source: string }): ReactNode {
+  return <pre>{source}</pre>;
+}

@@ -1,0 +1,50 @@
+import { Printer } from "lucide-react";
+import { Suspense, lazy, useRef, type ReactNode } from "react";
+import { useStrings } from "../i18n";
+import { useView } from "../room/useRoom";
+import { CopyButton, IconButton } from "../ui";
+import { CloseButton, ClosingState } from "./Closing";
+import { Downloads } from "./Downloads";
+import { strings } from "./strings";
+import { useRecord } from "./useRecord";
+
+// The markdown parser is large, and a first visit has no need of it.
+const Preview = lazy(() => import("./Preview"));
+
+export function RecordPanel(): ReactNode {
+  const t = useStrings(strings);
+  const panel = useRef<HTMLDivElement>(null);
+  const { markdown, failure } = useRecord(panel);
+  const language = useView((snapshot) => snapshot.room.language);
+  return (
+    <div ref={panel} className="flex h-full flex-col bg-surface print:block print:h-auto">
+      <div className="flex flex-wrap items-center gap-2 border-b p-3 print:hidden">
+        <Downloads />
+        <CopyButton text={markdown ?? ""} disabled={markdown === undefined}>
+          <span className="max-sm:sr-only">{t.copy}</span>
+        </CopyButton>
+        <IconButton
+          icon={Printer}
+          variant="secondary"
+          label={t.print}
+          disabled={markdown === undefined}
+          onClick={() => print()}
+        />
+        <CloseButton />
+        <ClosingState />
+      </div>
+      <section
+        tabIndex={0}
+        aria-label={t.preview}
+        className="relative min-h-0 grow overflow-y-auto -outline-offset-2 print:overflow-visible"
+      >
+        {failure && (
+          <p role="alert" className="p-6 text-danger">
+            {t.failed(failure)}
+          </p>
+        )}
+        <Suspense>{markdown !== undefined && <Preview markdown={markdown} language={language} />}</Suspense>
+      </section>
+    </div>
+  );
+}

@@ -1,0 +1,51 @@
+import { useEffect, useState, type RefObject } from "react";
+import { useRoom } from "../room/useRoom";
+
+/** A lively room changes faster than anyone reads. */
+const REFRESH_MS = 250;
+
+export interface RecordText {
+  markdown?: string;
+  failure?: string;
+}
+
+/** The record as markdown, kept up to date for as long as `panel` is on screen. */
+export function useRecord(panel: RefObject<HTMLElement | null>): RecordText {
+  const room = useRoom();
+  const [record, setRecord] = useState<RecordText>({});
+  const [shown, setShown] = useState(false);
+
+  useEffect(() => {
+    const observer = new ResizeObserver(([entry]) => setShown(!!entry?.contentRect.width));
+    if (panel.current) observer.observe(panel.current);
+    return () => observer.disconnect();
+  }, [panel]);
+
+  useEffect(() => {
+    if (!shown) return;
+    let [wanted, stale, working] = [true, false, false];
+    async function refresh(): Promise<void> {
+      stale = true;
+      if (working) return;
+      working = true;
+      while (wanted && stale) {
+        stale = false;
+        const next = await room.view.export("md", { heads: room.heads() }).then(
+          ({ bytes }) => ({ markdown: new TextDecoder().decode(bytes) }),
+          (error: unknown) => ({ failure: String(error) }),
+        );
+        if (wanted) setRecord(next);
+        await new Promise((resume) => setTimeout(resume, REFRESH_MS));
+      }
+      working = false;
+    }
+    void refresh();
+    const unsubscribe = room.view.subscribe(() => void refresh());
+    return () => {
+      wanted = false;
+      unsubscribe();
+    };
+  }, [room, shown]);
+
+  return record;
+}

@@ -1,0 +1,163 @@
+import { X } from "lucide-react";
+import { useEffect, useRef, type ReactNode } from "react";
+import type { GraphEdge, GraphNode, Snapshot } from "../core";
+import { EdgeSample, NodeSample } from "../graph/symbols";
+import { vocabulary } from "../graph/vocabulary";
+import { useStrings } from "../i18n";
+import { useRoom, useSelection, useView } from "../room/useRoom";
+import { IconButton } from "../ui";
+import { Actions } from "./Actions";
+import { Author, Quote, StatusBadges } from "./attribution";
+import { NodeLink, Section } from "./parts";
+import { ReviewLine, itemReviews } from "./ReviewLine";
+import { Standing } from "./Standing";
+import { strings } from "./strings";
+
+/** The selected item: where it came from, what it is joined to, and its reviews. It holds the focus while open. */
+export function ItemDetails(): ReactNode {
+  const t = useStrings(strings);
+  const room = useRoom();
+  const { item: id = "" } = useSelection();
+  const item = useView((snapshot) => itemNamed(snapshot, id));
+  const panel = useRef<HTMLElement>(null);
+
+  useEffect(() => {
+    const opener = document.activeElement as HTMLElement | SVGElement | null;
+    return () => void (document.activeElement === document.body && opener?.focus({ preventScroll: true }));
+  }, []);
+  useEffect(() => panel.current?.focus({ preventScroll: true }), [id]);
+  // A merge moves the selection on; a reading that stops counting may take the item away.
+  useEffect(() => {
+    if (id && item?.id !== id) room.select(item ? { item: item.id } : {});
+  }, [room, id, item]);
+
+  return (
+    item && (
+      <section
+        ref={panel}
+        tabIndex={-1}
+        aria-label={t.details}
+        className="flex flex-col gap-3 p-4 outline-none"
+        onKeyDown={({ key, target, defaultPrevented }) => {
+          if (key === "Escape" && !defaultPrevented && !(target as Element).closest("dialog")) room.select({});
+        }}
+      >
+        <Contents key={item.id} item={item} />
+      </section>
+    )
+  );
+}
+
+function itemNamed({ nodes, edges }: Snapshot, id: string): GraphNode | GraphEdge | undefined {
+  return nodes.get(id) ?? edges.get(id) ?? [...nodes.values()].find(({ merged }) => merged?.includes(id));
+}
+
+function Contents({ item }: { item: GraphNode | GraphEdge }): ReactNode {
+  const t = useStrings(strings);
+  const words = useStrings(vocabulary);
+  const room = useRoom();
+  const reviews = useView((snapshot) => snapshot.reviews);
+  const own = itemReviews(reviews).filter(
+    ({ id, item: about, into }) => about === item.id || into === item.id || item.reviews?.includes(id),
+  );
+  const isNode = "name" in item;
+  const isPerson = item.type === "Person";
+
+  return (
+    <>
+      <div className="flex items-start gap-2">
+        <div className="flex min-h-7 grow flex-wrap items-center gap-x-2 gap-y-1">
+          {isNode ? <NodeSample type={item.type} /> : <EdgeSample type={item.type} />}
+          <span data-type={item.type} className="text-xs font-semibold">
+            {isNode ? words.node[item.type] : t.aLink}
+          </span>
+          <StatusBadges item={item} />
+        </div>
+        <IconButton icon={X} size="sm" label={t.closeDetails} onClick={() => room.select({})} />
+      </div>
+      {isNode ? <NodeHeading node={item} /> : <EdgeHeading edge={item} />}
+      {room.role !== "view" && !isPerson && <Actions item={item} />}
+      {isNode && <Standing node={item} />}
+      {!isPerson && (
+        <Section title={t.quotes} items={item.sources}>
+          {(source) => <Quote source={source} />}
+        </Section>
+      )}
+      {isNode && (isPerson ? <Proposals member={item.member} /> : <Relations id={item.id} />)}
+      <Section title={t.history} items={own}>
+        {(review) => <ReviewLine review={review} about={item.id} />}
+      </Section>
+    </>
+  );
+}
+
+function NodeHeading({ node }: { node: GraphNode }): ReactNode {
+  const t = useStrings(strings);
+  return (
+    <div>
+      <h2 dir="auto" className="text-base/snug font-semibold wrap-anywhere">
+        {node.name}
+      </h2>
+      {node.proposedBy && (
+        <p className="mt-1 text-xs text-muted">
+          {t.proposedBy} <Author member={node.proposedBy} />
+        </p>
+      )}
+    </div>
+  );
+}
+
+function EdgeHeading({ edge }: { edge: GraphEdge }): ReactNode {
+  const words = useStrings(vocabulary);
+  return (
+    <div>
+      <NodeLink id={edge.from} />
+      <h2 data-type={edge.type} className="pl-5 text-base font-semibold">
+        {words.edge[edge.type]}
+      </h2>
+      <NodeLink id={edge.to} />
+    </div>
+  );
+}
+
+/** A node's edges. This is also the keyboard's way to an edge. */
+function Relations({ id }: { id: string }): ReactNode {
+  const t = useStrings(strings);
+  const words = useStrings(vocabulary);
+  const room = useRoom();
+  const edges = useView((snapshot) => snapshot.edges);
+  const own = [...edges.values()].filter(({ from, to, status }) => (from === id || to === id) && status !== "rejected");
+  return (
+    <Section title={t.relations} items={own} first={8}>
+      {(edge) => {
+        const relation = (edge.from === id ? words.edge : words.edgeBackwards)[edge.type];
+        return (
+          <>
+            <button
+              type="button"
+              data-type={edge.type}
+              aria-label={t.reviewLink(relation)}
+              title={t.reviewLink(relation)}
+              onClick={() => room.select({ item: edge.id })}
+              className="min-h-6 rounded text-xs font-medium hover:underline"
+            >
+              {relation}
+            </button>
+            <NodeLink id={edge.from === id ? edge.to : edge.from} />
+          </>
+        );
+      }}
+    </Section>
+  );
+}
+
+function Proposals({ member }: { member: string | undefined }): ReactNode {
+  const t = useStrings(strings);
+  const nodes = useView((snapshot) => snapshot.nodes);
+  const own = [...nodes.values()].filter(({ proposedBy, status }) => proposedBy === member && status !== "rejected");
+  return (
+    <Section title={t.proposals} items={own.sort((a, b) => a.clock - b.clock)} first={12}>
+      {(node) => <NodeLink id={node.id} />}
+    </Section>
+  );
+}

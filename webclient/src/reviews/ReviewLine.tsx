@@ -1,0 +1,102 @@
+import { clsx } from "clsx";
+import { Undo2 } from "lucide-react";
+import { useId, type ReactNode } from "react";
+import type { Review } from "../core";
+import { vocabulary } from "../graph/vocabulary";
+import { useStrings } from "../i18n";
+import { useRoom, useView } from "../room/useRoom";
+import { Badge, Button } from "../ui";
+import { Author, Time } from "./attribution";
+import { strings } from "./strings";
+import { useReview } from "./useReview";
+
+export type ItemReview = Review & { action: keyof typeof strings.en.did };
+
+/** The reviews that are about an item, newest first. The rest close the room, read a notice or undo one of these. */
+export function itemReviews(reviews: readonly Review[]): ItemReview[] {
+  return reviews.filter((review): review is ItemReview => Object.hasOwn(strings.en.did, review.action)).reverse();
+}
+
+/** Who did what, with a way to undo it. `about` is the item that the reader already has before them. */
+export function ReviewLine({ review, about }: { review: ItemReview; about?: string }): ReactNode {
+  const t = useStrings(strings);
+  const words = useStrings(vocabulary);
+  const room = useRoom();
+  const make = useReview();
+  const sentence = useId();
+  const { nodes, edges } = useView((snapshot) => snapshot);
+
+  function named(id = "", fallback?: string): ReactNode {
+    if (id === about) return t.it;
+    const edge = edges.get(id);
+    if (edge)
+      return (
+        <>
+          {named(edge.from)} {words.edge[edge.type]} {named(edge.to)}
+        </>
+      );
+    const name = fallback ?? nodes.get(id)?.name;
+    return name === undefined ? t.aCard : <Wording>{name}</Wording>;
+  }
+
+  const types: Record<string, string | undefined> = { ...words.node, ...words.edge };
+  const what: Partial<Record<ItemReview["action"], ReactNode>> = {
+    rename: (
+      <>
+        {about ? t.it : t.aCard} {t.to} <Wording>{review.name}</Wording>
+      </>
+    ),
+    retype: (
+      <>
+        {named(review.item)} {t.to} {types[review.type ?? ""]}
+      </>
+    ),
+    merge: (
+      <>
+        {named(review.item, review.name)} {t.into} {named(review.into)}
+      </>
+    ),
+    supersede: (
+      <>
+        {named(review.item)} {t.with} {named(review.by)}
+      </>
+    ),
+  };
+  const mayUndo = room.role !== "view" && (!review.personal || review.author === room.me);
+
+  return (
+    <div className="flex items-start justify-between gap-2">
+      <div className="min-w-0">
+        <p id={sentence} className={clsx("wrap-anywhere", review.undone && "text-muted line-through")}>
+          <Author member={review.author} /> {t.did[review.action]} {what[review.action] ?? named(review.item)}
+        </p>
+        <p className="text-xs text-muted">
+          <Time at={review.sentAt} />
+        </p>
+      </div>
+      {review.undone ? (
+        <Badge>{t.undone}</Badge>
+      ) : (
+        mayUndo && (
+          <Button
+            size="sm"
+            variant="ghost"
+            icon={Undo2}
+            aria-describedby={sentence}
+            onClick={() => void make({ action: "undo", review: review.id })}
+          >
+            {t.undo}
+          </Button>
+        )
+      )}
+    </div>
+  );
+}
+
+function Wording({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <q>
+      <bdi>{children}</bdi>
+    </q>
+  );
+}

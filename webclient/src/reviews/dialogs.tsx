@@ -1,0 +1,244 @@
+import { useState, type KeyboardEvent, type ReactNode } from "react";
+import {
+  EDGE_TYPES,
+  LIMITS,
+  NODE_TYPES,
+  type GraphEdge,
+  type GraphNode,
+  type ReviewAction,
+  type WritableEdgeType,
+  type WritableNodeType,
+} from "../core";
+import { vocabulary } from "../graph/vocabulary";
+import { useStrings } from "../i18n";
+import { useRoom } from "../room/useRoom";
+import { Field, FormDialog, fieldText } from "../ui";
+import { NodePicker } from "./NodePicker";
+import { strings } from "./strings";
+import { useReview } from "./useReview";
+
+const NODE_CHOICES = NODE_TYPES.filter((type) => type !== "Person");
+const EDGE_CHOICES = EDGE_TYPES.filter((type) => type !== "PROPOSED_BY");
+
+interface Closable {
+  onClose: () => void;
+}
+
+interface NodeDialogProps extends Closable {
+  node: GraphNode;
+}
+
+interface ReviewDialogProps extends Closable {
+  title: string;
+  action: string;
+  /** The name of the node under review. */
+  subject?: string;
+  /** The review that the form asks for, from a reader of its fields. */
+  compose: (field: (name: string) => string) => ReviewAction;
+  onDone?: (review: string) => void;
+  children: ReactNode;
+}
+
+/** A form that makes one review. If the core refuses it, the form stays, with the reason and the person's words. */
+function ReviewDialog({ subject, compose, onDone, children, ...dialog }: ReviewDialogProps): ReactNode {
+  const make = useReview();
+  const [refusal, setRefusal] = useState("");
+  const [busy, setBusy] = useState(false);
+  async function submit(form: FormData): Promise<void> {
+    setBusy(true);
+    const review = await make(
+      compose((name) => fieldText(form, name)),
+      setRefusal,
+    );
+    setBusy(false);
+    if (review === undefined) return;
+    dialog.onClose();
+    onDone?.(review);
+  }
+  return (
+    <FormDialog {...dialog} disabled={busy} onSubmit={(form) => void submit(form)}>
+      {subject && (
+        <p dir="auto" className="rounded-lg bg-sunken px-3 py-2 wrap-anywhere">
+          {subject}
+        </p>
+      )}
+      {children}
+      {refusal && (
+        <p role="alert" className="wrap-anywhere text-danger">
+          {refusal}
+        </p>
+      )}
+    </FormDialog>
+  );
+}
+
+function Wording({ initial }: { initial?: string }): ReactNode {
+  const t = useStrings(strings);
+  // A name is one line, however many it takes to show.
+  const submitOnEnter = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
+    if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    event.currentTarget.form?.requestSubmit();
+  };
+  return (
+    <Field label={t.wording}>
+      <textarea
+        name="name"
+        dir="auto"
+        rows={3}
+        required
+        maxLength={LIMITS.nodeName}
+        defaultValue={initial}
+        data-autofocus
+        onKeyDown={submitOnEnter}
+      />
+    </Field>
+  );
+}
+
+function TypeChoice({ item }: { item?: GraphNode | GraphEdge }): ReactNode {
+  const t = useStrings(strings);
+  const words = useStrings(vocabulary);
+  const choices =
+    item && "from" in item
+      ? EDGE_CHOICES.map((type) => [type, words.edge[type]])
+      : NODE_CHOICES.map((type) => [type, words.node[type]]);
+  return (
+    <Field label={t.type}>
+      <select name="type" defaultValue={item?.type} data-autofocus>
+        {choices.map(([type, name]) => (
+          <option key={type} value={type}>
+            {name}
+          </option>
+        ))}
+      </select>
+    </Field>
+  );
+}
+
+export function AddDialog({ onClose }: Closable): ReactNode {
+  const t = useStrings(strings);
+  const room = useRoom();
+  return (
+    <ReviewDialog
+      title={t.addTitle}
+      action={t.add}
+      onClose={onClose}
+      compose={(field) => ({ action: "add", node: { type: field("type") as WritableNodeType, name: field("name") } })}
+      onDone={(review) => room.select({ item: room.view.getSnapshot().reviews.find(({ id }) => id === review)?.item })}
+    >
+      <Wording />
+      <TypeChoice />
+    </ReviewDialog>
+  );
+}
+
+export function RenameDialog({ node, onClose }: NodeDialogProps): ReactNode {
+  const t = useStrings(strings);
+  return (
+    <ReviewDialog
+      title={t.renameTitle}
+      action={t.rename}
+      onClose={onClose}
+      compose={(field) => ({ action: "rename", item: node.id, name: field("name") })}
+    >
+      <Wording initial={node.name} />
+    </ReviewDialog>
+  );
+}
+
+export function RetypeDialog({ item, onClose }: Closable & { item: GraphNode | GraphEdge }): ReactNode {
+  const t = useStrings(strings);
+  return (
+    <ReviewDialog
+      title={t.retype}
+      action={t.retype}
+      subject={"name" in item ? item.name : undefined}
+      onClose={onClose}
+      compose={(field) => ({
+        action: "retype",
+        item: item.id,
+        type: field("type") as WritableNodeType | WritableEdgeType,
+      })}
+    >
+      <TypeChoice item={item} />
+    </ReviewDialog>
+  );
+}
+
+export function MergeDialog({ node, onClose }: NodeDialogProps): ReactNode {
+  const t = useStrings(strings);
+  return (
+    <ReviewDialog
+      title={t.mergeTitle}
+      action={t.merge}
+      subject={node.name}
+      onClose={onClose}
+      compose={(field) => ({ action: "merge", item: node.id, into: field("other") })}
+    >
+      <NodePicker beside={node} />
+      <p className="text-xs text-muted">{t.mergeHint}</p>
+    </ReviewDialog>
+  );
+}
+
+export function LinkDialog({ node, onClose }: NodeDialogProps): ReactNode {
+  const t = useStrings(strings);
+  const words = useStrings(vocabulary);
+  const compose = (field: (name: string) => string): ReviewAction => {
+    const [type, backwards] = field("relation").split(" ") as [WritableEdgeType, string?];
+    const [from, to] = backwards ? [field("other"), node.id] : [node.id, field("other")];
+    return { action: "link", edge: { type, from, to } };
+  };
+  return (
+    <ReviewDialog title={t.linkTitle} action={t.link} subject={node.name} onClose={onClose} compose={compose}>
+      <Field label={t.relation}>
+        <select name="relation">
+          {EDGE_CHOICES.map((type) => (
+            <option key={type} value={type}>
+              {words.edge[type]}
+            </option>
+          ))}
+          {EDGE_CHOICES.map((type) => (
+            <option key={`${type} backwards`} value={`${type} backwards`}>
+              {words.edgeBackwards[type]}
+            </option>
+          ))}
+        </select>
+      </Field>
+      <NodePicker beside={node} />
+    </ReviewDialog>
+  );
+}
+
+export function ObjectDialog({ node, onClose }: NodeDialogProps): ReactNode {
+  const t = useStrings(strings);
+  return (
+    <ReviewDialog
+      title={t.objectTitle}
+      action={t.object}
+      subject={node.name}
+      onClose={onClose}
+      compose={(field) => ({ action: "object", item: node.id, reason: field("reason") })}
+    >
+      <Field label={t.reason} hint={t.reasonHint}>
+        <textarea name="reason" dir="auto" rows={3} required maxLength={LIMITS.reason} data-autofocus />
+      </Field>
+    </ReviewDialog>
+  );
+}
+
+export function SupersedeDialog({ node, onClose }: NodeDialogProps): ReactNode {
+  const t = useStrings(strings);
+  return (
+    <ReviewDialog
+      title={t.supersedeTitle}
+      action={t.supersede}
+      subject={node.name}
+      onClose={onClose}
+      compose={(field) => ({ action: "supersede", item: node.id, by: field("other") })}
+    >
+      <NodePicker beside={node} fits={({ type }) => type === "Decision"} />
+    </ReviewDialog>
+  );
+}
