@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/synapse-rooms/synapse/syncd/store"
@@ -22,9 +21,6 @@ const (
 	clusterKeyKey = "cluster.key"
 )
 
-// validID keeps ids that come from requests from meaning anything in a key.
-var validID = regexp.MustCompile(`^[0-9A-Za-z]{1,128}$`).MatchString
-
 func decode[Record any](v store.Value) (record Record, err error) {
 	if err := json.Unmarshal(v.Data, &record); err != nil {
 		return record, fmt.Errorf("%s: %w", v.Key, store.ErrDamaged)
@@ -34,7 +30,7 @@ func decode[Record any](v store.Value) (record Record, err error) {
 
 // load returns the record under prefix and id, or ErrNotFound.
 func load[Record any](ctx context.Context, s store.Values, prefix, id string) (record Record, revision uint64, err error) {
-	if !validID(id) {
+	if !store.DocID(id).Valid() {
 		return record, 0, ErrNotFound
 	}
 	v, err := s.Get(ctx, prefix+id)
@@ -67,7 +63,7 @@ var errUnchanged = errors.New("unchanged")
 
 // update stores what edit makes of a record, again if another writer came between.
 func update[Record any](ctx context.Context, s store.Values, prefix, id string, edit func(r *Record, found bool) error) error {
-	if !validID(id) {
+	if !store.DocID(id).Valid() {
 		return ErrNotFound
 	}
 	for {

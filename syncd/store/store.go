@@ -5,10 +5,16 @@ package store
 import (
 	"context"
 	"errors"
+	"regexp"
 )
 
 // DocID is a document's id in its text form: letters and digits only.
 type DocID string
+
+// Valid says whether id is safe to use in an engine's keys. Engines assume it.
+func (id DocID) Valid() bool { return validID.MatchString(string(id)) }
+
+var validID = regexp.MustCompile(`^[0-9A-Za-z]{1,256}$`)
 
 // Position is a record's place in one document's log. Positions rise along a
 // log but need not be consecutive. Zero comes before the first record.

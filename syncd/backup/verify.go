@@ -1,0 +1,142 @@
+package backup
+
+import (
+	"bufio"
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash"
+	"io"
+	"math"
+
+	"github.com/synapse-rooms/synapse/syncd/catalog"
+	"github.com/synapse-rooms/synapse/syncd/store"
+)
+
+// Why a file does not verify.
+var (
+	ErrNotBackup = errors.New("not a synapse backup: make one with synapse backup")
+	ErrCutShort  = errors.New("the backup is cut short or damaged: copy it again, or use another")
+	ErrDamaged   = errors.New("the backup is damaged (it does not match its checksum): copy it again, or use another")
+)
+
+// Verified is a backup that has been read to its end and matches its checksum.
+type Verified struct {
+	Rooms, Documents, Changes int
+	// Size is in bytes.
+	Size int64
+
+	contents catalog.Contents
+	sections []section
+}
+
+// section is where a document's records lie in the file.
+type section struct {
+	doc        store.DocID
+	start, end int64
+}
+
+// Verify reads a whole backup, in memory that follows its largest record.
+func Verify(r io.Reader) (*Verified, error) {
+	in := newFrames(r)
+	if err := in.readFirstLine(); err != nil {
+		return nil, err
+	}
+	v := &Verified{}
+	var changes [][]byte
+	for first := true; ; first = false {
+		kind, payload, err := in.next()
+		if errors.Is(err, io.EOF) {
+			err = ErrCutShort
+		}
+		switch {
+		case err != nil:
+			return nil, err
+		case first != (kind == kindCatalog):
+			return nil, ErrDamaged
+		case kind == kindCatalog:
+			err = json.Unmarshal(payload, &v.contents)
+		case kind == kindDocument && store.DocID(payload).Valid():
+			v.sections = append(v.sections, section{doc: store.DocID(payload), start: in.offset, end: in.offset})
+		case kind == kindRecord && len(v.sections) > 0:
+			changes, err = store.Unpack(changes[:0], payload)
+			v.Changes += len(changes)
+			v.sections[len(v.sections)-1].end = in.offset
+		case kind == kindEnd && bytes.Equal(payload, in.sum.Sum(nil)):
+			if _, _, err := in.next(); !errors.Is(err, io.EOF) {
+				return nil, ErrDamaged
+			}
+			v.Rooms, v.Documents, v.Size = v.contents.LiveRooms(), len(v.sections), in.offset
+			return v, nil
+		default:
+			return nil, ErrDamaged
+		}
+		if err != nil {
+			return nil, ErrDamaged
+		}
+	}
+}
+
+// frames reads a backup, and hashes what it has read.
+type frames struct {
+	in      *bufio.Reader
+	sum     hash.Hash
+	offset  int64
+	payload bytes.Buffer
+}
+
+func newFrames(r io.Reader) *frames {
+	return &frames{in: bufio.NewReaderSize(r, bufferSize), sum: sha256.New()}
+}
+
+func (f *frames) count(read []byte) {
+	f.sum.Write(read)
+	f.offset += int64(len(read))
+}
+
+func (f *frames) readFirstLine() error {
+	line, err := f.in.ReadSlice('\n')
+	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull) {
+		return err
+	}
+	var found int
+	if _, unparsed := fmt.Sscanf(string(line), firstLine, &found); err != nil || unparsed != nil {
+		return ErrNotBackup
+	}
+	f.count(line)
+	return store.CheckFormat("the backup", found, format)
+}
+
+// next returns io.EOF only between frames. The payload lasts until the next call.
+func (f *frames) next() (kind byte, payload []byte, err error) {
+	head, err := f.in.Peek(1 + binary.MaxVarintLen64)
+	if len(head) == 0 || err != nil && !errors.Is(err, io.EOF) {
+		return 0, nil, err
+	}
+	kind = head[0]
+	size, n := binary.Uvarint(head[1:])
+	if n <= 0 || size > maxFrame {
+		return 0, nil, ErrCutShort
+	}
+	f.count(head[:1+n])
+	_, _ = f.in.Discard(1 + n) // they were peeked
+	// The buffer grows with what arrives, not with what a damaged length claims.
+	f.payload.Reset()
+	if _, err := io.CopyN(&f.payload, f.in, int64(size)); errors.Is(err, io.EOF) {
+		return 0, nil, ErrCutShort
+	} else if err != nil {
+		return 0, nil, err
+	}
+	if kind == kindEnd {
+		f.offset += int64(size)
+	} else {
+		f.count(f.payload.Bytes())
+	}
+	return kind, f.payload.Bytes(), nil
+}
+
+// maxFrame is far above the largest record that a server stores.
+const maxFrame = math.MaxInt32

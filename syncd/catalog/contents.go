@@ -1,0 +1,137 @@
+package catalog
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/synapse-rooms/synapse/syncd/store"
+)
+
+// Contents is a catalog as a backup holds it, in JSON. It has no token and no key.
+type Contents struct {
+	Rooms  map[string]roomRecord `json:"rooms"`
+	Labels map[string]label      `json:"labels"`
+	Apps   map[string]appRecord  `json:"apps"`
+}
+
+// ReadContents copies the catalog out of s.
+func ReadContents(ctx context.Context, s store.Values) (c Contents, err error) {
+	if c.Rooms, err = loadAll[roomRecord](ctx, s, roomPrefix); err != nil {
+		return c, err
+	}
+	if c.Labels, err = loadAll[label](ctx, s, store.LabelPrefix); err != nil {
+		return c, err
+	}
+	for id := range c.Labels {
+		if c.Deleted(store.DocID(id)) {
+			delete(c.Labels, id) // its erasure is under way
+		}
+	}
+	c.Apps, err = loadAll[appRecord](ctx, s, appPrefix)
+	return c, err
+}
+
+// Deleted says whether id was a room that has been deleted.
+func (c Contents) Deleted(id store.DocID) bool { return c.Rooms[string(id)].Deleted }
+
+// LiveRooms counts the rooms that were not deleted.
+func (c Contents) LiveRooms() (n int) {
+	for _, r := range c.Rooms {
+		if !r.Deleted {
+			n++
+		}
+	}
+	return n
+}
+
+// Merged lists the rooms on which a backup and its destination disagreed. The
+// destination had its way.
+type Merged struct {
+	// StayedDeleted exist in the backup, and were deleted at the destination.
+	StayedDeleted []store.DocID
+	// Stayed were deleted in the backup, and exist at the destination.
+	Stayed []store.DocID
+}
+
+// mergers is how many records are written at once, so that they share disk syncs.
+const mergers = 64
+
+// MergeInto adds the contents to the catalog in s, and gives s a new storage id.
+// No token that s revoked works afterwards, and no room of s is lost.
+func (c Contents) MergeInto(ctx context.Context, s store.Values) (merged Merged, err error) {
+	if err := overwrite(ctx, s, storageIDKey, []byte(rand.Text())); err != nil {
+		return merged, err
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(mergers)
+	var mu sync.Mutex
+	for id, theirs := range c.Rooms {
+		group.Go(func() error {
+			deleted, err := c.mergeRoom(ctx, s, id)
+			mu.Lock()
+			defer mu.Unlock()
+			if deleted && !theirs.Deleted {
+				merged.StayedDeleted = append(merged.StayedDeleted, store.DocID(id))
+			} else if !deleted && theirs.Deleted {
+				merged.Stayed = append(merged.Stayed, store.DocID(id))
+			}
+			return err
+		})
+	}
+	for id, theirs := range c.Apps {
+		group.Go(func() error {
+			return update(ctx, s, appPrefix, id, func(ours *appRecord, found bool) error {
+				if found && (ours.Revoked || !theirs.Revoked) {
+					return errUnchanged
+				}
+				*ours = theirs
+				return nil
+			})
+		})
+	}
+	err = group.Wait()
+	slices.Sort(merged.StayedDeleted)
+	slices.Sort(merged.Stayed)
+	return merged, err
+}
+
+func (c Contents) mergeRoom(ctx context.Context, s store.Values, id string) (deleted bool, err error) {
+	theirs := c.Rooms[id]
+	err = update(ctx, s, roomPrefix, id, func(ours *roomRecord, found bool) error {
+		if deleted = ours.Deleted; found {
+			return ours.takeRenewals(theirs)
+		}
+		*ours, deleted = theirs, theirs.Deleted
+		if deleted {
+			return nil
+		}
+		data, err := json.Marshal(c.Labels[id])
+		return errors.Join(err, overwrite(ctx, s, store.LabelKey(store.DocID(id)), data))
+	})
+	return deleted, err
+}
+
+// takeRenewals takes the tokens that were renewed more often in theirs. The edit
+// and view tokens follow from the owner's, so a new owner token brings all three.
+func (r *roomRecord) takeRenewals(theirs roomRecord) error {
+	if r.Deleted || theirs.Deleted {
+		return errUnchanged
+	}
+	if theirs.Owner.Generation > r.Owner.Generation {
+		*r = theirs
+		return nil
+	}
+	outcome := errUnchanged
+	for _, role := range []Role{RoleEdit, RoleView} {
+		if theirs.Owner.Digest.equals(r.Owner.Digest) && theirs.token(role).Generation > r.token(role).Generation {
+			*r.token(role), outcome = *theirs.token(role), nil
+		}
+	}
+	return outcome
+}
