@@ -66,7 +66,7 @@ export const CardShape = memo(function CardShape({
           )}
         </>
       )}
-      {!far && !hasHeader(node.type) && <Icon aria-hidden x={17} y={11} size={14} />}
+      {!far && !hasHeader(node.type) && <Icon aria-hidden x={15} y={11} size={14} />}
       <text className="graph-name">
         {face.lines.map((line, row) => (
           <tspan key={row} x={face.x} y={face.baseline + row * LINE_HEIGHT}>

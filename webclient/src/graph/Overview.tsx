@@ -37,14 +37,12 @@ export const Blocks = memo(function Blocks({ drawing, frame }: { drawing: Drawin
 });
 
 const WEIGHT: Record<NodeType, number> = {
-  Decision: 6,
-  Question: 2.5,
-  Claim: 0,
-  Concept: -1,
-  Evidence: -1,
+  Decision: 4, Question: 2,
+  Claim: -2,
+  Concept: -3, Evidence: -3,
   Person: -Infinity,
 };
-const HEADLINE = { width: 150, size: 12, line: 15, lines: 4, chrome: 34, apart: 22, most: 70 };
+const HEADLINE = { width: 150, size: 12, line: 15, lines: 4, chrome: 34, apart: 36, most: 70 };
 
 interface HeadlinesProps {
   drawing: Drawing;

@@ -117,7 +117,8 @@ export class Arrangement {
     const sized = nodes.map((node) => ({
       id: node.id,
       type: node.type,
-      height: this.face(node).height,
+      width: this.face(node).width,
+height: this.face(node).height,
       message: node.sources[0]?.message,
     }));
 

@@ -103,11 +103,14 @@ export class Camera {
     this.look(centre(this.visible()), scale, true);
   }
 
-  /** Moves no more than it must for a box to be readable and in view. */
+  /** Moves no more than it must for a box to be readable, in view, and clear of any panel that floats over the graph. */
   reveal(box: Box): void {
-    if (this.view.k < READABLE - 0.2) return this.look(centre(box), READABLE + 0.15, true);
-    const visible = this.visible();
-    if (!contains(visible, box)) this.look(centre(shiftedOver(visible, padded(box, 24))), this.view.k, true);
+    const scale = this.view.k < READABLE - 0.2 ? READABLE + 0.15 : this.view.k;
+    const [visible, clear] = [this.visible(scale), this.uncovered(scale)];
+    if (scale === this.view.k && contains(clear, box)) return;
+    const to = centre(scale === this.view.k ? shiftedOver(clear, padded(box, 16)) : box);
+    const [middle, from] = [centre(visible), centre(clear)];
+    this.look({ x: middle.x + to.x - from.x, y: middle.y + to.y - from.y }, scale, true);
   }
 
   /** Looks at `box` at a readable scale, showing as little empty ground beyond `whole` as it can. */
@@ -127,6 +130,17 @@ export class Camera {
     const [x, y] = this.view.invert([this.size.width / 2, this.size.height / 2]);
     const [width, height] = [(this.size.width - 2 * INSET.x) / scale, (this.size.height - 2 * INSET.y) / scale];
     return { x: x - width / 2, y: y - height / 2, width, height };
+  }
+
+  /** The larger of the visible parts to the left of a floating panel and above it. */
+  private uncovered(scale: number): Box {
+    const visible = this.visible(scale);
+    const own = this.viewport?.node()?.getBoundingClientRect();
+    const cover = document.querySelector("[data-covers-graph]")?.getBoundingClientRect();
+    if (!own || !cover?.width) return visible;
+    const width = Math.min(visible.width, (cover.left - own.left - INSET.x) / scale);
+    const height = Math.min(visible.height, (cover.top - own.top - INSET.y) / scale);
+    return width * visible.height > height * visible.width ? { ...visible, width } : { ...visible, height };
   }
 
   private look(at: Point, scale: number, glide: boolean): void {

@@ -3,9 +3,10 @@ import type { NodeType } from "../core";
 import { CARD_WIDTH } from "./layout/geometry";
 import { wrap, type Measure } from "./layout/wrap";
 
-/** A card's label, wrapped, and the height that this gives the card. */
+/** A card's label, wrapped, and the size that this gives the card. */
 export interface Face {
   lines: string[];
+ width: number;
   height: number;
   /** Where the first line starts. */
   x: number;
@@ -55,7 +56,9 @@ export function hasHeader(type: NodeType): boolean {
 }
 
 export function faceOf(type: NodeType, name: string): Face {
-  const [x, baseline] = hasHeader(type) ? [PADDING, 41] : [38, 23];
+  const [x, baseline] = hasHeader(type) ? [PADDING, 41] : [35, 23];
   const lines = wrap(name, CARD_WIDTH - x - PADDING, measureAt(NAME_SIZE));
-  return { lines, x, baseline, height: baseline + (lines.length - 1) * LINE_HEIGHT + PADDING };
+  const widest = (): number => Math.max(...lines.map(measureAt(NAME_SIZE)));
+  const width = hasHeader(type) ? CARD_WIDTH : Math.min(CARD_WIDTH, Math.ceil(x + widest() + PADDING + 6));
+  return { lines, width, x, baseline, height: baseline + (lines.length - 1) * LINE_HEIGHT + PADDING };
 }

@@ -1,17 +1,17 @@
 import { local } from "../remembered";
 import type { Places } from "./layout/board";
-import { CARD_WIDTH } from "./layout/geometry";
+
 
 const VERSION = 1;
 
-type Row = [id: string, x: number, y: number, height: number];
+type Row = [id: string, x: number, y: number, width: number, height: number];
 
 export function placesKey(room: string): string {
   return `synapse.layout.${room}`;
 }
 
 export function savePlaces(room: string, places: Places): void {
-  const rows = Array.from(places, ([id, { x, y, height }]): Row => [id, x, y, height]);
+  const rows = Array.from(places, ([id, { x, y, width, height }]): Row => [id, x, y, width, height]);
   local.setItem(placesKey(room), JSON.stringify({ version: VERSION, rows }));
 }
 
@@ -20,8 +20,8 @@ export function loadPlaces(room: string): Places {
   try {
     const { version, rows } = JSON.parse(local.getItem(placesKey(room)) ?? "{}") as { version?: number; rows: Row[] };
     if (version !== VERSION) return new Map();
-    const whole = rows.filter(([, x, y, height]) => [x, y, height].every(Number.isSafeInteger));
-    return new Map(whole.map(([id, x, y, height]) => [id, { x, y, width: CARD_WIDTH, height }]));
+    const whole = rows.filter(([, x, y, width, height]) => [x, y, width, height].every(Number.isSafeInteger));
+    return new Map(whole.map(([id, x, y, width, height]) => [id, { x, y, width, height }]));
   } catch {
     return new Map();
   }

@@ -7,10 +7,10 @@ import {
   type Card,
   type Cluster,
   type Link,
-  type Ties,
+  type Tie, type Ties,
   type Tree,
 } from "./clusters";
-import { CARD_GAP, COLUMN, EDGE_GAP, centre, columnOf, distance, type Box } from "./geometry";
+import { CARD_GAP, COLUMN, EDGE_GAP, boxAt, centre, columnOf, distance, type Box } from "./geometry";
 import { tidy } from "./tidy";
 
 /** A larger cluster reads better drawn whole on fresh ground than squeezed in among old cards. */
@@ -39,9 +39,10 @@ export function arrange(cards: readonly Card[], links: readonly Link[], known: P
 
   if (fresh.length > 0) {
     const ties = tiesOf(cards, links);
-    const points = fresh.filter((card) => card.type !== "Person");
+    const isLoose = (card: Card): boolean => card.type === "Person" || (card.type === "Concept" && !ties.has(card.id));
+    const points = fresh.filter((card) => !isLoose(card));
     for (const cluster of clustersOf(points, ties)) placeCluster(board, cluster, ties, vacated);
-    for (const card of fresh) if (card.type === "Person") board.seat(card);
+    for (const card of fresh.filter(isLoose)) board.shelve(card);
   }
 
   const places = board.places;
@@ -57,15 +58,15 @@ function keepKnown(board: Board, cards: readonly Card[], known: Places): Map<str
   for (const [id, place] of known) {
     const card = byId.get(id);
     if (!card) {
-      if (place.message && !vacated.has(place.message)) vacated.set(place.message, place);
-    } else if (card.height > place.height || board.space.blocker(place)) {
+      if (place.message && place.y >= 0 && !vacated.has(place.message)) vacated.set(place.message, place);
+    } else if (card.height > place.height || card.width > place.width || board.space.blocker(place)) {
       displaced.push([card, place]);
     } else {
       board.put(card, place);
     }
   }
   for (const [card, place] of displaced) {
-    board.put(card, board.space.nearestFree({ ...place, height: card.height }, 0));
+    board.put(card, board.space.nearestFree(boxAt(place, card), 0));
   }
   return vacated;
 }
@@ -77,7 +78,7 @@ function placeCluster(board: Board, cluster: Cluster, ties: Ties, vacated: Reado
   };
 
   if (cluster.cards.length <= LARGEST_SQUEEZED) {
-    const pullOf = (card: Card): number => ties.get(card.id)?.find((tie) => board.places.has(tie.other.id))?.pull ?? 0;
+    const pullOf = (card: Card): number => placedTies(board, card, ties)[0]?.pull ?? 0;
     const anchor = cluster.cards.reduce((best, card) => (pullOf(card) > pullOf(best) ? card : best));
     if (pullOf(anchor) > 0) return grow(treeOf(cluster, anchor));
 
@@ -85,26 +86,31 @@ function placeCluster(board: Board, cluster: Cluster, ties: Ties, vacated: Reado
     for (const card of cluster.cards) {
       const place = vacated.get(card.message ?? "");
       if (!place) continue;
-      board.put(card, board.space.nearestFree({ ...place, height: card.height }, CARD_GAP));
+      board.put(card, board.space.nearestFree(boxAt(place, card), CARD_GAP));
       return grow(treeOf(cluster, card));
     }
   }
   board.pack(tidy(treeOf(cluster, headOf(cluster))));
 }
 
+/** A card's ties to cards that have a place, the strongest first. A concept on a shelf draws nothing up to it. */
+function placedTies(board: Board, card: Card, ties: Ties): (Tie & { place: Box })[] {
+  return (ties.get(card.id) ?? []).flatMap((tie) => {
+    const place = board.places.get(tie.other.id);
+    return place && (place.y >= 0 || tie.other.type !== "Concept") ? [{ ...tie, place }] : [];
+  });
+}
+
 /** The free place nearest to a card's placed neighbours, of which it must have one. */
 function besideNeighbours(board: Board, card: Card, ties: Ties): Box {
-  const neighbours = (ties.get(card.id) ?? []).flatMap((tie) => {
-    const place = board.places.get(tie.other.id);
-    return place ? [{ ...tie, place }] : [];
-  });
+  const neighbours = placedTies(board, card, ties);
   const main = neighbours.reduce((best, tie) => (tie.pull > best.pull ? tie : best));
   const y = Math.round(centre(main.place).y - card.height / 2);
 
   const options = SIDES.map(({ step, handicap }) => {
     // Arrows point leftwards where they can: a reason stands to the right of what it is a reason for.
     const x = (columnOf(main.place) + (main.outgoing ? step : -step)) * COLUMN;
-    const wanted = { x, y, width: main.place.width, height: card.height };
+    const wanted = boxAt({ x, y }, card);
     const box = board.space.nearestFree(wanted, step === 0 ? EDGE_GAP : CARD_GAP, Math.min(0, main.place.y));
     const lengths = neighbours.map(({ place, pull }) => distance(centre(box), centre(place)) * (pull / main.pull) ** 2);
     return { box, cost: lengths.reduce((sum, length) => sum + length, handicap) };

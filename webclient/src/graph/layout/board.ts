@@ -1,5 +1,5 @@
 import type { Card } from "./clusters";
-import { CARD_GAP, CARD_WIDTH, COLUMN, bottom, columnOf, type Box, type Point } from "./geometry";
+import { CARD_GAP, CARD_WIDTH, COLUMN, bottom, boxAt, columnOf, type Box, type Point } from "./geometry";
 import { Space } from "./space";
 import type { Slot } from "./tidy";
 
@@ -11,14 +11,15 @@ export interface Place extends Box {
 export type Places = ReadonlyMap<string, Place>;
 
 const CLUSTER_GAP = 48;
+const SHELF = 48;
 /** The shape that the whole graph aims for, and the share of it that cards come to fill. */
 const ASPECT = 1.25;
 const FILL = 0.55;
-/** The newest cards are the ones that get answers, so the column on their right is kept free. */
+/** The newest cards are the ones that get answers, so the ground on their right is kept free. */
 const GROWING_CARDS = 5;
 const ROOM_FOR_ANSWERS = 220;
 
-/** The ground on which cards are laid. Arguments fill it from y = 0 downwards; people sit above. */
+/** The ground on which cards are laid. Arguments fill it from y = 0 downwards; people and loose concepts sit above. */
 export class Board {
   readonly places = new Map<string, Place>();
   readonly space = new Space();
@@ -27,7 +28,8 @@ export class Board {
   private readonly columns: number;
   private readonly growing: Set<Card>;
   private lastColumn = 0;
-  private seats = 0;
+  /** For each shelf, how far along it is known to be full. */
+ private readonly shelves: number[] = [];
 
   constructor(cards: readonly Card[]) {
     const area = cards.reduce((sum, card) => sum + (card.height + CARD_GAP) * COLUMN, 0);
@@ -36,20 +38,21 @@ export class Board {
   }
 
   put(card: Card, { x, y }: Point): void {
-    const place = { x, y, width: CARD_WIDTH, height: card.height, message: card.message };
+    const place = { ...boxAt({ x, y }, card), message: card.message };
     this.places.set(card.id, place);
     this.space.add(place);
-    if (card.type === "Person") return;
+    if (y < 0) return;
 
     const column = columnOf(place);
     this.lower(column, bottom(place));
-    if (this.growing.has(card)) this.lower(column + 1, card.type === "Question" ? y + ROOM_FOR_ANSWERS : bottom(place));
+    const reserved = card.type === "Question" ? y + ROOM_FOR_ANSWERS : bottom(place);
+    for (let step = 1; step <= this.columnsToGrow(card); step++) this.lower(column + step, reserved);
     this.lastColumn = column;
   }
 
   /** Lays a cluster on the highest fresh ground that is wide enough, near the cluster before it. */
   pack(slots: readonly Slot[]): void {
-    const width = Math.max(...slots.map(({ card, column }) => column + (this.growing.has(card) ? 2 : 1)));
+    const width = Math.max(...slots.map(({ card, column }) => column + 1 + this.columnsToGrow(card)));
     let best = { column: 0, y: 0, cost: Infinity };
     for (let column = 0; column <= Math.max(0, this.columns - width); column++) {
       let y = 0;
@@ -59,21 +62,27 @@ export class Board {
     }
     for (const { card, column, y } of slots) {
       // A dragged card may reach into a column other than its own.
-      const wanted = { x: (best.column + column) * COLUMN, y: best.y + y, width: CARD_WIDTH, height: card.height };
+      const wanted = boxAt({ x: (best.column + column) * COLUMN, y: best.y + y }, card);
       this.put(card, this.space.nearestFree(wanted, 0, 0));
     }
   }
 
-  /** Gives a person the next free seat in the rows above the argument. */
-  seat(card: Card): void {
-    const pitch = CARD_WIDTH + CARD_GAP;
-    const perRow = Math.floor((this.columns * COLUMN) / pitch);
-    for (;;) {
-      const seat = this.seats++;
-      const y = -CLUSTER_GAP - card.height - Math.floor(seat / perRow) * (card.height + CARD_GAP);
-      const box = { x: (seat % perRow) * pitch, y, width: CARD_WIDTH, height: card.height };
-      if (!this.space.blocker(box)) return this.put(card, box);
+  /** Puts a card on the shelves above the argument: people from the first shelf, concepts from the second. */
+  shelve(card: Card): void {
+    const length = (this.columns - 1) * COLUMN + CARD_WIDTH;
+    for (let shelf = card.type === "Person" ? 0 : 1; ; shelf++) {
+      const y = -CLUSTER_GAP - shelf * SHELF - card.height;
+      const box = boxAt({ x: this.shelves[shelf] ?? 0, y }, card);
+      for (let hit = this.space.blocker(box, 1); hit; hit = this.space.blocker(box, 1)) {
+        this.shelves[shelf] = box.x = hit.x + hit.width + CARD_GAP;
+      }
+      if (box.x + box.width <= length) return this.put(card, box);
     }
+  }
+
+  private columnsToGrow(card: Card): number {
+    if (!this.growing.has(card)) return 0;
+    return card.type === "Question" ? 2 : 1;
   }
 
   private lower(column: number, to: number): void {

@@ -22,6 +22,10 @@ export function columnOf(point: Point): number {
   return Math.round(point.x / COLUMN);
 }
 
+export function boxAt({ x, y }: Point, { width, height }: { width: number; height: number }): Box {
+  return { x, y, width, height };
+}
+
 export function bottom(box: Box): number {
   return box.y + box.height;
 }
