@@ -1,0 +1,196 @@
+// Package peer lets a Go program take part in rooms, as the agent does.
+//
+// A [Client] calls the HTTP API. [Connect] keeps one WebSocket to the server,
+// reconnecting as needed, and any number of rooms are opened on it. What is
+// posted while the link is down is kept in memory and sent when it returns.
+package peer
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+	"go.uber.org/zap"
+
+	"github.com/synapse-rooms/synapse/crdt/wire"
+)
+
+const (
+	firstRetry   = 100 * time.Millisecond
+	longestRetry = 5 * time.Second
+)
+
+// Errors that end a room's use.
+var (
+	ErrClosed      = errors.New("closed by this program")
+	ErrUnavailable = errors.New("the server does not have this room, or the token does not open it")
+)
+
+// Options sets up a [Peer]. The zero value will do.
+type Options struct {
+	// Agent marks the peer as an agent, which needs the server key.
+	Agent bool
+	// Logger hears of lost links and refusals.
+	Logger *zap.Logger
+}
+
+// Peer is a reconnecting link to a server. It and its rooms are safe for
+// concurrent use.
+type Peer struct {
+	client Client
+	id     string
+	log    *zap.Logger
+	stop   context.CancelFunc
+	done   chan struct{}
+	// wake tells the link's writer to look at the queue and the due rooms.
+	wake chan struct{}
+
+	// mu guards what follows, and the state of every room.
+	mu        sync.Mutex
+	rooms     map[wire.DocumentID]*Room
+	due       map[*Room]struct{}
+	queue     []wire.Frame
+	serverID  string // empty while the link is down
+	count     uint32 // of ephemeral frames
+	lastError error  // why the link is down
+	err       error  // why it will not come back
+}
+
+// Connect starts a peer, which runs until it is closed or its token is refused.
+func Connect(client Client, options Options) *Peer {
+	ctx, stop := context.WithCancel(context.Background())
+	p := &Peer{
+		client: client, id: "synapse-go-" + rand.Text(), log: options.Logger, stop: stop,
+		done: make(chan struct{}), wake: make(chan struct{}, 1),
+		rooms: map[wire.DocumentID]*Room{}, due: map[*Room]struct{}{},
+	}
+	if options.Agent {
+		p.id = wire.AgentPrefix + rand.Text()
+	}
+	if p.log == nil {
+		p.log = zap.NewNop()
+	}
+	go p.run(ctx)
+	return p
+}
+
+// ID is the peer's id, which others see as the sender of its broadcasts.
+func (p *Peer) ID() string { return p.id }
+
+// Close ends the link and every room. Use [Room.Saved] first to lose nothing.
+// It waits for running callbacks, so they must not call it.
+func (p *Peer) Close() {
+	p.stop()
+	<-p.done
+}
+
+func (p *Peer) run(ctx context.Context) {
+	defer close(p.done)
+	pause := backoff.NewExponentialBackOff()
+	pause.InitialInterval, pause.MaxInterval = firstRetry, longestRetry
+	for {
+		started := time.Now()
+		err := p.converse(ctx)
+		if ctx.Err() != nil {
+			err = ErrClosed
+		}
+		if p.linkDown(err) {
+			return
+		}
+		if time.Since(started) > longestRetry {
+			pause.Reset()
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(pause.NextBackOff()):
+		}
+	}
+}
+
+// linkDown ends every session, and reports whether the peer has ended too.
+func (p *Peer) linkDown(err error) (final bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if final = isFinal(err); !final && (p.serverID != "" || p.lastError == nil) {
+		p.log.Warn("no link to the server; retrying", zap.Error(err))
+	}
+	p.serverID, p.queue, p.lastError = "", nil, err
+	clear(p.due)
+	for _, r := range p.rooms {
+		r.disconnect()
+	}
+	if refusal, ok := errors.AsType[*wire.Refusal](err); ok && refusal.Permanent() && p.rooms[refusal.Document] != nil {
+		p.rooms[refusal.Document].refused(refusal)
+	}
+	if final {
+		p.err = err
+		for _, r := range p.rooms {
+			r.end(err)
+		}
+	}
+	return final
+}
+
+func isFinal(err error) bool {
+	if problem, ok := errors.AsType[*wire.Problem](err); ok {
+		switch problem.Status {
+		case http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden, http.StatusGone:
+			return true
+		}
+	}
+	if refusal, ok := errors.AsType[*wire.Refusal](err); ok {
+		return refusal.Code == wire.CodeRevoked || refusal.Code == wire.CodeDeleted
+	}
+	return errors.Is(err, ErrClosed)
+}
+
+// wait blocks until ready, which it calls under the lock whenever r moves on.
+func (p *Peer) wait(ctx context.Context, r *Room, ready func() bool) error {
+	for {
+		p.mu.Lock()
+		ok, err, moved, down := ready(), r.err, r.moved, p.lastError
+		p.mu.Unlock()
+		if ok {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		select {
+		case <-moved:
+		case <-ctx.Done():
+			if down != nil {
+				return fmt.Errorf("%w: %w", ctx.Err(), down)
+			}
+			return ctx.Err()
+		}
+	}
+}
+
+// send queues a frame, or drops it while the link is down. The lock is held.
+func (p *Peer) send(f wire.Frame) {
+	if p.serverID != "" {
+		p.queue = append(p.queue, f)
+		p.nudge()
+	}
+}
+
+// touch has r's next sync message sent, if it has one. The lock is held.
+func (p *Peer) touch(r *Room) {
+	if r.session != nil && r.session.Due() {
+		p.due[r] = struct{}{}
+		p.nudge()
+	}
+}
+
+func (p *Peer) nudge() {
+	select {
+	case p.wake <- struct{}{}:
+	default:
+	}
+}

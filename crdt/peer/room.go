@@ -1,0 +1,172 @@
+package peer
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/fxamacker/cbor/v2"
+
+	"github.com/synapse-rooms/synapse/crdt/change"
+	"github.com/synapse-rooms/synapse/crdt/protocol"
+	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/graphcore"
+)
+
+// RoomEvents are a room's callbacks; any may be nil. They run one at a time for
+// the whole peer, so a slow one holds up its other rooms. They may post and
+// broadcast, but not wait for the server.
+type RoomEvents struct {
+	// Entries gets others' entries, first all that the room has and then each new
+	// one. After a refusal it gets them all again, which a graphcore.View ignores.
+	Entries func([]graphcore.Entry)
+	// Ephemeral gets others' broadcasts, as CBOR.
+	Ephemeral func(sender string, data []byte)
+	// Reconnected is called when the room has caught up after a lost link.
+	Reconnected func()
+}
+
+// Room is an open room.
+type Room struct {
+	peer   *Peer
+	id     wire.DocumentID
+	events RoomEvents
+	done   chan struct{}
+
+	// The peer's lock guards the rest.
+	copy    *replica
+	session *protocol.Session // nil while the link is down
+	shared  []change.Hash     // the server's heads when it was last heard
+	synced  bool              // the session has caught up
+	opened  bool              // some session has
+	unsaved []post
+	// retrying is true from a permanent refusal until the entries, posted again,
+	// are saved. A second refusal in that time ends the room.
+	retrying bool
+	// repost holds the entries that wait for a fresh copy.
+	repost []graphcore.Entry
+	moved  chan struct{} // closed and replaced when waiters should look again
+	err    error
+}
+
+// post is entries that the server has not acknowledged, and the last change that holds them.
+type post struct {
+	entries []graphcore.Entry
+	last    change.Hash
+}
+
+// OpenRoom returns once the room's entries have been delivered. It keeps trying
+// until ctx ends; the room itself lasts until it is closed.
+func (p *Peer) OpenRoom(ctx context.Context, id wire.DocumentID, events RoomEvents) (*Room, error) {
+	r := &Room{peer: p, id: id, events: events, copy: newReplica(), done: make(chan struct{}), moved: make(chan struct{})}
+	p.mu.Lock()
+	err := p.err
+	if err == nil && p.rooms[id] != nil {
+		err = fmt.Errorf("room %s is already open on this peer", id)
+	}
+	if err == nil {
+		p.rooms[id] = r
+		if p.serverID != "" {
+			r.connect()
+		}
+	}
+	p.mu.Unlock()
+	if err != nil {
+		return nil, err
+	}
+	if err := p.wait(ctx, r, func() bool { return r.opened }); err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+// Post appends entries to the room and returns without waiting for the server.
+func (r *Room) Post(entries ...graphcore.Entry) error {
+	r.peer.mu.Lock()
+	defer r.peer.mu.Unlock()
+	if r.err != nil {
+		return r.err
+	}
+	if r.repost != nil {
+		r.repost = append(r.repost, entries...)
+		return nil
+	}
+	return r.write(entries)
+}
+
+func (r *Room) write(entries []graphcore.Entry) error {
+	if len(entries) == 0 {
+		return nil
+	}
+	last, err := r.copy.write(entries)
+	if err != nil {
+		return err
+	}
+	r.unsaved = append(r.unsaved, post{entries: entries, last: last})
+	r.peer.touch(r)
+	return nil
+}
+
+// Saved waits until all that was posted is on the server's disk. With a view
+// token that never happens.
+func (r *Room) Saved(ctx context.Context) error {
+	return r.peer.wait(ctx, r, func() bool { return len(r.unsaved) == 0 && r.repost == nil })
+}
+
+// Heads returns the heads of this peer's copy.
+func (r *Room) Heads() []change.Hash {
+	r.peer.mu.Lock()
+	defer r.peer.mu.Unlock()
+	return r.copy.log.Heads()
+}
+
+// Broadcast sends value, as CBOR, to whoever is in the room now. Nothing is sent
+// while the link is down.
+func (r *Room) Broadcast(value any) error {
+	data, err := cbor.Marshal(value)
+	if err != nil {
+		return err
+	}
+	p := r.peer
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if r.err == nil {
+		p.count++
+		p.send(wire.Frame{Type: wire.TypeEphemeral, DocumentID: r.id, SessionID: p.id, Count: new(p.count), Data: data})
+	}
+	return r.err
+}
+
+// Done is closed when the room has ended: closed, deleted, or refused for good.
+func (r *Room) Done() <-chan struct{} { return r.done }
+
+// Err says why the room has ended, and is nil until then.
+func (r *Room) Err() error {
+	r.peer.mu.Lock()
+	defer r.peer.mu.Unlock()
+	return r.err
+}
+
+// Close leaves the room. What is not yet saved may be lost.
+func (r *Room) Close() {
+	r.peer.mu.Lock()
+	defer r.peer.mu.Unlock()
+	r.end(ErrClosed)
+}
+
+func (r *Room) end(err error) {
+	if r.err != nil {
+		return
+	}
+	r.err, r.session = err, nil
+	delete(r.peer.rooms, r.id)
+	delete(r.peer.due, r)
+	r.peer.send(wire.Frame{Type: wire.TypeUnsubscribe, DocumentID: r.id})
+	close(r.done)
+	r.move()
+}
+
+func (r *Room) move() {
+	close(r.moved)
+	r.moved = make(chan struct{})
+}

@@ -1,0 +1,153 @@
+package peer
+
+import (
+	"github.com/synapse-rooms/synapse/crdt/change"
+	"github.com/synapse-rooms/synapse/crdt/history"
+	"github.com/synapse-rooms/synapse/crdt/protocol"
+	"github.com/synapse-rooms/synapse/crdt/room"
+	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/graphcore"
+)
+
+// replica is this peer's copy of a room. It keeps every change, so that it can
+// refill a server that was restored from an old backup.
+type replica struct {
+	graph   *history.Graph
+	log     *protocol.Log
+	changes [][]byte // by rank
+	doc     *room.Doc
+}
+
+func newReplica() *replica {
+	graph := history.New()
+	return &replica{graph: graph, log: protocol.NewLog(graph), doc: room.New()}
+}
+
+func (c *replica) keep(next *change.Change) (history.Index, error) {
+	i, err := c.graph.Add(next)
+	if err == nil {
+		c.log.Publish(i)
+		c.changes = append(c.changes, next.Raw)
+	}
+	return i, err
+}
+
+// write returns the hash of the last change that it made.
+func (c *replica) write(entries []graphcore.Entry) (last change.Hash, err error) {
+	changes, err := c.doc.Write(entries...)
+	if err != nil {
+		return last, err
+	}
+	for _, next := range changes {
+		if _, err := c.keep(next); err != nil {
+			return last, err
+		}
+		last = next.Hash
+	}
+	return last, nil
+}
+
+// covers reports whether a change is in the past of heads.
+func (c *replica) covers(heads []change.Hash, hash change.Hash) bool {
+	i, _ := c.graph.Find(hash)
+	for _, head := range heads {
+		if j, ok := c.graph.Find(head); ok && c.graph.Precedes(i, j) {
+			return true
+		}
+	}
+	return false
+}
+
+// The methods below, but for receive, are called with the peer's lock held.
+
+func (r *Room) connect() {
+	r.session = protocol.NewSession(r.copy.log, protocol.Options{Shared: r.shared})
+	r.peer.touch(r)
+}
+
+func (r *Room) disconnect() { r.session, r.synced = nil, false }
+
+// refused starts again from a fresh copy, since every later change would depend
+// on the refused one.
+func (r *Room) refused(refusal *wire.Refusal) {
+	if r.retrying {
+		r.end(refusal)
+		return
+	}
+	for _, p := range r.unsaved {
+		r.repost = append(r.repost, p.entries...)
+	}
+	r.copy, r.shared, r.unsaved, r.retrying = newReplica(), nil, nil, true
+	if r.repost == nil {
+		r.repost = []graphcore.Entry{}
+	}
+}
+
+func (r *Room) next() wire.Frame {
+	m, ranks := r.session.Next()
+	for _, rank := range ranks {
+		m.Changes = append(m.Changes, r.copy.changes[rank])
+	}
+	f := wire.Frame{Type: wire.TypeSync, DocumentID: r.id, Data: m.Encode()}
+	if len(m.Heads) == 0 {
+		f.Type = wire.TypeRequest
+	}
+	return f
+}
+
+// receive takes a sync message and runs the callbacks, outside the lock.
+func (r *Room) receive(data []byte) error {
+	m, err := protocol.Decode(data)
+	if err != nil {
+		return err
+	}
+	r.peer.mu.Lock()
+	entries, caughtUp, err := r.apply(m)
+	reconnected := caughtUp && r.opened
+	r.peer.mu.Unlock()
+
+	if len(entries) > 0 && r.events.Entries != nil {
+		r.events.Entries(entries)
+	}
+	if reconnected && r.events.Reconnected != nil {
+		r.events.Reconnected()
+	}
+
+	r.peer.mu.Lock()
+	defer r.peer.mu.Unlock()
+	r.opened = r.opened || caughtUp
+	r.move()
+	return err
+}
+
+func (r *Room) apply(m protocol.Message) (entries []graphcore.Entry, caughtUp bool, err error) {
+	if r.session == nil {
+		return nil, false, nil
+	}
+	err = r.session.Receive(m, func(c *change.Change) (history.Index, error) {
+		found, err := r.copy.doc.Apply(c)
+		if err != nil {
+			return 0, err
+		}
+		entries = append(entries, found...)
+		return r.copy.keep(c)
+	})
+	if err != nil {
+		return entries, false, err
+	}
+	r.shared = m.Heads
+	for len(r.unsaved) > 0 && r.copy.covers(m.Heads, r.unsaved[0].last) {
+		r.unsaved = r.unsaved[1:]
+	}
+	if caughtUp = !r.synced && !r.session.Expecting() && r.copy.log.Len() > 0; caughtUp {
+		r.synced = true
+		if err := r.write(r.repost); err != nil {
+			r.end(err)
+			return entries, false, nil
+		}
+		r.repost = nil
+	}
+	r.retrying = r.retrying && (len(r.unsaved) > 0 || r.repost != nil)
+	r.peer.touch(r)
+	return entries, caughtUp, nil
+}

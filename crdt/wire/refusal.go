@@ -1,0 +1,49 @@
+package wire
+
+import "fmt"
+
+// Code classes a refusal, so that a client knows what to do next.
+type Code string
+
+// The codes of refusals.
+const (
+	// CodeInvalid and CodeLimit refuse a change for good. Every later change
+	// depends on it, so the client takes a fresh copy and posts its entries again.
+	CodeInvalid Code = "invalid"
+	CodeLimit   Code = "limit"
+	// CodeRate and CodeStorage pass: the client reconnects after a while.
+	CodeRate    Code = "rate"
+	CodeStorage Code = "storage"
+	// CodeRevoked and CodeDeleted end the token's use.
+	CodeRevoked Code = "revoked"
+	CodeDeleted Code = "deleted"
+	// CodeProtocol is a frame that breaks the protocol.
+	CodeProtocol Code = "protocol"
+)
+
+// Refusal is why the server closes a connection.
+type Refusal struct {
+	Code     Code
+	Message  string
+	Document DocumentID // empty if it concerns no one document
+}
+
+// Refuse makes a refusal with a formatted message.
+func Refuse(code Code, format string, args ...any) *Refusal {
+	return &Refusal{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+func (r *Refusal) Error() string { return r.Message }
+
+// Permanent reports whether sending the same again would be refused again.
+func (r *Refusal) Permanent() bool { return r.Code != CodeRate && r.Code != CodeStorage }
+
+// Frame is the refusal as it travels.
+func (r *Refusal) Frame() Frame {
+	return Frame{Type: TypeError, DocumentID: r.Document, Message: r.Message, Code: r.Code, Permanent: new(r.Permanent())}
+}
+
+// Refusal reads a frame of TypeError.
+func (f Frame) Refusal() *Refusal {
+	return &Refusal{Code: f.Code, Message: f.Message, Document: f.DocumentID}
+}
