@@ -90,7 +90,7 @@ func findVoices(fragments []fragment) {
 			uses[name]++
 		}
 	}
-	names := speakers(uses)
+	names := speakers(uses, len(fragments))
 	for i, f := range fragments {
 		if name, text, ok := cutPrefix(f.text); ok && names[name] {
 			fragments[i].voice, fragments[i].text = name, strings.TrimSpace(text)

@@ -77,7 +77,7 @@ func readNamed(lines []line, options Options) (*Transcript, error) {
 			uses[n.name]++
 		}
 	}
-	names, spoken := speakers(uses), map[string]bool{}
+	names, spoken := speakers(uses, len(lines)), map[string]bool{}
 	var d draft
 	inCode := false
 	for i, l := range lines {
@@ -126,13 +126,18 @@ func stampedShape(lines []line) (shape, bool) {
 // zoomChat is how Zoom names the speaker in a saved chat.
 var zoomChat = regexp.MustCompile(`^From\s+(.+?)(?:\s+(?:to|To)\s+.+)?$`)
 
-// readStamped reads "STAMP Name: text". Any line without a stamp of the file's
-// shape continues a message, whatever it looks like.
+// readStamped reads "STAMP Name: text". In WhatsApp's shapes, a line without a
+// stamp of the file's shape continues a message, whatever it looks like. Other
+// files are typed by people, who leave a stamp out now and then.
 func readStamped(lines []line, usual shape, options Options) (*Transcript, error) {
 	var d draft
 	for _, l := range lines {
 		if l.stamp == nil || l.stamp.shape != usual || l.stamp.rest == "" {
-			d.carryOn(l)
+			if n := parseNamed(l); !isWhatsApp(usual) && n.fits(layout{}) && isName(n.name, 1) {
+				d.start(n.name, n.text, n.stamp)
+			} else {
+				d.carryOn(l)
+			}
 			continue
 		}
 		name, text, ok := cutPrefix(l.stamp.rest)

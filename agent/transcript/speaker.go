@@ -91,8 +91,7 @@ func isName(prefix string, uses int) bool {
 	}
 	lowerCase, common := 0, 0
 	for _, word := range words {
-		initial, _ := utf8.DecodeRuneInString(word)
-		if unicode.IsLower(initial) && !particles[word] {
+		if strings.ContainsFunc(word, unicode.IsLower) && !strings.ContainsFunc(word, unicode.IsUpper) && !particles[word] {
 			lowerCase++
 		}
 		if sentenceWords[strings.ToLower(strings.TrimRight(word, ",."))] && !particles[word] {
@@ -109,11 +108,18 @@ func isName(prefix string, uses int) bool {
 	}
 }
 
-// speakers says which prefixes of a file's lines are names, given how many
-// lines each starts.
-func speakers(uses map[string]int) map[string]bool {
+// speakers says which prefixes of a file's lines are names, given how many of
+// the lines each starts. Where all but a title have a prefix, no message runs on to a
+// second line, so an odd prefix is more likely a name than a clause.
+func speakers(uses map[string]int, lines int) map[string]bool {
+	for _, count := range uses {
+		lines -= count
+	}
 	names := make(map[string]bool, len(uses))
 	for prefix, count := range uses {
+		if lines <= 1 && strings.Count(prefix, " ") < 3 {
+			count++
+		}
 		names[prefix] = isName(prefix, count)
 	}
 	return names
