@@ -16,6 +16,8 @@ import (
 // that may take a context.Context.
 type commands struct {
 	Version kong.VersionFlag `help:"Print the version and exit." env:"-"`
+
+	Job jobCommand `cmd:"" hidden:""`
 }
 
 // exitInterrupted is what shells report for a program that Ctrl-C stopped.

@@ -1,0 +1,155 @@
+package job
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os/exec"
+	"runtime"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/synapse-rooms/synapse/crdt/wire"
+)
+
+// The limits of one job, unless a Runner sets others.
+const (
+	DefaultTimeout = 2 * time.Minute
+	DefaultMemory  = 4 << 30
+)
+
+// Runner starts a process for each job, and is safe for concurrent use. An
+// error that the job's file or options caused is a [*wire.Problem].
+type Runner struct {
+	// Command starts a process that calls [Serve].
+	Command []string
+	Timeout time.Duration
+	// Memory is the most bytes that a job may hold in RAM.
+	Memory int64
+}
+
+// running bounds the jobs of this process, and so their memory. Two at least,
+// so that one slow job does not hold up the rest.
+var running = semaphore.NewWeighted(int64(max(2, runtime.NumCPU()/2)))
+
+type kind int
+
+const (
+	snapshotChanges kind = iota + 1
+	exportChanges
+	exportFile
+	importFile
+)
+
+// The parent writes a request, then pieces of input up to an empty one, all as
+// gob. It then holds the pipe open: the child ends itself when the pipe closes,
+// however the parent came to end. The child writes one result.
+type request struct {
+	Kind   kind
+	Memory int64
+	Export ExportOptions
+	Import ImportOptions
+}
+
+type result struct {
+	File    File
+	Room    Room
+	Problem *wire.Problem
+	Failure string
+}
+
+// pieceSize keeps a large document from being held twice in the parent.
+const pieceSize = 64 << 10
+
+func (r Runner) run(ctx context.Context, req request, input Changes) (result, error) {
+	if err := running.Acquire(ctx, 1); err != nil {
+		return result{}, err
+	}
+	defer running.Release(1)
+	timeout := cmp.Or(r.Timeout, DefaultTimeout)
+	req.Memory = cmp.Or(r.Memory, DefaultMemory)
+	limited, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+
+	// Standard error is dropped: a crash report may quote the document.
+	child := exec.CommandContext(limited, r.Command[0], r.Command[1:]...)
+	stdin, inErr := child.StdinPipe()
+	stdout, outErr := child.StdoutPipe()
+	if err := cmp.Or(inErr, outErr); err != nil {
+		return result{}, err
+	}
+	if err := child.Start(); err != nil {
+		return result{}, fmt.Errorf("cannot start a job: %w", err)
+	}
+	var res result
+	inputErr := send(stdin, req, input)
+	answered := inputErr == nil && gob.NewDecoder(stdout).Decode(&res) == nil
+	_ = stdin.Close()
+	ended := child.Wait()
+
+	switch {
+	case ctx.Err() != nil:
+		return result{}, ctx.Err()
+	case res.Problem != nil:
+		return result{}, res.Problem
+	case res.Failure != "":
+		return result{}, errors.New(res.Failure)
+	case answered:
+		return res, nil
+	case limited.Err() != nil:
+		return result{}, refusef("the document is too large: work on it was stopped after %s", timeout)
+	case child.ProcessState.ExitCode() == exitMemory:
+		return result{}, refusef("the document is too large: it needs more than %d MiB of memory", req.Memory>>20)
+	case inputErr != nil:
+		return result{}, inputErr
+	case req.Kind == exportFile || req.Kind == importFile:
+		return result{}, refusef("the file is damaged: reading it crashed (%v). Export the room again", ended)
+	default:
+		return result{}, fmt.Errorf("the job crashed: %w", cmp.Or(ended, io.ErrUnexpectedEOF))
+	}
+}
+
+// send returns only the input's own error. If the child stops reading, how it
+// ended says why.
+func send(stdin io.Writer, req request, input Changes) error {
+	encoder := gob.NewEncoder(stdin)
+	_ = encoder.Encode(req)
+	pieces := &pieceWriter{encoder: encoder}
+	buffer := bufio.NewWriterSize(pieces, pieceSize)
+	err := input(func(chunks []byte) error {
+		_, err := buffer.Write(chunks)
+		return err
+	})
+	if err != nil && !pieces.broken {
+		return err
+	}
+	_ = buffer.Flush()
+	_ = encoder.Encode([]byte{})
+	return nil
+}
+
+type pieceWriter struct {
+	encoder *gob.Encoder
+	broken  bool
+}
+
+func (w *pieceWriter) Write(data []byte) (int, error) {
+	n := 0
+	for ; n < len(data); n += pieceSize {
+		if err := w.encoder.Encode(data[n:min(len(data), n+pieceSize)]); err != nil {
+			w.broken = true
+			return n, err
+		}
+	}
+	return len(data), nil
+}
+
+func refusef(format string, args ...any) error {
+	return &wire.Problem{Status: http.StatusUnprocessableEntity, Message: fmt.Sprintf(format, args...)}
+}
