@@ -19,6 +19,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/synapse-rooms/synapse/syncd/store"
+	"github.com/synapse-rooms/synapse/syncd/store/internal/audience"
 )
 
 // Options are the engine's settings. The zero value is ready to use.
@@ -56,8 +57,8 @@ type Store struct {
 	// closing turns callers away; drained then ends the committer.
 	closing, drained bool
 
-	watchers  audience[store.Value]
-	listeners audience[[]byte]
+	watchers  audience.Audience[store.Value]
+	listeners audience.Audience[[]byte]
 
 	writers    sync.WaitGroup // calls that may still queue a write
 	background sync.WaitGroup

@@ -44,7 +44,7 @@ func (s *Store) Swap(_ context.Context, key string, data []byte, revision uint64
 			return txn.Set(named(kindValue, key), stored)
 		},
 		committed: func() error {
-			s.watchers.tell(store.Value{Key: key, Data: stored[revisionSize:], Revision: revision},
+			s.watchers.Tell(store.Value{Key: key, Data: stored[revisionSize:], Revision: revision},
 				func(prefix string) bool { return strings.HasPrefix(key, prefix) })
 			return nil
 		},
@@ -82,7 +82,18 @@ func (s *Store) List(ctx context.Context, prefix string) (values []store.Value, 
 
 // Watch reports each later Swap under a prefix until ctx ends.
 func (s *Store) Watch(ctx context.Context, prefix string, changed func(store.Value)) error {
-	s.watchers.join(ctx, prefix, changed)
+	s.watchers.Join(ctx, prefix, changed)
+	return nil
+}
+
+// Announce hands data to the topic's listeners before it returns.
+func (s *Store) Announce(topic string, data []byte) {
+	s.listeners.Tell(data, func(wanted string) bool { return wanted == topic })
+}
+
+// Listen hears a topic until ctx ends.
+func (s *Store) Listen(ctx context.Context, topic string, heard func(data []byte)) error {
+	s.listeners.Join(ctx, topic, heard)
 	return nil
 }
 

@@ -1,0 +1,106 @@
+package natsstore
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/synapse-rooms/synapse/syncd/store"
+)
+
+// A body is a message's data, unless it is larger than NATS allows. Its pieces
+// are then stored first, and the message, with piecesHeader, holds a pieces.
+const piecesHeader = "Synapse-Pieces"
+
+type pieces struct {
+	Subject string `json:"subject"`
+	First   uint64 `json:"first"`
+	Last    uint64 `json:"last"`
+	Size    int    `json:"size"`
+}
+
+func inPieces(m message) bool { return m.header.Get(piecesHeader) != "" }
+
+var errPiecesMissing = errors.New("a part of a large value is missing")
+
+// pieceSize is half of NATS's limit or less: the leader gives a last message in
+// base64, and other documents' messages wait behind a piece.
+func (s *Store) pieceSize() int { return int(min(s.conn.MaxPayload()/2, 256<<10)) }
+
+func (s *Store) publishBody(ctx context.Context, doc store.DocID, part string, body []byte) (sequence uint64, err error) {
+	m := newMsg(docSubject(doc, part), body)
+	if size := s.pieceSize(); len(body) > size {
+		p := pieces{Subject: docSubject(doc, part+"-piece."+rand.Text()), Size: len(body)}
+		for piece := range slices.Chunk(body, size) {
+			if p.Last, err = s.logs.publish(ctx, newMsg(p.Subject, piece)); err != nil {
+				return 0, errors.Join(err, s.logs.purge(ctx, jetstream.WithPurgeSubject(p.Subject)))
+			}
+			if p.First == 0 {
+				p.First = p.Last
+			}
+		}
+		m.Header.Set(piecesHeader, "1")
+		if m.Data, err = json.Marshal(p); err != nil {
+			return 0, err
+		}
+	}
+	if part == partSnapshot {
+		m.Header.Set(jetstream.MsgRollup, jetstream.MsgRollupSubject)
+	}
+	return s.logs.publish(ctx, m)
+}
+
+func (s *Store) readBody(ctx context.Context, m message) ([]byte, error) {
+	if !inPieces(m) {
+		return m.data, nil
+	}
+	var p pieces
+	if err := json.Unmarshal(m.data, &p); err != nil {
+		return nil, store.ErrDamaged
+	}
+	body := make([]byte, 0, p.Size)
+	_, err := s.logs.read(ctx, span{filter: p.Subject, from: p.First, last: p.Last, known: p.Last}, func(piece message) error {
+		body = append(body, piece.data...)
+		return nil
+	})
+	if err == nil && len(body) != p.Size {
+		err = errPiecesMissing
+	}
+	return body, err
+}
+
+// PutSnapshot replaces the document's snapshot.
+func (s *Store) PutSnapshot(ctx context.Context, doc store.DocID, snapshot []byte) error {
+	old, err := s.logs.last(ctx, docSubject(doc, partSnapshot))
+	if err != nil {
+		return err
+	}
+	if _, err := s.publishBody(ctx, doc, partSnapshot, snapshot); err != nil {
+		return err
+	}
+	// Checked afterwards, since an erasure may have passed while it was written.
+	if err := s.checkNotErased(ctx, doc); errors.Is(err, store.ErrErased) {
+		return errors.Join(err, s.purgeDoc(ctx, doc))
+	} else if err != nil || old.sequence == 0 {
+		return err
+	}
+	return s.logs.purge(ctx, jetstream.WithPurgeSubject(docSubject(doc, partSnapshot+"-piece.*")), jetstream.WithPurgeSequence(old.sequence))
+}
+
+// Snapshot returns the document's snapshot, or store.ErrNotFound.
+func (s *Store) Snapshot(ctx context.Context, doc store.DocID) ([]byte, error) {
+	m, err := s.logs.last(ctx, docSubject(doc, partSnapshot))
+	if err != nil {
+		return nil, err
+	}
+	snapshot, err := s.readBody(ctx, m)
+	// Pieces go missing when another node replaces the snapshot meanwhile.
+	if m.sequence == 0 || errors.Is(err, errPiecesMissing) {
+		return nil, store.ErrNotFound
+	}
+	return snapshot, err
+}
