@@ -15,6 +15,10 @@ import (
 // commands lists the subcommands. Each has a file of its own, with a Run method
 // that may take a context.Context.
 type commands struct {
+	Serve   serveCommand     `cmd:"" help:"Run the server, the web client and an agent."`
+	Link    linkCommand      `cmd:"" help:"Print the link that carries the server key."`
+	Token   tokenCommand     `cmd:"" help:"Make, list and revoke app tokens, with which stock clients sync plain documents."`
+	Check   checkCommand     `cmd:"" help:"Drive a deployment end to end and report latency."`
 	Version kong.VersionFlag `help:"Print the version and exit." env:"-"`
 
 	Job jobCommand `cmd:"" hidden:""`

@@ -38,7 +38,9 @@ type Room struct {
 	shared  []change.Hash     // the server's heads when it was last heard
 	synced  bool              // the session has caught up
 	opened  bool              // some session has
-	unsaved []post
+	// delivering is true while the Entries callback is yet to return.
+	delivering bool
+	unsaved    []post
 	// retrying is true from a permanent refusal until the entries, posted again,
 	// are saved. A second refusal in that time ends the room.
 	retrying bool
@@ -107,10 +109,10 @@ func (r *Room) write(entries []graphcore.Entry) error {
 	return nil
 }
 
-// Saved waits until all that was posted is on the server's disk. With a view
-// token that never happens.
+// Saved waits until all that was posted is on the server's disk, and all that
+// [Room.Heads] covered has been delivered. A viewer's posts are never saved.
 func (r *Room) Saved(ctx context.Context) error {
-	return r.peer.wait(ctx, r, func() bool { return len(r.unsaved) == 0 && r.repost == nil })
+	return r.peer.wait(ctx, r, func() bool { return len(r.unsaved) == 0 && r.repost == nil && !r.delivering })
 }
 
 // Heads returns the heads of this peer's copy.

@@ -104,6 +104,7 @@ func (r *Room) receive(data []byte) error {
 	r.peer.mu.Lock()
 	entries, caughtUp, err := r.apply(m)
 	reconnected := caughtUp && r.opened
+	r.delivering = len(entries) > 0
 	r.peer.mu.Unlock()
 
 	if len(entries) > 0 && r.events.Entries != nil {
@@ -115,7 +116,7 @@ func (r *Room) receive(data []byte) error {
 
 	r.peer.mu.Lock()
 	defer r.peer.mu.Unlock()
-	r.opened = r.opened || caughtUp
+	r.opened, r.delivering = r.opened || caughtUp, false
 	r.move()
 	return err
 }

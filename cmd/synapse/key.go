@@ -1,0 +1,88 @@
+package main
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"github.com/synapse-rooms/synapse/crdt/peer"
+)
+
+// Files that a server keeps in its data folder, beside the store.
+const (
+	keyFile     = "key"
+	addressFile = "address"
+)
+
+// The key has no flag: other users of a machine can read a command line.
+const keyVariable = "SYNAPSE_KEY"
+
+const defaultServer = "http://" + defaultListen
+
+// read returns a small file of the data folder, or "" if there is none.
+func (f dataFlags) read(name string) (string, error) {
+	data, err := os.ReadFile(filepath.Join(f.dir(), name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	}
+	return strings.TrimSpace(string(data)), err
+}
+
+func (f dataFlags) write(name, text string) error {
+	if err := os.MkdirAll(f.dir(), 0o700); err != nil {
+		return fmt.Errorf("cannot make the data folder (choose another with --data): %w", err)
+	}
+	return renameio.WriteFile(filepath.Join(f.dir(), name), []byte(text+"\n"), 0o600)
+}
+
+// key is SYNAPSE_KEY, else the data folder's key, else "".
+func (f dataFlags) key() (string, error) {
+	if key := strings.TrimSpace(os.Getenv(keyVariable)); key != "" {
+		return key, nil
+	}
+	return f.read(keyFile)
+}
+
+// keyOrNew makes a key and keeps it, if there is none.
+func (f dataFlags) keyOrNew() (string, error) {
+	key, err := f.key()
+	if err != nil || key != "" {
+		return key, err
+	}
+	key = rand.Text()
+	return key, f.write(keyFile, key)
+}
+
+// serverFlags are shared by the commands that call a server with its key.
+type serverFlags struct {
+	Server    string `placeholder:"URL" help:"The server's address (default: the one that last served the data folder). Its key is read from SYNAPSE_KEY."`
+	dataFlags `embed:""`
+}
+
+// client uses the data folder's key only for the server of that folder: sent
+// anywhere else, it would be given away.
+func (f serverFlags) client() (peer.Client, error) {
+	if key := strings.TrimSpace(os.Getenv(keyVariable)); key != "" && f.Server != "" {
+		return peer.Client{Server: f.Server, Token: key}, nil
+	}
+	own, err := f.read(addressFile)
+	if err != nil {
+		return peer.Client{}, err
+	}
+	key, err := f.key()
+	if err != nil {
+		return peer.Client{}, err
+	}
+	same := strings.NewReplacer("//localhost:", "//127.0.0.1:", "ws://", "http://")
+	if key == "" || f.Server != "" && same.Replace(strings.TrimSuffix(f.Server, "/")) != same.Replace(own) {
+		return peer.Client{}, fmt.Errorf("no server key: set %s to the key that `synapse link` shows on the server, or give that server's --data folder", keyVariable)
+	}
+	return peer.Client{Server: cmp.Or(own, defaultServer), Token: key}, nil
+}

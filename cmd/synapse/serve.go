@@ -1,0 +1,96 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/term"
+
+	"github.com/synapse-rooms/synapse/crdt/peer"
+	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/syncd"
+	"github.com/synapse-rooms/synapse/webclient"
+)
+
+// A key shorter than this could be guessed over the network.
+const strongKeyLength = 16
+
+type serveCommand struct {
+	listenFlags  `embed:""`
+	PublicURL    string   `placeholder:"URL" help:"The address that people use, for links, where a proxy does not pass it on."`
+	Origin       []string `placeholder:"HOST" help:"Also accept browsers from these origins, such as app.example.com or *.example.com."`
+	NoAgent      bool     `help:"Do not run an agent."`
+	storageFlags `embed:""`
+	logFlags     `embed:""`
+}
+
+func (c *serveCommand) Run(ctx context.Context) error {
+	return c.serve(ctx, func(_ context.Context, _ peer.Client, address, key string) error {
+		if term.IsTerminal(int(os.Stdout.Fd())) {
+			fmt.Printf("Synapse is at %s\nOpen this link to create a room. It carries the server key, so keep it to yourself:\n\n    %s\n\n", address, wire.KeyLink(address, key))
+		} else {
+			fmt.Printf("Synapse is at %s\nRun `synapse link --data %q` for the link that creates rooms.\n", address, c.dir())
+		}
+		return nil
+	})
+}
+
+// serve runs the server until ctx ends. Beside it, it runs ready with a client
+// of the key holder's, the address that people use, and the key.
+func (c *serveCommand) serve(ctx context.Context, ready func(ctx context.Context, local peer.Client, address, key string) error) (err error) {
+	logger := c.logger()
+	listeners, err := c.listen()
+	if err != nil {
+		return err
+	}
+	defer listeners.close()
+	store, err := c.open(ctx, logger)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, store.Close()) }()
+	key, err := c.keyOrNew()
+	if err != nil {
+		return err
+	}
+	if len(key) < strongKeyLength {
+		logger.Warn("SYNAPSE_KEY is short enough to guess: use a long random one, or unset it to have one made")
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	server, err := syncd.New(ctx, syncd.Config{
+		Store: store, Key: key, Web: webclient.Handler(), JobCommand: []string{self, "job"},
+		PublicURL: c.PublicURL, Origins: c.Origin, Logger: logger,
+	})
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	address := cmp.Or(strings.TrimSuffix(c.PublicURL, "/"), listeners.public)
+	if err := c.write(addressFile, address); err != nil {
+		return err
+	}
+
+	// The agent stops before the server does, so that its last readings are saved.
+	serving, stopServing := context.WithCancel(context.WithoutCancel(ctx))
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return server.Serve(serving, listeners.all...) })
+	group.Go(func() error {
+		defer stopServing()
+		if !c.NoAgent {
+			supervise(ctx, logger, []string{self, "agent", "--server", listeners.local, "--exit-with-stdin", "--log-level", c.LogLevel.String()},
+				[]string{keyVariable + "=" + key})
+		}
+		<-ctx.Done()
+		return nil
+	})
+	group.Go(func() error { return ready(ctx, peer.Client{Server: listeners.local, Token: key}, address, key) })
+	return group.Wait()
+}

@@ -1,0 +1,156 @@
+package syncd
+
+import (
+	"cmp"
+	"errors"
+	"net"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/time/rate"
+
+	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/syncd/catalog"
+	"github.com/synapse-rooms/synapse/syncd/store"
+)
+
+// need is what a route asks of a token. The server key meets every need.
+type need int
+
+const (
+	anyToken need = iota
+	// roomToken and ownerToken are of the room that the path names.
+	roomToken
+	ownerToken
+	serverKey
+)
+
+// guard runs h for the requests whose token meets the need.
+func (s *Server) guard(needs need, h handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		c, err := s.authorize(r, needs)
+		if err == nil {
+			err = h(w, c)
+		}
+		if err != nil {
+			s.answerError(w, r, err)
+		}
+	})
+}
+
+func (s *Server) authorize(r *http.Request, needs need) (c call, err error) {
+	c = call{Request: r, token: bearer(r)}
+	if needs == anyToken {
+		c.token = cmp.Or(wire.TokenFromSubprotocols(strings.Join(r.Header.Values("Sec-WebSocket-Protocol"), ",")), c.token, r.URL.Query().Get("token"))
+	}
+	c.grant, err = s.catalog.Authorize(r.Context(), c.token)
+	if errors.Is(err, catalog.ErrBadToken) {
+		host, _, _ := net.SplitHostPort(r.RemoteAddr)
+		switch {
+		case !s.requests.allow(host):
+			return c, errTooManyRequests
+		case c.token == "":
+			return c, problem(http.StatusUnauthorized, "this needs a token: send Authorization: Bearer TOKEN, or /sync?token=TOKEN")
+		case needs == serverKey:
+			return c, errWrongKey
+		}
+	}
+	if err != nil || c.grant.Role == catalog.RoleKey {
+		return c, err
+	}
+	// Sockets have limits of their own, and a whole team may reconnect at once.
+	if needs != anyToken && !s.requests.allow(string(c.grant.Role)+" "+string(c.grant.Room)+c.grant.App) {
+		return c, errTooManyRequests
+	}
+	switch {
+	case needs == serverKey:
+		return c, problem(http.StatusForbidden, "this needs the server key, which `synapse link` shows on the server")
+	case needs != anyToken && c.grant.Room != c.room():
+		return c, problem(http.StatusUnauthorized, "this token is not one of this room's")
+	case needs == ownerToken && c.grant.Role != catalog.RoleOwner:
+		return c, problem(http.StatusForbidden, "only the room's owner may do this")
+	}
+	return c, nil
+}
+
+var (
+	errWrongKey        = problem(http.StatusUnauthorized, "wrong server key: `synapse link` on the server shows the right one")
+	errTooManyRequests = &wire.Problem{Status: http.StatusTooManyRequests, Code: wire.CodeRate, Message: "too many requests: wait a second"}
+)
+
+func bearer(r *http.Request) string {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(token)
+}
+
+// room is the room that the path names.
+func (c call) room() store.DocID { return store.DocID(c.PathValue("id")) }
+
+// address is the server as the caller reaches it. Forwarded headers are taken on
+// trust: they only shape the caller's own answer, and a page cannot set them.
+func (s *Server) address(r *http.Request) string {
+	first := func(header string) string {
+		value, _, _ := strings.Cut(r.Header.Get(header), ",")
+		return strings.TrimSpace(value)
+	}
+	scheme := "http"
+	if r.TLS != nil || first("X-Forwarded-Proto") == "https" {
+		scheme = "https"
+	}
+	return cmp.Or(s.config.PublicURL, scheme+"://"+cmp.Or(first("X-Forwarded-Host"), r.Host))
+}
+
+// allowsOrigin admits programs, which send no origin, and pages of this server
+// or of a listed host.
+func (s *Server) allowsOrigin(r *http.Request) bool {
+	origin := strings.ToLower(r.Header.Get("Origin"))
+	if origin == "" {
+		return true
+	}
+	page, err := url.Parse(origin)
+	if err != nil {
+		return false
+	}
+	_, own, _ := strings.Cut(s.address(r), "://")
+	return strings.EqualFold(page.Host, r.Host) || strings.EqualFold(page.Host, own) ||
+		slices.ContainsFunc(s.config.Origins, func(pattern string) bool {
+			pattern = strings.ToLower(strings.TrimSuffix(pattern, "/"))
+			byHost, _ := path.Match(pattern, page.Host)
+			whole, _ := path.Match(pattern, origin)
+			return byHost || whole
+		})
+}
+
+// Each token but the key, and each address whose tokens are bad, may make this
+// many API requests.
+const (
+	requestsPerSecond = 50
+	requestBurst      = 500
+	trackedCallers    = 10_000
+)
+
+type requestLimiter struct {
+	callers *lru.Cache[string, *rate.Limiter]
+}
+
+func newRequestLimiter() *requestLimiter {
+	callers, _ := lru.New[string, *rate.Limiter](trackedCallers) // fails only for a size below one
+	return &requestLimiter{callers}
+}
+
+func (l *requestLimiter) allow(caller string) bool {
+	limiter, ok := l.callers.Get(caller)
+	if !ok {
+		limiter = rate.NewLimiter(requestsPerSecond, requestBurst)
+		l.callers.Add(caller, limiter)
+	}
+	return limiter.Allow()
+}

@@ -1,0 +1,157 @@
+package syncd_test
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/synapse-rooms/synapse/crdt/protocol"
+	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/syncd"
+	"github.com/synapse-rooms/synapse/syncd/store"
+	"github.com/synapse-rooms/synapse/syncd/syncdtest"
+)
+
+// faults is the real store, with its bad days on demand.
+type faults struct {
+	store.Store
+	full, failing atomic.Bool
+	// While these are locked, loads and appends wait.
+	loading, appending sync.RWMutex
+}
+
+func startFaulty(t *testing.T) (*syncdtest.Server, *faults) {
+	f := new(faults)
+	return syncdtest.Start(t, func(config *syncd.Config) { f.Store, config.Store = config.Store, f }), f
+}
+
+func (f *faults) Ready() error {
+	if f.full.Load() {
+		return store.ErrDiskFull
+	}
+	return f.Store.Ready()
+}
+
+func (f *faults) Follow(ctx context.Context, doc store.DocID, follower store.Follower, heard func([]byte)) (store.Log, error) {
+	f.loading.RLock()
+	defer f.loading.RUnlock()
+	log, err := f.Store.Follow(ctx, doc, follower, heard)
+	return faultyLog{log, f, follower}, err
+}
+
+type faultyLog struct {
+	store.Log
+	*faults
+	follower store.Follower
+}
+
+func (l faultyLog) Close() { l.Log.Close() }
+
+func (l faultyLog) Append(changes [][]byte) {
+	if l.failing.Load() {
+		l.follower.Lost(errors.New("input/output error"))
+		return
+	}
+	go func() {
+		l.appending.RLock()
+		defer l.appending.RUnlock()
+		l.Log.Append(changes)
+	}()
+}
+
+func TestNothingIsAcknowledgedOrRelayedBeforeItIsStored(t *testing.T) {
+	s, f := startFaulty(t)
+	r := s.NewRoom("Lunch")
+	ana, ben := enter(t, s, r.ID, r.Tokens.Edit), enter(t, s, r.ID, r.Tokens.Edit)
+	f.appending.Lock()
+	c := ana.write("Soup")
+	ana.Offer(r.ID, c)
+	ana.Quiet()
+	ben.Quiet()
+	if n := length(t, s, r.ID); n != 1 {
+		t.Errorf("a late joiner got %d changes", n)
+	}
+	f.appending.Unlock()
+	if !slices.Contains(ana.Message().Heads, c.Hash) || len(ben.Changes()) != 1 {
+		t.Error("the stored change was not announced")
+	}
+}
+
+func TestAFailedWriteIsNeverAcknowledgedAndCanBeSentAgain(t *testing.T) {
+	s, f := startFaulty(t)
+	r := s.NewRoom("Lunch")
+	ana := enter(t, s, r.ID, r.Tokens.Edit)
+	f.failing.Store(true)
+	c := ana.write("Soup")
+	ana.Offer(r.ID, c)
+	if refusal := ana.Expect(wire.TypeError).Refusal(); refusal.Code != wire.CodeStorage || refusal.Permanent() {
+		t.Errorf("refused with %+v", refusal)
+	}
+	f.failing.Store(false)
+	if n := length(t, s, r.ID); n != 1 {
+		t.Errorf("%d changes after the failure", n)
+	}
+	syncdtest.Join(t, s.As(r.Tokens.Edit)).Save(r.ID, c)
+}
+
+func TestAFullDiskRefusesWritesSaysSoAndRecovers(t *testing.T) {
+	s, f := startFaulty(t)
+	r := s.NewRoom("Lunch")
+	ana, ben := enter(t, s, r.ID, r.Tokens.Edit), enter(t, s, r.ID, r.Tokens.View)
+	f.full.Store(true)
+	c := ana.write("Soup")
+	ana.Offer(r.ID, c)
+	if refusal := ana.Refused(wire.CodeStorage); !strings.Contains(refusal.Message, "disk") {
+		t.Errorf("refused with %q", refusal.Message)
+	}
+	ready, create := status(t, s.Client, "GET", "/readyz", nil), status(t, s.Client, "POST", "/api/rooms", wire.NewRoom{Title: "Tea"})
+	if ready != http.StatusServiceUnavailable || create != http.StatusInsufficientStorage {
+		t.Errorf("readiness is %d, and a new room gets %d", ready, create)
+	}
+	must(s.Client.Export(t.Context(), r.ID, nil))
+	f.full.Store(false)
+	syncdtest.Join(t, s.As(r.Tokens.Edit)).Save(r.ID, c)
+	if len(ben.Changes()) != 1 {
+		t.Error("the reader, who stayed connected, missed the change")
+	}
+}
+
+func TestAColdRoomOnSlowStorageIsWaitedForAndHoldsUpNoOther(t *testing.T) {
+	s, f := startFaulty(t)
+	cold, warm := s.NewRoom("Cold"), s.NewRoom("Warm")
+	s.Restart()
+	ana := enter(t, s, warm.ID, warm.Tokens.Edit)
+	f.loading.Lock()
+	ben := syncdtest.Join(t, s.As(cold.Tokens.Edit))
+	ben.Send(wire.Frame{Type: wire.TypeRequest, DocumentID: cold.ID, Data: protocol.Message{}.Encode()})
+	syncdtest.Eventually(t, "the room is loading", func() bool { return metric(t, s, "synapse_open_documents") == 2 })
+	ana.say("Soup")
+	f.loading.Unlock()
+	if n := len(ben.Changes()); n != 1 {
+		t.Errorf("%d changes", n)
+	}
+}
+
+func TestAStoppingServerAcknowledgesWhatItHasTaken(t *testing.T) {
+	s, f := startFaulty(t)
+	r := s.NewRoom("Lunch")
+	ana := enter(t, s, r.ID, r.Tokens.Edit)
+	f.appending.Lock()
+	c := ana.write("Last words")
+	ana.Offer(r.ID, c)
+	ana.Quiet()
+	var stopping sync.WaitGroup
+	stopping.Go(s.Stop)
+	syncdtest.Eventually(t, "it is stopping", func() bool { return s.Logs.FilterMessage("stopping").Len() == 1 })
+	f.appending.Unlock()
+	if !slices.Contains(ana.Message().Heads, c.Hash) {
+		t.Error("the change was not acknowledged")
+	}
+	ana.Expect("")
+	stopping.Wait()
+}

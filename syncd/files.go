@@ -1,0 +1,121 @@
+package syncd
+
+import (
+	"context"
+	"errors"
+	"io"
+	"mime"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/synapse-rooms/synapse/crdt/change"
+	"github.com/synapse-rooms/synapse/crdt/check"
+	"github.com/synapse-rooms/synapse/crdt/history"
+	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/syncd/backup"
+	"github.com/synapse-rooms/synapse/syncd/catalog"
+	"github.com/synapse-rooms/synapse/syncd/hub"
+	"github.com/synapse-rooms/synapse/syncd/job"
+)
+
+const (
+	maxImport = 256 << 20
+	// transferTime is how long an import may take to arrive, or an export to leave.
+	transferTime = 10 * time.Minute
+)
+
+func jobInput(ctx context.Context, changes hub.Changes) job.Changes {
+	return func(visit func([]byte) error) error { return changes.Each(ctx, visit) }
+}
+
+func (s *Server) save(ctx context.Context, changes hub.Changes) ([]byte, error) {
+	return s.jobs.Snapshot(ctx, jobInput(ctx, changes))
+}
+
+func (s *Server) exportRoom(w http.ResponseWriter, c call) error {
+	query := c.URL.Query()
+	options := job.ExportOptions{Format: query.Get("format"), At: strings.FieldsFunc(query.Get("at"), func(r rune) bool { return r == ',' })}
+	if query.Has("transcript") {
+		var err error
+		if options.Transcript, err = strconv.ParseBool(query.Get("transcript")); err != nil {
+			return problem(http.StatusBadRequest, "transcript must be true or false")
+		}
+	}
+	found, err := s.findRoom(c)
+	if err != nil {
+		return err
+	}
+	doc, err := s.hub.Open(c.Context(), wire.DocumentID(found.ID))
+	if err != nil {
+		return err
+	}
+	var file job.File
+	err = doc.Whole(c.Context(), func(changes hub.Changes) (err error) {
+		file, err = s.jobs.Export(c.Context(), jobInput(c.Context(), changes), options)
+		return err
+	})
+	if doc.Release(); err != nil {
+		return err
+	}
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(transferTime))
+	attach(w, file.Name, file.ContentType)
+	w.Header().Set("Content-Length", strconv.Itoa(len(file.Data)))
+	_, _ = w.Write(file.Data)
+	return nil
+}
+
+func attach(w http.ResponseWriter, name, contentType string) {
+	w.Header().Set("Content-Type", contentType)
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+}
+
+func (s *Server) importRoom(w http.ResponseWriter, c call) error {
+	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(transferTime))
+	file, err := io.ReadAll(http.MaxBytesReader(w, c.Body, maxImport))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return problem(http.StatusRequestEntityTooLarge, "the file is larger than %d MiB", maxImport>>20)
+	} else if err != nil {
+		return problem(http.StatusBadRequest, "the file did not arrive whole: send it again")
+	}
+	query := c.URL.Query()
+	room, err := s.jobs.Import(c.Context(), file, job.ImportOptions{
+		Name: query.Get("name"), Title: query.Get("title"), Language: query.Get("language"),
+		Channel: query.Get("channel"), Dates: query.Get("dates"),
+	})
+	if err != nil {
+		return err
+	}
+	// A trial first, since a room that failed part way would use up its id for good.
+	trial := check.New(check.Room, s.config.DocumentLimits)
+	for _, raw := range room.Changes {
+		parsed, err := change.Parse(raw)
+		if err == nil {
+			_, err = trial.Add(parsed)
+		}
+		if err != nil && !errors.Is(err, history.ErrDuplicate) {
+			return problem(http.StatusUnprocessableEntity, "the file does not hold a valid room: %v", err)
+		}
+	}
+	// A room that the server has lost keeps its id, so that browsers' copies of it
+	// sync again. Beside itself, or after its deletion, it is a new room.
+	if room.ID.IsRoom() {
+		err = s.found(w, c, room.ID, room.Title, room.Language, room.Changes)
+		if !errors.Is(err, catalog.ErrExists) && !errors.Is(err, catalog.ErrDeleted) {
+			return err
+		}
+	}
+	return s.found(w, c, wire.NewRoomID(), room.Title, room.Language, room.Changes)
+}
+
+func (s *Server) backup(w http.ResponseWriter, c call) error {
+	attach(w, "synapse.backup", "application/octet-stream")
+	if err := backup.Write(c.Context(), s.config.Store, w); err != nil {
+		s.config.Logger.Warn("a backup was cut short", zap.Error(err))
+		panic(http.ErrAbortHandler) // so that the download fails, rather than ends
+	}
+	return nil
+}

@@ -1,0 +1,42 @@
+package hub
+
+import (
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+)
+
+type metrics struct {
+	changes, bytes, snapshots prometheus.Counter
+	storing                   prometheus.Histogram
+}
+
+func newMetrics(registry prometheus.Registerer, open func() int) metrics {
+	with := promauto.With(registry)
+	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "synapse_open_documents", Help: "Documents in memory."},
+		func() float64 { return float64(open()) })
+	counter := func(name, help string) prometheus.Counter {
+		return with.NewCounter(prometheus.CounterOpts{Name: name, Help: help})
+	}
+	return metrics{
+		changes:   counter("synapse_changes_total", "Changes that this node checked and stored."),
+		bytes:     counter("synapse_change_bytes_total", "Bytes of those changes."),
+		snapshots: counter("synapse_snapshots_total", "Snapshots made."),
+		storing: with.NewHistogram(prometheus.HistogramOpts{
+			Name: "synapse_store_seconds", Help: "Time from a change's check until it is durable, sampled.",
+			Buckets: prometheus.ExponentialBuckets(0.0005, 2, 14),
+		}),
+	}
+}
+
+// stored counts a durable change. appended times one change of a document at a
+// time, and is cleared once it is used.
+func (m metrics) stored(size int, appended *time.Time) {
+	m.changes.Inc()
+	m.bytes.Add(float64(size))
+	if !appended.IsZero() {
+		m.storing.Observe(time.Since(*appended).Seconds())
+		*appended = time.Time{}
+	}
+}

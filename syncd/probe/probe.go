@@ -1,0 +1,200 @@
+// Package probe drives a deployment end to end, as people would, in a room of its own.
+package probe
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/synapse-rooms/synapse/crdt/peer"
+	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/graphcore"
+)
+
+const (
+	stepTimeout = 30 * time.Second
+	// agentTimeout is short, as a server may well have no agent.
+	agentTimeout = 5 * time.Second
+)
+
+// Options say how hard to probe.
+type Options struct {
+	Messages int
+	// NeedAgent makes it a failure that no agent reads the room.
+	NeedAgent bool
+}
+
+type probe struct {
+	Options
+	client peer.Client
+	room   wire.RoomAccess
+	peers  []*peer.Peer
+	writer *peer.Room
+	// What the viewer hears, which the steps wait for.
+	messages, readings, broadcasts chan struct{}
+}
+
+// Run takes each step with the server key, and writes a line for it to report. It
+// stops at the first that fails, and deletes its room in any case.
+func Run(ctx context.Context, client peer.Client, options Options, report io.Writer) (err error) {
+	p := &probe{
+		Options: options, client: client,
+		messages: make(chan struct{}, 1), readings: make(chan struct{}, 1), broadcasts: make(chan struct{}, 1),
+	}
+	step := func(ctx context.Context, name string, do func(context.Context) (string, error)) error {
+		ctx, cancel := context.WithTimeout(ctx, stepTimeout)
+		defer cancel()
+		started := time.Now()
+		detail, err := do(ctx)
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		if detail == "" {
+			detail = milliseconds(time.Since(started))
+		}
+		_, err = fmt.Fprintf(report, "%-16s%s\n", name, detail)
+		return err
+	}
+	defer func() {
+		for _, connected := range p.peers {
+			connected.Close()
+		}
+		if p.room.ID != "" {
+			err = errors.Join(err, step(context.WithoutCancel(ctx), "delete", p.delete))
+		}
+	}()
+	for _, next := range []struct {
+		name string
+		do   func(context.Context) (string, error)
+	}{
+		{"ready", p.ready}, {"create", p.create}, {"join", p.join}, {"relay", p.relay},
+		{"presence", p.presence}, {"agent", p.agent}, {"export", p.export},
+	} {
+		if err := step(ctx, next.name, next.do); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func milliseconds(d time.Duration) string { return fmt.Sprintf("%.1f ms", d.Seconds()*1000) }
+
+func signal(c chan struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
+
+func await(ctx context.Context, c chan struct{}) error {
+	select {
+	case <-c:
+		return nil
+	case <-ctx.Done():
+		return fmt.Errorf("nothing reached the other peer: %w", ctx.Err())
+	}
+}
+
+func (p *probe) ready(ctx context.Context) (string, error) {
+	return "", p.client.Call(ctx, http.MethodGet, "/readyz", nil, nil)
+}
+
+func (p *probe) create(ctx context.Context) (_ string, err error) {
+	p.room, err = p.client.CreateRoom(ctx, "synapse check", "en")
+	return "", err
+}
+
+// join goes by the room's links, so a proxy that garbles them is found out.
+func (p *probe) join(ctx context.Context) (_ string, err error) {
+	open := func(text string, events peer.RoomEvents) (*peer.Room, error) {
+		link, err := wire.ParseLink(text)
+		if err != nil {
+			return nil, err
+		}
+		connected := peer.Connect(peer.Client{Server: link.Server, Token: link.Token}, peer.Options{})
+		p.peers = append(p.peers, connected)
+		room, err := connected.OpenRoom(ctx, link.Room, events)
+		if err != nil {
+			return nil, fmt.Errorf("the room's links lead to %s (see --public-url): %w", link.Server, err)
+		}
+		return room, nil
+	}
+	if p.writer, err = open(p.room.Links.Edit, peer.RoomEvents{}); err != nil {
+		return "", err
+	}
+	writerID := p.peers[0].ID()
+	_, err = open(p.room.Links.View, peer.RoomEvents{
+		Entries: func(entries []graphcore.Entry) {
+			for _, entry := range entries {
+				signal(map[graphcore.Section]chan struct{}{graphcore.SectionMessages: p.messages, graphcore.SectionReadings: p.readings}[entry.Section])
+			}
+		},
+		Ephemeral: func(sender string, _ []byte) {
+			if sender == writerID {
+				signal(p.broadcasts)
+			}
+		},
+	})
+	return "", err
+}
+
+func text(n int) string { return fmt.Sprintf("Check %d should reach every peer.", n) }
+
+func (p *probe) relay(ctx context.Context) (string, error) {
+	times := make([]time.Duration, p.Messages)
+	for n := range times {
+		sent := time.Now()
+		message := graphcore.Message{Author: "check", Clock: sent.UnixMilli(), SentAt: sent.UnixMilli(), Text: text(n)}
+		if err := p.writer.Post(message.Entry()); err != nil {
+			return "", err
+		}
+		if err := p.writer.Saved(ctx); err != nil {
+			return "", err
+		}
+		if err := await(ctx, p.messages); err != nil {
+			return "", err
+		}
+		times[n] = time.Since(sent)
+	}
+	slices.Sort(times)
+	return fmt.Sprintf("p50 %s, p95 %s over %d messages, saved and seen by another peer",
+		milliseconds(times[len(times)/2]), milliseconds(times[len(times)*95/100]), len(times)), nil
+}
+
+func (p *probe) presence(ctx context.Context) (string, error) {
+	if err := p.writer.Broadcast(map[string]string{"kind": "hello"}); err != nil {
+		return "", err
+	}
+	return "", await(ctx, p.broadcasts)
+}
+
+func (p *probe) agent(ctx context.Context) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, agentTimeout)
+	defer cancel()
+	if await(ctx, p.readings) == nil {
+		return "reads the room", nil
+	}
+	none := fmt.Sprintf("none read the room within %v", agentTimeout)
+	if p.NeedAgent {
+		return "", errors.New(none)
+	}
+	return none, nil
+}
+
+func (p *probe) export(ctx context.Context) (string, error) {
+	record, err := p.client.Export(ctx, p.room.ID, url.Values{"format": {"json"}})
+	if err == nil && !bytes.Contains(record, []byte(text(p.Messages-1))) {
+		err = errors.New("the last message is not in the export")
+	}
+	return "", err
+}
+
+func (p *probe) delete(ctx context.Context) (string, error) {
+	return "", p.client.DeleteRoom(ctx, p.room.ID)
+}

@@ -1,0 +1,146 @@
+package syncd
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"go.uber.org/zap"
+	"golang.org/x/text/language"
+
+	"github.com/synapse-rooms/synapse/crdt/room"
+	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/graphcore"
+	"github.com/synapse-rooms/synapse/syncd/catalog"
+	"github.com/synapse-rooms/synapse/syncd/store"
+)
+
+func (s *Server) createRoom(w http.ResponseWriter, c call) error {
+	var wanted wire.NewRoom
+	if err := c.read(&wanted); err != nil {
+		return err
+	}
+	meta := graphcore.Room{Title: strings.TrimSpace(wanted.Title), CreatedAt: time.Now().UnixMilli()}
+	if n := utf8.RuneCountInString(meta.Title); n == 0 || n > graphcore.MaxTitleLength {
+		return problem(http.StatusBadRequest, `a room needs a "title" of 1 to %d characters`, graphcore.MaxTitleLength)
+	}
+	tag, err := language.Parse(cmp.Or(wanted.Language, "en"))
+	if err != nil {
+		return problem(http.StatusBadRequest, `"language" must be a tag such as en or es`)
+	}
+	meta.Language = tag.String()
+	id := wire.NewRoomID()
+	root, err := room.Root(id.Bytes(), meta)
+	if err != nil {
+		return err
+	}
+	return s.found(w, c, id, meta.Title, meta.Language, [][]byte{root.Raw})
+}
+
+// found makes a room of its first changes, and answers with the ways into it.
+func (s *Server) found(w http.ResponseWriter, c call, id wire.DocumentID, title, language string, changes [][]byte) error {
+	if err := s.config.Store.Ready(); err != nil {
+		return err
+	}
+	// A caller that hangs up must not leave a room with no root.
+	ctx := context.WithoutCancel(c.Context())
+	tokens, err := s.catalog.CreateRoom(ctx, store.DocID(id), title, language)
+	if err != nil {
+		return err
+	}
+	doc, err := s.hub.Open(ctx, id)
+	if err == nil {
+		err = doc.Add(ctx, changes)
+		doc.Release()
+	}
+	if err != nil {
+		return errors.Join(err, s.catalog.DeleteRoom(ctx, store.DocID(id)))
+	}
+	s.config.Logger.Info("created a room", zap.String("room", string(id)))
+	return answer(w, http.StatusCreated, s.access(c, id, title, tokens))
+}
+
+func (s *Server) access(c call, id wire.DocumentID, title string, tokens catalog.Tokens) wire.RoomAccess {
+	link := func(token string) string {
+		return wire.Link{Server: s.address(c.Request), Room: id, Token: token}.String()
+	}
+	return wire.RoomAccess{
+		ID: id, URL: id.URL(), Title: title, Tokens: wire.ByRole(tokens),
+		Links: wire.ByRole{Owner: link(tokens.Owner), Edit: link(tokens.Edit), View: link(tokens.View)},
+	}
+}
+
+func (s *Server) listRooms(w http.ResponseWriter, c call) error {
+	rooms, err := s.catalog.Rooms(c.Context())
+	if err != nil {
+		return err
+	}
+	return answer(w, http.StatusOK, map[string]any{"rooms": append([]catalog.Room{}, rooms...)})
+}
+
+// findRoom returns the room that the path names.
+func (s *Server) findRoom(c call) (catalog.Room, error) {
+	if !wire.DocumentID(c.room()).IsRoom() {
+		return catalog.Room{}, problem(http.StatusNotFound, "that is not a room's id")
+	}
+	return s.catalog.Room(c.Context(), c.room())
+}
+
+func (s *Server) describeRoom(w http.ResponseWriter, c call) error {
+	found, err := s.findRoom(c)
+	if err != nil {
+		return err
+	}
+	role := c.grant.Role
+	if role == catalog.RoleKey {
+		role = catalog.RoleOwner
+	}
+	return answer(w, http.StatusOK, wire.RoomInfo{Title: found.Title, Role: string(role)})
+}
+
+func (s *Server) deleteRoom(w http.ResponseWriter, c call) error {
+	if _, err := s.findRoom(c); err != nil {
+		return err
+	}
+	if err := s.catalog.DeleteRoom(context.WithoutCancel(c.Context()), c.room()); err != nil {
+		return err
+	}
+	s.config.Logger.Info("deleted a room", zap.String("room", string(c.room())))
+	w.WriteHeader(http.StatusNoContent)
+	return nil
+}
+
+func (s *Server) showLinks(w http.ResponseWriter, c call) error {
+	found, err := s.findRoom(c)
+	if err != nil {
+		return err
+	}
+	tokens, err := s.catalog.Links(c.Context(), found.ID, c.token)
+	if err != nil {
+		return err
+	}
+	return answer(w, http.StatusOK, s.access(c, wire.DocumentID(found.ID), found.Title, tokens))
+}
+
+func (s *Server) renewLinks(w http.ResponseWriter, c call) error {
+	var wanted struct{ Role catalog.Role }
+	if err := c.read(&wanted); err != nil {
+		return err
+	}
+	found, err := s.findRoom(c)
+	if err != nil {
+		return err
+	}
+	tokens, err := s.catalog.Renew(c.Context(), found.ID, wanted.Role, c.token)
+	if err != nil {
+		return err
+	}
+	// Other nodes hear of it from the catalog; here it holds before the answer.
+	s.sockets.Reauthorize(string(found.ID))
+	s.config.Logger.Info("renewed a link", zap.String("room", string(found.ID)), zap.String("role", string(wanted.Role)))
+	return answer(w, http.StatusOK, s.access(c, wire.DocumentID(found.ID), found.Title, tokens))
+}

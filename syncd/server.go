@@ -1,0 +1,145 @@
+// Package syncd is the Synapse server: the HTTP API, and the wiring of sockets,
+// open documents, access records and storage behind it.
+package syncd
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"go.uber.org/zap"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/synapse-rooms/synapse/crdt/check"
+	"github.com/synapse-rooms/synapse/syncd/catalog"
+	"github.com/synapse-rooms/synapse/syncd/feed"
+	"github.com/synapse-rooms/synapse/syncd/hub"
+	"github.com/synapse-rooms/synapse/syncd/job"
+	"github.com/synapse-rooms/synapse/syncd/socket"
+	"github.com/synapse-rooms/synapse/syncd/store"
+)
+
+const (
+	defaultLinger = 15 * time.Second
+	// drainTime is how long a stopping server waits for work under way.
+	drainTime      = 10 * time.Second
+	headerTimeout  = 10 * time.Second
+	idleTimeout    = 2 * time.Minute
+	maxHeaderBytes = 32 << 10
+)
+
+// Config is what a [Server] needs. Zero limits mean the defaults.
+type Config struct {
+	Store store.Store
+	// Key is the server key.
+	Key string
+	// Web serves the browser app, if there is one.
+	Web http.Handler
+	// JobCommand starts a child process that runs [job.Serve].
+	JobCommand []string
+	// PublicURL is the address for links. If empty, each request's own is used.
+	PublicURL string
+	// Origins are patterns of other sites whose pages may open a WebSocket.
+	Origins []string
+	Logger  *zap.Logger
+
+	SocketLimits   socket.Limits
+	DocumentLimits check.Limits
+	// Linger is how long a document that nobody uses stays in memory.
+	Linger time.Duration
+}
+
+// Server serves one store. Several may serve the same one.
+type Server struct {
+	config   Config
+	catalog  *catalog.Catalog
+	feed     *feed.Feed
+	hub      *hub.Hub
+	sockets  *socket.Sockets
+	jobs     job.Runner
+	metrics  *prometheus.Registry
+	requests *requestLimiter
+	draining atomic.Bool
+}
+
+// New readies a server. The caller closes it, and then the store.
+func New(ctx context.Context, config Config) (*Server, error) {
+	if config.Key == "" {
+		return nil, errors.New("the server key is empty")
+	}
+	config.PublicURL = strings.TrimSuffix(config.PublicURL, "/")
+	if u, err := url.Parse(config.PublicURL); config.PublicURL != "" && (err != nil || u.Host == "" || u.Path != "" || u.Scheme != "http" && u.Scheme != "https") {
+		return nil, fmt.Errorf("the public URL %q must read like https://synapse.example.com, with no path", config.PublicURL)
+	}
+	config.DocumentLimits = cmp.Or(config.DocumentLimits, check.DefaultLimits)
+	ctx = context.WithoutCancel(ctx) // Close ends what starts here, after the drain
+	s := &Server{config: config, jobs: job.Runner{Command: config.JobCommand}, metrics: prometheus.NewRegistry(), requests: newRequestLimiter()}
+	s.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	var err error
+	if s.catalog, err = catalog.Open(ctx, config.Store, config.Key); err != nil {
+		return nil, err
+	}
+	if s.feed, err = feed.New(ctx, config.Store, s.catalog, config.Logger); err != nil {
+		s.catalog.Close()
+		return nil, err
+	}
+	s.hub = hub.New(hub.Config{
+		Store: config.Store, Limits: config.DocumentLimits, Linger: cmp.Or(config.Linger, defaultLinger),
+		Save: s.save, RoomChanged: s.feed.Changed, Logger: config.Logger, Metrics: s.metrics,
+	})
+	s.sockets = socket.New(socket.Config{
+		Hub: s.hub, Catalog: s.catalog, Limits: cmp.Or(config.SocketLimits, socket.DefaultLimits),
+		Joined: s.feed.Joined, Logger: config.Logger, Metrics: s.metrics,
+	})
+	s.catalog.OnChange(s.sockets.Reauthorize)
+	return s, nil
+}
+
+// Serve answers on the listeners until ctx ends or one fails. It then drains:
+// what was received is stored and acknowledged, and every connection is closed.
+func (s *Server) Serve(ctx context.Context, listeners ...net.Listener) error {
+	group, ctx := errgroup.WithContext(ctx)
+	errorLog, _ := zap.NewStdLogAt(s.config.Logger, zap.DebugLevel) // failed handshakes, mostly
+	web := &http.Server{
+		Handler: s.routes(ctx), ErrorLog: errorLog,
+		ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeaderBytes,
+	}
+	for _, listener := range listeners {
+		s.config.Logger.Info("listening", zap.Stringer("address", listener.Addr()))
+		group.Go(func() error {
+			if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+				return err
+			}
+			return nil
+		})
+	}
+	<-ctx.Done()
+	s.draining.Store(true)
+	s.config.Logger.Info("stopping")
+	within, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTime)
+	defer cancel()
+	group.Go(func() error {
+		if web.Shutdown(within) != nil {
+			return web.Close()
+		}
+		return nil
+	})
+	s.sockets.Drain(within)
+	return group.Wait()
+}
+
+// Close releases a server that is not serving.
+func (s *Server) Close() {
+	s.catalog.Close()
+	s.hub.Close()
+	s.feed.Close()
+}

@@ -1,0 +1,57 @@
+package socket
+
+import "time"
+
+// Limits bound what one connection may cost. docs/security.md lists them.
+type Limits struct {
+	// Connections is the most that the server holds at once.
+	Connections int
+	// Frame is the largest frame, in bytes, from a peer that may write.
+	Frame int
+	// Documents is how many one connection may have open.
+	Documents int
+	// Waiting is the bytes of changes that may wait for their dependencies.
+	Waiting int64
+	// FrameRate is frames a second. A faster peer is read more slowly.
+	FrameRate int
+	// EphemeralRate is ephemeral messages a second, for each document. The excess is dropped.
+	EphemeralRate int
+	// Handshake is the time allowed for the join frame.
+	Handshake time.Duration
+	// Idle is the silence after which a peer is pinged, and then the time that it has to answer.
+	Idle time.Duration
+	// Stall is how long a peer may leave a write blocked.
+	Stall time.Duration
+}
+
+// DefaultLimits are well above what people's clients do.
+var DefaultLimits = Limits{
+	Connections:   50_000,
+	Frame:         64 << 20,
+	Documents:     10_000,
+	Waiting:       64 << 20,
+	FrameRate:     20_000,
+	EphemeralRate: 120,
+	Handshake:     10 * time.Second,
+	Idle:          30 * time.Second,
+	Stall:         20 * time.Second,
+}
+
+const (
+	maxJoinFrame = 16 << 10
+	// A viewer sends no changes, but its Bloom filter grows with the document.
+	maxViewerFrame = 4 << 20
+	maxEphemeral   = 16 << 10
+	maxPeerID      = 256
+
+	// Frames past largeFrame take turns, so that memory does not grow with the
+	// number of connections; each then has largeFrameTime to arrive.
+	largeFrame        = 1 << 20
+	largeFramesAtOnce = 4
+	largeFrameTime    = 5 * time.Minute
+
+	// maxQueued is the bytes of frames, other than sync messages, that wait for one peer.
+	maxQueued = 1 << 20
+	// Ephemeral messages to a busy peer leave together, this often at most.
+	ephemeralPace = 10 * time.Millisecond
+)

@@ -1,0 +1,161 @@
+// Package socket serves automerge-repo's protocol over WebSockets, on top of the hub.
+package socket
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"go.uber.org/zap"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/syncd/catalog"
+	"github.com/synapse-rooms/synapse/syncd/hub"
+	"github.com/synapse-rooms/synapse/syncd/store"
+)
+
+// ErrFull is a server that takes no more connections, for now.
+var ErrFull = errors.New("the server has as many connections as it takes, or is stopping: try again shortly")
+
+// Config is what [Sockets] needs.
+type Config struct {
+	Hub     *hub.Hub
+	Catalog *catalog.Catalog
+	Limits  Limits
+	// Joined hears that a peer other than an agent has opened a room.
+	Joined  func(room store.DocID)
+	Logger  *zap.Logger
+	Metrics prometheus.Registerer
+}
+
+// Sockets is the server's live connections. It is safe for concurrent use.
+type Sockets struct {
+	config Config
+	peerID string
+	// large admits the frames that take much memory, a few at a time.
+	large      *semaphore.Weighted
+	refusals   *prometheus.CounterVec
+	ephemerals *prometheus.CounterVec
+	workers    sync.WaitGroup
+
+	mu       sync.Mutex
+	conns    map[*conn]struct{}
+	draining bool
+}
+
+// New returns a set with no connections.
+func New(config Config) *Sockets {
+	s := &Sockets{
+		config: config, peerID: "synapse-" + config.Catalog.StorageID(),
+		large: semaphore.NewWeighted(largeFramesAtOnce), conns: map[*conn]struct{}{},
+	}
+	with := promauto.With(config.Metrics)
+	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "synapse_connections", Help: "Open WebSockets."},
+		func() float64 { return float64(len(s.all())) })
+	s.refusals = with.NewCounterVec(prometheus.CounterOpts{Name: "synapse_refusals_total", Help: "Connections that the server ended, by cause."}, []string{"code"})
+	s.ephemerals = with.NewCounterVec(prometheus.CounterOpts{Name: "synapse_ephemeral_dropped_total", Help: "Ephemeral messages dropped, by cause."}, []string{"cause"})
+	return s
+}
+
+// Accept takes over a request whose origin the caller has checked and whose token
+// gave grant. It returns ErrFull with the request unanswered; otherwise nil.
+func (s *Sockets) Accept(w http.ResponseWriter, r *http.Request, token string, grant catalog.Grant) error {
+	c := newConn(s, token, grant, r.RemoteAddr)
+	s.mu.Lock()
+	full := s.draining || len(s.conns) >= s.config.Limits.Connections
+	if !full {
+		s.workers.Add(1)
+	}
+	s.mu.Unlock()
+	if full {
+		return ErrFull
+	}
+	var err error
+	c.socket, err = websocket.Accept(corking{w, &c.out.cork}, r, &websocket.AcceptOptions{
+		Subprotocols: []string{wire.Subprotocol}, InsecureSkipVerify: true,
+	})
+	if err != nil {
+		s.workers.Done()
+		return nil // the library has answered
+	}
+	s.mu.Lock()
+	s.conns[c] = struct{}{}
+	late := s.draining
+	s.mu.Unlock()
+	if late {
+		c.hangUp()
+	}
+	// A goroutine of its own lets go of the request and its deep stack.
+	go func() {
+		defer s.workers.Done()
+		// A revocation may have come since the caller looked.
+		c.reauthorize()
+		c.serve()
+		s.mu.Lock()
+		delete(s.conns, c)
+		s.mu.Unlock()
+	}()
+	return nil
+}
+
+func (s *Sockets) all() []*conn {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Collect(maps.Keys(s.conns))
+}
+
+// Reauthorize cuts the connections whose tokens no longer hold, after a change
+// to the room or app token with this id.
+func (s *Sockets) Reauthorize(id string) {
+	for _, c := range s.all() {
+		if string(c.grant.Room) == id || c.grant.App == id {
+			c.reauthorize()
+		}
+	}
+}
+
+func (c *conn) reauthorize() {
+	_, err := c.config.Catalog.Authorize(c.ctx, c.token)
+	switch {
+	case errors.Is(err, catalog.ErrDeleted):
+		c.refuse(wire.Refuse(wire.CodeDeleted, "%v", hub.ErrDeleted))
+	case errors.Is(err, catalog.ErrBadToken):
+		c.refuse(wire.Refuse(wire.CodeRevoked, "the token was revoked: ask for a new link"))
+	case err != nil:
+		c.refuse(fmt.Errorf("%w: %w", hub.ErrStorage, err))
+	}
+}
+
+// Drain takes no more frames, acknowledges what it has taken, and closes every
+// connection; abruptly, if ctx ends first.
+func (s *Sockets) Drain(ctx context.Context) {
+	s.mu.Lock()
+	s.draining = true
+	s.mu.Unlock()
+	conns := s.all()
+	for _, c := range conns {
+		c.deaf.Store(true)
+	}
+	s.config.Hub.Settle(ctx)
+	for _, c := range conns {
+		c.out.finish(nil)
+	}
+	// Peers that do not return the close are not worth the whole grace period.
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	defer context.AfterFunc(ctx, func() {
+		for _, c := range conns {
+			c.hangUp()
+		}
+	})()
+	s.workers.Wait()
+}
