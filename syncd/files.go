@@ -1,6 +1,7 @@
 package syncd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -23,7 +24,7 @@ import (
 )
 
 const (
-	maxImport = 256 << 20
+	maxImport = 64 << 20
 	// transferTime is how long an import may take to arrive, or an export to leave.
 	transferTime = 10 * time.Minute
 )
@@ -38,7 +39,7 @@ func (s *Server) save(ctx context.Context, changes hub.Changes) ([]byte, error) 
 
 func (s *Server) exportRoom(w http.ResponseWriter, c call) error {
 	query := c.URL.Query()
-	options := job.ExportOptions{Format: query.Get("format"), At: strings.FieldsFunc(query.Get("at"), func(r rune) bool { return r == ',' })}
+	options := job.ExportOptions{Format: cmp.Or(query.Get("format"), "md"), At: strings.FieldsFunc(query.Get("at"), func(r rune) bool { return r == ',' })}
 	if query.Has("transcript") {
 		var err error
 		if options.Transcript, err = strconv.ParseBool(query.Get("transcript")); err != nil {
