@@ -1,5 +1,7 @@
 import { type Language, usePreferences } from "../preferences";
 
+export const LANGUAGE_NAMES: Record<Language, string> = { en: "English", es: "Español" };
+
 export type Strings<T> = Record<Language, T>;
 
 /** Declares a folder's texts. A text that takes values is a function; Spanish must match English in shape. */

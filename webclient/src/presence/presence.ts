@@ -5,7 +5,7 @@ import { type AgentState, type PersonState, readPayload } from "./payloads";
 const REPEAT_MS = 10_000;
 const GONE_AFTER_MS = 35_000;
 const TYPING_MS = 4000;
-/** Well inside the server's 60 ephemeral messages a second. */
+/** Well inside the server's limit on ephemeral messages. */
 const SEND_EVERY_MS = 50;
 
 export interface Person {

@@ -39,7 +39,9 @@ export interface Room {
   select: (selection: Selection) => void;
   /** Brings the chat forward and scrolls to a message. */
   jumpToMessage: (message: string) => void;
-  /** Selects an item and brings the graph or the outline forward, whichever was used last. */
+  /** Brings the graph or the outline forward, whichever was used last. */
+  showPicture: () => void;
+  /** Selects an item and calls `showPicture`. */
   showItem: (item: string) => void;
   showTab: (tab: Tab) => void;
   cursors: StoreApi<PeerCursor[]>;

@@ -218,7 +218,7 @@ export class Session {
       if (here.has(entry.text)) this.outbox.put({ ...entry, refusals: (entry.refusals ?? 0) + 1 });
     }
     const mine = `"author":${JSON.stringify(this.options.me)}`;
-    const entries = [...written.filter(({ text }) => text.includes(mine)), ...this.outbox.all()];
+    const entries = [...this.outbox.all(), ...written.filter(({ text }) => text.includes(mine))];
     const recovery = { refusal, entries, count: (this.#recovery?.count ?? 0) + 1 };
     this.close();
     void eraseDocument(this.options.id).then(() => this.options.onRefused(recovery));

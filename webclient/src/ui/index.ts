@@ -1,5 +1,6 @@
 export { Avatar, memberColor } from "./Avatar";
 export { Badge, type Tone, tones } from "./Badge";
+export { Banner } from "./Banner";
 export { Button, IconButton } from "./Button";
 export { CopyButton } from "./CopyButton";
 export { Dialog, FormDialog } from "./Dialog";

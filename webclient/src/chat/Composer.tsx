@@ -1,0 +1,115 @@
+import { ArrowUp, X } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, type RefObject, useRef, useState } from "react";
+import TextareaAutosize from "react-textarea-autosize";
+import { type StoreApi, useStore } from "zustand";
+import { LIMITS } from "../core";
+import { useStrings } from "../i18n";
+import { useStorageFailed } from "../remembered";
+import { useSession } from "../room/useSession";
+import { IconButton, useMedia } from "../ui";
+import type { Draft } from "./draft";
+import { Quote } from "./Quote";
+import { strings } from "./strings";
+
+interface ComposerProps {
+  box: RefObject<HTMLTextAreaElement | null>;
+  draft: StoreApi<Draft>;
+  onSend: () => void;
+}
+
+export function Composer({ box, draft, onSend }: ComposerProps): ReactNode {
+  const t = useStrings(strings);
+  const session = useSession();
+  const { text, replyTo } = useStore(draft);
+  const hasMouse = useMedia("(pointer: fine)");
+  const storageFailed = useStorageFailed();
+  const online = useStore(session.connection, ({ state }) => state === "online");
+  /** The text that is on its way to being stored, and so is still at the start of the box. */
+  const sending = useRef("");
+  const [waiting, setWaiting] = useState(false);
+  const [failure, setFailure] = useState("");
+  const length = text.length > LIMITS.message ? [...text.trim()].length : text.length;
+  const tooLong = length > LIMITS.message;
+
+  async function send(): Promise<void> {
+    const typed = draft.getState().text;
+    const fresh = typed.slice(sending.current.length).trim();
+    if (!fresh || tooLong) return;
+    const stored = session.say(fresh, replyTo);
+    sending.current = typed;
+    session.presence.setTyping(false);
+    draft.setState({ replyTo: undefined });
+    setFailure("");
+    setWaiting(true);
+    onSend();
+    try {
+      await stored;
+      // The person may have typed on, or sent more, in the meantime.
+      if (sending.current === typed) draft.setState((now) => ({ text: now.text.slice(typed.length) }));
+    } catch (error) {
+      draft.setState({ replyTo });
+      setFailure(t.failed(error instanceof Error ? error.message : String(error)));
+    }
+    if (sending.current === typed) sending.current = "";
+    setWaiting(sending.current !== "");
+  }
+
+  function change(next: string): void {
+    if (!next.startsWith(sending.current)) sending.current = "";
+    draft.setState({ text: next });
+    session.presence.setTyping(next !== "");
+  }
+
+  function press(event: KeyboardEvent): void {
+    // Enter also picks a candidate in an input method; Safari reports that only by key code 229.
+    if (event.nativeEvent.isComposing || event.keyCode === 229) return;
+    if (event.key === "Escape") draft.setState({ replyTo: undefined });
+    if (event.key !== "Enter" || event.shiftKey) return;
+    event.preventDefault();
+    void send();
+  }
+
+  const unstored = waiting && storageFailed && !online;
+  const problem = tooLong ? t.tooLong(length, LIMITS.message) : unstored ? t.notStored : failure;
+  return (
+    <div className="mx-3 mb-3 shrink-0 rounded-xl border border-line-strong/60 bg-raised shadow-card has-[textarea:focus]:border-accent has-[textarea:focus]:ring-1 has-[textarea:focus]:ring-accent">
+      {replyTo && (
+        <div className="flex items-center gap-2 border-b py-1 pr-1.5 pl-3 text-xs">
+          <span className="shrink-0 text-muted">{t.replyingTo}</span>
+          <Quote message={replyTo} />
+          <IconButton icon={X} size="sm" label={t.cancelReply} className="ml-auto" onClick={() => draft.setState({ replyTo: undefined })} />
+        </div>
+      )}
+      <div className="flex items-end gap-1 pr-1.5">
+        <TextareaAutosize
+          ref={box}
+          aria-label={t.message}
+          placeholder={t.placeholder}
+          dir="auto"
+          enterKeyHint="send"
+          autoFocus={hasMouse}
+          maxRows={8}
+          value={text}
+          onChange={({ target }) => change(target.value)}
+          onKeyDown={press}
+          className="min-w-0 grow resize-none px-3 py-3 text-base leading-6 outline-none sm:text-sm sm:leading-6"
+        />
+        <IconButton
+          icon={ArrowUp}
+          variant="primary"
+          label={t.send}
+          className="mb-1.5"
+          disabled={text.trim() === "" || tooLong}
+          // Keeps the focus, and a phone's keyboard, in the box.
+          onMouseDown={(event) => event.preventDefault()}
+          onClick={() => void send()}
+        />
+      </div>
+      {problem && (
+        <p role="alert" className="px-3 pb-2 text-xs text-danger">
+          {problem}
+        </p>
+      )}
+    </div>
+  );
+}

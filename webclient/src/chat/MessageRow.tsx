@@ -1,0 +1,152 @@
+import { clsx } from "clsx";
+import { Check, CheckCheck, CircleAlert, Clock3, CornerUpLeft, Reply, TriangleAlert, Waypoints } from "lucide-react";
+import { Fragment, memo, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
+import { useStore } from "zustand";
+import { itemsOf, type Message } from "../core";
+import { useLanguage, useStrings } from "../i18n";
+import { useRoom, useView } from "../room/useRoom";
+import { useSession } from "../room/useSession";
+import { isHeld } from "../sync/outbox";
+import { Avatar, Badge, IconButton, memberColor } from "../ui";
+import { Quote, useMemberName } from "./Quote";
+import { strings } from "./strings";
+import { splitLinks, splitMatches } from "./text";
+
+const SAME_RUN_MS = 5 * 60_000;
+
+/** A transcript may give no date, and a peer may give an absurd one. */
+function sentDate(message?: Message): Date | undefined {
+  const date = new Date(message?.sentAt ?? 0);
+  return date.getTime() > 0 ? date : undefined;
+}
+
+interface MessageRowProps {
+  message: Message;
+  previous?: Message;
+  selected: boolean;
+  revealed: boolean;
+  query: string;
+  onReply?: (message: string) => void;
+  onReveal: (message: string) => void;
+}
+
+export const MessageRow = memo(function MessageRow(props: MessageRowProps): ReactNode {
+  const { message, previous, selected, revealed, query, onReveal } = props;
+  const { id, author, replyTo } = message;
+  const t = useStrings(strings);
+  const language = useLanguage();
+  const { select } = useRoom();
+  const name = useMemberName(author);
+  const row = useRef<HTMLElement>(null);
+  const [hovered, setHovered] = useState(false);
+  const date = sentDate(message);
+  const locale = navigator.language.startsWith(language) ? undefined : language;
+  const newDay = date && date.toDateString() !== sentDate(previous)?.toDateString();
+  const startsRun = newDay || !!replyTo || previous?.author !== author || message.sentAt - previous.sentAt > SAME_RUN_MS;
+
+  // The arrow keys move the selection, and a screen reader follows the focus.
+  useEffect(() => {
+    if (selected && document.activeElement === row.current?.closest("[role=log]")) row.current?.focus({ preventScroll: true });
+  }, [selected]);
+
+  return (
+    <div className={clsx(startsRun && "pt-2")}>
+      {newDay && (
+        <p className="flex items-center gap-3 px-4 pt-1 pb-2 text-xs font-medium text-muted before:grow before:border-t after:grow after:border-t">
+          {date.toLocaleDateString(locale, { dateStyle: "full" })}
+        </p>
+      )}
+      <article
+        ref={row}
+        tabIndex={-1}
+        aria-current={selected || revealed || undefined}
+        onPointerEnter={({ pointerType }) => setHovered(pointerType === "mouse")}
+        onPointerLeave={() => setHovered(false)}
+        onClick={({ target }) => {
+          if (!(target as Element).closest("a, button") && getSelection()?.type !== "Range") select(selected ? {} : { message: id });
+        }}
+        className={clsx("relative flex gap-2.5 py-1 pr-3 pl-4 outline-none", selected ? "bg-accent-soft" : revealed ? "bg-warn-soft" : "hover:bg-canvas")}
+      >
+        <div className="w-8 shrink-0 pt-0.5">{startsRun && <Avatar member={author} name={name} />}</div>
+        <div className="min-w-0 grow">
+          <p className={startsRun ? "flex items-baseline gap-2" : "sr-only"}>
+            <bdi className="truncate font-semibold" style={{ color: memberColor(author) }}>
+              {name}
+            </bdi>
+            {date && <time dateTime={date.toISOString()} className="shrink-0 text-xs text-muted">{date.toLocaleTimeString(locale, { timeStyle: "short" })}</time>}
+          </p>
+          {replyTo && (
+            <button type="button" tabIndex={selected ? 0 : -1} onClick={() => onReveal(replyTo)} className="flex h-6 max-w-full items-center gap-1 text-xs hover:underline">
+              <CornerUpLeft aria-hidden size={12} className="shrink-0 text-muted" />
+              <Quote message={replyTo} />
+            </button>
+          )}
+          <div className="flex items-end gap-2">
+            <Text text={message.text} query={query} />
+            <Status message={message} />
+          </div>
+          {message.late && <Badge tone="warn">{t.late}</Badge>}
+        </div>
+        {(hovered || selected) && <Actions {...props} />}
+      </article>
+    </div>
+  );
+});
+
+function Text({ text, query }: { text: string; query: string }): ReactNode {
+  const runs = useMemo(() => splitLinks(text), [text]);
+  const marked = (run: string): ReactNode =>
+    splitMatches(run, query).map((piece, index) => (index % 2 ? <mark key={index} className="rounded-xs bg-amber-300 text-black">{piece}</mark> : piece));
+  return (
+    <p dir="auto" className="min-w-0 grow overflow-hidden leading-normal wrap-anywhere whitespace-pre-wrap max-sm:text-[15px]">
+      {runs.map((run, index) =>
+        run.href ? (
+          <a key={index} href={run.href} target="_blank" rel="noopener noreferrer" className="text-accent underline underline-offset-2">
+            {marked(run.text)}
+          </a>
+        ) : (
+          <Fragment key={index}>{marked(run.text)}</Fragment>
+        ),
+      )}
+    </p>
+  );
+}
+
+const STATES = {
+  held: [CircleAlert, "text-danger"],
+  unsent: [Clock3, "text-warn"],
+  unread: [Check, "text-line-strong"],
+  provisional: [CheckCheck, "text-line-strong"],
+  read: [CheckCheck, "text-accent"],
+  failed: [TriangleAlert, "text-warn"],
+} as const;
+
+/** How far a message has got: this device, the server's disk, the agent. */
+function Status({ message }: { message: Message }): ReactNode {
+  const t = useStrings(strings);
+  const unsent = useStore(useSession().outbox.store, (entries) => entries.get(message.id));
+  const state = unsent ? (isHeld(unsent) ? "held" : "unsent") : message.state;
+  const [Icon, color] = STATES[state];
+  return (
+    <span role="img" aria-label={t.states[state]} title={t.states[state]} className={clsx("mb-0.5 shrink-0", color)}>
+      <Icon aria-hidden size={14} />
+    </span>
+  );
+}
+
+function Actions({ message, onReply }: MessageRowProps): ReactNode {
+  const t = useStrings(strings);
+  const { select, showPicture } = useRoom();
+  const items = useView((snapshot) => itemsOf(snapshot, message.id).length);
+  if (!onReply && items === 0) return null;
+  function show(): void {
+    select({ message: message.id });
+    showPicture();
+  }
+  return (
+    <div className="absolute -top-2 right-8 flex rounded-lg border bg-raised shadow-card">
+      {items > 0 && <IconButton icon={Waypoints} size="sm" label={t.showItems(items)} onClick={show} />}
+      {onReply && <IconButton icon={Reply} size="sm" label={t.reply} onClick={() => onReply(message.id)} />}
+    </div>
+  );
+}

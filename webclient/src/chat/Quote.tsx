@@ -1,0 +1,26 @@
+import type { ReactNode } from "react";
+import { useStrings } from "../i18n";
+import { useView } from "../room/useRoom";
+import { memberColor } from "../ui";
+import { strings } from "./strings";
+
+export function useMemberName(member: string): string {
+  const t = useStrings(strings);
+  return useView((snapshot) => snapshot.members.get(member)?.name) || t.unknown;
+}
+
+/** One line of the message that is being answered. */
+export function Quote({ message }: { message: string }): ReactNode {
+  const t = useStrings(strings);
+  const quoted = useView((snapshot) => snapshot.messageById.get(message));
+  const name = useMemberName(quoted?.author ?? "");
+  if (!quoted) return <span className="truncate text-muted italic">{t.missingReply}</span>;
+  return (
+    <span className="truncate text-muted">
+      <bdi className="font-medium" style={{ color: memberColor(quoted.author) }}>
+        {name}
+      </bdi>{" "}
+      <bdi>{quoted.text.slice(0, 200)}</bdi>
+    </span>
+  );
+}

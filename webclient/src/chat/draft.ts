@@ -1,0 +1,17 @@
+import { useMemo } from "react";
+import { createStore, type StoreApi } from "zustand";
+import { createJSONStorage, persist } from "zustand/middleware";
+import { local } from "../remembered";
+
+export interface Draft {
+  text: string;
+  replyTo?: string;
+}
+
+/** What is in a room's composer. It outlives a reload; tabs that are open together each keep their own. */
+export function useDraft(room: string): StoreApi<Draft> {
+  return useMemo(() => {
+    const storage = createJSONStorage<Draft>(() => local);
+    return createStore<Draft>()(persist((): Draft => ({ text: "" }), { name: `synapse.draft.${room}`, version: 1, storage }));
+  }, [room]);
+}

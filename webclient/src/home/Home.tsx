@@ -1,0 +1,82 @@
+import { FileUp, KeyRound, Settings2 } from "lucide-react";
+import { type DragEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { AppearanceItems } from "../app/AppearanceItems";
+import { useStrings } from "../i18n";
+import { usePreferences } from "../preferences";
+import { Button, IconButton, Menu, MenuItem, MenuSeparator } from "../ui";
+import { CreateRoom } from "./CreateRoom";
+import { ImportDialog } from "./ImportDialog";
+import { RoomList, ServerRooms } from "./RoomList";
+import { strings } from "./strings";
+
+export function Home(): ReactNode {
+  const t = useStrings(strings);
+  const hasKey = usePreferences((preferences) => preferences.key !== "");
+  const picker = useRef<HTMLInputElement>(null);
+  const [file, setFile] = useState<File>();
+  const [dragging, setDragging] = useState(false);
+  useEffect(() => void (document.title = "Synapse"), []);
+
+  function drag(event: DragEvent): void {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    setDragging(event.type === "dragover");
+    if (event.type === "drop" && !file) setFile(event.dataTransfer.files[0]);
+  }
+
+  return (
+    <div className="min-h-0 grow overflow-auto" onDragOver={drag} onDragLeave={drag} onDrop={drag}>
+      <header className="mx-auto flex h-16 max-w-5xl items-center gap-2.5 px-5">
+        <img src="/icon.svg" alt="" className="size-8" />
+        <span className="grow text-lg font-semibold tracking-tight">Synapse</span>
+        <Menu button={<IconButton icon={Settings2} label={t.settings} />}>
+          <AppearanceItems />
+          {hasKey && (
+            <>
+              <MenuSeparator />
+              <MenuItem icon={KeyRound} onSelect={() => usePreferences.setState({ key: "" })}>
+                {t.forgetKey}
+              </MenuItem>
+            </>
+          )}
+        </Menu>
+      </header>
+      <main className="mx-auto grid max-w-5xl grid-cols-1 gap-x-6 gap-y-8 px-5 pt-4 pb-16 md:grid-cols-2 md:pt-12">
+        <div className="md:col-span-2">
+          <h1 className="text-3xl font-bold tracking-tight text-balance md:text-5xl">{t.headline}</h1>
+          <p className="mt-4 max-w-2xl text-base leading-relaxed text-pretty text-muted md:text-lg">{t.pitch}</p>
+        </div>
+        <div className="flex flex-col gap-6">
+          <CreateRoom />
+          <section className="flex gap-4 rounded-2xl border border-dashed border-line-strong p-5">
+            <FileUp aria-hidden size={22} className="mt-0.5 shrink-0 text-accent" />
+            <div>
+              <h2 className="font-semibold">{t.importTitle}</h2>
+              <p className="mt-1 mb-3 text-muted">{t.importHint}</p>
+              <Button onClick={() => picker.current?.click()}>{t.chooseFile}</Button>
+              <input
+                ref={picker}
+                type="file"
+                hidden
+                onChange={({ target }) => {
+                  setFile(target.files?.[0]);
+                  target.value = "";
+                }}
+              />
+            </div>
+          </section>
+        </div>
+        <div className="flex flex-col gap-6">
+          <RoomList />
+          <ServerRooms />
+        </div>
+      </main>
+      {dragging && (
+        <p className="pointer-events-none fixed inset-3 grid place-items-center rounded-3xl border-2 border-dashed border-accent bg-accent-soft/90 text-xl font-semibold text-accent">
+          {t.drop}
+        </p>
+      )}
+      {file && <ImportDialog file={file} onClose={() => setFile(undefined)} />}
+    </div>
+  );
+}

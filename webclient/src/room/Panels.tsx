@@ -1,0 +1,107 @@
+import { clsx } from "clsx";
+import { Activity, lazy, type ReactNode, Suspense, useEffect, useState } from "react";
+import { ErrorBoundary } from "react-error-boundary";
+import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panels";
+import { type StoreApi, useStore } from "zustand";
+import { Crashed } from "../app/Crashed";
+import { Chat } from "../chat/Chat";
+import { GraphPanel } from "../graph";
+import { useStrings } from "../i18n";
+import { Inbox } from "../inbox";
+import { Outline } from "../outline";
+import { local } from "../remembered";
+import { ItemDetails } from "../reviews";
+import { usePhone } from "../ui";
+import type { Place } from "./navigation";
+import { strings } from "./strings";
+import { Tabs } from "./Tabs";
+import { type Tab, useRoom, useSelection, useView } from "./useRoom";
+
+const record = () => import("../record");
+const RecordPanel = lazy(async () => ({ default: (await record()).RecordPanel }));
+
+/** Print shows the record alone, at its full length. */
+const UNCLIPPED = "print:block! print:h-auto! print:max-h-none! print:overflow-visible!";
+
+export function Panels({ place }: { place: StoreApi<Place> }): ReactNode {
+  // Without a service worker, the record's code must have come before the link drops.
+  useEffect(() => void record().catch(() => undefined), []);
+  return usePhone() ? <Stacked place={place} /> : <SideBySide place={place} />;
+}
+
+function SideBySide({ place }: { place: StoreApi<Place> }): ReactNode {
+  const t = useStrings(strings);
+  const { panel, jump } = useStore(place);
+  const layout = useDefaultLayout({ id: "synapse", storage: local, onlySaveAfterUserInteractions: true });
+  return (
+    <main className="min-h-0 grow">
+      <Group defaultLayout={layout.defaultLayout} onLayoutChanged={layout.onLayoutChanged} className={clsx(UNCLIPPED, "print:*:not-last:hidden!")}>
+        <Panel id="chat" defaultSize="32%" minSize={300}>
+          <Chat jump={jump} />
+        </Panel>
+        <Separator aria-label={t.resize} className="w-px bg-line outline-accent hover:outline-1" />
+        <Panel id="side" minSize={380} className={clsx("flex flex-col", UNCLIPPED)}>
+          <Tabs tabs={["graph", "outline", "inbox", "record"]} current={panel} />
+          <SidePanels current={panel} details />
+        </Panel>
+      </Group>
+    </main>
+  );
+}
+
+/** On a phone the outline grows above the chat, until the keyboard needs the space. */
+function Stacked({ place }: { place: StoreApi<Place> }): ReactNode {
+  const { selection, showTab } = useRoom();
+  const { tab, jump } = useStore(place);
+  const outlined = useView((snapshot) => snapshot.outline.length > 0);
+  const chatting = tab === "chat";
+  useEffect(
+    () => selection.subscribe(({ item }) => item && place.getState().tab === "chat" && showTab("outline")),
+    [selection, place, showTab],
+  );
+  return (
+    <main className={clsx("flex min-h-0 grow flex-col", UNCLIPPED)}>
+      <div
+        hidden={chatting && !outlined}
+        className={clsx("flex min-h-0 flex-col", chatting ? "h-[32%] shrink-0 border-b [@media(max-height:560px)]:hidden" : "grow", UNCLIPPED)}
+      >
+        <SidePanels current={chatting ? "outline" : tab} details={!chatting} />
+      </div>
+      <div role="tabpanel" id="panel-chat" aria-labelledby="tab-chat" hidden={!chatting} className="min-h-0 flex-1 print:hidden">
+        <Chat jump={jump} />
+      </div>
+      <Tabs tabs={["chat", "outline", "graph", "inbox", "record"]} current={tab} />
+    </main>
+  );
+}
+
+// Constant elements, which React skips when the selection or the tab changes.
+const GRAPH = <GraphPanel />;
+const OUTLINE = <Outline />;
+
+function SidePanels({ current, details }: { current: Tab; details: boolean }): ReactNode {
+  const { item } = useSelection();
+  // A picture costs nothing until it is first shown. After that it keeps its state.
+  const [seen, setSeen] = useState([current]);
+  if (!seen.includes(current)) setSeen([...seen, current]);
+  const panel = (tab: Tab, children: ReactNode): ReactNode => (
+    <div role="tabpanel" id={`panel-${tab}`} aria-labelledby={`tab-${tab}`} hidden={tab !== current} className="h-full print:h-auto">
+      <ErrorBoundary FallbackComponent={Crashed}>
+        <Suspense>{seen.includes(tab) && children}</Suspense>
+      </ErrorBoundary>
+    </div>
+  );
+  return (
+    <div className={clsx("relative min-h-0 flex-1 overflow-hidden", UNCLIPPED)}>
+      {panel("graph", GRAPH)}
+      {panel("outline", <Activity mode={current === "outline" ? "visible" : "hidden"}>{OUTLINE}</Activity>)}
+      {panel("inbox", current === "inbox" && <Inbox />)}
+      {panel("record", current === "record" && <RecordPanel />)}
+      {details && item && (current === "graph" || current === "outline") && (
+        <div className="absolute z-10 flex animate-appear flex-col overflow-auto rounded-2xl border bg-surface shadow-float max-md:inset-x-2 max-md:bottom-2 max-md:max-h-[62%] md:top-3 md:right-3 md:max-h-[calc(100%-1.5rem)] md:w-84 print:hidden">
+          <ItemDetails />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,90 @@
+import { Ellipsis, LogOut, PenLine, Trash2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { flushSync } from "react-dom";
+import { navigate } from "wouter/use-browser-location";
+import { useStore } from "zustand";
+import { api } from "../api";
+import { AppearanceItems } from "../app/AppearanceItems";
+import { useRequest } from "../app/useRequest";
+import { useStrings } from "../i18n";
+import { forgetRoom } from "../rooms";
+import { FormDialog, IconButton, Menu, MenuItem, MenuSeparator } from "../ui";
+import { NameField, saveName } from "./Join";
+import { strings } from "./strings";
+import { useRoom } from "./useRoom";
+import { useSession } from "./useSession";
+
+interface Closable {
+  onClose: () => void;
+}
+
+/** `token` is unset once it has stopped working. */
+export function RoomMenu({ token }: { token?: string }): ReactNode {
+  const t = useStrings(strings);
+  const { role } = useRoom();
+  const [dialog, setDialog] = useState<"rename" | "leave" | "delete">();
+  const close = (): void => setDialog(undefined);
+  function rename(form: FormData): void {
+    saveName(form);
+    close();
+  }
+  return (
+    <>
+      <Menu button={<IconButton icon={Ellipsis} label={t.menu} />}>
+        <MenuItem icon={PenLine} onSelect={() => setDialog("rename")}>
+          {t.rename}
+        </MenuItem>
+        <MenuSeparator />
+        <AppearanceItems />
+        <MenuSeparator />
+        <MenuItem icon={LogOut} onSelect={() => setDialog("leave")}>
+          {t.leave}
+        </MenuItem>
+        {role === "owner" && (
+          <MenuItem icon={Trash2} danger onSelect={() => setDialog("delete")}>
+            {t.delete}
+          </MenuItem>
+        )}
+      </Menu>
+      {dialog === "rename" && (
+        <FormDialog title={t.rename} action={t.save} onClose={close} onSubmit={rename}>
+          <NameField />
+        </FormDialog>
+      )}
+      {dialog === "leave" && <LeaveDialog onClose={close} />}
+      {dialog === "delete" && token && <DeleteDialog token={token} onClose={close} />}
+    </>
+  );
+}
+
+/** The room's screens go first, so that none of them stores anything afterwards. */
+function leave(id: string): void {
+  flushSync(() => navigate("/"));
+  void forgetRoom(id);
+}
+
+export function LeaveDialog({ onClose }: Closable): ReactNode {
+  const t = useStrings(strings);
+  const { id, role } = useRoom();
+  const unsent = useStore(useSession().outbox.store).size;
+  return (
+    <FormDialog title={t.leaveTitle} action={t.leave} danger onClose={onClose} onSubmit={() => leave(id)}>
+      <p className="text-muted">{t.leaveWhy}</p>
+      {role === "owner" && <p className="text-muted">{t.leaveOwner}</p>}
+      {unsent > 0 && <p className="font-medium text-danger">{t.leaveUnsent(unsent)}</p>}
+    </FormDialog>
+  );
+}
+
+function DeleteDialog({ token, onClose }: Closable & { token: string }): ReactNode {
+  const t = useStrings(strings);
+  const { id } = useRoom();
+  const { busy, failure, run } = useRequest(t.revoked);
+  const submit = (): void => run(() => api.deleteRoom(id, token).then(() => leave(id)));
+  return (
+    <FormDialog title={t.deleteTitle} action={t.delete} danger disabled={busy} onClose={onClose} onSubmit={submit}>
+      <p className="text-muted">{t.deleteWhy}</p>
+      {failure}
+    </FormDialog>
+  );
+}
