@@ -9,12 +9,20 @@ import { wrap } from "./layout/wrap";
 import { cardsIn, isLong } from "./scene";
 import { NODE_ICONS } from "./symbols";
 
+interface BlocksProps {
+  drawing: Drawing;
+  frame: Frame;
+  /** The cards that are drawn in full. */
+  except: readonly Card[];
+}
+
 /** More cards than can be drawn one by one: a block for each and a stroke for each short edge, in one path a type. */
-export const Blocks = memo(function Blocks({ drawing, frame }: { drawing: Drawing; frame: Frame }): ReactNode {
+export const Blocks = memo(function Blocks({ drawing, frame, except }: BlocksProps): ReactNode {
   const blocks = new Map<string, string>();
   const strokes = new Map<string, string>();
   const inSight = new Set(cardsIn(drawing, frame.area));
-  for (const { node, x, y, width, height } of inSight) {
+  for (const card of except) inSight.delete(card);
+ for (const { node, x, y, width, height } of inSight) {
     blocks.set(node.type, `${blocks.get(node.type) ?? ""}M${x} ${y}h${width}v${height}h${-width}z`);
   }
   for (const edge of drawing.edges) {

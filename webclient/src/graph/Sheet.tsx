@@ -29,7 +29,7 @@ interface SheetProps {
 }
 
 /** Up to this many cards are drawn one by one, and a graph no larger is never culled. */
-const MOST_CARDS = 300;
+const MOST_CARDS = 320;
 /** Below this scale no label can be read. */
 export const FAR = 0.45;
 
@@ -60,9 +60,14 @@ export function Sheet({
   const area = drawing.cards.size > MOST_CARDS ? frame.area : undefined;
   const inSight = useMemo(() => (area ? cardsIn(drawing, area) : [...drawing.cards.values()]), [drawing, area]);
   const crowded = far && inSight.length > MOST_CARDS;
+  const detailed = useMemo(() => {
+    if (!crowded) return inSight;
+    const onScreen = frame.resting ? cardsIn(drawing, frame.resting) : [];
+    return onScreen.length > MOST_CARDS ? [] : onScreen;
+  }, [crowded, inSight, drawing, frame]);
   const cards = useMemo(
-    () => (crowded ? [] : held ? inSight.map((card) => (card.node.id === held.node.id ? held : card)) : inSight),
-    [crowded, inSight, held],
+    () => (held ? detailed.map((card) => (card.node.id === held.node.id ? held : card)) : detailed),
+    [detailed, held],
   );
 
   const inHand = pointed ?? (marked.size === 1 ? [...marked][0] : undefined);
@@ -107,7 +112,7 @@ export function Sheet({
         data-dim={((pointed !== undefined || spotlight) && !held && !crowded) || undefined}
       >
         <g transform={`translate(${view.x + margin} ${view.y + margin}) scale(${view.k})`}>
-          {crowded && <Blocks drawing={drawing} frame={frame} />}
+          {crowded && <Blocks drawing={drawing} frame={frame} except={detailed} />}
           <g aria-hidden>
             {edges.map((routed) => (
               <EdgeShape

@@ -10,6 +10,8 @@ export interface Frame {
   height: number;
   margin: number;
   area: Box;
+  /** The part that is on screen, if the view has come to rest. */
+  resting?: Box;
 }
 
 /** The smallest scale at which labels are comfortable to read. */
@@ -161,16 +163,16 @@ export class Camera {
     this.view = view;
     clearTimeout(this.settling);
     const frame = this.frame;
-    if (!frame || view.k > frame.view.k * MOST_STRETCH || !contains(frame.area, this.shown(0))) return this.draw();
-    this.settling = window.setTimeout(() => this.draw(), SETTLE_MS);
-    this.notify();
+    if (!frame || view.k > frame.view.k * MOST_STRETCH || !contains(frame.area, this.shown(0))) this.draw(false);
+ else this.notify();
+ this.settling = window.setTimeout(() => this.draw(), SETTLE_MS);
   }
 
-  private draw(): void {
+  private draw(atRest = true): void {
     clearTimeout(this.settling);
     if (this.size.width === 0) return;
     const margin = Math.round(Math.max(this.size.width, this.size.height) * 0.4);
-    this.frame = { view: this.view, ...this.size, margin, area: this.shown(margin) };
+    this.frame = { view: this.view, ...this.size, margin, area: this.shown(margin), resting: atRest ? this.shown(0) : undefined };
     this.notify();
   }
 
