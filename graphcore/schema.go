@@ -90,4 +90,7 @@ func EdgeID(t EdgeType, from, to string) string {
 
 // PersonID is the id of a member's Person node. It follows the member id, not
 // the name: members rename themselves, and two may share a name.
-func PersonID(member string) string { return EntryID(string(Person) + "\n" + member) }
+func PersonID(member string) string { return personPrefix + EntryID(member) }
+
+// No reading or review may state a node whose id starts with this.
+const personPrefix = "person-"

@@ -1,0 +1,117 @@
+package graphcore
+
+// Export is the graph in the record's json format. Outside scripts depend on
+// it: fields may be added, and none may change.
+type Export struct {
+	Version  int             `json:"version"`
+	Messages []ExportMessage `json:"messages"`
+	Nodes    []ExportNode    `json:"nodes"`
+	Edges    []ExportEdge    `json:"edges"`
+
+	Title    string   `json:"title"`
+	Language string   `json:"language"`
+	Heads    []string `json:"heads,omitempty"`
+	Closed   *Closing `json:"closed,omitempty"`
+	Summary  string   `json:"summary,omitempty"`
+}
+
+// ExportMessage is a message in an Export. Turn counts from 1.
+type ExportMessage struct {
+	ID         string       `json:"id"`
+	Turn       int          `json:"turn"`
+	Author     string       `json:"author"`
+	AuthorName string       `json:"authorName"`
+	Text       string       `json:"text"`
+	SentAt     int64        `json:"sentAt"`
+	State      MessageState `json:"state"`
+	ReplyTo    string       `json:"replyTo,omitempty"`
+	Late       bool         `json:"late,omitempty"`
+}
+
+// ExportNode is a node in an Export. ProposedBy is a member id, like a message's Author.
+type ExportNode struct {
+	ID           string         `json:"id"`
+	Type         NodeType       `json:"type"`
+	Name         string         `json:"name"`
+	ProposedBy   string         `json:"proposedBy,omitempty"`
+	Status       Status         `json:"status"`
+	Sources      []ExportSource `json:"sources"`
+	Provisional  bool           `json:"provisional,omitempty"`
+	Member       string         `json:"member,omitempty"`
+	AddedBy      []string       `json:"addedBy,omitempty"`
+	Acceptances  []Acceptance   `json:"acceptances,omitempty"`
+	Objections   []Objection    `json:"objections,omitempty"`
+	SupersededBy string         `json:"supersededBy,omitempty"`
+}
+
+// ExportEdge is an edge in an Export.
+type ExportEdge struct {
+	ID          string         `json:"id"`
+	Type        EdgeType       `json:"type"`
+	From        string         `json:"from"`
+	To          string         `json:"to"`
+	Sources     []ExportSource `json:"sources"`
+	Status      Status         `json:"status"`
+	Provisional bool           `json:"provisional,omitempty"`
+	AddedBy     []string       `json:"addedBy,omitempty"`
+}
+
+// ExportSource is a quote. An item that a review added has that review's author in AddedBy instead.
+type ExportSource struct {
+	Message string `json:"message"`
+	Turn    int    `json:"turn"`
+	Quote   string `json:"quote"`
+}
+
+// Export returns the graph without rejected items, and with its PROPOSED_BY edges.
+func (v *View) Export() Export {
+	export := Export{
+		Version: v.Version(), Messages: make([]ExportMessage, 0, v.Len()), Nodes: []ExportNode{}, Edges: []ExportEdge{},
+		Title: v.room.Title, Language: v.room.Language, Closed: v.Closing(), Summary: v.Summary(),
+	}
+	for i, m := range v.Messages() {
+		export.Messages = append(export.Messages, ExportMessage{
+			m.ID, i + 1, m.Author, v.MemberName(m.Author), m.Text, m.SentAt, m.State, m.ReplyTo, m.Late,
+		})
+	}
+	edges := v.Edges()
+	for _, n := range v.Nodes() {
+		if n.Status == StatusRejected {
+			continue
+		}
+		sources, addedBy := v.exportSources(n.Sources)
+		export.Nodes = append(export.Nodes, ExportNode{
+			n.ID, n.Type, n.Name, n.ProposedBy, n.Status, sources, n.Provisional, n.Member, addedBy,
+			n.Acceptances, n.Objections, n.SupersededBy,
+		})
+		if n.ProposedBy != "" {
+			person := v.members[n.ProposedBy].person
+			edges = append(edges, &ViewEdge{
+				ID: EdgeID(ProposedBy, n.ID, person), Type: ProposedBy, From: n.ID, To: person,
+				Status: StatusProposed, Provisional: n.Provisional, Sources: n.Sources[:1],
+			})
+		}
+	}
+	for _, e := range edges {
+		if e.Status != StatusRejected {
+			sources, addedBy := v.exportSources(e.Sources)
+			export.Edges = append(export.Edges, ExportEdge{e.ID, e.Type, e.From, e.To, sources, e.Status, e.Provisional, addedBy})
+		}
+	}
+	return export
+}
+
+func (v *View) exportSources(sources []Source) (quotes []ExportSource, addedBy []string) {
+	quotes = make([]ExportSource, 0, len(sources))
+	for _, s := range sources {
+		if at, ok := v.Position(s.Message); ok {
+			quotes = append(quotes, ExportSource{s.Message, at + 1, s.Quote})
+		} else {
+			addedBy = append(addedBy, s.Author)
+		}
+	}
+	return quotes, addedBy
+}
+
+// JSON is the export as indented text.
+func (e Export) JSON() string { return encode(e, "  ") + "\n" }

@@ -1,0 +1,252 @@
+package graphcore
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// standing returns an item's sources, earliest first: those that count, or if
+// there are none and something holds the item in the view, those that once did or could.
+func standing(read, stated []*mention, held bool) []*mention {
+	sources := make([]*mention, 0, len(read)+len(stated))
+	for _, m := range read {
+		if m.counts() {
+			sources = append(sources, m)
+		}
+	}
+	if len(sources) == 0 && held {
+		sources = append(sources, read...)
+	}
+	sources = append(sources, stated...)
+	slices.SortFunc(sources, compareMentions)
+	return sources
+}
+
+func (m *mention) stamp() stamp {
+	if m.review != nil {
+		return m.review.stamp
+	}
+	return m.message.stamp()
+}
+
+// compareMentions puts the best mention of each message first.
+func compareMentions(a, b *mention) int {
+	if order := a.stamp().compare(b.stamp()); order != 0 || a.review != nil || b.review != nil {
+		return order
+	}
+	return cmp.Or(compareReadings(a.reading, b.reading), a.index-b.index)
+}
+
+// showSources gives one source for each message or review.
+func showSources(mentions []*mention) []Source {
+	sources := make([]Source, 0, len(mentions))
+	for i, m := range mentions {
+		switch {
+		case m.review != nil:
+			sources = append(sources, Source{Review: m.review.id, Author: m.review.Author, Clock: m.review.Clock, Quote: m.name})
+		case i == 0 || mentions[i-1].message != m.message:
+			sources = append(sources, Source{
+				Message: m.message.id, Author: m.message.Author, Clock: m.message.Clock,
+				Quote: m.quote, offset: m.offset, provisional: m.provisional(),
+			})
+		}
+	}
+	return sources
+}
+
+func isFirm(m *mention) bool { return m.counts() && !m.provisional() }
+
+func (r *ruling) statedAs(isNode bool) []*mention {
+	return slices.DeleteFunc(slices.Clone(r.stated), func(m *mention) bool { return (m.node != nil) != isNode })
+}
+
+func reviewIDs(reviews []*review) []string {
+	var ids []string
+	for _, r := range reviews {
+		ids = append(ids, r.id)
+	}
+	return ids
+}
+
+// placeEdge finds an edge's sources, and what it says once merges and retypes are applied.
+func (v *View) placeEdge(e *edge) (key bundleKey, shown bool) {
+	rule := v.ruling(e.id)
+	e.standing = standing(e.mentions, rule.statedAs(false), rule != unruled)
+	if len(e.standing) == 0 {
+		return key, false
+	}
+	// One id can be stated with different ends; the earliest statement says which is meant.
+	first := e.standing[0]
+	e.standing = slices.DeleteFunc(e.standing, func(m *mention) bool {
+		return m.edgeType != first.edgeType || m.from != first.from || m.to != first.to
+	})
+	key = bundleKey{cmp.Or(rule.edgeType, first.edgeType), v.root(first.from), v.root(first.to)}
+	return key, key.from != key.to && v.canBeEnd(key.from) && v.canBeEnd(key.to)
+}
+
+func (v *View) canBeEnd(n *node) bool {
+	return v.hasSource(n) && statusOf(v.ruling(n.id).verdict) != StatusRejected
+}
+
+// showEdge gives a bundle the id of its earliest edge, and the last verdict on any of them.
+func (v *View) showEdge(b *bundle) *ViewEdge {
+	if len(b.edges) == 0 {
+		return nil
+	}
+	slices.SortFunc(b.edges, func(x, y *edge) int {
+		return cmp.Or(x.standing[0].stamp().compare(y.standing[0].stamp()), strings.Compare(x.id, y.id))
+	})
+	shown := &ViewEdge{ID: b.edges[0].id, Type: b.edgeType, From: b.from.id, To: b.to.id}
+	var mentions []*mention
+	var reviews []*review
+	var verdict *review
+	for _, e := range b.edges {
+		rule := v.ruling(e.id)
+		mentions, reviews = append(mentions, e.standing...), append(reviews, rule.reviews...)
+		if rule.verdict != nil && (verdict == nil || compareReviews(rule.verdict, verdict) > 0) {
+			verdict = rule.verdict
+		}
+		shown.dismissedBy = append(shown.dismissedBy, v.rulings.dismissed[e.id]...)
+	}
+	slices.SortFunc(mentions, compareMentions)
+	slices.SortFunc(reviews, compareReviews)
+	shown.Status, shown.Sources, shown.Reviews = statusOf(verdict), showSources(mentions), reviewIDs(reviews)
+	shown.Provisional = len(reviews) == 0 && !slices.ContainsFunc(mentions, isFirm)
+	return shown
+}
+
+// showNode returns nil for a node that is merged away, or that nothing keeps in the view.
+func (v *View) showNode(n *node) *ViewNode {
+	rule := v.ruling(n.id)
+	held, firm := rule != unruled, rule != unruled
+	for _, b := range n.bundles {
+		if b.shown != nil {
+			held, firm = true, firm || !b.shown.Provisional
+		}
+	}
+	mentions := standing(n.mentions, rule.statedAs(true), held)
+	if rule.into != nil || len(mentions) == 0 {
+		return nil
+	}
+	shown := &ViewNode{
+		ID:          n.id,
+		Type:        cmp.Or(rule.nodeType, mentions[0].nodeType),
+		Name:        cmp.Or(rule.renamed, rule.accepted, mentions[0].name),
+		Status:      statusOf(rule.verdict),
+		Provisional: !firm && !slices.ContainsFunc(mentions, isFirm),
+	}
+	reviews := slices.Clone(rule.reviews)
+	for _, merged := range rule.merged {
+		mentions = append(mentions, standing(v.nodes[merged.id].mentions, merged.statedAs(true), true)...)
+		reviews = append(reviews, merged.reviews...)
+		shown.Merged = append(shown.Merged, merged.id)
+	}
+	if len(rule.merged) > 0 {
+		slices.Sort(shown.Merged)
+		slices.SortFunc(mentions, compareMentions)
+		slices.SortFunc(reviews, compareReviews)
+	}
+	shown.Sources, shown.Reviews = showSources(mentions), reviewIDs(reviews)
+	shown.Clock = shown.Sources[0].Clock
+	if shown.Type != Concept {
+		shown.ProposedBy = shown.Sources[0].Author
+	}
+	if shown.Type == Decision {
+		showDecision(shown, rule, reviews)
+	}
+	// Objections outlive a retype or a merge.
+	for _, r := range reviews {
+		if r.Action == ActionObject {
+			late := shown.AcceptedWithout(r.Author, r.Clock)
+			shown.Objections = append(shown.Objections, Objection{r.id, r.Author, r.SentAt, r.Reason, late})
+		}
+	}
+	return shown
+}
+
+func showDecision(shown *ViewNode, rule *ruling, reviews []*review) {
+	accepted := false
+	authors := map[string]bool{}
+	for _, r := range slices.Backward(reviews) {
+		if r.Action == ActionAccept && addNew(authors, r.Author) {
+			outdated := r.Name != shown.Name && NormalizeName(r.Name) != NormalizeName(shown.Name)
+			shown.Acceptances = append(shown.Acceptances, Acceptance{r.id, r.Author, r.SentAt, r.Name, outdated, r})
+			accepted = accepted || !outdated
+		}
+	}
+	slices.Reverse(shown.Acceptances)
+	switch by := rule.superseder; {
+	case shown.Status == StatusRejected:
+	case by != nil && by.root != rule && statusOf(by.root.verdict) != StatusRejected:
+		shown.Status, shown.SupersededBy = StatusSuperseded, by.root.id
+	case accepted:
+		shown.Status = StatusAccepted
+	}
+}
+
+// showPerson returns nil for a member who has neither written a message nor added a node.
+func (v *View) showPerson(m *member) *ViewNode {
+	const quoteLength = 80
+	var source Source
+	if first := m.first; first != nil {
+		source = Source{Message: first.id, Author: m.id, Clock: first.Clock, Quote: prefix(strings.TrimSpace(first.Text), quoteLength)}
+	} else if add := v.rulings.firstAdd[m.id]; add != nil {
+		source = Source{Review: add.id, Author: m.id, Clock: add.Clock, Quote: add.Node.Name}
+	} else {
+		return nil
+	}
+	return &ViewNode{
+		ID: m.person, Type: Person, Name: v.MemberName(m.id), Status: StatusProposed,
+		Clock: source.Clock, Member: m.id, Sources: []Source{source},
+	}
+}
+
+// Node returns a node other than a Person, or nil. The id of a merged node gives the node that it went into.
+func (v *View) Node(id string) *ViewNode {
+	v.settle()
+	if n := v.nodes[id]; n != nil {
+		return v.root(n).shown
+	}
+	return nil
+}
+
+// Edge returns an edge, or the one that shows it among its twins, or nil.
+func (v *View) Edge(id string) *ViewEdge {
+	v.settle()
+	if e := v.edges[id]; e != nil && e.bundle != nil {
+		return e.bundle.shown
+	}
+	return nil
+}
+
+// Nodes returns all nodes in order, persons and rejected ones too.
+func (v *View) Nodes() []*ViewNode {
+	v.settle()
+	var nodes []*ViewNode
+	for _, n := range v.nodes {
+		if n.shown != nil {
+			nodes = append(nodes, n.shown)
+		}
+	}
+	for _, m := range v.members {
+		if m.shown != nil {
+			nodes = append(nodes, m.shown)
+		}
+	}
+	slices.SortFunc(nodes, CompareNodes)
+	return nodes
+}
+
+// Edges returns all edges in order, rejected ones too. A node's ProposedBy stands for its PROPOSED_BY edge.
+func (v *View) Edges() []*ViewEdge {
+	v.settle()
+	var edges []*ViewEdge
+	for _, b := range v.bundles {
+		if b.shown != nil {
+			edges = append(edges, b.shown)
+		}
+	}
+	slices.SortFunc(edges, compareEdges)
+	return edges
+}

@@ -1,0 +1,237 @@
+package record
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/synapse-rooms/synapse/graphcore"
+)
+
+const (
+	maxFullDecisions  = 15
+	maxBriefDecisions = 40
+	maxOptions        = 5
+	maxSettled        = 5
+	maxAccepters      = 30
+	// A tree of support has this many branches at each level, and no more levels.
+	supportWidth, supportDepth, supportSize = 5, 5, 15
+)
+
+// decisions gives the weightiest decisions in full and the others in brief.
+func (p *page) decisions() {
+	all := p.outcome.Decisions
+	p.section(decisionsHeading, len(all), noDecisions)
+	full, _ := keep(all, maxFullDecisions, p.outcome.weighDecision)
+	listed := listed{options: map[*node]int{}, against: map[*node]bool{}}
+	isFull := map[*node]bool{}
+	for i, d := range full {
+		isFull[d.Node] = true
+		p.heading(3, strconv.Itoa(i+1)+". "+p.name(d.Node))
+		p.block(p.status(d.Node))
+		p.settles(d, listed)
+		if len(d.Support) > 0 {
+			p.bullet(0, p.label(supportLabel))
+			p.supportTree(1, d)
+		}
+		p.options(d, i+1, listed)
+		if d.hasDissent() {
+			p.bullet(0, p.label(dissentLabel))
+			p.dissent(1, d)
+		}
+	}
+
+	var optional []Decision
+	var brief []Decision
+	for _, d := range all {
+		switch {
+		case isFull[d.Node]:
+		case d.hasDissent() || len(d.Node.Reviews) > 0:
+			brief = append(brief, d)
+		default:
+			optional = append(optional, d)
+		}
+	}
+	optional, rest := keep(optional, max(maxBriefDecisions-len(brief), 0), p.outcome.weighDecision)
+	brief = append(brief, optional...)
+	slices.SortFunc(brief, func(a, b Decision) int { return graphcore.CompareNodes(a.Node, b.Node) })
+	if len(brief) > 0 {
+		p.heading(3, p.say(furtherHeading))
+	}
+	for _, d := range brief {
+		p.bullet(0, p.name(d.Node)+" — "+p.status(d.Node))
+		if d.hasDissent() {
+			p.bullet(1, p.label(dissentLabel))
+			p.dissent(2, d)
+		}
+	}
+	p.leftOut(rest)
+}
+
+// listed keeps several decisions on one question from each repeating its options.
+type listed struct {
+	options map[*node]int // the number of the decision that has it
+	against map[*node]bool
+}
+
+func (d Decision) hasDissent() bool { return len(d.Dissent)+len(d.Node.Objections) > 0 }
+
+func (o Outcome) weighDecision(d Decision) int {
+	const reviewed, inForce = 1 << 20, 1 << 21
+	weight := o.weights[d.Node] + 2*len(d.Settles) + len(d.Others)
+	switch {
+	case d.Node.Status == graphcore.StatusAccepted:
+		return weight + inForce
+	case len(d.Node.Reviews) > 0:
+		return weight + reviewed
+	}
+	return weight
+}
+
+func accepters(n *node) []string {
+	var members []string
+	for _, a := range n.Acceptances {
+		if !a.Outdated {
+			members = append(members, a.Author)
+		}
+	}
+	return members
+}
+
+func (p *page) status(n *node) string {
+	holders, who := p.holders(n.Sources), p.members(accepters(n), maxAccepters)
+	if n.Sources[0].Review != "" {
+		holders = p.member(n.ProposedBy)
+	}
+	var sentences []string
+	switch n.Status {
+	case graphcore.StatusAccepted:
+		sentences = []string{p.say(accepted, who), p.say(proposedBy, holders)}
+	case graphcore.StatusSuperseded:
+		sentences = []string{p.say(superseded, escapeMarkdown(p.view.Node(n.SupersededBy).Name)), p.say(proposedBy, holders)}
+		if who != "" {
+			sentences = append(sentences, p.say(onceAccepted, who))
+		}
+	default:
+		sentences = []string{p.say(proposed, holders)}
+	}
+	for _, a := range n.Acceptances {
+		if a.Outdated {
+			sentences = append(sentences, p.say(otherWording, p.member(a.Author), escapeMarkdown(a.Name)))
+		}
+	}
+	return strings.Join(sentences, " ")
+}
+
+// settles gives a resolved claim with its opponents: together they were the dispute.
+func (p *page) settles(d Decision, listed listed) {
+	settles, rest := p.outcome.weightiest(d.Settles, maxSettled)
+	for _, b := range settles {
+		p.bullet(0, p.label(settlesLabel)+" "+p.item(b.Node))
+		if b.Node.Type != graphcore.Question {
+			p.against(1, b.Node, d, listed)
+		}
+	}
+	p.more(0, rest)
+}
+
+// against lists what opposes n, but for what the decision lists in another place.
+func (p *page) against(depth int, n *node, d Decision, listed listed) {
+	if listed.against[n] {
+		return
+	}
+	listed.against[n] = true
+	for _, b := range without(opponents(p.view, n), slices.Concat(d.Dissent, []branch{{Node: d.Node}})) {
+		if !listed.against[b.Node] {
+			p.bullet(depth, "*"+p.say(againstLabel)+":* "+p.item(b.Node))
+		}
+	}
+}
+
+func (p *page) options(d Decision, number int, listed listed) {
+	if len(d.Others) == 0 {
+		return
+	}
+	label := p.label(optionsLabel)
+	if d.Chosen {
+		label = p.label(passedOverLabel)
+	}
+	fresh := slices.DeleteFunc(slices.Clone(d.Others), func(b branch) bool { return listed.options[b.Node] > 0 })
+	if len(fresh) == 0 && len(d.Others) > 2 {
+		p.bullet(0, label+" "+p.say(listedAbove, strconv.Itoa(listed.options[d.Others[0].Node])))
+		return
+	}
+	p.bullet(0, label)
+	options, rest := p.outcome.weightiest(d.Others, maxOptions)
+	for _, b := range d.Others {
+		// While it is unknown which option was taken, what opposes any of them may be dissent.
+		if !slices.Contains(options, b) && (d.Chosen || len(opponents(p.view, b.Node)) == 0) {
+			continue
+		} else if !slices.Contains(options, b) {
+			rest--
+		}
+		p.bullet(1, p.item(b.Node))
+		p.against(2, b.Node, d, listed)
+	}
+	p.more(1, rest)
+	for _, b := range fresh {
+		listed.options[b.Node] = number
+	}
+}
+
+// supportTree shows each node once, so a cycle ends where it would close.
+func (p *page) supportTree(depth int, d Decision) {
+	placed := map[*node]bool{d.Node: true}
+	var grow func(level int, branches []branch)
+	grow = func(level int, branches []branch) {
+		branches = slices.DeleteFunc(distinct(branches, nodeOf), func(b branch) bool { return placed[b.Node] })
+		room := min(supportWidth, max(supportSize+1-len(placed), 0))
+		if level == supportDepth {
+			room = 0
+		}
+		branches, rest := p.outcome.weightiest(branches, room)
+		for _, b := range branches {
+			placed[b.Node] = true
+		}
+		for _, b := range branches {
+			p.bullet(depth+level, p.item(b.Node))
+			grow(level+1, withRole(p.view.Branches(b.Node.ID), graphcore.RoleFor, graphcore.RoleDetail))
+		}
+		p.more(depth+level, rest)
+	}
+	grow(0, d.Support)
+}
+
+// dissent names everyone who spoke against the decision, however many they are.
+func (p *page) dissent(depth int, d Decision) {
+	p.objections(depth, d.Node)
+	for _, b := range d.Dissent {
+		sources := distinct(voices(b), authorOf)
+		citations := make([]string, len(sources))
+		for i, s := range sources {
+			citations[i] = p.cite(s)
+			if d.Node.AcceptedWithout(s.Author, s.Clock) {
+				citations[i] += p.flag(afterAccept)
+			}
+		}
+		p.bullet(depth, p.name(b.Node)+" — "+strings.Join(citations, "; "))
+	}
+}
+
+func (p *page) objections(depth int, n *node) {
+	for _, o := range n.Objections {
+		line := p.say(objectsMutely, p.member(o.Author))
+		if reason := escapeMarkdown(o.Reason); reason != "" {
+			line = p.say(objects, p.member(o.Author), reason)
+		}
+		if o.Late {
+			line += p.flag(afterAccept)
+		}
+		if slices.ContainsFunc(n.Acceptances, func(a graphcore.Acceptance) bool {
+			return a.Author == o.Author && !a.Outdated && slices.Index(n.Reviews, a.Review) > slices.Index(n.Reviews, o.Review)
+		}) {
+			line += " *(" + p.say(laterAccepted) + ")*"
+		}
+		p.bullet(depth, line)
+	}
+}

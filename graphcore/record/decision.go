@@ -1,0 +1,131 @@
+package record
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/synapse-rooms/synapse/graphcore"
+)
+
+// Decision is a decision with all that bears on it. Its objections are in Node.
+type Decision struct {
+	Node    *graphcore.ViewNode
+	Settles []graphcore.Branch // the questions and disputed claims that it resolves
+	Taken   []graphcore.Branch // the options or claims that it adopts
+	Others  []graphcore.Branch // the other options
+	// Chosen is false where the graph does not show which option was taken, so one of Others may be it.
+	Chosen  bool
+	Support []graphcore.Branch // Taken, and what else is directly for it or details it
+	Dissent []graphcore.Branch // what stands against it, or against what it adopts
+}
+
+type decider struct {
+	view *graphcore.View
+	// settled holds the nodes whose contradictions appear under some decision, and so are not open disputes.
+	settled map[*node]bool
+	options map[*node][]branch
+	words   map[*node][]string
+}
+
+func newDecider(view *graphcore.View) *decider {
+	return &decider{view, map[*node]bool{}, map[*node][]branch{}, map[*node][]string{}}
+}
+
+func (d *decider) decide(n *node) Decision {
+	branches, stems := d.view.Branches(n.ID), d.view.Stems(n.ID)
+	decision := Decision{Node: n, Settles: distinct(withRole(stems, graphcore.RoleDecision, graphcore.RoleOption), nodeOf)}
+	var options []branch
+	for _, settled := range decision.Settles {
+		if settled.Node.Type != graphcore.Question {
+			d.settled[settled.Node] = true
+		} else if d.options[settled.Node] == nil {
+			d.options[settled.Node] = withRole(d.view.Branches(settled.Node.ID), graphcore.RoleOption)
+		}
+		options = append(options, d.options[settled.Node]...)
+	}
+	options = slices.DeleteFunc(distinct(options, nodeOf), func(b branch) bool { return b.Node.Type == graphcore.Decision })
+
+	backing := withRole(branches, graphcore.RoleFor, graphcore.RoleDetail)
+	endorsed := withRole(stems, graphcore.RoleFor, graphcore.RoleDetail)
+	opposed := opponents(d.view, n)
+	decision.Taken = among(slices.Concat(options, decision.Settles), slices.Concat(backing, endorsed))
+	decision.Taken = slices.DeleteFunc(decision.Taken, func(b branch) bool { return b.Node.Type == graphcore.Question })
+	if len(decision.Taken) == 0 {
+		decision.Taken = d.restated(n, without(options, opposed))
+	}
+	decision.Others = without(options, decision.Taken)
+	decision.Chosen = len(decision.Taken) > 0 || len(without(options, opposed)) == 0 ||
+		len(withRole(stems, graphcore.RoleOption)) > 0
+
+	endorsed = slices.DeleteFunc(endorsed, func(b branch) bool {
+		return b.Node.Type != graphcore.Claim && b.Node.Type != graphcore.Evidence
+	})
+	decision.Support = distinct(slices.Concat(decision.Taken, backing, endorsed), nodeOf)
+	for _, taken := range decision.Taken {
+		opposed = append(opposed, opponents(d.view, taken.Node)...)
+	}
+	decision.Dissent = slices.DeleteFunc(distinct(opposed, nodeOf), func(b branch) bool { return b.Node == n })
+	d.settled[n] = true
+	for _, option := range options {
+		d.settled[option.Node] = true
+	}
+	return decision
+}
+
+// opponents returns what contradicts n and what n contradicts.
+func opponents(view *graphcore.View, n *node) []branch {
+	return distinct(withRole(slices.Concat(view.Branches(n.ID), view.Stems(n.ID)), graphcore.RoleAgainst), nodeOf)
+}
+
+func among(branches, others []branch) []branch   { return filter(branches, others, true) }
+func without(branches, others []branch) []branch { return filter(branches, others, false) }
+
+func filter(branches, others []branch, wanted bool) []branch {
+	isOther := make(map[*node]bool, len(others))
+	for _, b := range others {
+		isOther[b.Node] = true
+	}
+	return slices.DeleteFunc(slices.Clone(branches), func(b branch) bool { return isOther[b.Node] != wanted })
+}
+
+// restated finds the option that a decision repeats, where no edge says so. It
+// needs half the words of the shorter name, and no other option as close.
+func (d *decider) restated(n *node, options []branch) []branch {
+	var best []branch
+	most, said := 0, d.wordsOf(n)
+	for _, option := range options {
+		words, shared := d.wordsOf(option.Node), 0
+		for _, word := range words {
+			if slices.Contains(said, word) {
+				shared++
+			}
+		}
+		switch {
+		case shared == 0 || 2*shared < min(len(words), len(said)) || isNegated(words) != isNegated(said):
+		case shared > most:
+			best, most = []branch{option}, shared
+		case shared == most:
+			best = nil
+		}
+	}
+	return best
+}
+
+var (
+	fillers = strings.Fields(graphcore.NormalizeName("we i it is are be to of in on for with and or that this will should could can let's go use " +
+		"de en con y o que es se por para vamos usar usamos usemos usaremos deberíamos podemos"))
+	negations = strings.Fields(graphcore.NormalizeName("no not never don't won't can't shouldn't without drop nunca sin ni"))
+)
+
+func (d *decider) wordsOf(n *node) []string {
+	if _, ok := d.words[n]; !ok {
+		words := strings.Fields(graphcore.NormalizeName(n.Name))
+		slices.Sort(words)
+		d.words[n] = slices.DeleteFunc(slices.Compact(words), func(word string) bool { return slices.Contains(fillers, word) })
+	}
+	return d.words[n]
+}
+
+func isNegated(words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(negations, word) })
+}

@@ -1,0 +1,105 @@
+package record
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/synapse-rooms/synapse/graphcore"
+)
+
+// More than this does not fit the width of a page.
+const (
+	maxCoreNodes = 18
+	maxCoreEdges = 30
+	maxLabel     = 90 // characters
+)
+
+// core is the part of the graph that the diagram draws.
+type core struct {
+	nodes []*node
+	edges []*graphcore.ViewEdge
+}
+
+// findCore takes the decisions with what bears on them most, then the disputes,
+// then the main ideas. It takes no node without a neighbour.
+func findCore(view *graphcore.View, o Outcome) core {
+	var c core
+	take := func(n *node, groups ...[]branch) {
+		for _, b := range slices.Concat(groups...) {
+			missing := slices.DeleteFunc([]*node{n, b.Node}, func(n *node) bool { return slices.Contains(c.nodes, n) })
+			if len(c.nodes)+len(missing) <= maxCoreNodes {
+				c.nodes = append(c.nodes, missing...)
+			}
+		}
+	}
+	top := func(branches []branch, limit int) []branch {
+		branches, _ = o.weightiest(branches, limit)
+		return branches
+	}
+	decisions, _ := keep(o.Decisions, 4, o.weighDecision)
+	for _, d := range decisions {
+		take(d.Node, top(d.Settles, 1), top(d.Dissent, 2), top(d.Support, 2))
+	}
+	for _, d := range decisions {
+		take(d.Node, top(d.Others, 2))
+	}
+	disputes, _ := first(o.Disputes, 3)
+	for _, d := range disputes {
+		take(d.Node, top(d.Against, 2))
+	}
+	ideas, _ := first(o.Ideas, maxIdeas)
+	for _, n := range ideas {
+		take(n, top(view.Branches(n.ID), 2))
+	}
+
+	slices.SortFunc(c.nodes, graphcore.CompareNodes)
+	joined := map[*node]bool{}
+	for _, n := range c.nodes {
+		for _, b := range view.Stems(n.ID) {
+			if slices.Contains(c.nodes, b.Node) && len(c.edges) < maxCoreEdges {
+				c.edges = append(c.edges, b.Edge)
+				joined[n], joined[b.Node] = true, true
+			}
+		}
+	}
+	c.nodes = slices.DeleteFunc(c.nodes, func(n *node) bool { return !joined[n] })
+	if len(c.nodes) == 0 {
+		loose := slices.Concat(o.Open, o.Ideas, o.Concepts)
+		for _, d := range decisions {
+			c.nodes = append(c.nodes, d.Node)
+		}
+		c.nodes, _ = first(append(c.nodes, loose...), maxCoreNodes)
+	}
+	return c
+}
+
+var (
+	shapes = map[graphcore.NodeType][2]string{
+		graphcore.Claim: {"[", "]"}, graphcore.Concept: {"([", "])"}, graphcore.Question: {"{{", "}}"},
+		graphcore.Evidence: {"[/", "/]"}, graphcore.Decision: {"[[", "]]"},
+	}
+	arrows = map[graphcore.EdgeType]string{
+		graphcore.Supports: "-->", graphcore.Contradicts: "-.->", graphcore.Elaborates: "-->",
+		graphcore.Answers: "-->", graphcore.Resolves: "==>",
+	}
+)
+
+// mermaid names nodes by number, because ids come from peers and may be any text.
+func (c core) mermaid(lang language) string {
+	lines := []string{"flowchart RL"}
+	keys := map[string]string{}
+	for i, n := range c.nodes {
+		keys[n.ID] = "n" + strconv.Itoa(i+1)
+		// The type in front also keeps Mermaid from reading the name as a markdown list.
+		label := lang.say(nodeTypeWords[n.Type]) + ": " + escapeMermaid(graphcore.Shorten(n.Name, maxLabel))
+		lines = append(lines, keys[n.ID]+shapes[n.Type][0]+`"`+label+`"`+shapes[n.Type][1])
+	}
+	for _, e := range c.edges {
+		lines = append(lines, keys[e.From]+" "+arrows[e.Type]+"|"+lang.say(edgeWords[e.Type].active)+"| "+keys[e.To])
+	}
+	if len(c.nodes) == 0 {
+		lines = append(lines, `n1["`+lang.say(nothingYet)+`"]`)
+	}
+	return strings.Join(lines, "\n  ") + "\n"
+}

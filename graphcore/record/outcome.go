@@ -1,0 +1,175 @@
+// Package record turns a room's view into the record, in each of its formats.
+// The same view and options always give the same bytes.
+package record
+
+import (
+	"slices"
+
+	"github.com/synapse-rooms/synapse/graphcore"
+)
+
+type (
+	node   = graphcore.ViewNode
+	branch = graphcore.Branch
+)
+
+// Outcome is where a debate stands. It is complete: each format decides how much of it to show.
+type Outcome struct {
+	Decisions []Decision            // in order
+	Disputes  []Dispute             // those that nothing resolves, weightiest first
+	Open      []*graphcore.ViewNode // questions that nothing answers or resolves, weightiest first
+	Ideas     []*graphcore.ViewNode // claims, evidence and answered questions, weightiest first
+	Concepts  []*graphcore.ViewNode // weightiest first
+	Objected  []*graphcore.ViewNode // nodes with objections that are not among the decisions
+	Rejected  int
+
+	weights map[*node]int
+}
+
+// Dispute is a node and what contradicts it.
+type Dispute struct {
+	Node    *graphcore.ViewNode
+	Against []graphcore.Branch
+}
+
+// Analyze works out a view's outcome.
+func Analyze(view *graphcore.View) Outcome {
+	o := Outcome{weights: map[*node]int{}}
+	decider := newDecider(view)
+	var live []*node
+	for _, n := range view.Nodes() {
+		rejected := n.Status == graphcore.StatusRejected
+		if len(n.Objections) > 0 && (rejected || n.Type != graphcore.Decision) {
+			o.Objected = append(o.Objected, n)
+		}
+		if rejected {
+			o.Rejected++
+		}
+		if rejected || n.Type == graphcore.Person {
+			continue
+		}
+		live = append(live, n)
+		branches := view.Branches(n.ID)
+		o.weights[n] = weigh(n, branches, view.Stems(n.ID))
+		switch {
+		case n.Type == graphcore.Decision:
+			o.Decisions = append(o.Decisions, decider.decide(n))
+		case n.Type == graphcore.Concept:
+			o.Concepts = append(o.Concepts, n)
+		case n.Type == graphcore.Question && len(withRole(branches, graphcore.RoleOption, graphcore.RoleDecision)) == 0:
+			o.Open = append(o.Open, n)
+		default:
+			o.Ideas = append(o.Ideas, n)
+		}
+	}
+	o.Disputes = findDisputes(view, live, decider.settled)
+	for _, nodes := range [][]*node{o.Open, o.Ideas, o.Concepts} {
+		slices.SortStableFunc(nodes, o.weightiestFirst)
+	}
+	slices.SortStableFunc(o.Disputes, func(a, b Dispute) int { return o.weighDispute(b) - o.weighDispute(a) })
+	return o
+}
+
+// findDisputes leaves out what the decisions account for. Two nodes that contradict each other are one dispute.
+func findDisputes(view *graphcore.View, nodes []*node, settled map[*node]bool) []Dispute {
+	var disputes []Dispute
+	paired := map[[2]*node]bool{}
+	for _, n := range nodes {
+		dispute := Dispute{Node: n}
+		for _, b := range withRole(view.Branches(n.ID), graphcore.RoleAgainst) {
+			if !settled[n] && !settled[b.Node] && !paired[[2]*node{b.Node, n}] {
+				paired[[2]*node{n, b.Node}] = true
+				dispute.Against = append(dispute.Against, b)
+			}
+		}
+		if len(dispute.Against) > 0 {
+			disputes = append(disputes, dispute)
+		}
+	}
+	return disputes
+}
+
+// weigh scores how much the debate turned on a node. A person's confirmation
+// counts most, then how many people took it up, then how much hangs on it.
+func weigh(n *node, branches, stems []branch) int {
+	const perConfirmation, perVoice, perBranch, maxRepeats = 12, 3, 2, 8
+	voices := map[string]bool{}
+	for _, s := range n.Sources {
+		voices[s.Author] = true
+	}
+	weight := min(len(n.Sources), maxRepeats) + len(stems)
+	for _, b := range branches {
+		voices[b.Node.Sources[0].Author] = true
+		weight++
+		if b.Role != graphcore.RoleDetail {
+			weight += perBranch - 1
+		}
+	}
+	if n.Status != graphcore.StatusProposed {
+		weight += perConfirmation
+	}
+	return weight + perVoice*len(voices)
+}
+
+func (o Outcome) weightiestFirst(a, b *node) int { return o.weights[b] - o.weights[a] }
+
+func (o Outcome) weighDispute(d Dispute) int {
+	weight := o.weights[d.Node]
+	for _, b := range d.Against {
+		weight += o.weights[b.Node]
+	}
+	return weight
+}
+
+// weightiest keeps the limit weightiest branches, in their order, and counts the rest.
+func (o Outcome) weightiest(branches []branch, limit int) ([]branch, int) {
+	return keep(branches, limit, func(b branch) int { return o.weights[b.Node] })
+}
+
+// keep returns the limit weightiest items, in their order, and how many it left out.
+func keep[T any](items []T, limit int, weigh func(T) int) ([]T, int) {
+	if len(items) <= limit {
+		return items, 0
+	}
+	ranks := make([]int, len(items))
+	for i := range ranks {
+		ranks[i] = i
+	}
+	slices.SortStableFunc(ranks, func(a, b int) int { return weigh(items[b]) - weigh(items[a]) })
+	slices.Sort(ranks[:limit])
+	kept := make([]T, limit)
+	for i := range kept {
+		kept[i] = items[ranks[i]]
+	}
+	return kept, len(items) - limit
+}
+
+// first returns up to limit items, and how many it left out.
+func first[T any](items []T, limit int) ([]T, int) {
+	return items[:min(limit, len(items))], max(len(items)-limit, 0)
+}
+
+func withRole(branches []branch, roles ...graphcore.Role) []branch {
+	var matching []branch
+	for _, b := range branches {
+		if slices.Contains(roles, b.Role) {
+			matching = append(matching, b)
+		}
+	}
+	return matching
+}
+
+// distinct keeps the first item with each key.
+func distinct[T any, K comparable](items []T, key func(T) K) []T {
+	seen := map[K]bool{}
+	var kept []T
+	for _, item := range items {
+		if k := key(item); !seen[k] {
+			seen[k] = true
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+func nodeOf(b branch) *node { return b.Node }

@@ -1,0 +1,133 @@
+package graphcore
+
+// The view's values. They never change once handed out, and callers must not
+// change them. Their JSON is what webclient/src/core/types.ts describes.
+
+// MessageState is how far the agent has got with a message.
+type MessageState string
+
+// The states of a message.
+const (
+	StateUnread      MessageState = "unread"
+	StateProvisional MessageState = "provisional"
+	StateRead        MessageState = "read"
+	StateFailed      MessageState = "failed"
+)
+
+// ViewMessage is a message with what the rest of the room says of it.
+type ViewMessage struct {
+	ID string
+	Message
+	State MessageState
+	Late  bool // whoever closed the room had not seen it
+}
+
+// Status is where people have left an item.
+type Status string
+
+// The statuses. Only a decision is accepted or superseded.
+const (
+	StatusProposed   Status = "proposed"
+	StatusConfirmed  Status = "confirmed"
+	StatusRejected   Status = "rejected"
+	StatusAccepted   Status = "accepted"
+	StatusSuperseded Status = "superseded"
+)
+
+// Source is a quote of a message, or the review that added an item.
+type Source struct {
+	Message string `json:"message,omitempty"`
+	Review  string `json:"review,omitempty"`
+	Author  string `json:"author"`
+	Quote   string `json:"quote"`
+	Clock   int64  `json:"-"`
+
+	offset      int // of the quote in its message
+	provisional bool
+}
+
+func (s Source) stamp() stamp { return stamp{s.Clock, s.Message + s.Review} }
+
+// ViewNode is a node as people see it, with all merges and reviews applied.
+type ViewNode struct {
+	ID          string   `json:"id"`
+	Type        NodeType `json:"type"`
+	Name        string   `json:"name"`
+	Status      Status   `json:"status"`
+	Provisional bool     `json:"provisional,omitempty"`
+	Clock       int64    `json:"clock"`                // of its first source
+	ProposedBy  string   `json:"proposedBy,omitempty"` // a member id; not on concepts or persons
+	Member      string   `json:"member,omitempty"`     // on a person
+	Sources     []Source `json:"sources"`              // in order, never empty
+	Reviews     []string `json:"reviews,omitempty"`
+	Merged      []string `json:"merged,omitempty"`
+
+	Acceptances  []Acceptance `json:"acceptances,omitempty"` // each author's last
+	Objections   []Objection  `json:"objections,omitempty"`
+	SupersededBy string       `json:"supersededBy,omitempty"`
+}
+
+// ViewEdge is an edge as people see it. Both ends are in the view, and neither is rejected.
+type ViewEdge struct {
+	ID          string   `json:"id"`
+	Type        EdgeType `json:"type"`
+	From        string   `json:"from"`
+	To          string   `json:"to"`
+	Status      Status   `json:"status"`
+	Provisional bool     `json:"provisional,omitempty"`
+	Sources     []Source `json:"sources"` // in order, never empty
+	Reviews     []string `json:"reviews,omitempty"`
+
+	dismissedBy []string // the members who have read its notice
+}
+
+// Acceptance is one member's acceptance of a decision, in one wording.
+type Acceptance struct {
+	Review   string `json:"review"`
+	Author   string `json:"author"`
+	SentAt   int64  `json:"sentAt"`
+	Name     string `json:"name"`
+	Outdated bool   `json:"outdated,omitempty"` // the decision has been reworded, so it does not count
+
+	review *review
+}
+
+// Objection is one member's dissent.
+type Objection struct {
+	Review string `json:"review"`
+	Author string `json:"author"`
+	SentAt int64  `json:"sentAt"`
+	Reason string `json:"reason"`
+	Late   bool   `json:"late,omitempty"` // see ViewNode.AcceptedWithout
+}
+
+// Closing is the review that closed the room.
+type Closing struct {
+	Review string `json:"review"`
+	Author string `json:"author"`
+	SentAt int64  `json:"sentAt"`
+}
+
+// AcceptedWithout reports whether someone accepted the decision without having
+// seen what author wrote at clock.
+func (n *ViewNode) AcceptedWithout(author string, clock int64) bool {
+	for _, a := range n.Acceptances {
+		if !a.Outdated && a.review.missed(author, clock) {
+			return true
+		}
+	}
+	return false
+}
+
+// CompareNodes orders nodes by their first source, then by where in it
+// their quotes start.
+func CompareNodes(a, b *ViewNode) int { return compareItems(a.Sources[0], b.Sources[0], a.ID, b.ID) }
+
+func compareEdges(a, b *ViewEdge) int { return compareItems(a.Sources[0], b.Sources[0], a.ID, b.ID) }
+
+func compareItems(a, b Source, aID, bID string) int {
+	if order := a.stamp().compare(b.stamp()); order != 0 {
+		return order
+	}
+	return stamp{int64(a.offset), aID}.compare(stamp{int64(b.offset), bID})
+}
