@@ -46,13 +46,13 @@ func (r NodeRef) id() string { return NodeID(r.Type, r.Name) }
 func SanitizeProposal(p Proposal, text func(message string) string) Proposal {
 	var clean Proposal
 	for _, n := range p.Nodes {
-		n.Name, n.Quote = oneLine(n.Name), findQuote(text(n.Message), n.Quote)
+		n.Name, n.Quote = oneLine(n.Name), FindQuote(text(n.Message), n.Quote)
 		if n.Type.Writable() && n.Quote != "" && isNodeName(n.Name) && NormalizeName(n.Name) != "" {
 			clean.Nodes = append(clean.Nodes, n)
 		}
 	}
 	for _, e := range p.Edges {
-		e.Quote = findQuote(text(e.Message), e.Quote)
+		e.Quote = FindQuote(text(e.Message), e.Quote)
 		if e.Type.Joins(e.From.Type, e.To.Type) && e.Quote != "" && e.From.id() != e.To.id() {
 			clean.Edges = append(clean.Edges, e)
 		}
@@ -68,8 +68,8 @@ func isNodeName(name string) bool {
 	return !isBlank(name) && (len(name) <= MaxNodeNameLength || utf8.RuneCountInString(name) <= MaxNodeNameLength)
 }
 
-// findQuote returns the part of text that quote stands for, or "".
-func findQuote(text, quote string) string {
+// FindQuote returns the part of text that quote stands for, or "".
+func FindQuote(text, quote string) string {
 	quote = strings.TrimSpace(quote)
 	if utf8.ValidString(quote) && strings.Contains(text, quote) {
 		return quote
