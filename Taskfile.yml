@@ -17,3 +17,26 @@ tasks:
     sources: [package.json, package-lock.json]
     generates: [node_modules/.package-lock.json]
     cmd: npm ci --no-audit --no-fund
+
+  web:
+    desc: Build the web client into webclient/dist, which is committed
+    deps: [npm, wasm]
+    dir: webclient
+    cmd: npm run build
+
+  web:check:
+    desc: Fail if webclient/dist was built from other sources
+    dir: webclient
+    cmd: node scripts/dist.js check
+
+  web:lint:
+    desc: Check the web client's types, lint and format
+    deps: [npm, wasm]
+    dir: webclient
+    cmd: npm run lint
+
+  web:test:
+    desc: Test the web client, in Chromium against the real binary too (pass Vitest's filters after --)
+    deps: [npm, wasm]
+    dir: webclient
+    cmd: npm test -- {{.CLI_ARGS}}

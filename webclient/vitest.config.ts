@@ -1,7 +1,22 @@
 import { defineConfig } from "vitest/config";
 
+// Deadlines are generous, and only ever waited out by a test that fails.
+const inChromium = {
+  globalSetup: ["test/harness/build.ts"],
+  setupFiles: ["test/harness/setup.ts"],
+  fileParallelism: false,
+  hookTimeout: 120_000,
+  expect: { poll: { timeout: 60_000 } },
+};
+
 export default defineConfig({
   test: {
-    projects: [{ test: { name: "unit", include: ["src/**/*.test.ts"], testTimeout: 60_000 } }],
+    expect: inChromium.expect,
+    projects: [
+      { test: { name: "unit", include: ["src/**/*.test.ts"], testTimeout: 60_000 } },
+      { test: { ...inChromium, name: "browser", include: ["test/**/*.test.ts"], testTimeout: 300_000 } },
+      // These measure and report. Each has a task of its own.
+      { test: { ...inChromium, name: "runs", include: ["test/**/*.run.ts"], testTimeout: 900_000, disableConsoleIntercept: true } },
+    ],
   },
 });

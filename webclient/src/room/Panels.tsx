@@ -98,7 +98,7 @@ function SidePanels({ current, details }: { current: Tab; details: boolean }): R
       {panel("inbox", current === "inbox" && <Inbox />)}
       {panel("record", current === "record" && <RecordPanel />)}
       {details && item && (current === "graph" || current === "outline") && (
-        <div className="absolute z-10 flex animate-appear flex-col overflow-auto rounded-2xl border bg-surface shadow-float max-md:inset-x-2 max-md:bottom-2 max-md:max-h-[62%] md:top-3 md:right-3 md:max-h-[calc(100%-1.5rem)] md:w-84 print:hidden">
+        <div data-covers-graph className="absolute z-10 animate-appear overflow-y-auto rounded-2xl border bg-surface shadow-float max-md:inset-x-2 max-md:bottom-2 max-md:max-h-[62%] md:top-17 md:right-3 md:max-h-[calc(100%-5rem)] md:w-84 print:hidden">
           <ItemDetails />
         </div>
       )}
