@@ -22,7 +22,7 @@ export const Blocks = memo(function Blocks({ drawing, frame, except }: BlocksPro
   const strokes = new Map<string, string>();
   const inSight = new Set(cardsIn(drawing, frame.area));
   for (const card of except) inSight.delete(card);
- for (const { node, x, y, width, height } of inSight) {
+  for (const { node, x, y, width, height } of inSight) {
     blocks.set(node.type, `${blocks.get(node.type) ?? ""}M${x} ${y}h${width}v${height}h${-width}z`);
   }
   for (const edge of drawing.edges) {
@@ -45,9 +45,11 @@ export const Blocks = memo(function Blocks({ drawing, frame, except }: BlocksPro
 });
 
 const WEIGHT: Record<NodeType, number> = {
-  Decision: 4, Question: 2,
+  Decision: 4,
+  Question: 2,
   Claim: -2,
-  Concept: -3, Evidence: -3,
+  Concept: -3,
+  Evidence: -3,
   Person: -Infinity,
 };
 const HEADLINE = { width: 150, size: 12, line: 15, lines: 4, chrome: 34, apart: 36, most: 70 };

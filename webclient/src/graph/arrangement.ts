@@ -118,7 +118,7 @@ export class Arrangement {
       id: node.id,
       type: node.type,
       width: this.face(node).width,
-height: this.face(node).height,
+      height: this.face(node).height,
       message: node.sources[0]?.message,
     }));
 

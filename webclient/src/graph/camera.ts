@@ -164,15 +164,21 @@ export class Camera {
     clearTimeout(this.settling);
     const frame = this.frame;
     if (!frame || view.k > frame.view.k * MOST_STRETCH || !contains(frame.area, this.shown(0))) this.draw(false);
- else this.notify();
- this.settling = window.setTimeout(() => this.draw(), SETTLE_MS);
+    else this.notify();
+    this.settling = window.setTimeout(() => this.draw(), SETTLE_MS);
   }
 
   private draw(atRest = true): void {
     clearTimeout(this.settling);
     if (this.size.width === 0) return;
     const margin = Math.round(Math.max(this.size.width, this.size.height) * 0.4);
-    this.frame = { view: this.view, ...this.size, margin, area: this.shown(margin), resting: atRest ? this.shown(0) : undefined };
+    this.frame = {
+      view: this.view,
+      ...this.size,
+      margin,
+      area: this.shown(margin),
+      resting: atRest ? this.shown(0) : undefined,
+    };
     this.notify();
   }
 

@@ -6,7 +6,7 @@ import { wrap, type Measure } from "./layout/wrap";
 /** A card's label, wrapped, and the size that this gives the card. */
 export interface Face {
   lines: string[];
- width: number;
+  width: number;
   height: number;
   /** Where the first line starts. */
   x: number;

@@ -1,7 +1,6 @@
 import { local } from "../remembered";
 import type { Places } from "./layout/board";
 
-
 const VERSION = 1;
 
 type Row = [id: string, x: number, y: number, width: number, height: number];

@@ -62,7 +62,7 @@ export const vocabulary = defineStrings<Vocabulary>(
     edge: {
       SUPPORTS: "apoya",
       CONTRADICTS: "contradice",
-      ELABORATES: "amplía",
+      ELABORATES: "detalla",
       ANSWERS: "responde",
       PROPOSED_BY: "propuesta de",
       RESOLVES: "resuelve",
@@ -70,7 +70,7 @@ export const vocabulary = defineStrings<Vocabulary>(
     edgeBackwards: {
       SUPPORTS: "la apoya",
       CONTRADICTS: "la contradice",
-      ELABORATES: "la amplía",
+      ELABORATES: "la detalla",
       ANSWERS: "la responde",
       PROPOSED_BY: "propuso",
       RESOLVES: "la resuelve",

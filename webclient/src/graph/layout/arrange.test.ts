@@ -5,7 +5,13 @@ import { drop, type Places } from "./board";
 import type { Card, Link } from "./clusters";
 import { COLUMN, bounds, centre, distance, overlap } from "./geometry";
 
-const card = (id: string, type: NodeType = "Claim", height = 70, message = id): Card => ({ id, type, width: 216, height, message });
+const card = (id: string, type: NodeType = "Claim", height = 70, message = id): Card => ({
+  id,
+  type,
+  width: 216,
+  height,
+  message,
+});
 const link = (from: string, type: EdgeType, to: string): Link => ({ from, type, to });
 const none: Places = new Map();
 

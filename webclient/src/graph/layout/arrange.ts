@@ -7,7 +7,8 @@ import {
   type Card,
   type Cluster,
   type Link,
-  type Tie, type Ties,
+  type Tie,
+  type Ties,
   type Tree,
 } from "./clusters";
 import { CARD_GAP, COLUMN, EDGE_GAP, boxAt, centre, columnOf, distance, type Box } from "./geometry";

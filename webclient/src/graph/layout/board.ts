@@ -29,7 +29,7 @@ export class Board {
   private readonly growing: Set<Card>;
   private lastColumn = 0;
   /** For each shelf, how far along it is known to be full. */
- private readonly shelves: number[] = [];
+  private readonly shelves: number[] = [];
 
   constructor(cards: readonly Card[]) {
     const area = cards.reduce((sum, card) => sum + (card.height + CARD_GAP) * COLUMN, 0);

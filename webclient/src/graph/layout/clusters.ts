@@ -4,8 +4,8 @@ import type { EdgeType, NodeType } from "../../core/types";
 export interface Card {
   id: string;
   type: NodeType;
- width: number;
- height: number;
+  width: number;
+  height: number;
   /** The message that it first came from. */
   message?: string;
 }
