@@ -3,6 +3,7 @@ package builtin
 import (
 	"slices"
 
+	"github.com/synapse-rooms/synapse/agent/builtin/clause"
 	"github.com/synapse-rooms/synapse/graphcore"
 )
 
@@ -23,7 +24,9 @@ func (r *Reader) state(d *draft, p *point) {
 		if earlier, ok := r.gists[p.gist]; ok {
 			p.node.Name = earlier.node.Name
 		}
-		p.opensDebate = p.kind == graphcore.Question && len(r.gists) < 2
+		if p.kind == graphcore.Question && (len(r.gists) < 2 || p.Opening.Has(clause.Ask)) {
+			p.opensDebate, r.opening = true, p.message
+		}
 		r.gists[p.gist] = p
 	}
 	d.add(p.node)

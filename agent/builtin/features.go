@@ -3,6 +3,7 @@ package builtin
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/synapse-rooms/synapse/agent/builtin/clause"
 	"github.com/synapse-rooms/synapse/graphcore"
@@ -47,6 +48,13 @@ func (r *Reader) kindFeatures(p *point) features {
 	fs.add("familiar nouns", bucket(familiar, 1, 2), "")
 	fs.add("numbers", bucket(numbers, 1, 2), yesNo(p.Class.Has(clause.Modal|clause.Condition)))
 	fs.add("numbers, past", bucket(numbers, 1), yesNo(p.Class.Has(clause.Past)))
+	fs.addIf("commits", p.commits())
+	fs.addIf("after decision", m.afterDecision)
+	fs.addIf("message wraps up", m.cues.Has(clause.Wrap|clause.Decide))
+	chairs := r.opening != nil && r.opening.Author == m.Author
+	fs.add("chairs", yesNo(chairs), bucket(len(r.gists), 3, 12))
+	fs.add("echoes", bucket(r.echo(p), 1, 2, 3), yesNo(chairs))
+	fs.addIf("short question", p.Question && !p.Class.Has(clause.Finite))
 	fs.addIf("we should", p.Class.Has(clause.Group) && p.Class.Has(clause.Modal|clause.Duty))
 	if next := p.index + 1; next < len(m.points) {
 		fs.addEach("next opening", m.points[next].Opening.Names(), "")
@@ -114,7 +122,15 @@ func (r *Reader) linkFeatures(p *point, c candidate) features {
 	fs.add("messages share", bucket(shared(m.content, t.message.content), 1, 2, 3), own)
 	fs.add("negation", yesNo(p.Class.Has(clause.Negation) != t.Class.Has(clause.Negation)), bucket(shared(p.content, t.content), 1))
 	fs.add("tone", p.tone(), t.tone())
+	fs.add("last exchange", string(c.lastStance), own)
+	fs.add("same thread", bucket(c.threadShares, 1, 2), own)
+	fs.addIf("author is asking", c.sourceAsks)
 	if t.Question {
+		fs.add("answers so far", bucket(t.count(graphcore.Answers), 1, 2), distance)
+		fs.add("what to do", yesNo(t.asksWhatToDo()), yesNo(p.proposes()))
+		fs.add("opens debate", yesNo(t.opensDebate), yesNo(p.proposes()))
+		fs.add("question mark", yesNo(strings.HasSuffix(t.Text, "?")), "")
+		fs.add("first to respond", yesNo(c.othersSpoke == 0), bucket(c.sourceSpoke, 1, 2))
 		fs.add("form, yes or no", t.form(), yesNo(cues.Has(clause.Yes|clause.No)))
 		fs.add("form, number", t.form(), yesNo(p.Class.Has(clause.Number)))
 		fs.add("form, proposal", yesNo(t.Class.Has(clause.Group|clause.Duty)), yesNo(p.proposes()))
@@ -159,6 +175,18 @@ func (r *Reader) conceptFeatures(n *noun) features {
 	fs.add("letters", bucket(len(n.Text), 4, 6, 9), "")
 	r.features = fs
 	return fs
+}
+
+// echo is the most content that a point shares with one recent claim of another member.
+func (r *Reader) echo(p *point) (most int) {
+	for _, m := range r.history[max(len(r.history)-5*window, 0):] {
+		for _, earlier := range m.points {
+			if earlier.stated && earlier.kind == graphcore.Claim && m.Author != p.message.Author {
+				most = max(most, shared(p.content, earlier.content))
+			}
+		}
+	}
+	return most
 }
 
 // grade is a point's salience, coarsely.

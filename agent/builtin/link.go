@@ -16,9 +16,9 @@ const (
 
 // How sure the models must be of a link. A false dispute costs the most trust.
 var (
-	sureOfAnswer  = 0.35
-	sureOfStance  = 0.3
-	sureOfDispute = 0.45
+	sureOfAnswer  = 0.25
+	sureOfStance  = 0.2
+	sureOfDispute = 0.35
 )
 
 // The labels of the answer and stance models.
@@ -37,6 +37,11 @@ type candidate struct {
 	othersSpoke int  // by anyone else
 	prompted    bool // the new point's author spoke just before this point
 	sourceKnown bool // or at any time in the window before it
+
+	// From the last turns of the two authors:
+	lastStance   graphcore.EdgeType // the last link between them
+	threadShares int                // content that one's turns share with the other's point
+	sourceAsks   bool               // the new point's author has asked something
 }
 
 // link finds the question that a point answers and the point that it takes a stance on.
@@ -125,6 +130,25 @@ func (r *Reader) describeGap(c *candidate, m *message, at int) {
 			c.targetSpoke++
 		default:
 			c.othersSpoke++
+		}
+	}
+	for _, recent := range r.history[max(len(r.history)-2*window, 0):] {
+		other, content := c.message.Author, c.message.content
+		switch recent.Author {
+		case m.Author:
+			c.sourceAsks = slices.ContainsFunc(recent.points, func(p *point) bool { return p.Question })
+		case c.message.Author:
+			other, content = m.Author, m.content
+		default:
+			continue
+		}
+		if recent != c.message {
+			c.threadShares = max(c.threadShares, shared(recent.content, content))
+		}
+		for _, p := range recent.points {
+			if p.target != nil && p.target.message.Author == other {
+				c.lastStance = p.stance
+			}
 		}
 	}
 	c.prompted = at > 0 && r.history[at-1].Author == m.Author

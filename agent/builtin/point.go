@@ -39,7 +39,7 @@ var (
 	// salient is the salience at which a point is a node in its own right.
 	salient = 0.5
 	// decided is how sure the model must be of a decision that nobody called one.
-	decided = 0.6
+	decided = 0.5
 )
 
 // maxSources is the most nodes that one message gives, besides concepts and formal motions.
@@ -76,6 +76,10 @@ func (r *Reader) judge(p *point) {
 	}
 	_, label, _ := likeliest(odds)
 	p.kind = kinds[label]
+	// "..., right?" that makes no point of its own only asks.
+	if p.Opening.Has(clause.Tag) && p.salience < salient {
+		p.kind, p.Question, p.Text = graphcore.Question, true, p.Text+"?"
+	}
 }
 
 // declaredKind is the kind that the speaker gave a point in so many words.
@@ -108,7 +112,7 @@ func (p *point) allowedKinds() labels {
 		}
 	}
 	switch {
-	case len(p.content) == 0 && (!p.Question || len(p.Words) < 3), chatter > 0 && 2*chatter >= len(p.content),
+	case len(p.content) == 0 && (!p.Question || len(p.Words) < 3), chatter > 0 && chatter >= len(p.content)-1 && !(p.Question && len(p.Words) > 6),
 		p.Markers.Has(clause.Procedure) && len(p.content) < 6,
 		utf8.RuneCountInString(p.Text) > graphcore.MaxNodeNameLength:
 		return 0
@@ -130,8 +134,21 @@ func (p *point) mayDecide() bool {
 	if p.Trailing || p.Opening.Has(clause.Opinion|clause.Suppose|clause.Tag|clause.Reason|clause.Example) || p.Words[0].Class.Has(clause.Condition) {
 		return false
 	}
-	return p.Opening.Has(clause.Lets|clause.Wrap) || p.Markers.Has(clause.Commit) || p.message.cues.Has(clause.Decide) ||
-		p.index > 0 && p.message.points[p.index-1].kind == graphcore.Decision
+	if p.Class.Has(clause.Duty) && !p.message.afterDecision {
+		return false
+	}
+	return p.Opening.Has(clause.Lets) || p.Markers.Has(clause.Commit) || p.message.cues.Has(clause.Wrap|clause.Decide) || p.message.afterDecision || p.commits()
+}
+
+// commits holds for "we keep it" and "we'll keep it", and not for "we could" or "we did".
+func (p *point) commits() bool {
+	for _, w := range p.Words[:min(len(p.Words), 3)] {
+		if w.Class.Has(clause.Finite) {
+			plain := !w.Class.Has(clause.Auxiliary|clause.Past|clause.Modal|clause.Duty) || w.Class.Has(clause.Future)
+			return plain && (w.Class | p.Words[0].Class).Has(clause.Group)
+		}
+	}
+	return false
 }
 
 func (p *point) cues() clause.Cue { return p.Opening | p.Markers }
@@ -147,13 +164,17 @@ func (p *point) count(kind graphcore.EdgeType) (n int) {
 }
 
 // sources gives the points that speak for a message, in order: the salient
-// ones, or else the best of the rest.
+// ones or else the best of the rest, and always one that is no question.
 func (m *message) sources() []*point {
 	ranked := slices.DeleteFunc(slices.Clone(m.points), func(p *point) bool { return p.kind == "" })
 	slices.SortStableFunc(ranked, func(a, b *point) int { return cmp.Compare(b.salience, a.salience) })
 	kept := min(len(ranked), 1)
 	for kept < len(ranked) && ranked[kept].salience >= salient && (kept < maxSources || ranked[kept].Opening.Has(clause.Motion)) {
 		kept++
+	}
+	states := func(p *point) bool { return p.kind != graphcore.Question }
+	if i := slices.IndexFunc(ranked, states); i >= kept {
+		ranked[kept], kept = ranked[i], kept+1
 	}
 	ranked = ranked[:kept]
 	slices.SortFunc(ranked, func(a, b *point) int { return a.index - b.index })

@@ -24,6 +24,8 @@ type Reader struct {
 	members  members
 	nouns    map[string]*noun
 	gists    map[string]*point // the remembered nodes, for paraphrases to find
+	decision *message          // the last that held one
+	opening  *message          // the last whose question opened a debate
 	features features          // scratch space
 
 	// weigh, if set, is shown each choice of a link before it is made. The trainer learns from these.
@@ -42,6 +44,8 @@ type message struct {
 	addressed []string // member ids
 	parent    *message // what it replies to
 	nouns     []*noun
+
+	afterDecision bool // its author has just stated a decision, in it or shortly before
 }
 
 // NewReader returns a Reader for a room in the given language, such as "es".
@@ -84,8 +88,11 @@ func (r *Reader) listen(turn graphcore.Turn) *message {
 	}
 	slices.Sort(m.content)
 	m.content = slices.Compact(m.content)
+	m.afterDecision = r.decision != nil && r.decision.Author == m.Author && m.number-r.decision.number <= 3
 	for _, p := range m.points {
-		r.judge(p)
+		if r.judge(p); p.kind == graphcore.Decision && p.salience >= salient {
+			r.decision, m.afterDecision = m, true
+		}
 	}
 	return m
 }

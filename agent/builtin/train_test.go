@@ -32,7 +32,7 @@ func TestRetrain(t *testing.T) {
 	}
 	molweni, _ := linkCorpus(t, "molweni")
 	ami, _ := linkCorpus(t, "ami")
-	for name, m := range train(debatesIn(t, "dev"), slices.Concat(molweni, ami)).byName() {
+	for name, m := range train(developmentDebates(t), slices.Concat(molweni, ami)).byName() {
 		if err := os.WriteFile(filepath.Join("weights", name+".tsv"), []byte(m.format()), 0o644); err != nil {
 			t.Fatal(err)
 		}

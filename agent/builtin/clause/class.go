@@ -50,6 +50,7 @@ const (
 	Link     // a URL
 	Capital  // capitalised in mid-sentence, or an acronym
 	Quantity // a number with a unit of money, share or size
+	Digits   // a number in figures
 	Unknown  // not in the lexicon
 
 	closed = Determiner | Subject | Clitic | Function | Auxiliary | Preposition | Conjunction | Condition | Wh
@@ -62,6 +63,7 @@ var classNames = map[string]Class{
 	"future": Future, "past": Past, "negation": Negation, "light": Light, "comparative": Comparative, "good": Good,
 	"bad": Bad, "number": Number, "measure": Measure, "time": Time, "vague": Vague, "chatter": Chatter, "filler": Filler,
 	"base": Base, "finite": Finite, "name": Name, "link": Link, "capital": Capital, "quantity": Quantity,
+	"digits": Digits,
 }
 
 // Has reports whether c holds any of the given classes.
@@ -93,6 +95,7 @@ const (
 	Suppose // "what if we": a proposal, though it ends in a question mark
 	Lets
 	Report // "the data shows"
+	Aside  // "I should add that"
 	Source // "last year", "according to"
 	Decide
 	Commit // "we'll go with"
@@ -108,7 +111,7 @@ const (
 var cueNames = map[string]Cue{
 	"wrap": Wrap, "yes": Yes, "no": No, "agree": Agree, "concede": Concede, "object": Object, "contrast": Contrast,
 	"worry": Worry, "add": Add, "example": Example, "reason": Reason, "conclude": Conclude, "alternative": Alternative,
-	"opinion": Opinion, "propose": Propose, "suppose": Suppose, "lets": Lets, "report": Report, "source": Source,
+	"opinion": Opinion, "propose": Propose, "suppose": Suppose, "lets": Lets, "report": Report, "aside": Aside, "source": Source,
 	"decide": Decide, "commit": Commit, "motion": Motion, "ask": Ask, "topic": Topic, "tag": Tag, "scope": Scope,
 	"unsure": Unsure, "procedure": Procedure,
 }

@@ -31,6 +31,7 @@ type cutter struct {
 	sentence []Word
 	carried  Cue // from openers that no clause has followed yet, as in "I disagree. It is slow."
 	seen     Cue
+	start    int // of the clause being cut
 }
 
 func (c *cutter) cut(clauses []Clause) []Clause {
@@ -41,6 +42,7 @@ func (c *cutter) cut(clauses []Clause) []Clause {
 		if start == len(c.sentence) {
 			break
 		}
+		c.start = start
 		end, next, joint := len(c.sentence), len(c.sentence), Cue(0)
 		if !c.carried.Has(Motion | Topic) {
 			end, next, joint = c.clauseEnd(start)
@@ -116,8 +118,16 @@ func (c *cutter) frame(at int) (int, Cue) {
 		if word.Class.Has(Negation|Condition) || word.enclosed {
 			break
 		}
-		if length, cue := c.markers.match(words, i); cue.Has(Report) && i+length < len(words) {
-			return i + length, Report
+		if length, cue := c.markers.match(words, i); cue.Has(Report|Aside) && i+length < len(words) {
+			if cue.Has(Report) {
+				return i + length, Report
+			}
+			if c.isAside(words[:i+length]) && hasClass(words[i+length:], Finite) {
+				if hasClass(words[:i], Bad) {
+					return i + length, Worry
+				}
+				return i + length, Opinion
+			}
 		}
 		if word.pause == noPause {
 			continue
@@ -137,6 +147,16 @@ func (c *cutter) frame(at int) (int, Cue) {
 	return 0, 0
 }
 
+// isAside reports whether words that end in "that" only announce the speaker's
+// own point. What others think, and what is merely possible, must stay in the clause.
+func (c *cutter) isAside(words []Word) bool {
+	first, verb := words[0], words[len(words)-2]
+	if verb.Class.Has(Auxiliary) {
+		return len(words) > 2 && len(words) <= 8 && !c.asksAt(0) && (hasClass(words, Vague|Self|Bad) || first.Key == "lo" || first.Key == "what")
+	}
+	return c.spanish && !verb.Class.Has(Base) || hasClass(words, Self) || first.Key == "it's" || hasClass(words, Duty)
+}
+
 // hedges may go when a modal verb carries their doubt: "maybe we could".
 var hedges = map[string]bool{"maybe": true, "perhaps": true, "quizas": true, "quiza": true, "igual": true}
 
@@ -149,7 +169,7 @@ func (c *cutter) clauseEnd(start int) (end, next int, cue Cue) {
 	if words[start].Class.Has(Condition) && !c.asksAt(start) {
 		needed = 2
 	}
-	if words[start].Class.Has(Base) || c.carried.Has(Lets|Propose|Decide|Example) {
+	if lead := words[min(start+1, len(words)-1)]; words[start].Class.Has(Base|Verb) || words[start].Class.Has(Light) && lead.Class.Has(Base) || c.carried.Has(Lets|Propose|Decide|Example) {
 		verbs = 1
 	}
 	var sofar Class
@@ -170,7 +190,8 @@ func (c *cutter) clauseEnd(start int) (end, next int, cue Cue) {
 		if length == 0 && before.pause == noPause || len(rest) == 0 || c.narrows(rest) {
 			continue
 		}
-		whole := verbs >= needed
+		// Five words that do not start like a phrase most likely hold a verb that the lexicon lacks.
+		whole := verbs >= needed || needed == 1 && i-start >= 5 && !words[start].Class.Has(Preposition|Adverb)
 		switch {
 		case length == 0 && words[i].asks, length == 0 && before.pause >= colon && whole:
 			return i, i, 0
@@ -189,7 +210,7 @@ func (c *cutter) clauseEnd(start int) (end, next int, cue Cue) {
 				return i, i + length, cue
 			}
 		case cue.Has(Reason) && before.Class.Has(Negation|Light|Adverb) && before.pause == noPause && (before.Class.Has(Negation) || c.narrows(words[i-1:]) || before.Key == "just"):
-		case hasClass(rest, Finite) && !rest[0].Class.Has(Preposition), c.opensAgain(i + length):
+		case (hasClass(rest, Finite) || before.pause != noPause && len(rest) > 3) && !rest[0].Class.Has(Preposition), c.opensAgain(i + length):
 			return i, i + length, cue
 		}
 	}
@@ -217,7 +238,9 @@ func (c *cutter) followsComma(at int) bool {
 	if rest[0].Class.Has(Conjunction) {
 		return false
 	}
-	return c.opensAgain(at) || c.standsAlone(rest) || len(rest) > 2 && rest[0].Class.Has(Base) && rest[0].Class.Has(Verb) && !c.spanish
+	// A long last stretch that starts with a subject has a verb, even if the lexicon lacks it.
+	unlisted := len(rest) >= 5 && rest[len(rest)-1].pause != comma && rest[0].Class.Has(Determiner|Subject|Number) && !rest[0].Class.Has(Preposition|Negation) && !hasClass(rest[:4], Conjunction) && c.sentence[max(at-3, 0)].pause == noPause
+	return c.opensAgain(at) || c.standsAlone(rest) || unlisted || len(rest) > 2 && rest[0].Class.Has(Base) && rest[0].Class.Has(Verb) && !c.spanish
 }
 
 // opensAgain reports whether an opener that announces a new point starts at words[at].
@@ -256,14 +279,26 @@ func (c *cutter) asksAt(at int) bool {
 		return w.Class.Has(Wh) && (marked || unpunctuated && w.Key != "donde") || w.Key == "por" && next.Key == "qué"
 	case w.Class.Has(Wh):
 		inverted := w.Class.Has(Auxiliary) || next.Class.Has(Auxiliary) && !next.Class.Has(Subject) && w.Key != "which"
-		measured := w.Key == "how" && !next.Class.Has(Subject|Determiner)
+		// "What we need is time" has two verbs; "where to find it" and "what drivers are installed" have fewer.
+		measured := !w.Class.Has(Condition) && w.Key != "which" && next.Key != "a" && next.Key != "an" && countFinite(c.sentence[at:]) < 2 && at == c.start
 		return marked && (inverted || !w.Class.Has(Condition) && !next.Class.Has(Subject)) || unpunctuated && (inverted || measured)
+	case w.Key == "anyone" || w.Key == "anybody" || w.Key == "any":
+		return marked || unpunctuated && (next.Key == "know" || next.Key == "knows" || strings.HasPrefix(next.Key, "idea"))
 	case w.Class.Has(Auxiliary) && !w.Class.Has(Subject):
 		pronoun := next.Class.Has(Subject) && !next.Class.Has(Auxiliary)
 		imperative := strings.HasPrefix(w.Key, "do") && w.Key != "does" && next.Class.Has(Anaphor) && next.Key != "they" || w.Key == "have" && !pronoun
 		return marked || !imperative && (pronoun || unpunctuated && next.Class.Has(Determiner) && !w.Class.Has(Negation|Past))
 	}
 	return false
+}
+
+func countFinite(words []Word) (n int) {
+	for _, w := range words[:min(len(words), 2*lookahead)] {
+		if w.Class.Has(Finite) {
+			n++
+		}
+	}
+	return n
 }
 
 func upToPause(words []Word) []Word {

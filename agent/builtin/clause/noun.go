@@ -55,8 +55,10 @@ func (c Clause) nounRunEnd(start int) int {
 	return end
 }
 
+var degrees = map[string]bool{"more": true, "less": true, "most": true, "least": true, "fewer": true, "mas": true, "menos": true}
+
 func isNominal(w Word) bool {
-	return w.Stem != "" && len(w.Key) > 1 && !w.Class.Has(Verb|Number|Comparative)
+	return w.Stem != "" && len(w.Key) > 1 && !w.Class.Has(Verb|Number) && !degrees[w.Key]
 }
 
 func (c Clause) noun(text string, from, to int) (Noun, bool) {

@@ -2,6 +2,8 @@ package clause
 
 import "strings"
 
+var perfects = map[string]bool{"has": true, "have": true, "we've": true, "i've": true, "ha": true, "han": true, "hemos": true, "he": true}
+
 // markVerbs decides which words are verbs in this sentence. Most English verbs
 // are nouns too, and many Spanish ones, so it goes by their neighbours.
 func (l *lexicon) markVerbs(words []Word) {
@@ -22,6 +24,10 @@ func (l *lexicon) markVerbs(words []Word) {
 		default:
 			w.Class |= englishVerb(before, *w, after, headed)
 		}
+		// "has broken" and "se ha roto" report the past, as "broke" does.
+		if w.Class.Has(Verb) && w.Class.Has(Participle) && perfects[before.Key] {
+			w.Class |= Past
+		}
 		if w.Stem != "" && !w.Class.Has(Verb) {
 			w.Class &^= Past | Group | You | Modal
 		}
@@ -41,7 +47,7 @@ func englishVerb(before, w, after Word, headed bool) Class {
 	const finite = Verb | Finite
 	opens := before.Key == "" || before.Class.Has(Conjunction)
 	afterSubject := before.Class.Has(Subject) && !before.Class.Has(Auxiliary) && (!headed || before.Class.Has(Self|Group) || before.Key == "they")
-	afterNoun := before.Stem != "" && !before.Class.Has(Verb|Adjective|Number) || before.Class.Has(Name)
+	afterNoun := before.Stem != "" && !before.Class.Has(Verb|Adjective) || before.Class.Has(Name)
 	takesObject := after.Class.Has(Determiner|Number|Anaphor|Comparative) || after.Class.Has(Function) && after.Class.Has(Self|Group)
 	nounFollows := after.Class.Has(Auxiliary) && !after.Class.Has(Subject) || after.Key == "of"
 	plural := strings.HasSuffix(before.Key, "s") && !strings.HasSuffix(before.Key, "ss") || before.Key == "people"
@@ -66,10 +72,10 @@ func englishVerb(before, w, after Word, headed bool) Class {
 		if w.Class.Has(Base) {
 			return Verb
 		}
-	case before.Class.Has(Determiner | Preposition | Number):
+	case before.Class.Has(Determiner|Preposition) || before.Class.Has(Number) && !w.Class.Has(SeldomNoun):
 	case opens && w.Class.Has(Base|Past) && !nounFollows && (w.Class.Has(SeldomNoun) || takesObject):
 		return Verb
-	case w.Class.Has(SeldomNoun):
+	case w.Class.Has(SeldomNoun), w.Class.Has(Past) && !headed && afterNoun:
 		if headed {
 			return Verb
 		}

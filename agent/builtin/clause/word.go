@@ -43,10 +43,11 @@ func scan(text string) []Word {
 	gapStart, depth := 0, 0
 	closeGap := func(end int) {
 		gap := text[gapStart:end]
+		wasEnclosed := depth > 0
 		depth = nesting(depth, gap)
 		if len(words) > 0 {
 			last := &words[len(words)-1]
-			last.pause, last.enclosed = pauseOf(gap, last.Key, text[end:]), depth > 0
+			last.pause, last.enclosed = pauseOf(gap, last.Key, text[end:]), wasEnclosed && depth > 0
 		}
 	}
 	for at := 0; at < len(text); {
@@ -236,9 +237,9 @@ func (l *lexicon) guess(key string) Class {
 	switch {
 	case digits != "" && unicode.IsDigit(rune(digits[0])):
 		if strings.ContainsAny(key, "%$€£") || strings.HasSuffix(key, "k") || strings.HasSuffix(key, "x") || strings.HasSuffix(key, "ms") {
-			return Number | Quantity
+			return Number | Digits | Quantity
 		}
-		return Number
+		return Number | Digits
 	case l.spanish && ends("mente"), !l.spanish && ends("ally", "ely", "tly", "sly", "dly", "gly", "kly", "rly", "nly", "ully", "ably", "ibly", "sily") && !ends("weekly", "yearly", "quarterly"):
 		return Adverb
 	case l.spanish && ends("ó", "aron", "ieron", "aban"):

@@ -82,7 +82,7 @@ func (c *cutter) wording(words []Word) string {
 // balance takes in the bracket or quotation mark that touches either end of a
 // clause, where its partner is inside the clause.
 func (c *cutter) balance(text string, start, end int) string {
-	before, after := c.text[:start], strings.TrimLeft(c.text[end:], ".?!")
+	before, after := c.text[:start], strings.TrimLeft(c.text[end:], ".?! ")
 	for _, pair := range [][2]string{{"(", ")"}, {"[", "]"}, {"“", "”"}, {"«", "»"}, {`"`, `"`}, {"`", "`"}} {
 		opened, shut := strings.Count(text, pair[0]), strings.Count(text, pair[1])
 		odd := pair[0] == pair[1] && opened%2 == 1

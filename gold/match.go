@@ -1,0 +1,186 @@
+package gold
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/synapse-rooms/synapse/graphcore"
+)
+
+// pairing is a one-to-one match of nodes with entities.
+type pairing struct {
+	options [][]int // for each node, the entities that it may hit
+	nodeOf  map[int]int
+}
+
+// matchEntities gives the entity id that each hitting node stands for, by node
+// id. Aliases can overlap, so it finds the most hits that use each entity once.
+// Hits whose types agree are made first.
+func matchEntities(nodes []graphcore.ExportNode, entities []Entity, typed bool) map[string]string {
+	byName := map[string][]int{}
+	for i, e := range entities {
+		name := graphcore.NormalizeName(e.Name)
+		byName[name] = append(byName[name], i)
+	}
+	for i, e := range entities {
+		for _, alias := range e.Aliases {
+			name := graphcore.NormalizeName(alias)
+			byName[name] = append(byName[name], i)
+		}
+	}
+	p := pairing{options: make([][]int, len(nodes)), nodeOf: map[int]int{}}
+	paired := make([]bool, len(nodes))
+	pass := func(sameType bool) {
+		for i, n := range nodes {
+			for _, e := range byName[graphcore.NormalizeName(n.Name)] {
+				if (entities[e].Type == n.Type) == sameType {
+					p.options[i] = append(p.options[i], e)
+				}
+			}
+		}
+		for i := range nodes {
+			paired[i] = paired[i] || p.seat(i, map[int]bool{})
+		}
+	}
+	if pass(true); !typed {
+		pass(false)
+	}
+	hits := map[string]string{}
+	for e, n := range p.nodeOf {
+		hits[nodes[n].ID] = entities[e].ID
+	}
+	return hits
+}
+
+// seat finds a node an entity, moving other nodes to their other options if it must.
+func (p pairing) seat(node int, tried map[int]bool) bool {
+	for _, mayMove := range []bool{false, true} {
+		for _, e := range p.options[node] {
+			holder, taken := p.nodeOf[e]
+			if taken && mayMove && !tried[e] {
+				tried[e] = true
+				taken = !p.seat(holder, tried)
+			}
+			if !taken {
+				p.nodeOf[e] = node
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// item is an entity, a relation or a link, on either side of a comparison.
+type item struct {
+	key  string // equal for a hit; empty for an item that can hit nothing
+	kind string // its node or edge type
+	text string
+	turn int
+}
+
+// comparison holds the items of both sides.
+type comparison struct{ gold, found []item }
+
+// each calls visit for every item, and says whether it is a hit. Each gold item is used once.
+func (c comparison) each(visit func(it item, inGold, hit bool)) {
+	side := func(items, others []item, inGold bool) {
+		unused := map[string]int{}
+		for _, other := range others {
+			unused[other.key]++
+		}
+		for _, it := range items {
+			visit(it, inGold, it.key != "" && unused[it.key] > 0)
+			unused[it.key]--
+		}
+	}
+	side(c.gold, c.found, true)
+	side(c.found, c.gold, false)
+}
+
+// compareGraph lines up a graph with graph gold.
+func compareGraph(d Debate, graph graphcore.Export, filter Filter, typed bool) (entities, relations comparison) {
+	kept := slices.DeleteFunc(slices.Clone(d.Entities), func(e Entity) bool { return !filter.keepsNode(d, e.Type) })
+	nodes := slices.DeleteFunc(slices.Clone(graph.Nodes), func(n graphcore.ExportNode) bool { return !filter.keepsNode(d, n.Type) })
+	hits := matchEntities(nodes, kept, typed)
+	goldEnds, foundEnds := map[string]item{}, map[string]item{}
+	for _, e := range kept {
+		goldEnds[e.ID] = item{"#" + e.ID, string(e.Type), e.Name, e.FirstTurn}
+		entities.gold = append(entities.gold, goldEnds[e.ID])
+	}
+	for _, n := range nodes {
+		it := item{"", string(n.Type), n.Name, firstTurn(d, n.Sources)}
+		if id, hit := hits[n.ID]; hit {
+			it.key = "#" + id
+		}
+		foundEnds[n.ID], entities.found = it, append(entities.found, it)
+	}
+	relate := func(items []item, ends map[string]item, kind graphcore.EdgeType, fromID, toID string, turn int) []item {
+		from, hasFrom := ends[fromID]
+		to, hasTo := ends[toID]
+		if !hasFrom || !hasTo || !filter.keepsEdge(d, kind) {
+			return items
+		}
+		it := item{"", string(kind), fmt.Sprintf("%q → %q", from.text, to.text), turn}
+		if from.key != "" && to.key != "" {
+			it.key = edgeKey(kind, from.key, to.key, typed)
+		}
+		return append(items, it)
+	}
+	for _, r := range d.Relations {
+		relations.gold = relate(relations.gold, goldEnds, r.Type, r.From, r.To, r.Turn)
+	}
+	for _, e := range graph.Edges {
+		relations.found = relate(relations.found, foundEnds, e.Type, e.From, e.To, firstTurn(d, e.Sources))
+	}
+	return entities, relations
+}
+
+// compareLinks lines up a graph with link gold. An edge stands for the link
+// between the first source turns of its ends, and equal links count once.
+func compareLinks(d Debate, graph graphcore.Export, filter Filter, typed bool) comparison {
+	distinct := func(links []Link) (items []item) {
+		seen := map[string]bool{}
+		for _, l := range links {
+			key := edgeKey(l.Type, l.From, l.To, typed)
+			if filter.keepsEdge(d, l.Type) && !seen[key] {
+				seen[key] = true
+				items = append(items, item{key, string(l.Type), fmt.Sprintf("turn %d → turn %d", l.From, l.To), l.From})
+			}
+		}
+		return items
+	}
+	turnOf := map[string]int{}
+	for _, n := range graph.Nodes {
+		if len(n.Sources) > 0 {
+			turnOf[n.ID] = firstTurn(d, n.Sources)
+		}
+	}
+	var found []Link
+	for _, e := range graph.Edges {
+		from, hasFrom := turnOf[e.From]
+		to, hasTo := turnOf[e.To]
+		if hasFrom && hasTo {
+			found = append(found, Link{e.Type, from, to})
+		}
+	}
+	return comparison{distinct(d.Links), distinct(found)}
+}
+
+func edgeKey(kind graphcore.EdgeType, from, to any, typed bool) string {
+	if !typed {
+		kind = ""
+	}
+	return fmt.Sprintf("%s %q %q", kind, fmt.Sprint(from), fmt.Sprint(to))
+}
+
+// firstTurn gives the gold's number for the earliest source, or 0.
+func firstTurn(d Debate, sources []graphcore.ExportSource) int {
+	if len(sources) == 0 {
+		return 0
+	}
+	turn := slices.MinFunc(sources, func(a, b graphcore.ExportSource) int { return a.Turn - b.Turn }).Turn
+	if turn < 1 || turn > len(d.Turns) {
+		return turn
+	}
+	return d.Turns[turn-1].N
+}
