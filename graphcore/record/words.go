@@ -17,8 +17,8 @@ type counted struct{ one, many phrase }
 type language bool
 
 func languageOf(room graphcore.Room) language {
-	tag := strings.ToLower(room.Language)
-	return tag == "es" || strings.HasPrefix(tag, "es-") || strings.HasPrefix(tag, "es_")
+	primary, _, _ := strings.Cut(room.Language, "-")
+	return language(strings.EqualFold(primary, "es"))
 }
 
 func (spanish language) say(p phrase, values ...string) string {
