@@ -2,13 +2,17 @@ package main
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"path/filepath"
 
 	"github.com/adrg/xdg"
 	"go.uber.org/zap"
 
+	"github.com/synapse-rooms/synapse/syncd/catalog"
 	"github.com/synapse-rooms/synapse/syncd/store"
 	"github.com/synapse-rooms/synapse/syncd/store/badgerstore"
+	"github.com/synapse-rooms/synapse/syncd/store/natsstore"
 )
 
 // dataFlags are shared by the commands that use the data folder.
@@ -26,10 +30,53 @@ func (f dataFlags) dir() string {
 
 // storageFlags are shared by the commands that open the store.
 type storageFlags struct {
-	dataFlags `embed:""`
+	dataFlags    `embed:""`
+	NATS         string `name:"nats" group:"Cluster" placeholder:"URL" help:"Keep the data in NATS JetStream, as one node of a cluster. Separate several URLs with commas; put one that holds a password in SYNAPSE_NATS."`
+	NATSCreds    string `name:"nats-creds" group:"Cluster" type:"path" placeholder:"FILE" help:"A NATS .creds file."`
+	NATSCA       string `name:"nats-ca" group:"Cluster" type:"path" placeholder:"FILE" help:"Require TLS, and trust this PEM certificate authority for NATS."`
+	NATSCert     string `name:"nats-cert" group:"Cluster" type:"path" placeholder:"FILE" and:"nats-cert" help:"A PEM client certificate for NATS."`
+	NATSKey      string `name:"nats-key" group:"Cluster" type:"path" placeholder:"FILE" and:"nats-cert" help:"The client certificate's PEM private key."`
+	NATSReplicas int    `name:"nats-replicas" group:"Cluster" placeholder:"N" help:"How many NATS servers hold the data, when it is first made (default: 3, or 1 on a lone server)."`
 }
 
 // open opens the store that the flags name.
-func (f storageFlags) open(_ context.Context, logger *zap.Logger) (store.Store, error) {
-	return badgerstore.Open(filepath.Join(f.dir(), "store"), badgerstore.Options{Logger: logger})
+func (f storageFlags) open(ctx context.Context, logger *zap.Logger) (store.Store, error) {
+	if f.NATS == "" {
+		if f != (storageFlags{dataFlags: f.dataFlags}) {
+			return nil, errors.New("the --nats-* flags need --nats URL")
+		}
+		return badgerstore.Open(filepath.Join(f.dir(), "store"), badgerstore.Options{Logger: logger})
+	}
+	if f.NATSReplicas < 0 || f.NATSReplicas > 5 {
+		return nil, errors.New("--nats-replicas must be from 1 to 5")
+	}
+	return natsstore.Open(ctx, f.NATS, natsstore.Options{
+		Credentials: f.NATSCreds, CA: f.NATSCA, Cert: f.NATSCert, Key: f.NATSKey, Replicas: f.NATSReplicas, Logger: logger,
+	})
+}
+
+// nodeFlags are a server's storage flags.
+type nodeFlags struct {
+	storageFlags `embed:""`
+	// It has no variable: left in a service's settings, it would turn the check off.
+	ReplaceKey bool `group:"Cluster" env:"-" help:"Make SYNAPSE_KEY the cluster's server key, in place of the one it has."`
+}
+
+// serverKey makes no key for a node of a cluster, where all need the same one.
+func (f nodeFlags) serverKey(ctx context.Context, s store.Store) (string, error) {
+	if f.NATS == "" {
+		return f.keyOrNew()
+	}
+	key, err := f.key()
+	if err != nil {
+		return "", err
+	}
+	if key == "" {
+		return "", fmt.Errorf("the nodes of a cluster share one server key: set %s to the same long random text on each (`openssl rand -hex 20` makes one)", keyVariable)
+	}
+	err = catalog.AgreeOnKey(ctx, s, key, f.ReplaceKey)
+	if errors.Is(err, catalog.ErrOtherKey) {
+		err = fmt.Errorf("%w: set %s as on the other nodes, or change the cluster's with --replace-key", err, keyVariable)
+	}
+	return key, err
 }

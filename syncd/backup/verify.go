@@ -25,7 +25,7 @@ var (
 
 // Verified is a backup that has been read to its end and matches its checksum.
 type Verified struct {
-	Rooms, Documents, Changes int
+	Rooms, PlainDocuments, Changes int
 	// Size is in bytes.
 	Size int64
 
@@ -61,6 +61,9 @@ func Verify(r io.Reader) (*Verified, error) {
 			err = json.Unmarshal(payload, &v.contents)
 		case kind == kindDocument && store.DocID(payload).Valid():
 			v.sections = append(v.sections, section{doc: store.DocID(payload), start: in.offset, end: in.offset})
+			if _, isRoom := v.contents.Rooms[string(payload)]; !isRoom {
+				v.PlainDocuments++
+			}
 		case kind == kindRecord && len(v.sections) > 0:
 			changes, err = store.Unpack(changes[:0], payload)
 			v.Changes += len(changes)
@@ -69,7 +72,7 @@ func Verify(r io.Reader) (*Verified, error) {
 			if _, _, err := in.next(); !errors.Is(err, io.EOF) {
 				return nil, ErrDamaged
 			}
-			v.Rooms, v.Documents, v.Size = v.contents.LiveRooms(), len(v.sections), in.offset
+			v.Rooms, v.Size = v.contents.LiveRooms(), in.offset
 			return v, nil
 		default:
 			return nil, ErrDamaged

@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/url"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -87,6 +88,10 @@ func Open(ctx context.Context, urls string, o Options) (_ *Store, err error) {
 	s := &Store{patience: cmp.Or(o.Patience, DefaultPatience), logger: cmp.Or(o.Logger, zap.NewNop()), open: map[*log]struct{}{}}
 	s.logs, s.values = stream{s: s, name: logStream}, stream{s: s, name: valueStream}
 	if s.conn, err = nats.Connect(urls, s.connectOptions(o)...); err != nil {
+		if _, malformed := errors.AsType[*url.Error](err); malformed {
+			// That error would repeat the URL, password and all.
+			return nil, errors.New("--nats must read like nats://USER:PASSWORD@HOST:4222, with any special characters percent-encoded")
+		}
 		return nil, fmt.Errorf("cannot connect to NATS (check --nats, and the --nats-* flags for credentials and TLS): %w", err)
 	}
 	s.ctx, s.stop = context.WithCancelCause(context.Background())
