@@ -40,3 +40,12 @@ tasks:
     deps: [npm, wasm]
     dir: webclient
     cmd: npm test -- {{.CLI_ARGS}}
+
+  wasm:
+    desc: Build graphcore for the browser
+    run: once
+    env: { GOOS: js, GOARCH: wasm }
+    cmds:
+      # These flags keep the folder and the commit out of the file, so one Go release always builds the same bytes.
+      - go build -trimpath -buildvcs=false -ldflags='-s -w -buildid=' -o webclient/src/core/generated/graphcore.wasm ./graphcore/wasm
+      - cat "$(go env GOROOT)/lib/wasm/wasm_exec.js" > webclient/src/core/generated/wasm_exec.js

@@ -156,7 +156,11 @@ func (p *Patcher) Next() Patch {
 		patch.Members = append(patch.Members, PatchMember{m.id, v.MemberName(m.id), m.person})
 		p.patchNode(&patch, m.person, m.shown)
 	}
+	moved := map[string]bool{} // the copy sorts topics by their nodes' clocks
 	for _, n := range c.nodes {
+		if had := p.nodes[n.id]; had != nil && n.shown != nil && had.Clock != n.shown.Clock {
+			moved[n.id] = true
+		}
 		if p.patchNode(&patch, n.id, n.shown) {
 			// A notice quotes both ends of its edge.
 			for _, b := range n.bundles {
@@ -169,7 +173,7 @@ func (p *Patcher) Next() Patch {
 	for _, id := range c.edges {
 		p.patchEdge(&patch, id)
 	}
-	p.patchTopics(&patch, c.nodes)
+	p.patchTopics(&patch, c.nodes, moved)
 	if c.reviews {
 		for _, r := range v.reviews {
 			if shown := v.showReview(r); shown != p.reviews[r.id] {
@@ -244,7 +248,7 @@ func (p *Patcher) patchEdge(patch *Patch, id string) {
 }
 
 // patchTopics outlines again the parts of the graph that are connected to the changed nodes.
-func (p *Patcher) patchTopics(patch *Patch, changed []*node) {
+func (p *Patcher) patchTopics(patch *Patch, changed []*node, moved map[string]bool) {
 	reached := make(map[*node]bool, len(changed))
 	for len(changed) > 0 {
 		n := changed[len(changed)-1]
@@ -260,7 +264,7 @@ func (p *Patcher) patchTopics(patch *Patch, changed []*node) {
 	for _, topic := range p.view.outlineOf(slices.Collect(maps.Keys(reached))) {
 		delete(reached, p.view.nodes[topic.ID])
 		had, ok := p.topics[topic.ID]
-		patch.Topics.note(p.topics, topic.ID, topic, true, ok && reflect.DeepEqual(had, topic))
+		patch.Topics.note(p.topics, topic.ID, topic, true, ok && !moved[topic.ID] && reflect.DeepEqual(had, topic))
 	}
 	for n := range reached {
 		patch.Topics.note(p.topics, n.id, OutlineItem{}, false, false)

@@ -1,17 +1,17 @@
 // The shape of a room as graphcore folds it. The Go side is graphcore/shown.go and graphcore/patch.go.
 
-export const NODE_TYPES = ['Claim', 'Concept', 'Question', 'Evidence', 'Person', 'Decision'] as const;
-export const EDGE_TYPES = ['SUPPORTS', 'CONTRADICTS', 'ELABORATES', 'ANSWERS', 'PROPOSED_BY', 'RESOLVES'] as const;
+export const NODE_TYPES = ["Claim", "Concept", "Question", "Evidence", "Person", "Decision"] as const;
+export const EDGE_TYPES = ["SUPPORTS", "CONTRADICTS", "ELABORATES", "ANSWERS", "PROPOSED_BY", "RESOLVES"] as const;
 export type NodeType = (typeof NODE_TYPES)[number];
 export type EdgeType = (typeof EDGE_TYPES)[number];
 /** The types that a review may make. The other two follow from who wrote a message. */
-export type WritableNodeType = Exclude<NodeType, 'Person'>;
-export type WritableEdgeType = Exclude<EdgeType, 'PROPOSED_BY'>;
+export type WritableNodeType = Exclude<NodeType, "Person">;
+export type WritableEdgeType = Exclude<EdgeType, "PROPOSED_BY">;
 
 /** In characters. Composing anything longer is refused. */
 export const LIMITS = { message: 16_000, title: 200, name: 100, nodeName: 1_000, reason: 2_000 } as const;
 
-export type Section = 'room' | 'members' | 'messages' | 'readings' | 'reviews';
+export type Section = "room" | "members" | "messages" | "readings" | "reviews";
 
 /** One string of the room document. `key` is the member id, in `members`. */
 export interface Entry {
@@ -39,7 +39,7 @@ export interface Member {
   readonly person: string;
 }
 
-export type MessageState = 'unread' | 'provisional' | 'read' | 'failed';
+export type MessageState = "unread" | "provisional" | "read" | "failed";
 
 export interface Message {
   readonly id: string;
@@ -64,7 +64,7 @@ export interface Source {
 }
 
 /** Only a Decision is `accepted` or `superseded`. Rejected items stay in the view, so that they can be restored. */
-export type Status = 'proposed' | 'confirmed' | 'rejected' | 'accepted' | 'superseded';
+export type Status = "proposed" | "confirmed" | "rejected" | "accepted" | "superseded";
 
 export interface Acceptance {
   readonly review: string;
@@ -120,7 +120,7 @@ export interface GraphEdge extends Item {
 }
 
 /** What an outline item is to its parent. A `topic` has no parent. */
-export type OutlineRole = 'topic' | 'option' | 'for' | 'against' | 'detail' | 'decision';
+export type OutlineRole = "topic" | "option" | "for" | "against" | "detail" | "decision";
 
 export interface OutlineItem {
   /** A node id. */
@@ -150,26 +150,27 @@ export interface Notice {
 
 /** What a person asks for. The core adds the author, the clock, `seen`, the accepted wording and new items' ids. */
 export type ReviewAction =
-  | { readonly action: 'confirm' | 'reject' | 'accept'; readonly item: string }
-  | { readonly action: 'rename'; readonly item: string; readonly name: string }
-  | { readonly action: 'retype'; readonly item: string; readonly type: WritableNodeType | WritableEdgeType }
-  | { readonly action: 'merge'; readonly item: string; readonly into: string }
-  | { readonly action: 'add'; readonly node: { readonly type: WritableNodeType; readonly name: string } }
+  | { readonly action: "confirm" | "reject" | "accept"; readonly item: string }
+  | { readonly action: "rename"; readonly item: string; readonly name: string }
+  | { readonly action: "retype"; readonly item: string; readonly type: WritableNodeType | WritableEdgeType }
+  | { readonly action: "merge"; readonly item: string; readonly into: string }
+  | { readonly action: "add"; readonly node: { readonly type: WritableNodeType; readonly name: string } }
   | {
-      readonly action: 'link';
+      readonly action: "link";
       readonly edge: { readonly type: WritableEdgeType; readonly from: string; readonly to: string };
     }
-  | { readonly action: 'object'; readonly item: string; readonly reason: string }
-  | { readonly action: 'supersede'; readonly item: string; readonly by: string }
-  | { readonly action: 'close' | 'reopen' }
-  | { readonly action: 'dismiss'; readonly notice: string }
-  | { readonly action: 'undo'; readonly review: string };
+  | { readonly action: "object"; readonly item: string; readonly reason: string }
+  | { readonly action: "supersede"; readonly item: string; readonly by: string }
+  | { readonly action: "close" | "reopen" }
+  | { readonly action: "dismiss"; readonly notice: string }
+  | { readonly action: "undo"; readonly review: string };
 
 export interface Review {
   readonly id: string;
   readonly author: string;
+  readonly clock: number;
   readonly sentAt: number;
-  readonly action: ReviewAction['action'];
+  readonly action: ReviewAction["action"];
   /** The item that it is about; for `add` and `link`, the new one. */
   readonly item?: string;
   /** The new or accepted name; for `merge`, the name that the merged node had. */
@@ -220,7 +221,7 @@ export interface Snapshot {
   readonly summary?: string;
 }
 
-export type RecordFormat = 'md' | 'madr' | 'json' | 'argdown' | 'mermaid';
+export type RecordFormat = "md" | "madr" | "json" | "argdown" | "mermaid";
 
 export interface ExportOptions {
   /** The document's heads, in hex. Add every entry up to them first. */

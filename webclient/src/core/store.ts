@@ -1,0 +1,54 @@
+import type { Engine } from "./engine";
+import { applyPatch, EMPTY, type Patch } from "./patch";
+import type { RoomView, Snapshot } from "./types";
+
+export type RemoteEngine = {
+  [Name in keyof Engine]: (request: Parameters<Engine[Name]>[0]) => Promise<ReturnType<Engine[Name]>>;
+};
+
+/** Keeps the main thread's copy of an engine's view. `broken` rejects if the engine will never answer. */
+export function createStore(engine: RemoteEngine, broken: Promise<never>, close: () => void): RoomView {
+  const decoder = new TextDecoder();
+  const listeners = new Set<() => void>();
+  let snapshot = EMPTY;
+
+  const publish = (next: Snapshot): void => {
+    if (next === snapshot) return;
+    snapshot = next;
+    for (const listener of listeners) listener();
+  };
+  const fail = (cause: unknown): void => {
+    publish({ ...snapshot, error: cause instanceof Error ? cause.message : String(cause) });
+  };
+  broken.catch(fail);
+
+  // Racing each call against `broken` would keep every answer alive for as long as the room is open.
+  const waiting = new Set<(cause: unknown) => void>();
+  broken.catch((cause: unknown) => waiting.forEach((reject) => reject(cause)));
+  const answer = <Reply>(call: Promise<Reply>): Promise<Reply> =>
+    new Promise((resolve, reject) => {
+      if (snapshot.error !== undefined) reject(new Error(snapshot.error));
+      waiting.add(reject);
+      void call.then(resolve, reject).finally(() => waiting.delete(reject));
+    });
+
+  return {
+    add: async (entries) => {
+      const patch = await answer(engine.add(entries)).catch((cause: unknown) => {
+        fail(cause);
+        throw cause;
+      });
+      publish(applyPatch(snapshot, JSON.parse(decoder.decode(patch)) as Patch));
+    },
+    subscribe: (listener) => {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    getSnapshot: () => snapshot,
+    composeMessage: (author, text, replyTo) =>
+      answer(engine.compose({ author, now: Date.now(), message: { text, replyTo } })),
+    composeReview: (author, review) => answer(engine.compose({ author, now: Date.now(), review })),
+    export: (format, options) => answer(engine.export({ ...options, format })),
+    close,
+  };
+}

@@ -1,0 +1,19 @@
+import { expose, transfer } from "comlink";
+import { startEngine } from "./engine";
+import wasmUrl from "./generated/graphcore.wasm?url";
+import type { RemoteEngine } from "./store";
+
+const started = startEngine(fetch(wasmUrl));
+
+// Every call waits for the same promise, so they run in the order in which they came.
+expose({
+  add: async (entries) => {
+    const patch = (await started).add(entries);
+    return transfer(patch, [patch.buffer]);
+  },
+  compose: async (draft) => (await started).compose(draft),
+  export: async (order) => {
+    const file = (await started).export(order);
+    return transfer(file, [file.bytes.buffer]);
+  },
+} satisfies RemoteEngine);
