@@ -50,6 +50,7 @@ func serve(files fs.FS) http.Handler {
 		if name == "/index.html" {
 			mux.Handle("GET /{$}", file)
 			mux.Handle("GET /r/{id}", file)
+			mux.Handle("GET /r/{id}/{$}", file)
 		}
 		return nil
 	})

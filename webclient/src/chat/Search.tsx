@@ -2,9 +2,9 @@ import { ChevronDown, ChevronUp, Search as SearchIcon, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useStrings } from "../i18n";
 import { useRoom } from "../room/useRoom";
+import { fold } from "../search";
 import { IconButton } from "../ui";
 import { strings } from "./strings";
-import { fold } from "./text";
 
 interface SearchProps {
   query: string;

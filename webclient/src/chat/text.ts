@@ -1,9 +1,5 @@
 import { find } from "linkifyjs";
-
-/** Ignores case and Latin accents. The length stays the same, so a place in the result is a place in the text. */
-export function fold(text: string): string {
-  return text.replace(/[\u00c0-\u024f]/g, (letter) => letter.normalize("NFD").charAt(0)).toLowerCase();
-}
+import { fold } from "../search";
 
 export interface Run {
   text: string;
