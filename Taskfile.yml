@@ -49,3 +49,8 @@ tasks:
       # These flags keep the folder and the commit out of the file, so one Go release always builds the same bytes.
       - go build -trimpath -buildvcs=false -ldflags='-s -w -buildid=' -o webclient/src/core/generated/graphcore.wasm ./graphcore/wasm
       - cat "$(go env GOROOT)/lib/wasm/wasm_exec.js" > webclient/src/core/generated/wasm_exec.js
+  bench:graph:
+    desc: Measure the graph's frame rate at 1,000 nodes, and its first drawing at 5,000
+    deps: [npm, wasm]
+    dir: webclient
+    cmd: npx vitest run --project runs test/graph.run.ts

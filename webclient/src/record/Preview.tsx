@@ -25,7 +25,7 @@ function turnId(heading: ReactNode): string | undefined {
 }
 
 /** The record, rendered. It is built as elements, with no HTML or images of its own, so people's text stays text. */
-export default function Preview({ markdown, language }: { markdown: string; language: string }): ReactNode {
+export function Preview({ markdown, language }: { markdown: string; language: string }): ReactNode {
   // A deferred render yields between sections, so a long record does not hold up typing.
   const shown = useDeferredValue(markdown, "");
   const sections = useMemo(() => sectionsOf(shown), [shown]);

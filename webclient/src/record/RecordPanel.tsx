@@ -1,23 +1,21 @@
 import { Printer } from "lucide-react";
-import { Suspense, lazy, useRef, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { useStrings } from "../i18n";
 import { useView } from "../room/useRoom";
 import { CopyButton, IconButton } from "../ui";
 import { CloseButton, ClosingState } from "./Closing";
 import { Downloads } from "./Downloads";
+import { Preview } from "./Preview";
 import { strings } from "./strings";
 import { useRecord } from "./useRecord";
 
-// The markdown parser is large, and a first visit has no need of it.
-const Preview = lazy(() => import("./Preview"));
-
 export function RecordPanel(): ReactNode {
   const t = useStrings(strings);
-  const panel = useRef<HTMLDivElement>(null);
-  const { markdown, failure } = useRecord(panel);
+
+  const { markdown, failure } = useRecord();
   const language = useView((snapshot) => snapshot.room.language);
   return (
-    <div ref={panel} className="flex h-full flex-col bg-surface print:block print:h-auto">
+    <div className="flex h-full flex-col bg-surface print:block print:h-auto">
       <div className="flex flex-wrap items-center gap-2 border-b p-3 print:hidden">
         <Downloads />
         <CopyButton text={markdown ?? ""} disabled={markdown === undefined}>
@@ -43,7 +41,7 @@ export function RecordPanel(): ReactNode {
             {t.failed(failure)}
           </p>
         )}
-        <Suspense>{markdown !== undefined && <Preview markdown={markdown} language={language} />}</Suspense>
+        {markdown !== undefined && <Preview markdown={markdown} language={language} />}
       </section>
     </div>
   );

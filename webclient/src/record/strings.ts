@@ -6,7 +6,7 @@ export const strings = defineStrings(
     open: "Draft",
     openHint: "It follows the chat until the room is closed.",
     closedBy: "Closed by",
-    close: "Close room",
+    close: "Close the room",
     closeTitle: "Close the room?",
     closeText:
       "Closing marks the record as final and asks the agent for a synthesis. Whatever is written afterwards is flagged as late. You can reopen the room at any time.",

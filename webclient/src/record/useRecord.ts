@@ -1,4 +1,4 @@
-import { useEffect, useState, type RefObject } from "react";
+import { useEffect, useState } from "react";
 import { useRoom } from "../room/useRoom";
 
 /** A lively room changes faster than anyone reads. */
@@ -9,20 +9,12 @@ export interface RecordText {
   failure?: string;
 }
 
-/** The record as markdown, kept up to date for as long as `panel` is on screen. */
-export function useRecord(panel: RefObject<HTMLElement | null>): RecordText {
+/** The record as markdown, kept up to date as the room changes. */
+export function useRecord(): RecordText {
   const room = useRoom();
   const [record, setRecord] = useState<RecordText>({});
-  const [shown, setShown] = useState(false);
 
   useEffect(() => {
-    const observer = new ResizeObserver(([entry]) => setShown(!!entry?.contentRect.width));
-    if (panel.current) observer.observe(panel.current);
-    return () => observer.disconnect();
-  }, [panel]);
-
-  useEffect(() => {
-    if (!shown) return;
     let [wanted, stale, working] = [true, false, false];
     async function refresh(): Promise<void> {
       stale = true;
@@ -45,7 +37,7 @@ export function useRecord(panel: RefObject<HTMLElement | null>): RecordText {
       wanted = false;
       unsubscribe();
     };
-  }, [room, shown]);
+  }, [room]);
 
   return record;
 }

@@ -1,0 +1,131 @@
+import type { Page } from "playwright-core";
+import { expect, test } from "vitest";
+import { connection, join, openLine, openTab, violations } from "./harness";
+import { arguedRoom, card, details, press } from "./panels";
+
+const dialog = (page: Page) => page.getByRole("dialog");
+
+async function open(page: Page, name: string) {
+  await page
+    .getByRole("treeitem", { name })
+    .first()
+    .click({ position: { x: 120, y: 20 } });
+  await details(page).getByRole("heading", { name }).waitFor();
+}
+
+async function more(page: Page, name: string) {
+  await press(details(page), "More reviews");
+  await page.getByRole("menuitem", { name }).click();
+}
+
+async function submit(page: Page, name: string) {
+  await press(dialog(page), name);
+  await dialog(page).waitFor({ state: "detached" });
+}
+
+test("every review works offline, and two people's reviews converge", async () => {
+  const { server, room } = await arguedRoom();
+  const line = await openLine(server);
+  const [ana, ben] = [await join(line.to(room.links.edit), "Ana"), await join(room.links.edit, "Ben")];
+  for (const page of [ana, ben]) {
+    await card(page, "decision").waitFor();
+    await openTab(page, "Outline");
+  }
+  line.cut();
+  await connection(ana, "Offline");
+
+  await open(ana, "Postgres gives");
+  await press(details(ana), "Confirm");
+  await press(details(ana), "Rename");
+  await dialog(ana).getByLabel("Wording").fill("Postgres has <b>real</b> transactions");
+  await submit(ana, "Rename");
+  await open(ana, "Auditors");
+  await more(ana, "Change type");
+  await dialog(ana).getByLabel("Type").selectOption("Evidence");
+  await submit(ana, "Change type");
+  await open(ana, "backups");
+  await more(ana, "Merge");
+  await dialog(ana).getByLabel("Find a card").fill("auditors");
+  await dialog(ana).getByRole("radio").check();
+  expect(await violations(ana)).toEqual([]);
+  await submit(ana, "Merge");
+  await details(ana).getByRole("heading", { name: "Auditors" }).waitFor();
+  await open(ana, "load test");
+  await press(details(ana), "Reject");
+  await press(ana, "Add");
+  await dialog(ana).getByLabel("Wording").fill("We try a managed service first");
+  await dialog(ana).getByLabel("Type").selectOption("Decision");
+  await submit(ana, "Add");
+  await details(ana).getByRole("heading", { name: "managed service" }).waitFor();
+  await more(ana, "Link");
+  await dialog(ana).getByLabel("Relation").selectOption("supported by");
+  await dialog(ana).getByRole("radio", { name: "Auditors" }).check();
+  await submit(ana, "Link");
+  await open(ana, "We move billing");
+  await press(details(ana), "Object");
+  await dialog(ana).getByLabel("Reason").fill("March is the audit.");
+  await submit(ana, "Object");
+
+  await open(ben, "We move billing");
+  await press(details(ben), "Accept");
+  await details(ben).getByText("Accepted by Ben").waitFor();
+  line.mend();
+  for (const page of [ana, ben]) {
+    await details(page).getByText("Objection from Ana After acceptance").waitFor();
+    await details(page).getByText("Accepted by Ben").waitFor();
+  }
+  expect(await violations(ben)).toEqual([]);
+
+  await more(ben, "Supersede");
+  await dialog(ben).getByRole("radio", { name: "managed service" }).check();
+  await submit(ben, "Supersede");
+  await press(ben, "Reviews");
+  await press(dialog(ben).getByRole("listitem").filter({ hasText: "Ana rejected" }), "Undo");
+  await dialog(ben).getByText("Undone").waitFor();
+  expect(await violations(ben)).toEqual([]);
+  await ben.keyboard.press("Escape");
+
+  const saved = async () =>
+    (await server.exported(room)).nodes
+      .filter(({ type }) => type !== "Person")
+      .map(({ type, status, name }) => `${type} ${status} ${name}`);
+  await expect
+    .poll(saved)
+    .toEqual([
+      "Question proposed Which database should hold the billing data?",
+      "Claim confirmed Postgres has <b>real</b> transactions",
+      "Claim proposed SQLite is enough for two more years",
+      "Evidence proposed The load test locked the file at 40 writes a second",
+      expect.stringMatching(/^Evidence \w+ Auditors/),
+      "Decision superseded We move billing to Postgres in March",
+      expect.stringMatching(/^Decision \w+ We try a managed service first/),
+    ]);
+  const { nodes, edges } = await server.exported(room);
+  expect(edges).toContainEqual(
+    expect.objectContaining({
+      type: "SUPPORTS",
+      from: "audit",
+      to: nodes.find(({ name }) => name.includes("managed"))!.id,
+    }),
+  );
+  await expect
+    .poll(() => ana.getByRole("treeitem").allTextContents())
+    .toEqual(await ben.getByRole("treeitem").allTextContents());
+});
+
+test("an edge can be retyped and rejected, and a slip is undone at once", async () => {
+  const { room } = await arguedRoom();
+  const page = await join(room.links.edit, "Ana");
+  await card(page, "decision").waitFor();
+  await press(page, "Fit to screen");
+  const edge = page.locator("[data-edge=load-sqlite]");
+  await edge.getByText("contradicts").click();
+  await press(details(page), "Change type");
+  await dialog(page).getByLabel("Type").selectOption("elaborates");
+  await submit(page, "Change type");
+  await edge.getByText("elaborates").waitFor();
+  await press(details(page), "Reject");
+  await expect.poll(() => edge.count()).toBe(0);
+  await press(page.getByRole("status").filter({ hasText: "Rejected." }), "Undo");
+  await edge.getByText("elaborates").waitFor();
+});
