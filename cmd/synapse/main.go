@@ -16,6 +16,7 @@ import (
 // that may take a context.Context.
 type commands struct {
 	Serve   serveCommand     `cmd:"" help:"Run the server, the web client and an agent."`
+	Agent   agentCommand     `cmd:"" help:"Run an agent alone, for a server anywhere."`
 	Link    linkCommand      `cmd:"" help:"Print the link that carries the server key."`
 	Token   tokenCommand     `cmd:"" help:"Make, list and revoke app tokens, with which stock clients sync plain documents."`
 	Check   checkCommand     `cmd:"" help:"Drive a deployment end to end and report latency."`

@@ -26,6 +26,7 @@ type serveCommand struct {
 	Origin       []string `placeholder:"HOST" help:"Also accept browsers from these origins, such as app.example.com or *.example.com."`
 	NoAgent      bool     `help:"Do not run an agent."`
 	storageFlags `embed:""`
+	agentFlags   `embed:""`
 	logFlags     `embed:""`
 }
 
@@ -44,6 +45,10 @@ func (c *serveCommand) Run(ctx context.Context) error {
 // of the key holder's, the address that people use, and the key.
 func (c *serveCommand) serve(ctx context.Context, ready func(ctx context.Context, local peer.Client, address, key string) error) (err error) {
 	logger := c.logger()
+	// A mistake in these would otherwise show only as an agent that keeps stopping.
+	if _, err := c.model(); err != nil {
+		return err
+	}
 	listeners, err := c.listen()
 	if err != nil {
 		return err
@@ -86,7 +91,7 @@ func (c *serveCommand) serve(ctx context.Context, ready func(ctx context.Context
 		defer stopServing()
 		if !c.NoAgent {
 			supervise(ctx, logger, []string{self, "agent", "--server", listeners.local, "--exit-with-stdin", "--log-level", c.LogLevel.String()},
-				[]string{keyVariable + "=" + key})
+				append(c.environ(), keyVariable+"="+key))
 		}
 		<-ctx.Done()
 		return nil

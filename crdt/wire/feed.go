@@ -28,7 +28,7 @@ type Poll struct {
 	Model bool `json:"model,omitempty"`
 	// Held are the rooms that the agent has. Any other that is leased to it was
 	// granted in a reply that got lost, and is offered again.
-	Held []string `json:"held,omitempty"`
+	Held []DocumentID `json:"held,omitempty"`
 	// Want is the most rooms to grant. With none wanted the reply comes at once.
 	Want int `json:"want"`
 	// WantBacklog is how many of them may be rooms where only older messages wait
@@ -42,13 +42,13 @@ type Poll struct {
 // Leases answers a Poll.
 type Leases struct {
 	// Lost are held rooms that have gone to another agent, or have been deleted.
-	Lost    []string `json:"lost,omitempty"`
-	Granted []Lease  `json:"granted,omitempty"`
+	Lost    []DocumentID `json:"lost,omitempty"`
+	Granted []Lease      `json:"granted,omitempty"`
 }
 
 // Lease gives a room to one agent.
 type Lease struct {
-	Room string `json:"room"`
+	Room DocumentID `json:"room"`
 	// Position is the end of the room's log at the grant. The Release returns it.
 	Position uint64 `json:"position"`
 	// Live says that someone has just joined or written.

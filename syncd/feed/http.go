@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"slices"
 
 	"go.uber.org/zap"
 
@@ -40,15 +41,15 @@ func (f *Feed) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			err = f.release(ctx, release)
 		}
 	default:
-		status, answer, err = http.StatusNotFound, map[string]string{"error": "no such route: try GET " + wire.ReportPath}, nil
+		status, answer, err = http.StatusNotFound, wire.Problem{Message: "no such route: try GET " + wire.ReportPath}, nil
 	}
 	if errors.Is(err, errBadRequest) {
-		status, answer = http.StatusBadRequest, map[string]string{"error": err.Error()}
+		status, answer = http.StatusBadRequest, wire.Problem{Message: err.Error()}
 	} else if err != nil {
 		if ctx.Err() == nil {
 			f.logger.Warn("the agents' feed cannot use storage", zap.Error(err))
 		}
-		status, answer = http.StatusServiceUnavailable, map[string]string{"error": "the server is stopping or cannot use its storage: try again"}
+		status, answer = http.StatusServiceUnavailable, wire.Problem{Message: "the server is stopping or cannot use its storage: try again"}
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
@@ -59,4 +60,7 @@ func validAgent(id string) bool { return id != "" && len(id) <= maxAgentID }
 
 func validPoll(p wire.Poll) bool { return validAgent(p.Agent) && len(p.Held) <= maxHeld }
 
-func validRelease(r wire.Release) bool { return validAgent(r.Agent) && r.Outcome != "" }
+func validRelease(r wire.Release) bool {
+	outcomes := []wire.Outcome{wire.OutcomeRead, wire.OutcomeBuiltin, wire.OutcomeOwed, wire.OutcomeUnread}
+	return validAgent(r.Agent) && r.Lease.Room.IsRoom() && slices.Contains(outcomes, r.Outcome)
+}

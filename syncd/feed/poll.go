@@ -75,7 +75,7 @@ func (f *Feed) renew(ctx context.Context, p wire.Poll, leases *wire.Leases) (roo
 		f.mu.Lock()
 		m := f.marks[room]
 		f.mu.Unlock()
-		if m.Agent != p.Agent {
+		if m.Agent != p.Agent && id.IsRoom() {
 			var err error
 			if m, err = f.load(ctx, room); err != nil {
 				return nil, err
@@ -101,7 +101,7 @@ func (f *Feed) choose(p wire.Poll, held roomSet) ([]candidate, <-chan struct{}) 
 			if len(chosen) >= want {
 				return
 			}
-			c := candidate{Lease: wire.Lease{Room: string(room)}, mark: f.marks[room]}
+			c := candidate{Lease: wire.Lease{Room: wire.DocumentID(room)}, mark: f.marks[room]}
 			if suits(room, &c) && !slices.ContainsFunc(chosen, func(other candidate) bool { return other.Room == c.Room }) {
 				chosen = append(chosen, c)
 			}

@@ -1,0 +1,244 @@
+// Package agent reads chat. [Run] is a peer of a server that reads whichever
+// rooms the server's feed leases to it; [Extract] reads one room with no server.
+// Both go through the same pipeline: the built-in extractor at once, then the
+// model when it can.
+package agent
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+	"go.uber.org/zap"
+
+	"github.com/synapse-rooms/synapse/agent/llm"
+	"github.com/synapse-rooms/synapse/crdt/peer"
+	"github.com/synapse-rooms/synapse/crdt/wire"
+)
+
+// Defaults of Config.
+const (
+	DefaultQuiet       = 300 * time.Millisecond
+	DefaultLongestWait = 450 * time.Millisecond
+)
+
+const (
+	// maxOpening is how many rooms may be loading at once.
+	maxOpening = 32
+	// callTimeout is for a request to a server that has stopped answering.
+	callTimeout = wire.PollWait + 8*time.Second
+	// How long a room that could not be read is kept from being offered again:
+	// one that the server did not have, and one that refuses what we write.
+	unavailablePause = 10 * time.Second
+	refusedPause     = 10 * time.Minute
+)
+
+// Config sets up a live agent.
+type Config struct {
+	// Server needs the server key.
+	Server peer.Client
+	// Model is nil if the built-in extractor reads alone.
+	Model *llm.Model
+	// The model reads a batch once the chat has paused for Quiet, or once its
+	// first message has waited for LongestWait.
+	Quiet, LongestWait time.Duration
+	Logger             *zap.Logger
+}
+
+// agent is one run of Run.
+type agent struct {
+	*shared
+	id      string
+	peer    *peer.Peer
+	workers sync.WaitGroup
+	opening chan struct{} // holds a token for each room that is loading
+	freed   chan struct{} // wakes the poll when there is room for more
+	tokens  int64         // the model's, as last reported
+
+	mu   sync.Mutex
+	held map[wire.DocumentID]*holding
+}
+
+// holding is a lease that is being worked on.
+type holding struct {
+	*session
+	stop context.CancelFunc
+	done chan struct{}
+}
+
+// Run reads rooms until ctx ends, and then returns nil. It outlasts a server that
+// is down, and returns an error only if the server refuses it.
+func Run(ctx context.Context, config Config) error {
+	if config.Logger == nil {
+		config.Logger = zap.NewNop()
+	}
+	a := &agent{
+		shared: newShared(config), id: rand.Text(),
+		peer:    peer.Connect(config.Server, peer.Options{Agent: true, Logger: config.Logger}),
+		opening: make(chan struct{}, maxOpening), freed: make(chan struct{}, 1),
+		held: map[wire.DocumentID]*holding{},
+	}
+	defer a.peer.Close()
+	working, stop := context.WithCancel(ctx)
+	err := a.follow(working)
+	stop()
+	a.workers.Wait()
+	if err == nil {
+		a.leave(ctx)
+	}
+	return err
+}
+
+// follow polls the feed, and starts and stops the work on each room.
+func (a *agent) follow(ctx context.Context) error {
+	pauses := &backoff.ExponentialBackOff{InitialInterval: 100 * time.Millisecond, MaxInterval: wire.PollWait, Multiplier: 2, RandomizationFactor: 0.2}
+	pauses.Reset()
+	for down := false; ctx.Err() == nil; {
+		poll := a.nextPoll()
+		var leases wire.Leases
+		err := a.call(ctx, wire.PollPath, poll, &leases)
+		if problem, ok := errors.AsType[*wire.Problem](err); ok && refusesAgent(problem.Status) {
+			return fmt.Errorf("the server refuses this agent (check --server, and that SYNAPSE_KEY is its key): %w", err)
+		}
+		if err != nil {
+			if !down && ctx.Err() == nil {
+				a.Logger.Warn("cannot ask the server for rooms; trying again", zap.Error(err))
+			}
+			down = true
+			sleep(ctx, pauses.NextBackOff())
+			continue
+		}
+		down = false
+		pauses.Reset()
+		a.drop(leases.Lost)
+		for _, lease := range leases.Granted {
+			a.start(ctx, lease)
+		}
+		if poll.Want == 0 {
+			select {
+			case <-a.freed:
+			case <-time.After(wire.PollWait):
+			case <-ctx.Done():
+			}
+		}
+	}
+	return nil
+}
+
+// refusesAgent leaves out 404, which proxies also give while a server restarts.
+func refusesAgent(status int) bool {
+	return status == http.StatusBadRequest || status == http.StatusUnauthorized || status == http.StatusForbidden
+}
+
+func (a *agent) nextPoll() wire.Poll {
+	poll := wire.Poll{Agent: a.id, Model: a.Model != nil, Figures: a.figures.take()}
+	if a.Model != nil {
+		used := a.Model.Tokens()
+		poll.Figures.Tokens, a.tokens = used-a.tokens, used
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for room, h := range a.held {
+		poll.Held = append(poll.Held, room)
+		poll.Figures.Backlog += int(h.backlog.Load())
+	}
+	poll.Want = max(min(maxOpening-len(a.opening), maxRooms-len(a.held)), 0)
+	poll.WantBacklog = maxBacklogs - len(a.backlogs)
+	return poll
+}
+
+func (a *agent) call(ctx context.Context, path string, in, out any) error {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	return a.Server.Call(ctx, http.MethodPost, path, in, out)
+}
+
+// leave lets the next agent have the rooms now, and not when the leases run out.
+func (a *agent) leave(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	defer cancel()
+	poll := a.nextPoll()
+	poll.Leaving = true
+	_ = a.call(ctx, wire.PollPath, poll, nil) // the server may be gone already
+}
+
+func (a *agent) drop(rooms []wire.DocumentID) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for _, room := range rooms {
+		if h := a.held[room]; h != nil {
+			h.stop()
+		}
+	}
+}
+
+func (a *agent) start(ctx context.Context, lease wire.Lease) {
+	select {
+	case a.opening <- struct{}{}:
+	case <-ctx.Done():
+		return
+	}
+	ctx, stop := context.WithCancel(ctx)
+	h := &holding{session: newSession(a.shared, lease), stop: stop, done: make(chan struct{})}
+	a.mu.Lock()
+	// The feed may grant a room again before its release has been answered.
+	previous := a.held[lease.Room]
+	a.held[lease.Room] = h
+	a.rooms.Store(int64(len(a.held)))
+	a.mu.Unlock()
+	a.workers.Go(func() {
+		if previous != nil {
+			previous.stop()
+			<-previous.done
+		}
+		a.work(ctx, h.session, lease)
+		stop()
+		a.mu.Lock()
+		if a.held[lease.Room] == h {
+			delete(a.held, lease.Room)
+			a.rooms.Store(int64(len(a.held)))
+		}
+		a.mu.Unlock()
+		close(h.done)
+		nudge(a.freed)
+	})
+}
+
+// work opens a room, reads it until it goes quiet, and gives it back.
+func (a *agent) work(ctx context.Context, s *session, lease wire.Lease) {
+	release := wire.Release{Agent: a.id, Lease: lease}
+	room, err := a.peer.OpenRoom(ctx, lease.Room, s.events())
+	<-a.opening
+	nudge(a.freed)
+	if err == nil {
+		release.Outcome, release.Heads, err = s.run(ctx, room)
+		room.Close()
+	}
+	s.freeBacklog()
+	if err != nil && ctx.Err() == nil {
+		release.Outcome = wire.OutcomeUnread
+		pause := refusedPause
+		if errors.Is(err, peer.ErrUnavailable) {
+			pause = unavailablePause
+		}
+		a.Logger.Warn("cannot read a room; leaving it for now", zap.String("room", string(lease.Room)), zap.Duration("for", pause), zap.Error(err))
+		sleep(ctx, pause)
+	}
+	if ctx.Err() == nil {
+		// If this is lost, the feed sees that the room is not held and offers it again.
+		_ = a.call(ctx, wire.ReleasePath, release, nil)
+	}
+}
+
+// nudge wakes whoever waits on a channel of capacity one, now or next.
+func nudge(signal chan struct{}) {
+	select {
+	case signal <- struct{}{}:
+	default:
+	}
+}

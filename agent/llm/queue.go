@@ -1,0 +1,189 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"sync"
+	"time"
+)
+
+const (
+	// firstCeiling is the size of a call until headers give a limit: Groq's free
+	// plan reserves no more in a minute.
+	firstCeiling = 8000
+	topCeiling   = 32768
+	// blindCalls may be in flight before any reply has shown the limits.
+	blindCalls = 2
+
+	misconfiguredHold = 30 * time.Second
+	unstatedHold      = 10 * time.Second
+	longestHold       = 24 * time.Hour
+)
+
+// Hold is what keeps calls back.
+type Hold struct {
+	// Until is when the rate limit will next allow a call, if one is waiting.
+	Until time.Time
+	// Advice tells the operator what to put right, if the model is misconfigured.
+	Advice string
+}
+
+// queue admits calls in the order that they came, as the limits allow. A room
+// has one call at a time, so that order is fair across rooms.
+type queue struct {
+	concurrency, context int
+	// front is held by the call that goes next. Backlogs line up for it one at
+	// a time, through backlog, so a live room waits behind one of them at most.
+	front, backlog chan struct{}
+
+	mu               sync.Mutex
+	tokens, requests allowance
+	calls, reserved  int       // in flight
+	heard            bool      // a call has ended since the start, or the last misconfiguration
+	windowed         bool      // a 429 has shown that steady refill cannot be counted on
+	learned          int       // a ceiling below the last call that was too large; it creeps back up
+	notBefore        time.Time // from a 429 or a misconfiguration
+	current          Hold
+	changed          chan struct{} // closed when current changes
+	ended            chan struct{} // wakes the front call when another ends
+}
+
+func newQueue(concurrency, context int) *queue {
+	return &queue{
+		concurrency: concurrency, context: context,
+		front: make(chan struct{}, 1), backlog: make(chan struct{}, 1),
+		changed: make(chan struct{}), ended: make(chan struct{}, 1),
+	}
+}
+
+// admit waits for a call's turn and reserves its tokens; end must follow. size
+// is asked again after each wait, so that the call takes in what came meanwhile.
+// If it gives zero there is nothing left to ask, and nothing is reserved.
+func (q *queue) admit(ctx context.Context, backlog bool, size func(ceiling int) int) error {
+	gates := []chan struct{}{q.backlog, q.front}
+	if !backlog {
+		gates = gates[1:]
+	}
+	for _, gate := range gates {
+		select {
+		case gate <- struct{}{}:
+			defer func() { <-gate }()
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	defer q.waitUntil(time.Time{})
+	for {
+		need := size(q.ceiling())
+		if need == 0 {
+			return nil
+		}
+		at, ok := q.reserve(need)
+		if ok {
+			return nil
+		}
+		var ready <-chan time.Time
+		if !at.IsZero() {
+			q.waitUntil(at)
+			ready = time.After(time.Until(at))
+		}
+		select {
+		case <-ready:
+		case <-q.ended:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// reserve takes need tokens, or says when to ask again: at zero, once a call ends.
+func (q *queue) reserve(need int) (at time.Time, ok bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, t := range []time.Time{q.notBefore, q.tokens.readyAt(need, !q.windowed), q.requests.readyAt(1, !q.windowed)} {
+		if t.After(at) {
+			at = t
+		}
+	}
+	if time.Until(at) > 0 {
+		return at, false
+	}
+	unsure := q.tokens.exhausted(need) || q.requests.exhausted(1)
+	if q.calls >= q.concurrency || (!q.heard && q.calls >= blindCalls) || (unsure && q.calls > 0) {
+		return time.Time{}, false
+	}
+	q.calls++
+	q.reserved += need
+	q.tokens.left -= need
+	q.requests.left--
+	return time.Time{}, true
+}
+
+// end learns from a call's reply. failure is nil if it succeeded.
+func (q *queue) end(need int, header http.Header, failure *Failure) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	now := time.Now()
+	countedOnRefill := q.tokens.limit != 0 && q.tokens.left < 0
+	q.calls--
+	q.reserved -= need
+	q.heard = true
+	q.tokens.hear(header, "tokens", q.reserved, now)
+	q.requests.hear(header, "requests", q.calls, now)
+	hold := q.current
+	switch {
+	case failure == nil:
+		hold.Advice = ""
+		q.learned = min(q.learned+q.learned/100, max(q.context, topCeiling))
+	case failure.Cause == rateLimited:
+		q.notBefore = now.Add(retryAfter(header))
+		q.windowed = q.windowed || countedOnRefill
+		hold.Advice = ""
+	case failure.Cause == Misconfigured:
+		q.notBefore, q.heard = now.Add(misconfiguredHold), false
+		hold.Advice = failure.Error()
+	case failure.Cause == tooLarge && need <= q.ceilingLocked():
+		q.learned = max(need*3/4, MinContext)
+	}
+	q.publish(hold)
+	select {
+	case q.ended <- struct{}{}:
+	default:
+	}
+}
+
+// ceiling is the most tokens that a call should reserve.
+func (q *queue) ceiling() int {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.ceilingLocked()
+}
+
+func (q *queue) ceilingLocked() int {
+	ceiling := cmp.Or(q.context, firstCeiling)
+	if q.tokens.limit != 0 {
+		ceiling = min(cmp.Or(q.context, topCeiling), q.tokens.limit)
+	}
+	return min(ceiling, cmp.Or(q.learned, ceiling))
+}
+
+func (q *queue) hold() (Hold, <-chan struct{}) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.current, q.changed
+}
+
+func (q *queue) waitUntil(at time.Time) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.publish(Hold{Until: at, Advice: q.current.Advice})
+}
+
+func (q *queue) publish(hold Hold) {
+	if hold != q.current {
+		q.current = hold
+		close(q.changed)
+		q.changed = make(chan struct{})
+	}
+}

@@ -1,0 +1,269 @@
+package agent
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/fxamacker/cbor/v2"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/synapse-rooms/synapse/crdt/change"
+	"github.com/synapse-rooms/synapse/crdt/peer"
+	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/graphcore"
+)
+
+// More unread messages than bulkSize make a backlog.
+const bulkSize = 32
+
+// link is an open room: a *peer.Room, or its stand-in under a simulated clock.
+type link interface {
+	Post(entries ...graphcore.Entry) error
+	Saved(ctx context.Context) error
+	Heads() []change.Hash
+	Broadcast(value any) error
+	Done() <-chan struct{}
+	Err() error
+}
+
+// session is the agent's stay in one room. One goroutine takes in entries and
+// reads them with the built-in extractor, one calls the model, and one tells the
+// room how things stand.
+type session struct {
+	*shared
+	lease    wire.Lease
+	pipeline pipeline
+	link     link
+	// backlog is how many messages wait.
+	backlog atomic.Int64
+	// counted is set while the session holds a token of shared.backlogs.
+	counted bool
+	// These wake the three goroutines.
+	arrived, queued, stirred chan struct{}
+
+	mu    sync.Mutex
+	inbox []graphcore.Entry
+	// When someone last wrote or joined, and when someone last showed their presence.
+	active, present time.Time
+	greeted         bool // someone waits to hear the status
+	// When the first message of the next batch came, and the last.
+	batchStart, batchEnd time.Time
+	inFlight             bool
+	setback              *setback
+	retryAt              time.Time
+}
+
+func newSession(shared *shared, lease wire.Lease) *session {
+	s := &session{
+		shared: shared, lease: lease,
+		arrived: make(chan struct{}, 1), queued: make(chan struct{}, 1), stirred: make(chan struct{}, 1),
+	}
+	s.pipeline = pipeline{
+		model: shared.Model, view: graphcore.NewView(), figures: &shared.figures, sent: map[string]int64{},
+		now:  func() int64 { return time.Now().UnixMilli() },
+		save: s.save,
+		inFlight: func(on bool) {
+			s.update(func() { s.inFlight = on })
+		},
+		reread: lease.Backlog,
+	}
+	if lease.Live {
+		s.active = time.Now()
+	}
+	if lease.Backlog {
+		s.countBacklog()
+	}
+	return s
+}
+
+// events only take note, since they hold up the peer's other rooms.
+func (s *session) events() peer.RoomEvents {
+	return peer.RoomEvents{
+		Entries: func(entries []graphcore.Entry) {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.inbox = append(s.inbox, entries...)
+			nudge(s.arrived)
+		},
+		Ephemeral: func(sender string, data []byte) {
+			var said struct {
+				Kind string `cbor:"kind"`
+			}
+			if strings.HasPrefix(sender, wire.AgentPrefix) || cbor.Unmarshal(data, &said) != nil {
+				return
+			}
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.present = time.Now()
+			if said.Kind == "hello" {
+				s.greeted = true
+				nudge(s.stirred)
+			}
+		},
+		Reconnected: func() { s.update(func() { s.greeted = true }) },
+	}
+}
+
+// update changes what the room's status depends on.
+func (s *session) update(change func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change()
+	nudge(s.stirred)
+}
+
+func (s *session) save(ctx context.Context, entries []graphcore.Entry) error {
+	if err := s.link.Post(entries...); err != nil {
+		return err
+	}
+	return s.link.Saved(ctx)
+}
+
+// run reads the room until it can be given back, and says how far it got, and
+// with which heads.
+func (s *session) run(ctx context.Context, room link) (outcome wire.Outcome, heads []string, err error) {
+	s.link = room
+	s.takeIn(true)
+	ctx, stop := context.WithCancel(ctx)
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return s.followModel(ctx) })
+	group.Go(func() error { s.showStatus(ctx); return nil })
+	group.Go(func() (err error) {
+		defer stop()
+		outcome, heads, err = s.followChat(ctx)
+		return err
+	})
+	err = group.Wait()
+	stop()
+	return outcome, heads, err
+}
+
+func (s *session) followChat(ctx context.Context) (wire.Outcome, []string, error) {
+	tick := time.NewTicker(time.Second)
+	defer tick.Stop()
+	for warm := false; ; {
+		s.takeIn(false)
+		w := s.pipeline.work()
+		s.backlog.Store(int64(max(w.builtin, w.model)))
+		if w.builtin > 0 {
+			if err := s.readBuiltin(ctx, w.builtin > bulkSize); err != nil {
+				return "", nil, err
+			}
+			continue
+		}
+		if s.canLeave(w) {
+			outcome, heads, err := s.finish(ctx)
+			if outcome != "" || err != nil {
+				return outcome, heads, err
+			}
+			continue
+		}
+		if !warm && s.lease.Live {
+			warm = true
+			s.pipeline.warm()
+		}
+		select {
+		case <-s.arrived:
+		case <-tick.C:
+		case <-s.link.Done():
+			return "", nil, s.link.Err()
+		case <-ctx.Done():
+			return "", nil, ctx.Err()
+		}
+	}
+}
+
+// takeIn moves the inbox into the view. history says that it holds the room as
+// it was found, and nobody has just written it.
+func (s *session) takeIn(history bool) {
+	now := time.Now()
+	s.mu.Lock()
+	entries := s.inbox
+	s.inbox = nil
+	if !history && slices.ContainsFunc(entries, func(e graphcore.Entry) bool { return e.Section != graphcore.SectionReadings }) {
+		s.active = now
+	}
+	if slices.ContainsFunc(entries, func(e graphcore.Entry) bool { return e.Section == graphcore.SectionMessages }) {
+		if s.batchEnd = now; s.batchStart.IsZero() {
+			s.batchStart = now
+		}
+	}
+	visited := !s.active.IsZero() || !s.present.IsZero()
+	s.mu.Unlock()
+
+	if s.pipeline.add(entries, visited) {
+		nudge(s.queued)
+		nudge(s.stirred)
+	}
+}
+
+func (s *session) readBuiltin(ctx context.Context, bulk bool) error {
+	if bulk {
+		select {
+		case s.bulk <- struct{}{}:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	readings := s.pipeline.readBuiltin()
+	if bulk {
+		<-s.bulk
+	}
+	defer nudge(s.stirred)
+	defer nudge(s.queued)
+	return s.pipeline.commit(ctx, readings...)
+}
+
+// canLeave reports whether nobody needs the room open. A model's backlog keeps
+// it open if there is a place for it, and a call that is being paid for always does.
+func (s *session) canLeave(w work) bool {
+	s.mu.Lock()
+	stay := s.inFlight || s.occupied(s.active, s.present)
+	s.mu.Unlock()
+	if w.none() {
+		s.freeBacklog()
+		return !stay
+	}
+	return !stay && s.Model != nil && !s.countBacklog()
+}
+
+// finish gives the outcome, or none if more has come in after all.
+func (s *session) finish(ctx context.Context) (wire.Outcome, []string, error) {
+	outcome := s.pipeline.outcome()
+	var heads []string
+	for _, head := range s.link.Heads() {
+		heads = append(heads, head.String())
+	}
+	// After Saved, all that those heads hold has reached the inbox.
+	if err := s.link.Saved(ctx); err != nil {
+		return "", nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.inbox) > 0 {
+		return "", nil, nil
+	}
+	return outcome, heads, nil
+}
+
+func (s *session) countBacklog() bool {
+	if !s.counted {
+		select {
+		case s.backlogs <- struct{}{}:
+			s.counted = true
+		default:
+		}
+	}
+	return s.counted
+}
+
+func (s *session) freeBacklog() {
+	if s.counted {
+		<-s.backlogs
+		s.counted = false
+	}
+}

@@ -1,0 +1,99 @@
+package agent
+
+import (
+	"context"
+	"time"
+
+	"github.com/synapse-rooms/synapse/agent/llm"
+)
+
+const (
+	// statusEvery keeps the agent in the roster.
+	statusEvery = 10 * time.Second
+	// statusGap keeps a crowd that joins at once from getting an answer each.
+	statusGap = 20 * time.Millisecond
+)
+
+// State is what the agent is doing for a room.
+type State string
+
+// The states.
+const (
+	Idle     State = "idle"
+	Thinking State = "thinking"
+	// Skipped follows a failed round. Until is when the next is due.
+	Skipped State = "skipped"
+	// Waiting is for the rate limit, until Until.
+	Waiting       State = "waiting"
+	Misconfigured State = "misconfigured"
+)
+
+// Status is the ephemeral message by which a room sees its agent.
+type Status struct {
+	Kind string `cbor:"kind"` // always "agent"
+	// Reader is "builtin", "Groq" or the host that serves the model.
+	Reader string `cbor:"reader"`
+	Model  string `cbor:"model,omitempty"`
+	State  State  `cbor:"state"`
+	// Until is in Unix ms. It is a float because JavaScript decodes a 64-bit
+	// integer as a BigInt.
+	Until  float64 `cbor:"until,omitempty"`
+	Detail string  `cbor:"detail,omitempty"`
+}
+
+// showStatus tells the room of each change of status, and repeats it for
+// newcomers and from time to time.
+func (s *session) showStatus(ctx context.Context) {
+	repeat := time.NewTicker(statusEvery)
+	defer repeat.Stop()
+	var shown Status
+	for due := true; ; {
+		var hold llm.Hold
+		var holdChanged <-chan struct{}
+		if s.Model != nil {
+			hold, holdChanged = s.Model.Hold()
+		}
+		status, greeted := s.status(hold)
+		if due || greeted || status != shown {
+			_ = s.link.Broadcast(status) // fails only once the room has ended
+			shown, due = status, false
+			sleep(ctx, statusGap)
+		}
+		select {
+		case <-s.stirred:
+		case <-holdChanged:
+		case <-repeat.C:
+			due = true
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (s *session) status(hold llm.Hold) (status Status, greeted bool) {
+	w := s.pipeline.work()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	greeted, s.greeted = s.greeted, false
+	status = Status{Kind: "agent", Reader: builtinName, State: Thinking}
+	if s.Model == nil {
+		// A single message is read before anyone could see the word.
+		if w.builtin <= bulkSize {
+			status.State = Idle
+		}
+		return status, greeted
+	}
+	status.Reader, status.Model = s.Model.Provider(), s.Model.Name()
+	switch {
+	case hold.Advice != "":
+		status.State, status.Detail = Misconfigured, hold.Advice
+	case w.none():
+		status.State = Idle
+	case s.inFlight:
+	case s.setback != nil && time.Until(s.retryAt) > 0:
+		status.State, status.Detail, status.Until = Skipped, s.setback.Error(), float64(s.retryAt.UnixMilli())
+	case time.Until(hold.Until) > 0:
+		status.State, status.Until = Waiting, float64(hold.Until.UnixMilli())
+	}
+	return status, greeted
+}

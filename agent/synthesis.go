@@ -1,0 +1,156 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"golang.org/x/text/language"
+
+	"github.com/synapse-rooms/synapse/agent/llm"
+	"github.com/synapse-rooms/synapse/graphcore"
+	"github.com/synapse-rooms/synapse/graphcore/record"
+)
+
+const (
+	// summaryRounds is how often the model may fail at the synthesis before the
+	// built-in one stands in.
+	summaryRounds = 3
+	// The most points of one kind that a model is shown, and that the built-in
+	// synthesis names.
+	shownPoints = 8
+	namedPoints = 2
+	pointLength = 200
+)
+
+// The kinds of point, in the order that a synthesis takes them.
+const (
+	accepted = "accepted decision"
+	proposed = "proposed decision"
+	disputed = "unresolved dispute"
+	open     = "open question"
+	idea     = "main idea"
+)
+
+// synthesize writes the synthesis of a closed room, from its graph alone.
+func (p *pipeline) synthesize(ctx context.Context) error {
+	p.mu.Lock()
+	closing, room, points := p.view.Closing(), p.view.Room(), pointsOf(record.Analyze(p.view))
+	p.mu.Unlock()
+	if closing == nil {
+		return nil
+	}
+	reading := graphcore.Reading{Extractor: builtinName, Kind: graphcore.KindSummary, Summary: plainSynthesis(room, points)}
+	if p.model != nil && len(points) > 0 && p.summaryFailures < summaryRounds {
+		summary, err := p.model.Summarize(ctx, llm.Call{InFlight: p.inFlight}, room, points)
+		if worthRetrying(err) {
+			summary, err = p.model.Summarize(ctx, llm.Call{InFlight: p.inFlight, Retry: true}, room, points)
+		}
+		if err != nil {
+			p.summaryFailures++
+			return err
+		}
+		reading.Extractor, reading.Summary = p.model.Name(), summary
+	}
+	p.summaryFailures = 0
+
+	p.mu.Lock()
+	p.summarized = closing.Review
+	// Meanwhile the room may have been reopened, or another agent may have written one.
+	still := p.view.Closing()
+	if still == nil || still.Review != closing.Review || p.view.Summary() != "" || reading.Summary == "" {
+		p.mu.Unlock()
+		return nil
+	}
+	reading.Clock = p.view.NextClock(p.now())
+	p.view.Add(reading.Entry())
+	p.mu.Unlock()
+	return p.commit(ctx, written{entry: reading.Entry(), kind: reading.Kind})
+}
+
+// pointsOf takes from an outcome what a synthesis needs.
+func pointsOf(outcome record.Outcome) []llm.Point {
+	byKind := map[string][]llm.Point{}
+	add := func(kind string, node *graphcore.ViewNode, support, dissent []graphcore.Branch) {
+		point := llm.Point{Kind: kind, Text: graphcore.Shorten(node.Name, pointLength), For: names(support), Against: names(dissent)}
+		for _, objection := range node.Objections[:min(len(node.Objections), namedPoints)] {
+			point.Against = append(point.Against, graphcore.Shorten(objection.Reason, pointLength))
+		}
+		byKind[kind] = append(byKind[kind], point)
+	}
+	for _, d := range outcome.Decisions {
+		switch d.Node.Status {
+		case graphcore.StatusSuperseded:
+		case graphcore.StatusAccepted:
+			add(accepted, d.Node, d.Support, d.Dissent)
+		default:
+			add(proposed, d.Node, d.Support, d.Dissent)
+		}
+	}
+	for _, dispute := range outcome.Disputes {
+		add(disputed, dispute.Node, nil, dispute.Against)
+	}
+	for _, node := range outcome.Open {
+		add(open, node, nil, nil)
+	}
+	for _, node := range outcome.Ideas[:min(len(outcome.Ideas), shownPoints)] {
+		add(idea, node, nil, nil)
+	}
+	var points []llm.Point
+	for _, kind := range []string{accepted, proposed, disputed, open, idea} {
+		if all := byKind[kind]; len(all) > 0 {
+			shown := all[:min(len(all), shownPoints)]
+			shown[0].Others = len(all) - len(shown)
+			points = append(points, shown...)
+		}
+	}
+	return points
+}
+
+func names(branches []graphcore.Branch) []string {
+	var names []string
+	for _, branch := range branches[:min(len(branches), namedPoints)] {
+		names = append(names, graphcore.Shorten(branch.Node.Name, pointLength))
+	}
+	return names
+}
+
+// synthesisWords are in English and Spanish.
+var synthesisWords = map[string][2]string{
+	accepted: {"Decided", "Se decidió"},
+	proposed: {"Put forward as the decision, not yet accepted", "Se planteó como decisión, aún sin aceptar"},
+	disputed: {"Still in dispute", "Sigue en disputa"},
+	open:     {"Still open", "Queda abierto"},
+	idea:     {"Nothing was decided. Discussed", "No se decidió nada. Se habló de"},
+	"more":   {" and %d more", " y %d más"},
+	"doubt":  {" (with dissent)", " (con desacuerdo)"},
+}
+
+// plainSynthesis names the first points of each kind. It is empty if there are none.
+func plainSynthesis(room graphcore.Room, points []llm.Point) string {
+	column := 0
+	if base, _, _ := language.Make(room.Language).Raw(); base.String() == "es" {
+		column = 1
+	}
+	var sentences []string
+	for len(points) > 0 {
+		kind, count := points[0].Kind, 0
+		var named []string
+		for ; count < len(points) && points[count].Kind == kind; count++ {
+			name := "“" + points[count].Text + "”"
+			if kind != disputed && len(points[count].Against) > 0 {
+				name += synthesisWords["doubt"][column]
+			}
+			named = append(named, name)
+		}
+		sentence := synthesisWords[kind][column] + ": " + strings.Join(named[:min(count, namedPoints)], "; ")
+		if more := count + points[0].Others - namedPoints; more > 0 && kind != idea {
+			sentence += fmt.Sprintf(synthesisWords["more"][column], more)
+		}
+		if kind != idea || len(sentences) == 0 {
+			sentences = append(sentences, sentence+".")
+		}
+		points = points[count:]
+	}
+	return strings.Join(sentences, " ")
+}
