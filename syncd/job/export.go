@@ -8,6 +8,8 @@ import (
 	"github.com/synapse-rooms/synapse/crdt/change"
 	"github.com/synapse-rooms/synapse/crdt/history"
 	"github.com/synapse-rooms/synapse/crdt/room"
+	"github.com/synapse-rooms/synapse/graphcore"
+	"github.com/synapse-rooms/synapse/graphcore/record"
 )
 
 func export(changes []*change.Change, options ExportOptions) (File, error) {
@@ -19,7 +21,20 @@ func export(changes []*change.Change, options ExportOptions) (File, error) {
 		data, err := room.Save(changes)
 		return File{Name: "room.automerge", ContentType: "application/octet-stream", Data: data}, err
 	}
-	return File{}, refusef("there is no format %q", options.Format)
+	view := graphcore.NewView()
+	doc, err := replay(changes, view.Add)
+	if err != nil {
+		return File{}, err
+	}
+	var heads []string
+	for _, head := range doc.Heads() {
+		heads = append(heads, head.String())
+	}
+	file, err := record.Export(view, options.Format, record.Options{Heads: heads, Transcript: options.Transcript})
+	if err != nil {
+		return File{}, refusef("%v", err)
+	}
+	return File(file), nil
 }
 
 // changesAt keeps, once each, the changes that the heads name or depend on.
@@ -41,7 +56,7 @@ func changesAt(changes []*change.Change, heads []string) ([]*change.Change, erro
 	for _, head := range heads {
 		hash, err := change.ParseHash(strings.TrimSpace(head))
 		if err != nil {
-			return nil, refusef("%v, as the foot of a record gives them", err)
+			return nil, refusef("%v, as a record gives them", err)
 		}
 		i, found := graph.Find(hash)
 		if !found {
