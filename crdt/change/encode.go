@@ -153,3 +153,19 @@ func (d *Draft) appendRows(rows []cell, column int, op *Op, renumbered []uint64)
 	}
 	return append(rows, row)
 }
+
+// Draft reads a whole change, so that Encode gives the same bytes again. It
+// unfolds every op: see Ops.
+func (c *Change) Draft() (Draft, error) {
+	d := Draft{
+		Actor: c.Actor, Seq: c.Seq, StartOp: c.StartOp, Time: c.Time, Deps: slices.Clone(c.Deps),
+		Message: string(c.Message), Others: slices.Clone(c.Others), Extra: c.Extra,
+	}
+	ops := c.Ops()
+	for ops.Next() {
+		op := ops.Op
+		op.Preds = slices.Clone(op.Preds)
+		d.Ops = append(d.Ops, op)
+	}
+	return d, ops.Err()
+}

@@ -7,7 +7,6 @@ package check
 
 import (
 	"encoding/binary"
-	"slices"
 
 	"github.com/synapse-rooms/synapse/crdt/change"
 	"github.com/synapse-rooms/synapse/crdt/history"
@@ -33,12 +32,15 @@ type Document struct {
 	graph  *history.Graph
 	index  index
 	maxOps []uint32 // by history.Index
-	maxOp  uint64
 	used   usage
 }
 
 // New returns an empty document.
 func New(kind Kind, limits Limits) *Document {
+	if kind == Room {
+		limits.ChangeOps = min(limits.ChangeOps, MaxRoomChangeOps)
+		limits.DocumentOps = min(limits.DocumentOps, maxRoomOps)
+	}
 	return &Document{kind: kind, limits: limits, graph: history.New(), index: newIndex()}
 }
 
@@ -62,20 +64,27 @@ func (d *Document) take(c *change.Change, judge bool) (history.Index, error) {
 	if err != nil {
 		return place.Index, err
 	}
+	var pastMaxOp uint64
+	for _, dep := range place.Deps {
+		pastMaxOp = max(pastMaxOp, uint64(d.maxOps[dep]))
+	}
+	cost := statedCost(c, pastMaxOp)
 	if judge {
-		if err := d.judgeHeader(c, place); err != nil {
+		if err := d.judgeHeader(c, place, pastMaxOp); err != nil {
+			return 0, err
+		}
+		if err := d.judgeCapacity(c, place, cost); err != nil {
 			return 0, err
 		}
 	}
-	before := d.index.mark(place.Actor)
-	cost, err := d.indexOps(c, place, judge)
+	before := d.index.begin(place.Actor)
+	cost, err = d.indexOps(c, place, cost, judge)
 	if judge && err != nil {
 		d.index.rewind(before)
 		return 0, err
 	}
 	d.graph.Commit(c)
 	d.maxOps = append(d.maxOps, uint32(c.MaxOp()))
-	d.maxOp = max(d.maxOp, c.MaxOp())
 	d.used.add(cost)
 	return place.Index, nil
 }
@@ -88,10 +97,7 @@ const (
 	authorFooter = 1
 )
 
-func (d *Document) judgeHeader(c *change.Change, place *history.Placement) error {
-	if err := d.judgeCapacity(c, place); err != nil {
-		return err
-	}
+func (d *Document) judgeHeader(c *change.Change, place *history.Placement, pastMaxOp uint64) error {
 	for i := 1; i < len(c.Deps); i++ {
 		if c.Deps[i-1].Compare(c.Deps[i]) >= 0 {
 			return change.Invalidf("its dependencies are repeated or out of order")
@@ -118,8 +124,11 @@ func (d *Document) judgeHeader(c *change.Change, place *history.Placement) error
 	if seq > 0 && !place.Follows(previous) {
 		return change.Invalidf("its actor's previous change is not in its past")
 	}
-	if slices.ContainsFunc(place.Deps, func(dep history.Index) bool { return uint64(d.maxOps[dep]) >= c.StartOp }) {
+	if c.StartOp <= pastMaxOp {
 		return change.Invalidf("its first op is numbered %d, which is not above the ops in its past", c.StartOp)
+	}
+	if c.NumOps == 0 && c.MaxOp() != pastMaxOp {
+		return change.Invalidf("it has no ops but skips op numbers, which Automerge cannot load")
 	}
 
 	switch {

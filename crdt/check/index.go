@@ -48,6 +48,12 @@ type run struct {
 // slot is a place in an object that holds a value: a map's key, or an element.
 type slot uint64
 
+// target is a slot of one object.
+type target struct {
+	object runID
+	slot   slot
+}
+
 // opRef is one indexed op.
 type opRef struct {
 	run     runID
@@ -67,6 +73,10 @@ type index struct {
 	runs    []run
 	byActor [][]runID // in order of counter
 	limbs   []limb
+
+	markNames  map[target]bool // by text and the name's hash
+	markCounts map[runID]int   // of names, by text
+	newNames   []target        // those that the current change brought
 }
 
 func newIndex() index {
@@ -75,7 +85,8 @@ func newIndex() index {
 
 func (x *index) size() int {
 	return len(x.runs)*int(unsafe.Sizeof(run{})+unsafe.Sizeof(runID(0))) +
-		len(x.limbs)*int(unsafe.Sizeof(limb{})) + len(x.byActor)*int(unsafe.Sizeof([]runID{}))
+		len(x.limbs)*int(unsafe.Sizeof(limb{})) + len(x.byActor)*int(unsafe.Sizeof([]runID{})) +
+		len(x.markNames)*2*int(unsafe.Sizeof(target{}))
 }
 
 func (x *index) find(actor history.Actor, counter uint32) (opRef, bool) {
@@ -128,14 +139,26 @@ func (x *index) add(actor history.Actor, op run) opRef {
 	return opRef{lastID + 1, op.start}
 }
 
+func (x *index) addMarkName(name target) {
+	if x.markNames == nil {
+		x.markNames, x.markCounts = map[target]bool{}, map[runID]int{}
+	}
+	if !x.markNames[name] {
+		x.markNames[name] = true
+		x.markCounts[name.object]++
+		x.newNames = append(x.newNames, name)
+	}
+}
+
 // checkpoint is the index's extent before one actor's change.
 type checkpoint struct {
 	actor                history.Actor
 	runs, ownRuns, limbs int
 }
 
-// mark prepares for an actor's ops, and notes how to take them out again.
-func (x *index) mark(actor history.Actor) checkpoint {
+// begin prepares for an actor's ops, and notes how to take them out again.
+func (x *index) begin(actor history.Actor) checkpoint {
+	x.newNames = nil
 	if int(actor) == len(x.byActor) {
 		x.byActor = append(x.byActor, nil)
 	}
@@ -146,6 +169,12 @@ func (x *index) rewind(to checkpoint) {
 	x.runs = truncate(x.runs, to.runs)
 	x.byActor[to.actor] = truncate(x.byActor[to.actor], to.ownRuns)
 	x.limbs = truncate(x.limbs, to.limbs)
+	for _, name := range x.newNames {
+		delete(x.markNames, name)
+		if x.markCounts[name.object]--; x.markCounts[name.object] == 0 {
+			delete(x.markCounts, name.object)
+		}
+	}
 }
 
 // truncate also gives back the memory that a large refused change took.

@@ -9,7 +9,8 @@ import (
 //
 // Runs let a few bytes stand for much work, so ops and bytes are counted as they
 // unfold. Each predecessor after an op's first counts as an op, and so does each
-// op number that a change skips. A key or mark name counts once for each op.
+// op number that a change skips, and each 16 levels of nesting above an op. A key
+// or mark name counts once for each op.
 type Limits struct {
 	ChangeOps     uint64
 	ChangeBytes   uint64
@@ -20,6 +21,7 @@ type Limits struct {
 	Memory        int    // of Document.Size
 	Nesting       uint16 // objects within objects
 	Rewrites      uint64 // writes of one key or element in one change
+	MarkNames     int    // different ones in one text
 }
 
 // DefaultLimits suit any document that a browser can open.
@@ -33,6 +35,7 @@ var DefaultLimits = Limits{
 	Memory:        512 << 20,
 	Nesting:       200,
 	Rewrites:      10_000,
+	MarkNames:     1_000,
 }
 
 const (
@@ -41,7 +44,10 @@ const (
 	// MaxEntrySize is the most bytes in one entry of a room.
 	MaxEntrySize = 1 << 20
 
-	maxIDSize = 256 // of an actor or a member
+	maxRoomOps = 2_000_000
+	maxIDSize  = 256 // of an actor or a member
+	// A browser builds the whole path to each op that it applies.
+	levelsPerOp = 16
 )
 
 // usage is ops and bytes, as Limits counts them.
@@ -53,19 +59,21 @@ func (u *usage) add(more usage) {
 }
 
 // statedCost is the part of a change's cost that its header tells.
-func (d *Document) statedCost(c *change.Change) usage {
-	skipped := max(c.StartOp-1, d.maxOp) - d.maxOp
-	return usage{ops: c.NumOps + skipped, bytes: uint64(len(c.Raw))}
+// On loading, Automerge sets memory aside for each op number from the highest
+// in the change's past to its last, whether or not an op has it.
+func statedCost(c *change.Change, pastMaxOp uint64) usage {
+	return usage{ops: c.MaxOp() - min(pastMaxOp, c.MaxOp()), bytes: uint64(len(c.Raw))}
+}
+
+// hiddenCost is the rest of an op's cost, in an object nested that deep.
+func hiddenCost(op *change.Op, nesting uint16) usage {
+	return usage{ops: uint64(max(len(op.Preds), 1)-1) + uint64(nesting/levelsPerOp), bytes: uint64(len(op.Key) + len(op.Mark))}
 }
 
 func (d *Document) judgeCost(cost usage) error {
-	changeOps := d.limits.ChangeOps
-	if d.kind == Room {
-		changeOps = min(changeOps, MaxRoomChangeOps)
-	}
 	switch {
-	case cost.ops > changeOps:
-		return change.Limitf("the change holds or skips more than %d ops: write it as several", changeOps)
+	case cost.ops > d.limits.ChangeOps:
+		return change.Limitf("the change holds or skips more than %d ops: write it as several", d.limits.ChangeOps)
 	case cost.bytes > d.limits.ChangeBytes:
 		return change.Limitf("the change unfolds to more than %d bytes: write it as several", d.limits.ChangeBytes)
 	case d.used.ops+cost.ops > d.limits.DocumentOps:
@@ -76,7 +84,7 @@ func (d *Document) judgeCost(cost usage) error {
 	return nil
 }
 
-func (d *Document) judgeCapacity(c *change.Change, place *history.Placement) error {
+func (d *Document) judgeCapacity(c *change.Change, place *history.Placement, cost usage) error {
 	switch {
 	case len(c.Actor) > maxIDSize:
 		return change.Limitf("the actor id is longer than %d bytes", maxIDSize)
@@ -87,7 +95,7 @@ func (d *Document) judgeCapacity(c *change.Change, place *history.Placement) err
 	case d.Size() > d.limits.Memory:
 		return full(d.limits.Memory, "bytes of the server's memory")
 	}
-	return d.judgeCost(d.statedCost(c))
+	return d.judgeCost(cost)
 }
 
 func full[N int | uint64](limit N, unit string) error {

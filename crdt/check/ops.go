@@ -24,18 +24,13 @@ type pass struct {
 	writes map[target]uint64 // nil if the change is too small to pass Limits.Rewrites
 }
 
-type target struct {
-	object runID
-	slot   slot
-}
-
 // passes keeps the decoders' memory off both the hot path and idle documents.
 var passes = sync.Pool{New: func() any { return new(pass) }}
 
 // indexOps adds a change's ops to the index, judging each first if asked to.
-func (d *Document) indexOps(c *change.Change, place *history.Placement, judge bool) (usage, error) {
+func (d *Document) indexOps(c *change.Change, place *history.Placement, cost usage, judge bool) (usage, error) {
 	p := passes.Get().(*pass)
-	p.Document, p.change, p.place, p.cost = d, c, place, d.statedCost(c)
+	p.Document, p.change, p.place, p.cost = d, c, place, cost
 	p.objectID, p.object = change.ID{}, 0
 	if judge && c.NumOps > d.limits.Rewrites {
 		p.writes = map[target]uint64{}
@@ -43,7 +38,7 @@ func (d *Document) indexOps(c *change.Change, place *history.Placement, judge bo
 	p.ops.Reset(c)
 
 	err := p.walk(judge)
-	cost := p.cost
+	cost = p.cost
 
 	p.ops.Reset(nil)
 	p.Document, p.change, p.place, p.writes = nil, nil, nil, nil
@@ -63,20 +58,26 @@ func (p *pass) walk(judge bool) error {
 
 	for p.ops.Next() {
 		op := &p.ops.Op
-		p.cost.add(usage{ops: uint64(max(len(op.Preds), 1) - 1), bytes: uint64(len(op.Key) + len(op.Mark))})
 		at, err := p.locate(op, judge)
-		if err == nil && judge {
-			err = p.judge(op, at)
-		}
 		if err != nil {
 			return err
+		}
+		nesting := p.index.runs[at.object].nesting
+		p.cost.add(hiddenCost(op, nesting))
+		if op.Mark != nil {
+			p.index.addMarkName(target{at.object, keySlot(op.Mark)})
+		}
+		if judge {
+			if err := p.judge(op, at); err != nil {
+				return err
+			}
 		}
 		if op.Action == change.Delete || op.Action == change.Increment {
 			continue
 		}
 		added := p.index.add(p.place.Actor, run{
 			slot: at.slot, start: p.ops.ID.Counter, count: 1, change: p.place.Index, object: at.object,
-			nesting: p.index.runs[at.object].nesting + 1, role: roleOf(op), insert: op.Insert,
+			nesting: nesting + 1, role: roleOf(op), insert: op.Insert,
 		})
 		if judge && roleOf(op) == markEnd {
 			if err := p.judgeMarkEnd(added); err != nil {

@@ -68,8 +68,8 @@ func Entry(key []byte, size int) error {
 		return change.Limitf("an entry of %d bytes is larger than %d: split it", size, MaxEntrySize)
 	case len(key) > maxIDSize:
 		return change.Limitf("a member id is longer than %d bytes", maxIDSize)
-	case string(key) == "__proto__":
-		return change.Invalidf("JavaScript cannot hold a member whose id is __proto__")
+	case string(key) == prototypeKey:
+		return change.Invalidf("no member can have the id %s", prototypeKey)
 	}
 	return nil
 }

@@ -5,6 +5,9 @@ import (
 	"github.com/synapse-rooms/synapse/crdt/history"
 )
 
+// prototypeKey replaces the prototype of the object that a browser builds.
+const prototypeKey = "__proto__"
+
 // judge applies the rules for one op, whose object and element are known to exist.
 func (p *pass) judge(op *change.Op, at target) error {
 	if err := p.judgeCost(p.cost); err != nil {
@@ -21,6 +24,9 @@ func (p *pass) judge(op *change.Op, at target) error {
 	}
 	if roleOf(op).isObject() && object.nesting >= p.limits.Nesting {
 		return change.Limitf("op %d nests objects more than %d deep", p.ops.ID.Counter, p.limits.Nesting)
+	}
+	if op.Mark != nil && p.index.markCounts[at.object] > p.limits.MarkNames {
+		return change.Limitf("op %d gives a text more than %d different mark names", p.ops.ID.Counter, p.limits.MarkNames)
 	}
 	if op.Insert {
 		return nil
@@ -42,6 +48,8 @@ func malformed(op *change.Op, object role) string {
 	switch {
 	case op.Action == change.MakeTable:
 		return "makes a table, which Automerge no longer supports"
+	case string(op.Key) == prototypeKey:
+		return "sets the key " + prototypeKey + ", which JavaScript cannot hold"
 	case op.Value.Type > change.Timestamp:
 		return "has a value of an unknown type"
 	case !hasValue && op.Value.Type != change.Null:
