@@ -20,6 +20,8 @@ type commands struct {
 	Link    linkCommand      `cmd:"" help:"Print the link that carries the server key."`
 	Token   tokenCommand     `cmd:"" help:"Make, list and revoke app tokens, with which stock clients sync plain documents."`
 	Check   checkCommand     `cmd:"" help:"Drive a deployment end to end and report latency."`
+	Backup  backupCommand    `cmd:"" help:"Copy everything that a running server holds to one verified file."`
+	Restore restoreCommand   `cmd:"" help:"Add a backup to a data folder or a cluster, once its checksum holds."`
 	Version kong.VersionFlag `help:"Print the version and exit." env:"-"`
 
 	Job jobCommand `cmd:"" hidden:""`

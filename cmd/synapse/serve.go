@@ -21,13 +21,13 @@ import (
 const strongKeyLength = 16
 
 type serveCommand struct {
-	listenFlags  `embed:""`
-	PublicURL    string   `placeholder:"URL" help:"The address that people use, for links, where a proxy does not pass it on."`
-	Origin       []string `placeholder:"HOST" help:"Also accept browsers from these origins, such as app.example.com or *.example.com."`
-	NoAgent      bool     `help:"Do not run an agent."`
-	storageFlags `embed:""`
-	agentFlags   `embed:""`
-	logFlags     `embed:""`
+	listenFlags `embed:""`
+	PublicURL   string   `placeholder:"URL" help:"The address that people use, for links, where a proxy does not pass it on."`
+	Origin      []string `placeholder:"HOST" help:"Also accept browsers from these origins, such as app.example.com or *.example.com."`
+	NoAgent     bool     `help:"Do not run an agent."`
+	nodeFlags   `embed:""`
+	agentFlags  `embed:""`
+	logFlags    `embed:""`
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
@@ -59,7 +59,7 @@ func (c *serveCommand) serve(ctx context.Context, ready func(ctx context.Context
 		return err
 	}
 	defer func() { err = errors.Join(err, store.Close()) }()
-	key, err := c.keyOrNew()
+	key, err := c.serverKey(ctx, store)
 	if err != nil {
 		return err
 	}

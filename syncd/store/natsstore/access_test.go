@@ -44,7 +44,9 @@ func wantRefusal(t *testing.T, url string, o Options) error {
 
 func TestAPasswordInTheURLIsUsedAndNeverShown(t *testing.T) {
 	n := startNATS(t, server.Options{Username: "synapse", Password: "right"})
-	as := func(password string) string { return strings.Replace(n.ClientURL(), "//", "//synapse:"+password+"@", 1) }
+	as := func(password string) string {
+		return strings.Replace(n.ClientURL(), "//", "//synapse:"+password+"@", 1)
+	}
 	for _, password := range []string{"s3cret", "s3cret%zz", "s3cret/ x"} {
 		if err := wantRefusal(t, as(password), Options{}); strings.Contains(err.Error(), "s3cret") {
 			t.Error(err)

@@ -218,7 +218,9 @@ func TestTheFirstNodesMayStartTogether(t *testing.T) {
 
 func TestAServerWithoutJetStreamIsNamedAsTheCause(t *testing.T) {
 	n := startNATS(t, server.Options{})
-	st.Must(t, n.DisableJetStream())
+	n.stop()
+	n.options.JetStream = false
+	n.start()
 	_, err := Open(t.Context(), n.ClientURL(), Options{Patience: time.Second})
 	if err == nil || !strings.Contains(err.Error(), "enable it") {
 		t.Fatal(err)
