@@ -15,6 +15,7 @@ import (
 // commands lists the subcommands. Each has a file of its own, with a Run method
 // that may take a context.Context.
 type commands struct {
+	Demo    demoCommand      `cmd:"" help:"Watch a debate play out in a throwaway room."`
 	Serve   serveCommand     `cmd:"" help:"Run the server, the web client and an agent."`
 	Agent   agentCommand     `cmd:"" help:"Run an agent alone, for a server anywhere."`
 	Link    linkCommand      `cmd:"" help:"Print the link that carries the server key."`

@@ -31,9 +31,9 @@ type serveCommand struct {
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
-	return c.serve(ctx, func(_ context.Context, _ peer.Client, address, key string) error {
+	return c.serve(ctx, func(_ context.Context, local peer.Client, address string) error {
 		if term.IsTerminal(int(os.Stdout.Fd())) {
-			fmt.Printf("Synapse is at %s\nOpen this link to create a room. It carries the server key, so keep it to yourself:\n\n    %s\n\n", address, wire.KeyLink(address, key))
+			fmt.Printf("Synapse is at %s\nOpen this link to create a room. It carries the server key, so keep it to yourself:\n\n    %s\n\n", address, wire.KeyLink(address, local.Token))
 		} else {
 			fmt.Printf("Synapse is at %s\nRun `synapse link --data %q` for the link that creates rooms.\n", address, c.dir())
 		}
@@ -42,8 +42,8 @@ func (c *serveCommand) Run(ctx context.Context) error {
 }
 
 // serve runs the server until ctx ends. Beside it, it runs ready with a client
-// of the key holder's, the address that people use, and the key.
-func (c *serveCommand) serve(ctx context.Context, ready func(ctx context.Context, local peer.Client, address, key string) error) (err error) {
+// that holds the key, and the address that people use.
+func (c *serveCommand) serve(ctx context.Context, ready func(ctx context.Context, local peer.Client, address string) error) (err error) {
 	logger := c.logger()
 	// A mistake in these would otherwise show only as an agent that keeps stopping.
 	if _, err := c.model(); err != nil {
@@ -96,6 +96,6 @@ func (c *serveCommand) serve(ctx context.Context, ready func(ctx context.Context
 		<-ctx.Done()
 		return nil
 	})
-	group.Go(func() error { return ready(ctx, peer.Client{Server: listeners.local, Token: key}, address, key) })
+	group.Go(func() error { return ready(ctx, peer.Client{Server: listeners.local, Token: key}, address) })
 	return group.Wait()
 }
