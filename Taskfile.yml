@@ -1,5 +1,8 @@
 version: "3"
 
+vars:
+  GOLANGCI_LINT: github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
 tasks:
   default:
     desc: List the tasks
@@ -9,6 +12,42 @@ tasks:
   build:
     desc: Build bin/synapse
     cmd: go build -o bin/synapse ./cmd/synapse
+
+  test:
+    desc: Run every linter and test
+    cmds:
+      - task: web:check
+      - task: lint
+      - task: test:go
+      - task: web:test
+
+  lint:
+    desc: Lint the Go and the TypeScript, tests included
+    cmds:
+      - go mod tidy -diff
+      - go run {{.GOLANGCI_LINT}} run
+      - task: web:lint
+
+  test:go:
+    desc: Run the Go tests with the race detector
+    deps: [npm] # some compare with Automerge itself
+    cmd: go test -race {{.CLI_ARGS | default "./..."}}
+
+  test:crash:
+    desc: Kill a server under load 200 times, and look for every acknowledged change
+    cmd: go test ./cmd/synapse -v -count 1 -run KillingTheServer -kills 200
+
+  package:
+    desc: Build an archive of the binary and the manual, for this platform, in build/
+    vars:
+      VERSION:
+        sh: git describe --tags --always --dirty 2>/dev/null || echo dev
+      NAME: synapse-{{.VERSION}}-{{OS}}-{{ARCH}}
+    cmds:
+      - rm -rf build/synapse
+      - go build -trimpath -ldflags "-s -w -X main.release={{.VERSION}}" -o build/synapse/synapse ./cmd/synapse
+      - cp -R README.md CHANGELOG.md LICENSE docs build/synapse/
+      - tar -C build -czf build/{{.NAME}}.tar.gz synapse
 
   npm:
     internal: true
