@@ -18,6 +18,9 @@ type commands struct {
 	Demo    demoCommand      `cmd:"" help:"Watch a debate play out in a throwaway room."`
 	Serve   serveCommand     `cmd:"" help:"Run the server, the web client and an agent."`
 	Agent   agentCommand     `cmd:"" help:"Run an agent alone, for a server anywhere."`
+	Extract extractCommand   `cmd:"" help:"Write the record of a transcript, with no server."`
+	Import  importCommand    `cmd:"" help:"Make a room of a transcript or a saved room, and print its link."`
+	Export  exportCommand    `cmd:"" help:"Write the record of a room, or of a saved .automerge file."`
 	Link    linkCommand      `cmd:"" help:"Print the link that carries the server key."`
 	Token   tokenCommand     `cmd:"" help:"Make, list and revoke app tokens, with which stock clients sync plain documents."`
 	Check   checkCommand     `cmd:"" help:"Drive a deployment end to end and report latency."`

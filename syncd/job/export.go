@@ -31,10 +31,10 @@ func export(changes []*change.Change, options ExportOptions) (File, error) {
 		heads = append(heads, head.String())
 	}
 	file, err := record.Export(view, options.Format, record.Options{Heads: heads, Transcript: options.Transcript})
-	if err != nil {
-		return File{}, refusef("%v", err)
+	if errors.Is(err, record.ErrUnknownFormat) {
+		return File{}, refusef("%v, %s", err, FormatAutomerge)
 	}
-	return File(file), nil
+	return File(file), err
 }
 
 // changesAt keeps, once each, the changes that the heads name or depend on.

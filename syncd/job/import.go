@@ -28,16 +28,22 @@ func importRoom(file []byte, options ImportOptions, read ReadTranscript) (Room, 
 	} else if err != nil {
 		return Room{}, refusef("%v", err)
 	}
+	id, changes, err := Compose(meta, entries)
+	return newRoom(id, meta, changes), err
+}
+
+// Compose writes the changes of a new room, in this process.
+func Compose(meta graphcore.Room, entries []graphcore.Entry) (wire.DocumentID, []*change.Change, error) {
 	id, doc := wire.NewRoomID(), room.New()
 	root, err := room.Root(id.Bytes(), meta)
 	if err != nil {
-		return Room{}, err
+		return "", nil, err
 	}
 	if _, err := doc.Apply(root); err != nil {
-		return Room{}, err
+		return "", nil, err
 	}
 	written, err := doc.Write(entries...)
-	return newRoom(id, meta, append([]*change.Change{root}, written...)), err
+	return id, append([]*change.Change{root}, written...), err
 }
 
 func newRoom(id wire.DocumentID, meta graphcore.Room, changes []*change.Change) Room {

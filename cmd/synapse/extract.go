@@ -1,0 +1,68 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"github.com/synapse-rooms/synapse/agent"
+	"github.com/synapse-rooms/synapse/agent/llm"
+	"github.com/synapse-rooms/synapse/crdt/room"
+	"github.com/synapse-rooms/synapse/graphcore"
+	"github.com/synapse-rooms/synapse/graphcore/record"
+	"github.com/synapse-rooms/synapse/syncd/job"
+)
+
+type extractCommand struct {
+	transcriptFlags `embed:""`
+	recordFlags     `embed:""`
+	modelFlags      `embed:""`
+}
+
+func (c *extractCommand) Run(ctx context.Context) error {
+	model, err := c.model()
+	if err != nil {
+		return err
+	}
+	if err := c.checkOutput(); err != nil {
+		return err
+	}
+	file, err := readInput(ctx, c.File)
+	if err != nil {
+		return err
+	}
+	if job.IsSaved(file) {
+		return aboutInput(c.File, errors.New("this is a saved room, not a transcript: use synapse export"))
+	}
+	status := startProgress("reading the transcript")
+	export, err := untilInterrupted(ctx, func() ([]byte, error) { return c.extract(ctx, file, model, status) })
+	if status.stop(); err != nil {
+		return err
+	}
+	return c.write(export)
+}
+
+func (c *extractCommand) extract(ctx context.Context, file []byte, model *llm.Model, status *progress) ([]byte, error) {
+	meta, entries, err := readTranscript(file, c.options())
+	if err != nil {
+		return nil, aboutInput(c.File, err)
+	}
+	view := graphcore.NewView()
+	view.Add(meta.Entry())
+	view.Add(entries...)
+	readings, err := agent.Extract(ctx, view, agent.ExtractOptions{
+		Model: model, Progress: func(p agent.Progress) { status.set(p.String()) },
+	})
+	if err != nil {
+		return nil, err
+	}
+	status.set("writing the record")
+	if c.Format == job.FormatAutomerge {
+		_, changes, err := job.Compose(meta, append(entries, readings...))
+		if err != nil {
+			return nil, err
+		}
+		return room.Save(changes)
+	}
+	export, err := record.Export(view, c.Format, record.Options{Transcript: c.Transcript})
+	return export.Data, err
+}

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+
+	"github.com/synapse-rooms/synapse/crdt/wire"
+)
+
+type importCommand struct {
+	transcriptFlags `embed:""`
+	serverFlags     `embed:""`
+	JSON            bool `env:"-" help:"Print the room's id, tokens and links as JSON, in place of the owner's link."`
+}
+
+func (c *importCommand) Run(ctx context.Context) error {
+	client, err := c.client()
+	if err != nil {
+		return err
+	}
+	file, err := readInput(ctx, c.File)
+	if err != nil {
+		return err
+	}
+	options := c.options()
+	status := startProgress("making the room")
+	access, err := client.Import(ctx, bytes.NewReader(file), url.Values{
+		"name": {options.Name}, "title": {options.Title}, "language": {options.Language},
+		"channel": {options.Channel}, "dates": {options.Dates},
+	})
+	status.stop()
+	if problem, ok := errors.AsType[*wire.Problem](err); ok && problem.Status == http.StatusUnprocessableEntity {
+		return aboutInput(c.File, err)
+	} else if err != nil {
+		return err
+	}
+	if c.JSON {
+		return json.NewEncoder(os.Stdout).Encode(access)
+	}
+	if isTerminal(os.Stdout) {
+		fmt.Fprintf(os.Stderr, "Made the room %q. This is the owner's link; invite others from the room.\n", access.Title)
+	}
+	_, err = fmt.Println(access.Links.Owner)
+	return err
+}
