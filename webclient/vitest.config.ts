@@ -6,7 +6,7 @@ const inChromium = {
   setupFiles: ["test/harness/setup.ts"],
   fileParallelism: false,
   hookTimeout: 120_000,
-  expect: { poll: { timeout: 60_000 } },
+  expect: { poll: { timeout: Number(process.env.SYNAPSE_TEST_WAIT_MS ?? 60_000) } },
 };
 
 export default defineConfig({

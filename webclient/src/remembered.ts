@@ -1,5 +1,5 @@
 import { create, type StoreApi, type UseBoundStore } from "zustand";
-import { createJSONStorage, persist } from "zustand/middleware";
+import { createJSONStorage, persist, type PersistStorage } from "zustand/middleware";
 
 /** True once the browser has refused to store something. The app goes on in memory and says so. */
 export const useStorageFailed = create<boolean>(() => false);
@@ -32,9 +32,12 @@ export const local = {
   removeItem: (key: string): void => void guarded(() => localStorage.removeItem(key)),
 };
 
+/** `local`, for zustand's `persist`. */
+export const jsonStorage = <T>(): PersistStorage<T> | undefined => createJSONStorage<T>(() => local);
+
 /** A small store that outlives the page and follows what other tabs write to it. */
 export function rememberedStore<T extends object>(name: string, initial: T): UseBoundStore<StoreApi<T>> {
-  const store = create<T>()(persist(() => initial, { name, version: 1, storage: createJSONStorage(() => local) }));
+  const store = create<T>()(persist(() => initial, { name, version: 1, storage: jsonStorage<T>() }));
   store.setState({}); // Stores the defaults, which may be random.
   addEventListener("storage", (event) => {
     if (event.key === name) void store.persist.rehydrate();

@@ -70,7 +70,7 @@ export async function verifyRoom(id: string): Promise<void> {
   const { key } = usePreferences.getState();
   const tokens = [...new Set([before?.token, before?.offered])].filter((token) => token !== undefined);
   const verdicts = await Promise.all(tokens.map((token) => judge(id, token)));
-  if (key && verdicts.every((verdict) => verdict === "revoked")) verdicts.push(await judge(id, key));
+  if (key && !verdicts.some((verdict) => verdict !== "revoked")) verdicts.push(await judge(id, key));
 
   const now = useRooms.getState().rooms[id];
   if (now?.token !== before?.token || now?.offered !== before?.offered) return; // Renewed or left meanwhile.

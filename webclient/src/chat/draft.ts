@@ -1,7 +1,7 @@
 import { useMemo } from "react";
 import { createStore, type StoreApi } from "zustand";
-import { createJSONStorage, persist } from "zustand/middleware";
-import { local } from "../remembered";
+import { persist } from "zustand/middleware";
+import { jsonStorage } from "../remembered";
 
 export interface Draft {
   text: string;
@@ -11,7 +11,7 @@ export interface Draft {
 /** What is in a room's composer. It outlives a reload; tabs that are open together each keep their own. */
 export function useDraft(room: string): StoreApi<Draft> {
   return useMemo(() => {
-    const storage = createJSONStorage<Draft>(() => local);
+    const storage = jsonStorage<Draft>();
     return createStore<Draft>()(persist((): Draft => ({ text: "" }), { name: `synapse.draft.${room}`, version: 1, storage }));
   }, [room]);
 }

@@ -33,14 +33,10 @@ export function useOpenRoom(id: string): OpenRoom | undefined {
   const [attempt, setAttempt] = useState<{ recovery?: Recovery }>({});
   const [open, setOpen] = useState<OpenRoom>();
   const verify = useEffectEvent(useVerify(id));
-  const canWrite = role !== "view";
 
   useEffect(() => verify(), [offered]);
 
   useEffect(() => {
-    const loaded = loadAutomerge();
-    loaded.catch(showBoundary);
-    if (!token) return;
     const view = createRoomView();
     const { recovery } = attempt;
     let session: Session | undefined;
@@ -50,10 +46,10 @@ export function useOpenRoom(id: string): OpenRoom | undefined {
       const wait = Math.min((next.count - 1) ** 2 * 250, LONGEST_RECOVERY_WAIT_MS);
       if (wanted) again = setTimeout(() => setAttempt({ recovery: next }), wait);
     };
-    loaded
+    loadAutomerge()
       .then(() => {
         if (!wanted) return;
-        session = new Session({ id, token, me, canWrite, view, recovery, onRefused, onDoubt: () => verify() });
+        session = new Session({ id, me, view, recovery, onRefused, onDoubt: () => verify() });
         setOpen({ session, recovery, reopen: () => setAttempt({}) });
       })
       .catch(showBoundary);
@@ -62,14 +58,12 @@ export function useOpenRoom(id: string): OpenRoom | undefined {
       clearTimeout(again);
       (session ?? view).close();
     };
-  }, [id, token, me, canWrite, attempt, showBoundary]);
+  }, [id, me, attempt, showBoundary]);
 
-  // A refused token is judged again at each visit, and may work once more: the server may have been restored.
-  useEffect(() => {
-    if (!ended || !open) return;
-    open.session.hangUp();
-    return useRooms.subscribe(({ rooms }) => rooms[id]?.token === token && !rooms[id]?.ended && open.reopen());
-  }, [id, token, ended, open]);
+  // A link's token is tried on the socket while it is being judged, which saves a round trip.
+  const dialled = ended ? undefined : (token ?? offered);
+  const canWrite = !ended && (role === "owner" || role === "edit");
+  useEffect(() => open?.session.authorize(dialled, canWrite), [open, dialled, canWrite]);
 
   return open;
 }

@@ -30,6 +30,7 @@ type Frame = Message & Refusal & { peerMetadata?: PeerMetadata };
  */
 export class ServerLink extends NetworkAdapter {
   #socket?: ReconnectingWebSocket;
+  #token?: string;
   #server?: PeerId;
   #lastSync?: Message;
   #heartbeat?: ReturnType<typeof setTimeout>;
@@ -37,11 +38,15 @@ export class ServerLink extends NetworkAdapter {
   readonly #stopped = new AbortController();
   readonly #ready = new Promise<void>((resolve) => this.once("peer-candidate", () => resolve()));
 
-  constructor(
-    private readonly token: string,
-    private readonly events: LinkEvents,
-  ) {
+  constructor(private readonly events: LinkEvents) {
     super();
+  }
+
+  /** Dials anew with another token. With none, it stays hung up. */
+  setToken(token: string | undefined): void {
+    if (token === this.#token) return;
+    this.#token = token;
+    this.#dial();
   }
 
   isReady(): boolean {
@@ -54,7 +59,6 @@ export class ServerLink extends NetworkAdapter {
 
   connect(peerId: PeerId, peerMetadata?: PeerMetadata): void {
     const { signal } = this.#stopped;
-    if (signal.aborted) return;
     this.peerId = peerId;
     this.peerMetadata = peerMetadata;
     // These are only hints: a server on this machine or LAN answers while the browser says "offline".
@@ -89,7 +93,8 @@ export class ServerLink extends NetworkAdapter {
 
   #dial(): void {
     this.#hangUp();
-    const protocols = ["synapse", `synapse.token.${base64urlnopad.encode(new TextEncoder().encode(this.token))}`];
+    if (!this.#token || !this.peerId || this.#stopped.signal.aborted) return;
+    const protocols = ["synapse", `synapse.token.${base64urlnopad.encode(new TextEncoder().encode(this.#token))}`];
     const socket = new ReconnectingWebSocket(`${location.origin.replace(/^http/, "ws")}/sync`, protocols, {
       // Random, so that a restarted server's clients do not all return together.
       minReconnectionDelay: 200 + Math.random() * 200,

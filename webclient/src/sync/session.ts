@@ -28,9 +28,7 @@ export interface Recovery {
 
 export interface SessionOptions {
   id: string;
-  token: string;
   me: string;
-  canWrite: boolean;
   /** Empty; the session fills it and closes it. */
   view: RoomView;
   recovery?: Recovery;
@@ -53,6 +51,7 @@ export class Session {
   readonly #link: ServerLink;
   readonly #closed = new AbortController();
   #name?: string;
+  #canWrite = false;
   #loaded = false;
   #synced = false;
   #recovery?: Recovery;
@@ -63,7 +62,7 @@ export class Session {
     this.#recovery = options.recovery;
     this.outbox = new Outbox(options.id);
     this.presence = new Presence(options.me, (payload) => this.document.broadcast(payload), this.#closed.signal);
-    this.#link = new ServerLink(options.token, {
+    this.#link = new ServerLink({
       up: () => this.#up(),
       down: () => this.#down(),
       refused: (refusal) => this.#refused(refusal),
@@ -77,6 +76,18 @@ export class Session {
       if (this.#loaded) void this.view.add([entry]);
       setTimeout(() => this.#repost([entry]), OTHER_TABS_TURN_MS);
     });
+  }
+
+  /** Gives the token to dial with, and what it allows. With no token the room stays readable, offline. */
+  authorize(token: string | undefined, canWrite: boolean): void {
+    this.#canWrite = canWrite;
+    this.#link.setToken(token);
+    if (!token) {
+      this.presence.alone();
+      this.connection.setState({ state: "offline" }, true);
+    }
+    if (this.#name) this.introduce(this.#name);
+    this.#repost(this.outbox.all());
   }
 
   /** Enters the room under a name, or changes it. Until then the session only reads. */
@@ -103,13 +114,6 @@ export class Session {
     this.#repost(entries);
   }
 
-  /** Stops dialling; the room stays readable. */
-  hangUp(): void {
-    this.#link.disconnect();
-    this.presence.alone();
-    this.connection.setState({ state: "offline" }, true);
-  }
-
   close(): void {
     if (this.#closed.signal.aborted) return;
     this.#closed.abort();
@@ -133,9 +137,10 @@ export class Session {
   }
 
   #writeName(): void {
-    const { me, canWrite } = this.options;
+    const { me } = this.options;
     const text = JSON.stringify({ name: this.#name });
-    if (!canWrite || !this.#name || !this.document.ready || this.document.member(me) === text) return;
+    if (this.#closed.signal.aborted) return;
+    if (!this.#canWrite || !this.#name || !this.document.ready || this.document.member(me) === text) return;
     this.document.write({ section: "members", key: me, text });
   }
 
@@ -169,7 +174,7 @@ export class Session {
 
   /** Writes those of the entries that are still unsent and that this copy lacks. */
   #repost(entries: Unsent[]): void {
-    if (this.#closed.signal.aborted || !this.options.canWrite || !this.#synced || entries.length === 0) return;
+    if (this.#closed.signal.aborted || !this.#canWrite || !this.#synced || entries.length === 0) return;
     const here = this.#writtenTexts();
     for (const { id } of entries) {
       const entry = this.outbox.store.getState().get(id);
