@@ -93,3 +93,14 @@ tasks:
     deps: [npm, wasm]
     dir: webclient
     cmd: npx vitest run --project runs test/graph.run.ts
+
+  proof:
+    desc: Prove the check of changes against Automerge in full (add -- -documents FOLDER for real files)
+    deps: [npm]
+    cmd: go test ./crdt/check -v -count=1 -timeout 2h -run Proof -mutants 100000 -histories 3000 {{.CLI_ARGS}}
+
+  bench:check:
+    desc: Time the check of a change, a document's replay, and a write to a room
+    cmds:
+      - go test ./crdt/check -run '^$' -bench . -benchtime 0.5s
+      - go test ./crdt/room -run '^$' -bench . -benchtime 1000x

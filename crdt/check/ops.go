@@ -22,6 +22,7 @@ type pass struct {
 	object   runID
 
 	writes map[target]uint64 // nil if the change is too small to pass Limits.Rewrites
+	swept  slot              // the highest element deleted
 }
 
 // passes keeps the decoders' memory off both the hot path and idle documents.
@@ -33,7 +34,7 @@ func (d *Document) indexOps(c *change.Change, place *history.Placement, cost usa
 	p.Document, p.change, p.place, p.cost = d, c, place, cost
 	p.objectID, p.object = change.ID{}, 0
 	if judge && c.NumOps > d.limits.Rewrites {
-		p.writes = map[target]uint64{}
+		p.writes, p.swept = map[target]uint64{}, 0
 	}
 	p.ops.Reset(c)
 
