@@ -46,7 +46,7 @@ export const CardShape = memo(function CardShape({
       data-marked={marked || undefined}
       data-new={isNew || undefined}
       role={tabIndex === undefined ? undefined : "button"}
-      aria-label={tabIndex === undefined ? undefined : describe(words, node, author)}
+      aria-description={describe(words, node) || undefined}
       tabIndex={tabIndex}
       transform={`translate(${card.x} ${card.y})`}
       style={node.member ? { color: memberColor(node.member) } : undefined}
@@ -57,11 +57,11 @@ export const CardShape = memo(function CardShape({
         <>
           <Icon aria-hidden x={PADDING} y={10} size={13} />
           <text x={PADDING + 17} y={20.5}>
-            {words.node[node.type]}
+            {`${words.node[node.type]} `}
           </text>
           {author && node.proposedBy && (
             <text x={width - PADDING} y={20.5} textAnchor="end" style={{ color: memberColor(node.proposedBy) }}>
-              {shortened(author)}
+              {`${shortened(author)} `}
             </text>
           )}
         </>

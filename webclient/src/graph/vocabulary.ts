@@ -1,5 +1,6 @@
 import type { EdgeType, GraphNode, NodeType, Status } from "../core";
 import { defineStrings } from "../i18n";
+import { hasHeader } from "./face";
 
 interface Vocabulary {
   node: Record<NodeType, string>;
@@ -88,13 +89,13 @@ export const vocabulary = defineStrings<Vocabulary>(
   },
 );
 
-/** All that a card shows, as one line for a screen reader. */
-export function describe(words: Vocabulary, node: GraphNode, author: string | undefined): string {
+/** What a card shows by its look alone, in words for a screen reader. */
+export function describe(words: Vocabulary, node: GraphNode): string {
   const notes = [
-    author && `${words.edge.PROPOSED_BY} ${author}`,
+    !hasHeader(node.type) && words.node[node.type],
     node.status !== "proposed" && words.status[node.status],
     node.objections?.length && words.objections(node.objections.length),
     node.provisional && words.provisional,
   ];
-  return [`${words.node[node.type]}: ${node.name}`, ...notes].filter(Boolean).join(", ");
+  return notes.filter(Boolean).join(", ");
 }

@@ -1,6 +1,6 @@
 import { memo, useDeferredValue, useMemo, type ComponentProps, type MouseEvent, type ReactNode } from "react";
 import Markdown, { type Components, type ExtraProps } from "react-markdown";
-import remarkGfm from "remark-gfm";
+
 import { Diagram } from "./Diagram";
 import "./record.css";
 import { sectionsOf } from "./sections";
@@ -40,7 +40,7 @@ export function Preview({ markdown, language }: { markdown: string; language: st
 
 const Section = memo(function Section({ markdown }: { markdown: string }): ReactNode {
   return (
-    <Markdown components={components} disallowedElements={["img"]} remarkPlugins={[remarkGfm]}>
+    <Markdown components={components} disallowedElements={["img"]}>
       {markdown}
     </Markdown>
   );
