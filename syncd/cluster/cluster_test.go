@@ -51,6 +51,24 @@ func TestNodesActAsOneServer(t *testing.T) {
 	t.Run("AgentsShareRoomsAndTakeOver", func(t *testing.T) { reading(t, c) })
 }
 
+// nextBut reads the next frame that is of none of the types.
+func nextBut(socket *syncdtest.Socket, types ...string) wire.Frame {
+	for {
+		if frame := socket.Next(); !slices.Contains(types, frame.Type) {
+			return frame
+		}
+	}
+}
+
+// wantRefusal passes over what the agents say.
+func wantRefusal(t *testing.T, socket *syncdtest.Socket, code wire.Code) {
+	t.Helper()
+	if frame := nextBut(socket, wire.TypeSync, wire.TypeEphemeral); frame.Code != code {
+		t.Fatalf("want a refusal of code %q, got %+v", code, frame)
+	}
+	socket.Expect("")
+}
+
 func crossing(t *testing.T, c *cluster.Cluster) {
 	doc, writer := wire.NewDocumentID(), &syncdtest.Writer{}
 	here, there := syncdtest.Join(t, at(c.Nodes[0], key)), syncdtest.Join(t, at(c.Nodes[1], key))
@@ -62,11 +80,7 @@ func crossing(t *testing.T, c *cluster.Cluster) {
 		continue
 	}
 	here.Send(wire.Frame{Type: wire.TypeEphemeral, DocumentID: doc, SessionID: "s", Count: new(uint32(1)), Data: []byte{0xa0}})
-	frame := there.Next()
-	for frame.Type == wire.TypeSync {
-		frame = there.Next()
-	}
-	if frame.Type != wire.TypeEphemeral || frame.SenderID != here.ID {
+	if frame := nextBut(there, wire.TypeSync); frame.Type != wire.TypeEphemeral || frame.SenderID != here.ID {
 		t.Fatalf("got %+v", frame)
 	}
 }
@@ -126,17 +140,19 @@ func revoking(t *testing.T, c *cluster.Cluster) {
 	var editors, viewers []*syncdtest.Socket
 	for _, node := range c.Nodes {
 		editor, viewer := syncdtest.Join(t, at(node, room.Tokens.Edit)), syncdtest.Join(t, at(node, room.Tokens.View))
-		editor.Fetch(room.ID)
-		viewer.Fetch(room.ID)
+		for _, socket := range []*syncdtest.Socket{editor, viewer} {
+			socket.Sync(room.ID, protocol.Message{Have: []protocol.Have{{}}})
+			nextBut(socket, wire.TypeEphemeral)
+		}
 		editors, viewers = append(editors, editor), append(viewers, viewer)
 	}
 	renewEditLink(t, c.Nodes[0], room)
 	for _, editor := range editors {
-		_ = editor.Refused(wire.CodeRevoked)
+		wantRefusal(t, editor, wire.CodeRevoked)
 	}
 	st.Must(t, at(c.Nodes[1], room.Tokens.Owner).DeleteRoom(syncdtest.Context(t), room.ID))
 	for _, viewer := range viewers {
-		_ = viewer.Refused(wire.CodeDeleted)
+		wantRefusal(t, viewer, wire.CodeDeleted)
 	}
 }
 
