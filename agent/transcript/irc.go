@@ -18,8 +18,6 @@ var (
 	ircEvent = regexp.MustCompile(`^(?:\*\s+)?(?:(?:Joins|Parts|Quits): |Now talking (?:in|on) |Topic (?:is|for) |Set by |Disconnected|\S+ (?:[(\[]\S+[)\]] )?(?:has (?:joined|left|quit)(?:$| [#(\[]| IRC| \S+ \()|(?:joined|left) (?:#|the channel)|(?:entered|left) the room|Quit \(|is now known as |sets? mode|gives (?:voice|channel operator)|(?:has changed|changes) (?:the )?topic|was kicked |has kicked ))`)
 	// ircDay precedes the date in irssi, HexChat and mIRC logs.
 	ircDay = regexp.MustCompile(`^(?:--- (?:Log opened|Day changed)(?: to)?|\*+ BEGIN LOGGING AT|Session (?:Start|Time):) `)
-	// ircStyle is a control code for colour or weight.
-	ircStyle = regexp.MustCompile(`\x03(?:\d\d?(?:,\d\d?)?)?|[\x02\x0f\x11\x16\x1d-\x1f]`)
 )
 
 func isIRCEvent(text string) bool { return ircMarker.MatchString(text) || ircEvent.MatchString(text) }
@@ -67,9 +65,6 @@ func readIRC(lines []line, options Options) (*Transcript, error) {
 	for _, l := range lines {
 		rest := l.afterStamp()
 		if nick, text, ok := speech(l); ok {
-			if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' }) {
-				text = ircStyle.ReplaceAllString(text, "")
-			}
 			minutes.hear(&d, nick, text, l.stamp)
 		} else if prefix := ircDay.FindString(l.text); prefix != "" {
 			d.day = parseStamp(l.text[len(prefix):], l.number)

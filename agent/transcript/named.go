@@ -23,7 +23,7 @@ type named struct {
 }
 
 func parseNamed(l line) (n named) {
-	text := strings.TrimLeft(l.text, " \t\u00a0")
+	text := strings.TrimLeft(l.text, " \t")
 	if l.stamp != nil {
 		text, n.stamp = l.stamp.rest, l.stamp
 	} else if marker := listMarker.FindString(text[:min(len(text), 12)]); marker != "" {

@@ -28,7 +28,7 @@ func cutPrefix(line string) (prefix, text string, ok bool) {
 				break
 			}
 			if !unicode.IsDigit(previous) || !unicode.IsDigit(next) {
-				prefix = strings.Trim(line[:i], " \t\u00a0\u202f~"+directionMarks)
+				prefix = strings.Trim(line[:i], " \t~"+directionMarks)
 				return prefix, text, prefix != ""
 			}
 		}

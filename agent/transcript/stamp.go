@@ -39,19 +39,16 @@ type date struct {
 // one shape, which tells them from dates that people typed.
 type shape struct{ dated, bracketed, dashed bool }
 
-const (
-	space     = `[ \t\x{a0}\x{202f}]`
-	monthName = `(\pL{3,10})\.?`
-)
+const monthName = `(\pL{3,10})\.?`
 
 var (
 	weekdayPattern   = regexp.MustCompile(`^(?i:mon|tue|wed|thu|fri|sat|sun|lun|mar|mi[eé]|jue|vie|s[aá]b|dom)\pL*\.?,? +`)
 	numericDate      = regexp.MustCompile(`^(\d{1,4})([./-]) ?(\d{1,2})[./-] ?(\d{1,4})\.?`)
 	dayThenMonth     = regexp.MustCompile(`^(\d{1,2})(?:st|nd|rd|th|\.)?(?: de |[ /-])` + monthName + `(?:,? | de |[/-])(\d{4}|\d\d[, ])`)
 	monthThenDay     = regexp.MustCompile(`^` + monthName + ` +(\d{1,2})(?:st|nd|rd|th)?\b(?:,? (\d{4}))?`)
-	dateTimeJoint    = regexp.MustCompile(`^(?:T|,?` + space + `*(?:(?:at|a las|à|às|um|kl\.?|klo) )?)`)
+	dateTimeJoint    = regexp.MustCompile(`^(?:T|,?\s*(?:(?:at|a las|à|às|um|kl\.?|klo) )?)`)
 	timePattern      = regexp.MustCompile(`^(上午|下午|오전|오후|午前|午後)? ?(\d{1,2})[:.h](\d\d)(?:[:.](\d\d)(?:[.,]\d+)?)?`)
-	meridiemPattern  = regexp.MustCompile(`^` + space + `?(?i:([ap])(?:\.` + space + `?m\.|m\b))`)
+	meridiemPattern  = regexp.MustCompile(`^ ?(?i:([ap])(?:\. ?m\.|m\b))`)
 	zonePattern      = regexp.MustCompile(`^(?:Z\b| ?(?:UTC|GMT)?([+-])(\d\d):?(\d\d)| (?:UTC|GMT)\b)`)
 	trailingYear     = regexp.MustCompile(`^ (\d{4})$`)
 	afternoonMarkers = map[string]bool{"p": true, "P": true, "下午": true, "오후": true, "午後": true}
@@ -99,7 +96,7 @@ func parseStamp(text string, line int) *stamp {
 		return nil
 	}
 	s.skip(":")
-	rest := strings.TrimLeft(s.rest, " \t\u00a0")
+	rest := strings.TrimLeft(s.rest, " \t")
 	if rest == s.rest && rest != "" && !s.shape.bracketed && rest[0] != '<' {
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -146,15 +147,20 @@ func (l line) excerpt() string {
 	return fmt.Sprintf("%.60q", strings.TrimSpace(l.text))
 }
 
-var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+var (
+	// plainSpacing undoes other systems' line ends, and the no-break spaces that
+	// web pages and phones put in names and times.
+	plainSpacing = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u202f", " ")
+	// styleCode sets colour or weight, in a terminal or on IRC.
+	styleCode = regexp.MustCompile(`\x1b\[[\d;]*[mK]|\x03(?:\d\d?(?:,\d\d?)?)?|[\x02\x0f\x11\x16\x1d-\x1f]`)
+)
 
 func splitLines(text string) ([]line, error) {
 	var lines []line
 	number, afterBlank := 0, false
-	for raw := range strings.SplitSeq(lineEnds.Replace(text), "\n") {
+	for raw := range strings.SplitSeq(plainSpacing.Replace(text), "\n") {
 		number++
-		// Files that were joined end to end keep their byte-order marks.
-		l := line{number: number, text: trimEnd(strings.TrimPrefix(raw, "\ufeff")), afterBlank: afterBlank}
+		l := line{number: number, text: clean(raw), afterBlank: afterBlank}
 		if !utf8.ValidString(raw) || strings.ContainsRune(raw, 0) {
 			return nil, l.errorf("this is not UTF-8 text: save the file as plain text in UTF-8")
 		}
@@ -169,9 +175,12 @@ func splitLines(text string) ([]line, error) {
 	return lines, nil
 }
 
-// trimEnd also drops the mark with which DOS tools end a file.
-func trimEnd(text string) string {
-	return strings.TrimRight(text, " \t\f\v\u00a0\u3000\x1a")
+func clean(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' && r != '\t' }) {
+		text = styleCode.ReplaceAllString(text, "")
+	}
+	// Files that were joined keep their byte-order marks, and DOS ends one with 0x1a.
+	return strings.TrimRight(strings.TrimPrefix(text, "\ufeff"), " \t\f\v\u3000\x1a")
 }
 
 // opening is the part of a file from which its format is judged.

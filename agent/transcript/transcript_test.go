@@ -88,6 +88,12 @@ func TestFilesReadTheSameHoweverTheyWereSaved(t *testing.T) {
 		"CRLF":            strings.NewReplacer("\n", "\r\n").Replace,
 		"CR":              strings.NewReplacer("\n", "\r").Replace,
 		"trailing spaces": strings.NewReplacer("\n", " \t\n").Replace,
+		"no-break spaces": func(text string) string {
+			if strings.Contains(text, `": `) { // JSON forbids them
+				return text
+			}
+			return strings.ReplaceAll(text, " ", "\u00a0")
+		},
 		"byte-order mark": func(text string) string { return "\ufeff" + text },
 		"UTF-16LE":        utf16(unicode.LittleEndian),
 		"UTF-16BE":        utf16(unicode.BigEndian),
