@@ -66,10 +66,14 @@ func at(node *cluster.Node, token string) peer.Client {
 	return peer.Client{Server: node.URL(), Token: token}
 }
 
-func newRoom(t *testing.T, server string) wire.RoomAccess {
+// newRoom tries again, since a node may still be finding its way back to NATS.
+func newRoom(t *testing.T, server string) (room wire.RoomAccess) {
 	t.Helper()
-	room, err := peer.Client{Server: server, Token: key}.CreateRoom(syncdtest.Context(t), "Cluster", "en")
-	st.Must(t, err)
+	syncdtest.Eventually(t, "a room is created", func() bool {
+		var err error
+		room, err = peer.Client{Server: server, Token: key}.CreateRoom(syncdtest.Context(t), "Cluster", "en")
+		return err == nil
+	})
 	return room
 }
 

@@ -46,7 +46,7 @@ type Options struct {
 }
 
 // DefaultPatience outlasts the election of a stream's leader, which takes up to 9 s.
-const DefaultPatience = 20 * time.Second
+const DefaultPatience = 15 * time.Second
 
 // oldestServer is the first with batched direct reads.
 const oldestServer = "v2.11.0"
