@@ -104,3 +104,16 @@ tasks:
     cmds:
       - go test ./crdt/check -run '^$' -bench . -benchtime 0.5s
       - go test ./crdt/room -run '^$' -bench . -benchtime 1000x
+  bench:browser:
+    desc: Time a typed message, its reading, and opening a room of 10,000 messages, in Chromium
+    deps: [npm, wasm]
+    dir: webclient
+    cmd: npx vitest run --project runs test/speed.run.ts
+
+  acceptance:
+    desc: Play a 40-turn debate three times in three browsers, against the packaged binary (or SYNAPSE_BINARY)
+    deps: [npm, package]
+    dir: webclient
+    env:
+      SYNAPSE_BINARY: "{{.ROOT_DIR}}/build/synapse/synapse"
+    cmd: npx vitest run --project runs test/acceptance.run.ts

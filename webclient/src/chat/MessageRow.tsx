@@ -52,7 +52,7 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps): Reac
   return (
     <div className={clsx(startsRun && "pt-2")}>
       {newDay && (
-        <p className="flex items-center gap-3 px-4 pt-1 pb-2 text-xs font-medium text-muted before:grow before:border-t after:grow after:border-t">
+        <p className="flex items-center gap-3 px-4 pt-1 pb-2 text-xs font-medium text-muted before:grow before:border-t before:border-line after:grow after:border-t after:border-line">
           {date.toLocaleDateString(locale, { dateStyle: "full" })}
         </p>
       )}
@@ -128,7 +128,7 @@ function Status({ message }: { message: Message }): ReactNode {
   const state = unsent ? (isHeld(unsent) ? "held" : "unsent") : message.state;
   const [Icon, color] = STATES[state];
   return (
-    <span role="img" aria-label={t.states[state]} title={t.states[state]} className={clsx("mb-0.5 shrink-0", color)}>
+    <span role="img" data-state={state} aria-label={t.states[state]} title={t.states[state]} className={clsx("mb-0.5 shrink-0", color)}>
       <Icon aria-hidden size={14} />
     </span>
   );

@@ -34,7 +34,7 @@ export function CreateRoom(): ReactNode {
       <KeyField />
       {failure}
       <div className="flex items-end justify-between gap-3">
-        <Field label={t.language}>
+        <div className="w-36"><Field label={t.language}>
           <select key={language} name="language" defaultValue={language}>
             {Object.entries(LANGUAGE_NAMES).map(([code, name]) => (
               <option key={code} value={code} lang={code}>
@@ -42,7 +42,7 @@ export function CreateRoom(): ReactNode {
               </option>
             ))}
           </select>
-        </Field>
+        </Field></div>
         <Button type="submit" variant="primary" size="lg" icon={Plus} disabled={busy}>
           {t.create}
         </Button>

@@ -1,8 +1,10 @@
+import { clsx } from "clsx";
 import { FileUp, KeyRound, Settings2 } from "lucide-react";
 import { type DragEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { AppearanceItems } from "../app/AppearanceItems";
 import { useStrings } from "../i18n";
 import { usePreferences } from "../preferences";
+import { useRooms } from "../rooms";
 import { Button, IconButton, Menu, MenuItem, MenuSeparator } from "../ui";
 import { CreateRoom } from "./CreateRoom";
 import { ImportDialog } from "./ImportDialog";
@@ -12,6 +14,7 @@ import { strings } from "./strings";
 export function Home(): ReactNode {
   const t = useStrings(strings);
   const hasKey = usePreferences((preferences) => preferences.key !== "");
+  const hasRooms = useRooms(({ rooms }) => Object.values(rooms).some((room) => room?.token));
   const picker = useRef<HTMLInputElement>(null);
   const [file, setFile] = useState<File>();
   const [dragging, setDragging] = useState(false);
@@ -46,7 +49,7 @@ export function Home(): ReactNode {
           <h1 className="text-3xl font-bold tracking-tight text-balance md:text-5xl">{t.headline}</h1>
           <p className="mt-4 max-w-2xl text-base leading-relaxed text-pretty text-muted md:text-lg">{t.pitch}</p>
         </div>
-        <div className="flex flex-col gap-6">
+        <div className={clsx("flex flex-col gap-6", hasRooms && "max-md:order-last")}>
           <CreateRoom />
           <section className="flex gap-4 rounded-2xl border border-dashed border-line-strong p-5">
             <FileUp aria-hidden size={22} className="mt-0.5 shrink-0 text-accent" />

@@ -63,7 +63,7 @@ function Stacked({ place }: { place: StoreApi<Place> }): ReactNode {
     <main className={clsx("flex min-h-0 grow flex-col", UNCLIPPED)}>
       <div
         hidden={chatting && !outlined}
-        className={clsx("flex min-h-0 flex-col", chatting ? "h-[32%] shrink-0 border-b [@media(max-height:560px)]:hidden" : "grow", UNCLIPPED)}
+        className={clsx("flex min-h-0 flex-col", chatting ? "h-[32%] shrink-0 border-b-2 **:data-toolbar:hidden [@media(max-height:560px)]:hidden" : "grow", UNCLIPPED)}
       >
         <SidePanels current={chatting ? "outline" : tab} details={!chatting} />
       </div>
@@ -85,7 +85,7 @@ function SidePanels({ current, details }: { current: Tab; details: boolean }): R
   const [seen, setSeen] = useState([current]);
   if (!seen.includes(current)) setSeen([...seen, current]);
   const panel = (tab: Tab, children: ReactNode): ReactNode => (
-    <div role="tabpanel" id={`panel-${tab}`} aria-labelledby={`tab-${tab}`} hidden={tab !== current} className="h-full print:h-auto">
+    <div role="tabpanel" id={`panel-${tab}`} aria-labelledby={`tab-${tab}`} hidden={tab !== current} className={clsx("h-full print:h-auto", tab === "outline" && item && "xl:**:[[role=tree]]:pr-88")}>
       <ErrorBoundary FallbackComponent={Crashed}>
         <Suspense>{seen.includes(tab) && children}</Suspense>
       </ErrorBoundary>

@@ -1,7 +1,7 @@
-import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { type ReactNode, useEffect, useLayoutEffect, useMemo, useState } from "react";
 import { usePreferences } from "../preferences";
 import { type KnownRoom, rememberRoom } from "../rooms";
-import { usePhone } from "../ui";
+import { spreadColors, usePhone } from "../ui";
 import { Header } from "./Header";
 import { createNavigation } from "./navigation";
 import { Panels } from "./Panels";
@@ -34,6 +34,7 @@ export function RoomScreen({ id, open, known }: { id: string; open: OpenRoom; kn
     <SessionContext value={session}>
       <RoomContext value={room}>
         <RememberTitle />
+<SpreadColors />
         <Header known={known} />
         <RoomBanners open={open} ended={known.ended} />
         <Panels place={navigation.place} />
@@ -47,5 +48,17 @@ function RememberTitle(): null {
   const { id } = useRoom();
   const title = useView((snapshot) => snapshot.room.title);
   useEffect(() => rememberRoom(id, { title }), [id, title]);
+  return null;
+}
+
+function SpreadColors(): null {
+  const messages = useView((snapshot) => snapshot.messages);
+  const moved = JSON.stringify(useMemo(() => spreadColors(messages), [messages]));
+  useLayoutEffect(() => {
+    const { style } = document.documentElement;
+    const properties = Object.entries(JSON.parse(moved) as Record<string, string>);
+    for (const [name, value] of properties) style.setProperty(name, value);
+    return () => properties.forEach(([name]) => style.removeProperty(name));
+  }, [moved]);
   return null;
 }

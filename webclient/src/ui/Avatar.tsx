@@ -1,14 +1,7 @@
 import type { ReactNode } from "react";
+import { memberColor } from "./colors";
 
-const MEMBER_COLORS = 10;
 const graphemes = new Intl.Segmenter();
-
-/** A member's CSS colour: the same on every screen, and readable as text in both themes. */
-export function memberColor(member: string): string {
-  let sum = 0;
-  for (let i = 0; i < member.length; i++) sum = (sum * 31 + member.charCodeAt(i)) % 1_000_003;
-  return `var(--color-member-${sum % MEMBER_COLORS})`;
-}
 
 /** Decoration: the member's name must stand beside it. */
 export function Avatar({ member, name, size = 32 }: { member: string; name: string; size?: number }): ReactNode {

@@ -1,7 +1,8 @@
-export { Avatar, memberColor } from "./Avatar";
+export { Avatar } from "./Avatar";
 export { Badge, type Tone, tones } from "./Badge";
 export { Banner } from "./Banner";
 export { Button, IconButton } from "./Button";
+export { memberColor, spreadColors } from "./colors";
 export { CopyButton } from "./CopyButton";
 export { Dialog, FormDialog } from "./Dialog";
 export { Empty } from "./Empty";

@@ -28,14 +28,14 @@ export class Server {
   crashes = 0;
   #process?: ChildProcess;
 
-  constructor(private readonly flags: string[]) {}
+  constructor(private readonly flags: string[], private readonly settings: NodeJS.ProcessEnv = {}) {}
 
   /** After `stop`, it starts again on the same port and data. */
   async start(): Promise<void> {
     const listen = this.url ? new URL(this.url).host : "127.0.0.1:0";
     const child = spawn(inject("binary"), ["serve", "--listen", listen, "--data", this.data, ...this.flags], {
-      // Nothing is inherited, so a developer's model key is never used.
-      env: { PATH: process.env.PATH, HOME: this.folder, SYNAPSE_KEY: this.key },
+      // Nothing is inherited, so no test uses a developer's model key.
+      env: { PATH: process.env.PATH, HOME: this.folder, SYNAPSE_KEY: this.key, ...this.settings },
     });
     this.#process = child;
     child.stderr.on("data", (chunk: Buffer) => (this.log += chunk.toString()));
@@ -85,8 +85,11 @@ export class Server {
 }
 
 /** Starts a server, with its agent unless given "--no-agent", until the end of the test. */
-export async function startServer(...flags: string[]): Promise<Server> {
-  const server = new Server(flags);
+export function startServer(...flags: string[]): Promise<Server> {
+  return runServer(new Server(flags));
+}
+
+export async function runServer(server: Server): Promise<Server> {
   onTestFailed(() => console.error(`The server's log:\n${server.log}`));
   onTestFinished(async () => {
     await server.stop();

@@ -1,0 +1,57 @@
+import { readFileSync } from "node:fs";
+import type { Page } from "playwright-core";
+import { composer } from "./people";
+
+export interface Debate {
+  language: string;
+  turns: { speaker: string; text: string }[];
+}
+
+export function readDebate(path: string): Debate {
+  return JSON.parse(readFileSync(path, "utf8")) as Debate;
+}
+
+export function percentile(values: number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? NaN;
+}
+
+export interface Timing {
+  /** Until the sender's screen shows the message, in ms. */
+  shown: number;
+  /** Until each screen shows it as read, which happens in the same render as its change to the graph. */
+  read: number[];
+}
+
+/** Runs in the page: when the chat's last row holds a text, and perhaps its reading, and that has been painted. */
+function whenPainted({ text, read }: { text: string; read: boolean }): { at: Promise<number> } {
+  const holds = (): boolean => {
+    const row = [...document.querySelectorAll("[role=log] article")].at(-1);
+    const state = row?.querySelector<HTMLElement>("[data-state]")?.dataset.state ?? "";
+    return row?.querySelector("p[dir=auto]")?.textContent === text && (!read || ["read", "failed"].includes(state));
+  };
+  const at = new Promise<number>((resolve) => {
+    const observer = new MutationObserver(() => {
+      if (!holds()) return;
+      observer.disconnect();
+      requestAnimationFrame(() => setTimeout(() => resolve(Date.now())));
+    });
+    observer.observe(document.body, { subtree: true, childList: true, attributeFilter: ["data-state"] });
+  });
+  return { at };
+}
+
+/** Sends a message and times it from the press of Enter, by the pages' own clocks. */
+export async function timeMessage(sender: Page, screens: Page[], text: string): Promise<Timing> {
+  await composer(sender).fill(text);
+  const pressed = await sender.evaluateHandle(() => ({
+    at: new Promise<number>((resolve) => addEventListener("keydown", () => resolve(Date.now()), { once: true, capture: true })),
+  }));
+  const watches = await Promise.all([
+    sender.evaluateHandle(whenPainted, { text, read: false }),
+    ...screens.map((page) => page.evaluateHandle(whenPainted, { text, read: true })),
+  ]);
+  const times = Promise.all([pressed, ...watches].map((watch) => watch.evaluate(({ at }) => at)));
+  await sender.keyboard.press("Enter");
+  const [start = NaN, shown = NaN, ...read] = await times;
+  return { shown: shown - start, read: read.map((at) => at - start) };
+}
