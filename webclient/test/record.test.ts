@@ -85,6 +85,8 @@ test.each(["en", "es"])(
       .filter({ hasText: /^Turno? 7$/ })
       .waitFor();
     expect(page.url()).toBe(address);
+    await press(page, "Back to where you were");
+    await links.and(page.locator(":focus")).waitFor();
 
     await page.emulateMedia({ media: "print" });
     const printed = await page.locator("body").innerText();

@@ -17,6 +17,7 @@ interface FilterProps {
 /** The legend, which is also the filter by type, and the filter by person. */
 export function FilterBar({ shown, all, ...props }: FilterProps & { shown: number; all: number }): ReactNode {
   const t = useStrings(strings);
+  const words = useStrings(vocabulary);
   return (
     <>
       <Popover label={t.legend} anchor="bottom start" button={<Button icon={Shapes}>{t.legend}</Button>}>
@@ -25,8 +26,17 @@ export function FilterBar({ shown, all, ...props }: FilterProps & { shown: numbe
       <Popover label={t.people} anchor="bottom start" button={<Button icon={Users}>{t.people}</Button>}>
         <People {...props} />
       </Popover>
+      <div aria-hidden className="@container ml-2 min-w-0 grow max-lg:hidden">
+        <div className="hidden gap-3.5 text-xs text-muted @min-[37rem]:flex">
+          {NODE_TYPES.filter((type) => !props.filters.hidden.has(type)).map((type) => (
+            <span key={type} className="flex items-center gap-1.5">
+              <NodeSample type={type} /> {words.node[type]}
+            </span>
+          ))}
+        </div>
+      </div>
       {shown < all && (
-        <Button onClick={() => props.onChange(UNFILTERED)} className="max-sm:order-last">
+        <Button onClick={() => props.onChange(UNFILTERED)} className="absolute top-18 left-3 shadow-card">
           <span className="font-normal text-muted">{t.showing(shown, all)}</span> {t.showAll}
         </Button>
       )}

@@ -22,6 +22,8 @@ import { bounds } from "./layout/geometry";
 import { Stage, ZOOM_STEP } from "./Stage";
 import { strings } from "./strings";
 
+const UNDER_TOOLBAR = "absolute inset-x-0 top-15 bottom-0";
+
 /** The argument as cards and arrows. Nothing is laid out until the panel is first shown. */
 export function GraphPanel(): ReactNode {
   const [camera] = useState(() => new Camera());
@@ -29,7 +31,7 @@ export function GraphPanel(): ReactNode {
   const fontLoaded = useFont();
   return (
     <div className="relative h-full overflow-clip bg-canvas">
-      <div ref={camera.measure} className="absolute inset-0" />
+      <div ref={camera.measure} className={UNDER_TOOLBAR} />
       {frame && fontLoaded && <Graph camera={camera} frame={frame} />}
     </div>
   );
@@ -81,11 +83,14 @@ function Graph({ camera, frame }: { camera: Camera; frame: Frame }): ReactNode {
 
   return (
     <>
-      <div className="pointer-events-none absolute inset-x-3 top-3 z-10 flex flex-wrap gap-2 *:pointer-events-auto">
+      <div className="relative z-10 flex h-15 items-center gap-2 border-b bg-surface px-3">
         <FilterBar filters={filters} onChange={setFilters} shown={drawing.cards.size} all={whole.cards.size} />
         <ReviewTools />
       </div>
-      <div ref={camera.steer} className="absolute inset-0 cursor-grab touch-none select-none active:cursor-grabbing">
+      <div
+        ref={camera.steer}
+        className={`${UNDER_TOOLBAR} cursor-grab touch-none overflow-clip select-none active:cursor-grabbing`}
+      >
         {whole.cards.size === 0 && <Blank />}
         <Stage
           camera={camera}

@@ -1,9 +1,10 @@
+import { clsx } from "clsx";
 import { memo, useMemo, type ReactNode } from "react";
 import type { NodeType } from "../core";
 import type { Card, Drawing } from "./arrangement";
 import type { Frame } from "./camera";
 import { measureAt } from "./face";
-import { centre, type Box } from "./layout/geometry";
+import { bounds, centre, overlap, type Box } from "./layout/geometry";
 import { Space } from "./layout/space";
 import { wrap } from "./layout/wrap";
 import { cardsIn, isLong } from "./scene";
@@ -52,7 +53,7 @@ const WEIGHT: Record<NodeType, number> = {
   Evidence: -3,
   Person: -Infinity,
 };
-const HEADLINE = { width: 150, size: 12, line: 15, lines: 4, chrome: 34, apart: 36, most: 70 };
+const HEADLINE = { width: 150, size: 12, line: 15, lines: 4, chrome: 38, apart: 36, most: 70 };
 
 interface HeadlinesProps {
   drawing: Drawing;
@@ -64,24 +65,24 @@ interface HeadlinesProps {
 /** As a map names its cities: from afar, the cards that most depends on are named in type that can be read. */
 export function Headlines({ drawing, frame, pointed }: HeadlinesProps): ReactNode {
   const ranked = useMemo(() => byWeight(drawing), [drawing]);
+  const whole = useMemo(() => bounds(drawing.cards.values()), [drawing]);
   const chosen = useMemo(() => {
     const taken = new Space();
-    const cards: Card[] = [];
-    const inSight = new Set(cardsIn(drawing, frame.area));
+    const boxes = new Map<Card, Box>();
     for (const card of ranked) {
-      if (cards.length === HEADLINE.most) break;
-      if (!inSight.has(card) || taken.blocker({ ...onScreen(card, frame), width: 1, height: 1 }, HEADLINE.apart))
-        continue;
-      const box = headlineBox(card, frame);
+      if (boxes.size === HEADLINE.most) break;
+      if (!overlap(card, frame.area) || taken.blocker(onScreen(card, frame), HEADLINE.apart)) continue;
+      const box = headlineBox(card, frame, whole);
       if (taken.blocker(box, HEADLINE.apart)) continue;
       taken.add(box);
-      cards.push(card);
+      boxes.set(card, box);
     }
-    return cards;
-  }, [drawing, ranked, frame]);
+    return boxes;
+  }, [ranked, whole, frame]);
 
-  return (pointed && !chosen.includes(pointed) ? [...chosen, pointed] : chosen).map((card) => {
-    const { x, y } = onScreen(card, frame);
+  const shown = pointed ? new Map(chosen).set(pointed, headlineBox(pointed, frame, whole)) : chosen;
+  return Array.from(shown, ([card, box]) => {
+    const { x, y } = centre(box);
     const Icon = NODE_ICONS[card.node.type];
     return (
       <div
@@ -89,8 +90,11 @@ export function Headlines({ drawing, frame, pointed }: HeadlinesProps): ReactNod
         aria-hidden
         data-headline={card.node.id}
         data-type={card.node.type}
-        style={{ left: x, top: y, maxWidth: HEADLINE.width + HEADLINE.chrome }}
-        className={`absolute flex w-max -translate-1/2 cursor-pointer gap-1.5 rounded-lg border border-current/45 bg-raised px-1.5 py-1 ${chosen.includes(card) ? "" : "pointer-events-none"}`}
+        style={{ left: x, top: y, width: box.width }}
+        className={clsx(
+          "absolute flex -translate-1/2 cursor-pointer gap-1.5 rounded-lg border border-current/45 bg-raised px-1.5 py-1",
+          !chosen.has(card) && "pointer-events-none",
+        )}
       >
         <Icon size={13} className="mt-px shrink-0" />
         <span className="line-clamp-4 text-xs/[15px] font-medium wrap-anywhere text-ink">{card.node.name}</span>
@@ -114,14 +118,17 @@ function byWeight({ cards, edges }: Drawing): Card[] {
     .map(({ card }) => card);
 }
 
-function onScreen(card: Card, { view }: Frame): { x: number; y: number } {
-  const { x, y } = centre(card);
-  return { x: view.applyX(x), y: view.applyY(y) };
+function onScreen({ x, y, width, height }: Box, { view }: Frame): Box {
+  return { x: view.applyX(x), y: view.applyY(y), width: width * view.k, height: height * view.k };
 }
 
-function headlineBox(card: Card, frame: Frame): Box {
-  const lines = wrap(card.node.name, HEADLINE.width, measureAt(HEADLINE.size)).length;
-  const [width, height] = [HEADLINE.width + HEADLINE.chrome, Math.min(lines, HEADLINE.lines) * HEADLINE.line + 10];
-  const { x, y } = onScreen(card, frame);
-  return { x: x - width / 2, y: y - height / 2, width, height };
+/** Over its card, but not sticking out of the graph's sides, where a fitted view would cut it. */
+function headlineBox(card: Card, frame: Frame, whole: Box = card): Box {
+  const measure = measureAt(HEADLINE.size);
+  const lines = wrap(card.node.name, HEADLINE.width, measure).slice(0, HEADLINE.lines);
+  const width = Math.ceil(Math.max(...lines.map((line) => measure(line.trimEnd())))) + HEADLINE.chrome;
+  const height = lines.length * HEADLINE.line + 10;
+  const [middle, sides] = [centre(onScreen(card, frame)), onScreen(whole, frame)];
+  const x = Math.max(sides.x, Math.min(sides.x + sides.width - width, middle.x - width / 2));
+  return { x, y: middle.y - height / 2, width, height };
 }

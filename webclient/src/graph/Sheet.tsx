@@ -8,7 +8,7 @@ import { EdgeLabel, EdgeShape } from "./EdgeShape";
 import { authorship } from "./filters";
 import { overlap } from "./layout/geometry";
 import { Blocks, Headlines } from "./Overview";
-import { cardsIn, edgesOf, withNeighbours } from "./scene";
+import { cardsIn, edgesOf, saidWith, withNeighbours } from "./scene";
 import { vocabulary } from "./vocabulary";
 
 interface SheetProps {
@@ -82,13 +82,14 @@ export function Sheet({
     );
   }, [cards, drawing, labels, members, allAuthorship, inHand]);
   const edges = [...authors, ...argument];
-  const lit =
-    inHand === undefined
-      ? marked
-      : withNeighbours(
-          inHand,
-          edges.map(({ edge }) => edge),
-        );
+  const lit = new Set(marked);
+  if (inHand !== undefined) {
+    const near = withNeighbours(
+      inHand,
+      edges.map(({ edge }) => edge),
+    );
+    for (const id of [...near, ...saidWith(drawing.cards.get(inHand), cards)]) lit.add(id);
+  }
 
   const shown = new Map(cards.map((card) => [card.node.id, card]));
   const visible = camera.visible();

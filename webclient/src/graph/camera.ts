@@ -22,8 +22,8 @@ const GLIDE_MS = 350;
 const SETTLE_MS = 120;
 /** How far a drawn frame may be magnified before it looks blurred. */
 const MOST_STRETCH = 2;
-/** Screen pixels at the edges that the toolbars cover. */
-const INSET = { x: 24, y: 60 };
+/** Screen pixels left clear at the edges. */
+const INSET = { x: 20, y: 36 };
 
 /**
  * Pan and zoom. While the view moves, the frame last drawn is only slid and stretched, which costs the
@@ -127,7 +127,7 @@ export class Camera {
     this.look({ x, y }, READABLE, glide);
   }
 
-  /** The part of the graph that is clear of the toolbars. */
+  /** The part of the graph that is in view, short of the edges. */
   visible(scale = this.view.k): Box {
     const [x, y] = this.view.invert([this.size.width / 2, this.size.height / 2]);
     const [width, height] = [(this.size.width - 2 * INSET.x) / scale, (this.size.height - 2 * INSET.y) / scale];

@@ -1,6 +1,6 @@
 import type { EdgeType } from "../core";
 import type { Card, Drawing, Edge } from "./arrangement";
-import { NOTE_SIZE, measureAt } from "./face";
+import { NOTE_SIZE, hasHeader, measureAt } from "./face";
 import { COLUMN, centre, distance, overlap, type Box } from "./layout/geometry";
 import { pointOn, route, type Curve } from "./layout/routes";
 import { Space } from "./layout/space";
@@ -62,6 +62,15 @@ export function edgesOf(
     }
   }
   return routed;
+}
+
+/** The cards that come from the messages in which a concept recurs. Most concepts have no other neighbours. */
+export function saidWith(concept: Card | undefined, cards: readonly Card[]): string[] {
+  if (concept?.node.type !== "Concept") return [];
+  const messages = new Set(concept.node.sources.flatMap(({ message }) => message ?? []));
+  return cards
+    .filter(({ node }) => hasHeader(node.type) && node.sources.some(({ message }) => message && messages.has(message)))
+    .map(({ node }) => node.id);
 }
 
 /** An item with what it is joined to: a card's edges and neighbours, or an edge's two ends. */

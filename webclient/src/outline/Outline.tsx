@@ -1,3 +1,4 @@
+import { clsx } from "clsx";
 import { ChevronsDownUp, ChevronsUpDown, ListTree } from "lucide-react";
 import { useEffect, useEffectEvent, useId, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 import { VList, type VListHandle } from "virtua";
@@ -80,7 +81,7 @@ export function Outline(): ReactNode {
 
   return (
     <div className="flex h-full flex-col bg-surface">
-      <div className="flex items-center gap-2 border-b p-3">
+      <div className="flex h-15 shrink-0 items-center gap-2 border-b px-3">
         <input
           type="search"
           aria-label={t.find}
@@ -115,7 +116,7 @@ export function Outline(): ReactNode {
           aria-activedescendant={prefix + at}
           tabIndex={0}
           onKeyDown={press}
-          className="group min-h-0 grow basis-0 outline-none"
+          className={clsx("group min-h-0 grow basis-0 outline-none", selection.item && "xl:max-w-[calc(100%-22rem)]")}
         >
           {(row, index) => (
             <OutlineRow

@@ -53,7 +53,7 @@ export function OutlineRow({ id, row, current, marked, onOpen, onToggle }: Outli
       aria-expanded={row.expanded}
       aria-selected={marked}
       onClick={onOpen}
-      className={clsx("mx-auto flex max-w-3xl cursor-pointer px-2", row.level === 1 && "pt-2")}
+      className={clsx("flex max-w-3xl cursor-pointer px-2", row.level === 1 && "pt-2")}
     >
       {Array.from({ length: Math.min(row.level - 1, DEEPEST_INDENT) }, (_, level) => (
         <span key={level} className="ml-3 w-1 shrink-0 border-l sm:w-3" />

@@ -12,7 +12,7 @@ export function ClosingState(): ReactNode {
   const closed = useView((snapshot) => snapshot.closed);
   const summary = useView((snapshot) => snapshot.summary);
   return (
-    <div role="status" className="w-full text-xs text-muted">
+    <div role="status" className="min-w-0 text-xs text-muted">
       {closed ? (
         <>
           {t.closedBy} <Author member={closed.author} /> · <Time at={closed.sentAt} />
@@ -40,7 +40,7 @@ export function CloseButton(): ReactNode {
       <Button
         variant={closed ? "secondary" : "primary"}
         icon={closed ? LockOpen : Lock}
-        className="ml-auto"
+
         onClick={() => (closed ? void make({ action: "reopen" }) : setAsking(true))}
       >
         {closed ? t.reopen : t.close}

@@ -1,9 +1,13 @@
-import { memo, useDeferredValue, useMemo, type ComponentProps, type MouseEvent, type ReactNode } from "react";
+import { ArrowUp } from "lucide-react";
+import { memo, useDeferredValue, useMemo, useState, type ComponentProps, type MouseEvent, type ReactNode } from "react";
 import Markdown, { type Components, type ExtraProps } from "react-markdown";
 
+import { useStrings } from "../i18n";
+import { Button } from "../ui";
 import { Diagram } from "./Diagram";
 import "./record.css";
 import { sectionsOf } from "./sections";
+import { strings } from "./strings";
 
 /** Keeps headings' ids, which come from people's words, apart from the page's own. */
 const ID_PREFIX = "record-";
@@ -26,15 +30,46 @@ function turnId(heading: ReactNode): string | undefined {
 
 /** The record, rendered. It is built as elements, with no HTML or images of its own, so people's text stays text. */
 export function Preview({ markdown, language }: { markdown: string; language: string }): ReactNode {
+  const t = useStrings(strings);
   // A deferred render yields between sections, so a long record does not hold up typing.
   const shown = useDeferredValue(markdown, "");
   const sections = useMemo(() => sectionsOf(shown), [shown]);
+  const [followed, setFollowed] = useState<HTMLElement>();
+
+  // The address's fragment is kept for the room's token.
+  function follow(event: MouseEvent): void {
+    const link = (event.target as Element).closest("a");
+    if (!link) return;
+    event.preventDefault();
+    const heading = document.getElementById(link.hash.slice(1));
+    if (!heading) return;
+    heading.tabIndex = -1;
+    bringUp(heading);
+    setFollowed(link);
+  }
+
   return (
-    <article lang={language || undefined} className="record" aria-busy={shown !== markdown}>
-      {sections.map((section, index) => (
-        <Section key={index} markdown={section} />
-      ))}
-    </article>
+    <>
+      <article lang={language || undefined} className="record" aria-busy={shown !== markdown} onClick={follow}>
+        {sections.map((section, index) => (
+          <Section key={index} markdown={section} />
+        ))}
+      </article>
+      {followed && (
+        <div className="pointer-events-none sticky bottom-4 flex justify-center print:hidden">
+          <Button
+            icon={ArrowUp}
+            className="pointer-events-auto shadow-float"
+            onClick={() => {
+              bringUp(followed);
+              setFollowed(undefined);
+            }}
+          >
+            {t.back}
+          </Button>
+        </div>
+      )}
+    </>
   );
 }
 
@@ -46,28 +81,14 @@ const Section = memo(function Section({ markdown }: { markdown: string }): React
   );
 });
 
+/** The core escapes people's brackets, so every link is its own, to a quote further down. */
 function Link({ href = "", children }: ComponentProps<"a">): ReactNode {
-  if (!href.startsWith("#")) {
-    return (
-      <a href={href} target="_blank" rel="noreferrer">
-        {children}
-      </a>
-    );
-  }
-  const id = ID_PREFIX + href.slice(1);
-  // The address's fragment is kept for the room's token.
-  const follow = (event: MouseEvent): void => {
-    event.preventDefault();
-    const heading = document.getElementById(id);
-    heading?.setAttribute("tabindex", "-1");
-    heading?.focus({ preventScroll: true });
-    heading?.scrollIntoView({ block: "center" });
-  };
-  return (
-    <a href={`#${id}`} onClick={follow}>
-      {children}
-    </a>
-  );
+  return href.startsWith("#") ? <a href={`#${ID_PREFIX}${href.slice(1)}`}>{children}</a> : children;
+}
+
+function bringUp(element: HTMLElement): void {
+  element.focus({ preventScroll: true });
+  element.scrollIntoView({ block: "center" });
 }
 
 function CodeBlock({ node, children }: ComponentProps<"pre"> & ExtraProps): ReactNode {

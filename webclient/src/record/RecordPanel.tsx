@@ -28,8 +28,10 @@ export function RecordPanel(): ReactNode {
           disabled={markdown === undefined}
           onClick={() => print()}
         />
-        <CloseButton />
-        <ClosingState />
+        <div className="flex grow basis-80 items-center justify-between gap-3 sm:pl-2">
+          <ClosingState />
+          <CloseButton />
+        </div>
       </div>
       <section
         tabIndex={0}
