@@ -48,6 +48,8 @@ func (r *Reader) kindFeatures(p *point) features {
 	fs.add("familiar nouns", bucket(familiar, 1, 2), "")
 	fs.add("numbers", bucket(numbers, 1, 2), yesNo(p.Class.Has(clause.Modal|clause.Condition)))
 	fs.add("numbers, past", bucket(numbers, 1), yesNo(p.Class.Has(clause.Past)))
+	fs.add("room argues", m.mood.argues, yesNo(p.Question))
+	fs.add("room chats", m.mood.chats, "")
 	fs.addIf("commits", p.commits())
 	fs.addIf("after decision", m.afterDecision)
 	fs.addIf("message wraps up", m.cues.Has(clause.Wrap|clause.Decide))
@@ -83,7 +85,30 @@ func (r *Reader) linkFeatures(p *point, c candidate) features {
 	near := bucket(m.number-t.message.number, 1, 2)
 
 	fs.add("source", string(p.kind), p.grade())
-	fs.add("source opener", m.opener, "")
+	fs.add("source opener", append(m.lead, "")[0], own)
+	if lexical > 0 {
+		fs.addEach("source lead", m.lead, "")
+		fs.add("target opener", append(t.message.lead, "")[0], "")
+		fs.add("source length", bucket(m.words, 5, 8, 14, 25), own)
+		fs.add("target length", bucket(t.message.words, 5, 8, 14, 25), near)
+		fs.add("target asks", yesNo(t.message.asks), own)
+		fs.addEach("message opening", m.points[0].Opening.Names(), own)
+		fs.addIf("target opens room", t.message.number == 1)
+		fs.addIf("target trails", t.message.points[len(t.message.points)-1].Trailing)
+		fs.add("questions since", bucket(c.askedSince, 1, 2), "")
+	}
+	if lexical2 > 0 {
+		for _, w := range p.Words[:min(len(p.Words), 12)] {
+			if w.Stem == "" {
+				fs.add("source word", plain(w), "")
+			}
+		}
+		for _, w := range t.Words[:min(len(t.Words), 12)] {
+			if w.Stem == "" {
+				fs.add("target word", plain(w), "")
+			}
+		}
+	}
 	fs.addEach("source class", p.Class.Names(), "")
 	fs.addEach("source first class", p.Words[0].Class.Names(), "")
 	fs.addEach("source marker", p.Markers.Names(), "")
@@ -108,6 +133,10 @@ func (r *Reader) linkFeatures(p *point, c candidate) features {
 	fs.add("target responses", bucket(len(t.responses), 1, 2, 3), near)
 	fs.add("target stance", string(t.stance), own)
 
+	fs.add("source grade, room", p.grade(), m.mood.argues)
+	fs.add("target grade, room", t.grade(), m.mood.argues)
+	fs.add("room chats", m.mood.chats, t.grade())
+	fs.addIf("target is personal", t.Class.Has(clause.Personal|clause.Chatter))
 	fs.add("kinds", string(p.kind), string(t.kind))
 	fs.add("grades", p.grade(), t.grade())
 	fs.add("distance", distance, own)
@@ -177,6 +206,25 @@ func (r *Reader) conceptFeatures(n *noun) features {
 	return fs
 }
 
+// mood is what the last few turns were like, coarsely.
+type mood struct {
+	argues string // how many made a point
+	chats  string // how many had small talk in them
+}
+
+func (r *Reader) mood() mood {
+	argued, chatted := 0, 0
+	for _, m := range r.history[max(len(r.history)-window, 0):] {
+		if slices.ContainsFunc(m.points, func(p *point) bool { return p.salience >= salient && !p.Question }) {
+			argued++
+		}
+		if slices.ContainsFunc(m.points, func(p *point) bool { return p.Class.Has(clause.Personal | clause.Chatter) }) {
+			chatted++
+		}
+	}
+	return mood{bucket(argued, 1, 3), bucket(chatted, 1, 2, 3)}
+}
+
 // echo is the most content that a point shares with one recent claim of another member.
 func (r *Reader) echo(p *point) (most int) {
 	for _, m := range r.history[max(len(r.history)-5*window, 0):] {
@@ -187,6 +235,17 @@ func (r *Reader) echo(p *point) (most int) {
 		}
 	}
 	return most
+}
+
+// plain gives a word if it has no content, and otherwise only its part of speech.
+func plain(w clause.Word) string {
+	switch {
+	case w.Class.Has(clause.Verb) && w.Stem != "":
+		return "VERB"
+	case w.Stem != "" || w.Class.Has(clause.Name|clause.Link):
+		return "WORD"
+	}
+	return w.Key
 }
 
 // grade is a point's salience, coarsely.

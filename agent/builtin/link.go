@@ -16,10 +16,12 @@ const (
 
 // How sure the models must be of a link. A false dispute costs the most trust.
 var (
-	sureOfAnswer  = 0.25
+	sureOfAnswer  = 0.3
 	sureOfStance  = 0.2
 	sureOfDispute = 0.35
 )
+
+var pairwise, lexical, lexical2 = 0.0, 1.0, 0.0
 
 // The labels of the answer and stance models.
 var (
@@ -32,6 +34,7 @@ type candidate struct {
 	*point
 	rank        int // among the candidates, nearest first
 	statedSince int
+	askedSince  int
 	sourceSpoke int  // turns in between by the new point's author
 	targetSpoke int  // by this point's author
 	othersSpoke int  // by anyone else
@@ -67,7 +70,13 @@ func (r *Reader) choose(m model, p *point, candidates []candidate, types []graph
 	for i, c := range candidates {
 		odds[i], masks[i] = m.score(r.linkFeatures(p, c)), allowed
 	}
-	toProbabilities(odds, masks)
+	if pairwise > 0 {
+		for i := range odds {
+			toProbabilities(odds[i:i+1], masks)
+		}
+	} else {
+		toProbabilities(odds, masks)
+	}
 	best, label, probability := likeliest(odds)
 	return candidates[best].point, types[label], probability
 }
@@ -123,6 +132,9 @@ func (p *point) speaksFor() bool {
 // describeGap notes who spoke around a candidate, whose message is r.history[at].
 func (r *Reader) describeGap(c *candidate, m *message, at int) {
 	for _, between := range r.history[at+1:] {
+		if between.asks {
+			c.askedSince++
+		}
 		switch between.Author {
 		case m.Author:
 			c.sourceSpoke++

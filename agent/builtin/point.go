@@ -37,7 +37,7 @@ type response struct {
 
 var (
 	// salient is the salience at which a point is a node in its own right.
-	salient = 0.5
+	salient = 0.6
 	// decided is how sure the model must be of a decision that nobody called one.
 	decided = 0.5
 )

@@ -5,6 +5,7 @@ package builtin
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/synapse-rooms/synapse/agent/builtin/clause"
 	"github.com/synapse-rooms/synapse/graphcore"
@@ -38,7 +39,10 @@ type message struct {
 	number    int
 	cues      clause.Cue
 	foreign   bool
-	opener    string // its first word, if that has no content
+	mood      mood
+	words     int
+	asks      bool
+	lead      []string // its first words
 	points    []*point
 	content   []string
 	addressed []string // member ids
@@ -73,8 +77,11 @@ func (r *Reader) listen(turn graphcore.Turn) *message {
 	r.members.heard(turn, r.read)
 	split := r.splitter.Split(turn.Text, r.members.has)
 	m := &message{Turn: turn, number: r.read, cues: split.Cues, foreign: split.Foreign, addressed: r.members.named(split.Words, turn.Author)}
-	if len(split.Words) > 0 && split.Words[0].Stem == "" && !split.Words[0].Class.Has(clause.Name|clause.Link) {
-		m.opener = split.Words[0].Key
+	m.words, m.asks = len(split.Words), strings.Contains(turn.Text, "?")
+	for _, w := range split.Words {
+		if len(m.lead) < 4 && !w.Class.Has(clause.Filler|clause.Name|clause.Link) {
+			m.lead = append(m.lead, plain(w))
+		}
 	}
 	if turn.ReplyTo != "" {
 		if i := slices.IndexFunc(r.history, func(earlier *message) bool { return earlier.ID == turn.ReplyTo }); i >= 0 {
@@ -88,6 +95,7 @@ func (r *Reader) listen(turn graphcore.Turn) *message {
 	}
 	slices.Sort(m.content)
 	m.content = slices.Compact(m.content)
+	m.mood = r.mood()
 	m.afterDecision = r.decision != nil && r.decision.Author == m.Author && m.number-r.decision.number <= 3
 	for _, p := range m.points {
 		if r.judge(p); p.kind == graphcore.Decision && p.salience >= salient {

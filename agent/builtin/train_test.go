@@ -22,7 +22,8 @@ var (
 // debateWeight is how much more a choice in a debate counts than one in the link corpora, which are larger.
 var debateWeight = 1.0
 
-var kindPenalty, linkPenalty, conceptPenalty = 2.0, 5.0, 2.0
+var unlabelledWeight = 1.0
+var kindPenalty, linkPenalty, conceptPenalty, answerPenalty = 2.0, 15.0, 2.0, 4.0
 
 // TestRetrain is the trainer. It lives with the tests because it needs both the
 // Reader's insides and package gold, which the agent does not import.
@@ -101,7 +102,7 @@ func train(debates, conversations []gold.Debate) *models {
 				l.study(ms, d)
 			}
 		}
-		ms = &models{kind: fit(l.kind, kindPenalty), answer: fit(l.answer, linkPenalty), stance: fit(l.stance, linkPenalty), concept: fit(l.concept, conceptPenalty)}
+		ms = &models{kind: fit(l.kind, kindPenalty), answer: fit(l.answer, answerPenalty), stance: fit(l.stance, linkPenalty), concept: fit(l.concept, conceptPenalty)}
 	}
 	return ms
 }
@@ -134,6 +135,9 @@ func (l *lessons) study(ms *models, d gold.Debate) {
 			e := example{weight: 1}
 			if !d.IsLinkGold() {
 				e.weight = debateWeight
+				if entities[p].ID == "" && types[0] == graphcore.Answers {
+					e.weight = unlabelledWeight
+				}
 			}
 			for i, c := range candidates {
 				e.offer(r.linkFeatures(p, c), allowed)
@@ -143,10 +147,23 @@ func (l *lessons) study(ms *models, d gold.Debate) {
 					}
 				}
 			}
+			es := []example{e}
+			if pairwise > 0 {
+				es = nil
+				for i := range e.candidates {
+					one := example{candidates: e.candidates[i : i+1], allowed: e.allowed[:1], weight: e.weight}
+					for _, right := range e.right {
+						if right.candidate == i {
+							one.right = append(one.right, pick{0, right.label})
+						}
+					}
+					es = append(es, one)
+				}
+			}
 			if types[0] == graphcore.Answers {
-				l.answer = append(l.answer, e)
+				l.answer = append(l.answer, es...)
 			} else {
-				l.stance = append(l.stance, e)
+				l.stance = append(l.stance, es...)
 			}
 		}
 		r.propose(m)

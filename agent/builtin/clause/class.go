@@ -35,8 +35,9 @@ const (
 	Number
 	Measure // speaks of data
 	Time
-	Vague // a noun that fits any debate
-	Chatter
+	Vague    // a noun that fits any debate
+	Chatter  // greets, thanks or exclaims
+	Personal // usual in small talk
 	Filler
 
 	Base       // a verb's dictionary form
@@ -61,7 +62,7 @@ var classNames = map[string]Class{
 	"preposition": Preposition, "conjunction": Conjunction, "condition": Condition, "wh": Wh, "adverb": Adverb,
 	"adjective": Adjective, "self": Self, "group": Group, "you": You, "anaphor": Anaphor, "modal": Modal, "duty": Duty,
 	"future": Future, "past": Past, "negation": Negation, "light": Light, "comparative": Comparative, "good": Good,
-	"bad": Bad, "number": Number, "measure": Measure, "time": Time, "vague": Vague, "chatter": Chatter, "filler": Filler,
+	"bad": Bad, "number": Number, "measure": Measure, "time": Time, "vague": Vague, "chatter": Chatter, "personal": Personal, "filler": Filler,
 	"base": Base, "finite": Finite, "name": Name, "link": Link, "capital": Capital, "quantity": Quantity,
 	"digits": Digits,
 }

@@ -90,7 +90,10 @@ func (c *cutter) opensNothing(at, length int, cue Cue) bool {
 	if last.Key == "so" {
 		return rest[0].Key == "far" || rest[0].Key == "many" || rest[0].Key == "much" || rest[0].Key == "long"
 	}
-	return last.Key == "is" && !cue.Has(Ask|Propose|Decide) && !hasClass(rest[:min(len(rest), lookahead)], Finite)
+	if last.Key == "is" && cue.Has(Decide) {
+		return rest[0].Class.Has(Adjective|Adverb|Negation|Participle|Preposition) && !hasClass(upToPause(rest), Finite)
+	}
+	return last.Key == "is" && !cue.Has(Ask|Propose) && !hasClass(upToPause(rest[:min(len(rest), lookahead)]), Finite)
 }
 
 func (c *cutter) startsWithThat(words []Word) bool {
@@ -122,7 +125,7 @@ func (c *cutter) frame(at int) (int, Cue) {
 			if cue.Has(Report) {
 				return i + length, Report
 			}
-			if c.isAside(words[:i+length]) && hasClass(words[i+length:], Finite) {
+			if c.isAside(words[:i+length]) && (c.spanish || hasClass(words[i+length:], Finite)) {
 				if hasClass(words[:i], Bad) {
 					return i + length, Worry
 				}
@@ -133,10 +136,12 @@ func (c *cutter) frame(at int) (int, Cue) {
 			continue
 		}
 		head, rest := words[:i+1], words[i+1:]
+		// "From the legal side," says who speaks, not when the clause holds.
+		standpoint := (w.Key == "from" || w.Key == "desde") && standpoints[word.Key] || w.Key == "speaking"
 		cited := w.Key == "according" || w.Key == "segun"
 		label := word.pause == colon && (i == 0 || c.standsAlone(rest))
 		aside := i < 3 && !hasClass(head, Preposition|Number|Time|Wh|Capital) && (i == 0 || !w.Class.Has(Determiner) || hasClass(head, Vague)) && c.standsAlone(upToPause(rest))
-		if len(rest) > 0 && !hasClass(head, Finite) && (cited || label || aside) {
+		if len(rest) > 0 && !hasClass(head, Finite) && (cited || label || aside || standpoint) {
 			if cited || hasClass(head, Measure) {
 				return i + 1, Report
 			}
@@ -157,6 +162,8 @@ func (c *cutter) isAside(words []Word) bool {
 	return c.spanish && !verb.Class.Has(Base) || hasClass(words, Self) || first.Key == "it's" || hasClass(words, Duty)
 }
 
+var standpoints = map[string]bool{"side": true, "perspective": true, "view": true, "standpoint": true, "experience": true, "angle": true, "vista": true}
+
 // hedges may go when a modal verb carries their doubt: "maybe we could".
 var hedges = map[string]bool{"maybe": true, "perhaps": true, "quizas": true, "quiza": true, "igual": true}
 
@@ -172,6 +179,8 @@ func (c *cutter) clauseEnd(start int) (end, next int, cue Cue) {
 	if lead := words[min(start+1, len(words)-1)]; words[start].Class.Has(Base|Verb) || words[start].Class.Has(Light) && lead.Class.Has(Base) || c.carried.Has(Lets|Propose|Decide|Example) {
 		verbs = 1
 	}
+	// "Of 48 cases last term," and "three years after it launched," only set the scene.
+	scene := words[start].Class.Has(Preposition) || slices.ContainsFunc(upToPause(words[start:min(start+4, len(words))]), func(w Word) bool { return w.Key == "after" || w.Key == "before" })
 	var sofar Class
 	for i := start + 1; i < len(words); i++ {
 		before := words[i-1]
@@ -187,6 +196,7 @@ func (c *cutter) clauseEnd(start int) (end, next int, cue Cue) {
 			length--
 		}
 		rest := words[i+length : min(i+length+lookahead, len(words))]
+		scene = scene && (length == 0 || before.pause == noPause)
 		if length == 0 && before.pause == noPause || len(rest) == 0 || c.narrows(rest) {
 			continue
 		}
@@ -195,6 +205,8 @@ func (c *cutter) clauseEnd(start int) (end, next int, cue Cue) {
 		switch {
 		case length == 0 && words[i].asks, length == 0 && before.pause >= colon && whole:
 			return i, i, 0
+		case length == 0 && scene && !c.asksAt(i):
+			scene = false
 		case length == 0:
 			if whole && c.followsComma(i) || needed == 1 && c.asksAt(i) && !c.asksAt(start) {
 				return i, i, 0

@@ -59,7 +59,8 @@ func (p phrase) fits(words []Word, at int) bool {
 		return pause == questionMark
 	case '~':
 		next := words[min(end, len(words)-1)]
-		return paused || next.Key == words[end-1].Key || next.Class.Has(Subject|Determiner|Conjunction|Wh|Condition|Name|Filler)
+		// After "the problem is", the cutter looks for a clause itself.
+		return paused || words[end-1].Key == "is" || next.Key == words[end-1].Key || next.Class.Has(Subject|Determiner|Conjunction|Wh|Condition|Name|Filler)
 	}
 	return true
 }
