@@ -18,11 +18,16 @@ const (
 	supportWidth, supportDepth, supportSize = 5, 5, 15
 )
 
-// decisions gives the weightiest decisions in full and the others in brief.
+// decisions gives the weightiest decisions in full, those in force first, and the others in brief.
 func (p *page) decisions() {
 	all := p.outcome.Decisions
 	p.section(decisionsHeading, len(all), noDecisions)
 	full, _ := keep(all, maxFullDecisions, p.outcome.weighDecision)
+	isSuperseded := func(d Decision) bool { return d.Node.Status == graphcore.StatusSuperseded }
+	full = slices.Concat(
+		slices.DeleteFunc(slices.Clone(full), isSuperseded),
+		slices.DeleteFunc(slices.Clone(full), func(d Decision) bool { return !isSuperseded(d) }),
+	)
 	listed := listed{options: map[*node]int{}, against: map[*node]bool{}}
 	isFull := map[*node]bool{}
 	for i, d := range full {
@@ -30,9 +35,10 @@ func (p *page) decisions() {
 		p.heading(3, strconv.Itoa(i+1)+". "+p.name(d.Node))
 		p.block(p.status(d.Node))
 		p.settles(d, listed)
-		if len(d.Support) > 0 {
+		p.backers(d)
+		if support := p.support(d); len(support) > 0 {
 			p.bullet(0, p.label(supportLabel))
-			p.supportTree(1, d)
+			p.supportTree(1, d, support)
 		}
 		p.options(d, i+1, listed)
 		if d.hasDissent() {
@@ -41,14 +47,15 @@ func (p *page) decisions() {
 		}
 	}
 
-	var optional []Decision
-	var brief []Decision
-	for _, d := range all {
-		switch {
-		case isFull[d.Node]:
-		case d.hasDissent() || len(d.Node.Reviews) > 0:
+	p.furtherDecisions(slices.DeleteFunc(slices.Clone(all), func(d Decision) bool { return isFull[d.Node] }))
+}
+
+func (p *page) furtherDecisions(decisions []Decision) {
+	var brief, optional []Decision
+	for _, d := range decisions {
+		if d.hasDissent() || len(d.Node.Reviews) > 0 {
 			brief = append(brief, d)
-		default:
+		} else {
 			optional = append(optional, d)
 		}
 	}
@@ -127,7 +134,7 @@ func (p *page) status(n *node) string {
 func (p *page) settles(d Decision, listed listed) {
 	settles, rest := p.outcome.weightiest(d.Settles, maxSettled)
 	for _, b := range settles {
-		p.bullet(0, p.label(settlesLabel)+" "+p.item(b.Node))
+		p.bullet(0, p.label(settlesLabel)+" "+p.branch(b))
 		if b.Node.Type != graphcore.Question {
 			p.against(1, b.Node, d, listed)
 		}
@@ -143,7 +150,7 @@ func (p *page) against(depth int, n *node, d Decision, listed listed) {
 	listed.against[n] = true
 	for _, b := range without(opponents(p.view, n), slices.Concat(d.Dissent, []branch{{Node: d.Node}})) {
 		if !listed.against[b.Node] {
-			p.bullet(depth, "*"+p.say(againstLabel)+":* "+p.item(b.Node))
+			p.bullet(depth, "*"+p.say(againstLabel)+":* "+p.branch(b))
 		}
 	}
 }
@@ -165,12 +172,13 @@ func (p *page) options(d Decision, number int, listed listed) {
 	options, rest := p.outcome.weightiest(d.Others, maxOptions)
 	for _, b := range d.Others {
 		// While it is unknown which option was taken, what opposes any of them may be dissent.
-		if !slices.Contains(options, b) && (d.Chosen || len(opponents(p.view, b.Node)) == 0) {
-			continue
-		} else if !slices.Contains(options, b) {
+		if !slices.Contains(options, b) {
+			if d.Chosen || len(opponents(p.view, b.Node)) == 0 {
+				continue
+			}
 			rest--
 		}
-		p.bullet(1, p.item(b.Node))
+		p.bullet(1, p.branch(b))
 		p.against(2, b.Node, d, listed)
 	}
 	p.more(1, rest)
@@ -179,8 +187,32 @@ func (p *page) options(d Decision, number int, listed listed) {
 	}
 }
 
+// backers stands in for the claims that would repeat the decision's own words.
+func (p *page) backers(d Decision) {
+	var sources []graphcore.Source
+	for _, b := range d.Echoes {
+		sources = append(sources, b.Node.Sources...)
+	}
+	if len(sources) > 0 {
+		p.bullet(0, p.label(backersLabel)+" "+p.holders(sources))
+	}
+}
+
+func (p *page) reasons(n *node) []branch {
+	return withRole(p.view.Branches(n.ID), graphcore.RoleFor, graphcore.RoleDetail)
+}
+
+// support is the first level of a decision's tree. What is for an echo is for the decision.
+func (p *page) support(d Decision) []branch {
+	support := slices.Clone(d.Support)
+	for _, echo := range d.Echoes {
+		support = append(support, p.reasons(echo.Node)...)
+	}
+	return without(support, append([]branch{{Node: d.Node}}, d.Echoes...))
+}
+
 // supportTree shows each node once, so a cycle ends where it would close.
-func (p *page) supportTree(depth int, d Decision) {
+func (p *page) supportTree(depth int, d Decision, support []branch) {
 	placed := map[*node]bool{d.Node: true}
 	var grow func(level int, branches []branch)
 	grow = func(level int, branches []branch) {
@@ -194,18 +226,19 @@ func (p *page) supportTree(depth int, d Decision) {
 			placed[b.Node] = true
 		}
 		for _, b := range branches {
-			p.bullet(depth+level, p.item(b.Node))
-			grow(level+1, withRole(p.view.Branches(b.Node.ID), graphcore.RoleFor, graphcore.RoleDetail))
+			p.bullet(depth+level, p.branch(b))
+			grow(level+1, p.reasons(b.Node))
 		}
 		p.more(depth+level, rest)
 	}
-	grow(0, d.Support)
+	grow(0, support)
 }
 
 // dissent names everyone who spoke against the decision, however many they are.
 func (p *page) dissent(depth int, d Decision) {
 	p.objections(depth, d.Node)
 	for _, b := range d.Dissent {
+		p.stated[b.Edge] = true
 		sources := distinct(voices(b), authorOf)
 		citations := make([]string, len(sources))
 		for i, s := range sources {

@@ -15,7 +15,8 @@ type Decision struct {
 	Others  []graphcore.Branch // the other options
 	// Chosen is false where the graph does not show which option was taken, so one of Others may be it.
 	Chosen  bool
-	Support []graphcore.Branch // Taken, and what else is directly for it or details it
+	Echoes  []graphcore.Branch // claims for it that only say it again: a motion, with its votes
+	Support []graphcore.Branch // Taken, and what else is directly for it or details it, but for Echoes
 	Dissent []graphcore.Branch // what stands against it, or against what it adopts
 }
 
@@ -23,12 +24,14 @@ type decider struct {
 	view *graphcore.View
 	// settled holds the nodes whose contradictions appear under some decision, and so are not open disputes.
 	settled map[*node]bool
+	adopted map[*node]bool // by some decision in force
+	echoes  map[*node]bool
 	options map[*node][]branch
 	words   map[*node][]string
 }
 
 func newDecider(view *graphcore.View) *decider {
-	return &decider{view, map[*node]bool{}, map[*node][]branch{}, map[*node][]string{}}
+	return &decider{view, map[*node]bool{}, map[*node]bool{}, map[*node]bool{}, map[*node][]branch{}, map[*node][]string{}}
 }
 
 func (d *decider) decide(n *node) Decision {
@@ -61,8 +64,16 @@ func (d *decider) decide(n *node) Decision {
 		return b.Node.Type != graphcore.Claim && b.Node.Type != graphcore.Evidence
 	})
 	decision.Support = distinct(slices.Concat(decision.Taken, backing, endorsed), nodeOf)
-	for _, taken := range decision.Taken {
-		opposed = append(opposed, opponents(d.view, taken.Node)...)
+	for _, b := range decision.Support {
+		if d.isEcho(b.Node, n) {
+			decision.Echoes = append(decision.Echoes, b)
+			d.echoes[b.Node], d.settled[b.Node] = true, true
+		}
+	}
+	decision.Support, decision.Others = without(decision.Support, decision.Echoes), without(decision.Others, decision.Echoes)
+	for _, b := range slices.Concat(decision.Taken, decision.Echoes) {
+		opposed = append(opposed, opponents(d.view, b.Node)...)
+		d.adopted[b.Node] = d.adopted[b.Node] || n.Status != graphcore.StatusSuperseded
 	}
 	decision.Dissent = slices.DeleteFunc(distinct(opposed, nodeOf), func(b branch) bool { return b.Node == n })
 	d.settled[n] = true
@@ -70,6 +81,14 @@ func (d *decider) decide(n *node) Decision {
 		d.settled[option.Node] = true
 	}
 	return decision
+}
+
+// reconcile runs once all are decided: of several decisions on one question,
+// none passes over what another adopts. A superseded one did, at its time.
+func (d *decider) reconcile(decision *Decision) {
+	if decision.Node.Status != graphcore.StatusSuperseded {
+		decision.Others = slices.DeleteFunc(decision.Others, func(b branch) bool { return d.adopted[b.Node] })
+	}
 }
 
 // opponents returns what contradicts n and what n contradicts.
@@ -94,14 +113,9 @@ func (d *decider) restated(n *node, options []branch) []branch {
 	var best []branch
 	most, said := 0, d.wordsOf(n)
 	for _, option := range options {
-		words, shared := d.wordsOf(option.Node), 0
-		for _, word := range words {
-			if slices.Contains(said, word) {
-				shared++
-			}
-		}
-		switch {
-		case shared == 0 || 2*shared < min(len(words), len(said)) || isNegated(words) != isNegated(said):
+		words := d.wordsOf(option.Node)
+		switch shared := agreeing(words, said); {
+		case shared == 0 || 2*shared < min(len(words), len(said)):
 		case shared > most:
 			best, most = []branch{option}, shared
 		case shared == most:
@@ -126,6 +140,23 @@ func (d *decider) wordsOf(n *node) []string {
 	return d.words[n]
 }
 
-func isNegated(words []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(negations, word) })
+// isEcho allows one word in ten to differ, for a typo in a long motion.
+func (d *decider) isEcho(n, decision *node) bool {
+	words, said := d.wordsOf(n), d.wordsOf(decision)
+	return n.Type == graphcore.Claim && len(words) > 0 && 10*agreeing(words, said) >= 9*max(len(words), len(said))
+}
+
+// agreeing counts the words that two sorted lists share, or gives 0 if only one of them is negated.
+func agreeing(a, b []string) int {
+	isNegation := func(word string) bool { return slices.Contains(negations, word) }
+	if slices.ContainsFunc(a, isNegation) != slices.ContainsFunc(b, isNegation) {
+		return 0
+	}
+	shared := 0
+	for _, word := range a {
+		if _, found := slices.BinarySearch(b, word); found {
+			shared++
+		}
+	}
+	return shared
 }

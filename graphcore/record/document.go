@@ -3,7 +3,6 @@ package record
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/synapse-rooms/synapse/graphcore"
@@ -15,9 +14,6 @@ const (
 	maxDisputes     = 12
 	maxSides        = 5
 	maxOpen         = 12
-	maxIdeas        = 7
-	maxRelations    = 3
-	maxConcepts     = 8
 	maxLate         = 20
 	maxSynthesis    = 4000 // characters
 	maxLateText     = 200  // characters
@@ -144,13 +140,21 @@ func (p *page) disputes() {
 	p.section(disputesHeading, len(disputes), none)
 	for _, d := range disputes {
 		p.bullet(0, p.side(d.Node, d.Node.Sources))
-		against, more := p.outcome.weightiest(d.Against, maxSides)
-		for _, b := range against {
-			p.bullet(1, p.label(againstLabel)+" "+p.side(b.Node, voices(b)))
-		}
-		p.more(1, more)
+		p.opposition(1, againstLabel, d)
 	}
 	p.leftOut(rest)
+}
+
+func (p *page) opposition(depth int, label phrase, d Dispute) {
+	against, more := p.outcome.weightiest(d.Against, maxSides+1-depth)
+	for _, b := range against {
+		p.stated[b.Edge] = true
+		p.bullet(depth, p.label(label)+" "+p.side(b.Node, voices(b)))
+		if at := slices.IndexFunc(d.Rebuttals, func(r Dispute) bool { return r.Node == b.Node }); at >= 0 {
+			p.opposition(depth+1, replyLabel, d.Rebuttals[at])
+		}
+	}
+	p.more(depth, more)
 }
 
 // voices is the sources of a contradicting node, and of others who have set it against its target.
@@ -182,46 +186,6 @@ func (p *page) openQuestions() {
 		p.bullet(0, p.item(n))
 	}
 	p.leftOut(rest)
-}
-
-// ideas ranks the main ideas. It states no relation twice, and skips an idea
-// that has been named under another and has no relation left to add.
-func (p *page) ideas() {
-	o := p.outcome
-	p.section(ideasHeading, len(o.Ideas)+len(o.Concepts), none)
-	stated, named := map[*graphcore.ViewEdge]bool{}, map[*node]bool{}
-	isStated := func(b branch) bool { return stated[b.Edge] || b.Node.Type == graphcore.Concept }
-	rank := 0
-	for _, n := range o.Ideas {
-		if rank == maxIdeas {
-			break
-		}
-		branches := slices.DeleteFunc(p.view.Branches(n.ID), isStated)
-		if named[n] && len(branches) == 0 {
-			continue
-		}
-		rank++
-		p.listItem(strconv.Itoa(rank)+". ", p.item(n))
-		relations, more := o.weightiest(append(branches, slices.DeleteFunc(p.view.Stems(n.ID), isStated)...), maxRelations)
-		for _, b := range relations {
-			verb := edgeWords[b.Edge.Type].passive
-			if b.Edge.From == n.ID {
-				verb = edgeWords[b.Edge.Type].active
-			}
-			p.listItem("   - ", "*"+p.say(verb)+":* "+p.item(b.Node))
-			stated[b.Edge], named[b.Node] = true, true
-		}
-		if more > 0 {
-			p.listItem("   - ", "*"+p.say(andMore, strconv.Itoa(more))+"*")
-		}
-	}
-	if concepts, _ := first(o.Concepts, maxConcepts); len(concepts) > 0 {
-		names := make([]string, len(concepts))
-		for i, n := range concepts {
-			names[i] = p.name(n) + " (" + p.cite(n.Sources[0]) + ")"
-		}
-		p.block(p.label(conceptsLabel) + " " + strings.Join(names, "; ") + ".")
-	}
 }
 
 func (p *page) lateMessages(messages []graphcore.ViewMessage) {

@@ -65,9 +65,10 @@ func (p *page) madr(d Decision, successor adr) {
 	if successor.file != "" {
 		p.block(p.say(madrSuccessor, successor.number, successor.file))
 	}
-	if len(d.Support) > 0 {
+	p.backers(d)
+	if support := p.support(d); len(support) > 0 {
 		p.heading(3, p.say(supportLabel))
-		p.supportTree(0, d)
+		p.supportTree(0, d, support)
 	}
 	if d.hasDissent() {
 		p.heading(3, p.say(dissentLabel))

@@ -18,7 +18,7 @@ type Outcome struct {
 	Decisions []Decision            // in order
 	Disputes  []Dispute             // those that nothing resolves, weightiest first
 	Open      []*graphcore.ViewNode // questions that nothing answers or resolves, weightiest first
-	Ideas     []*graphcore.ViewNode // claims, evidence and answered questions, weightiest first
+	Ideas     []*graphcore.ViewNode // claims, evidence and contested questions, weightiest first
 	Concepts  []*graphcore.ViewNode // weightiest first
 	Objected  []*graphcore.ViewNode // nodes with objections that are not among the decisions
 	Rejected  int
@@ -28,8 +28,9 @@ type Outcome struct {
 
 // Dispute is a node and what contradicts it.
 type Dispute struct {
-	Node    *graphcore.ViewNode
-	Against []graphcore.Branch
+	Node      *graphcore.ViewNode
+	Against   []graphcore.Branch
+	Rebuttals []Dispute // of nodes among Against
 }
 
 // Analyze works out a view's outcome.
@@ -58,10 +59,14 @@ func Analyze(view *graphcore.View) Outcome {
 			o.Concepts = append(o.Concepts, n)
 		case n.Type == graphcore.Question && len(withRole(branches, graphcore.RoleOption, graphcore.RoleDecision)) == 0:
 			o.Open = append(o.Open, n)
-		default:
+		case isIdea(n, branches):
 			o.Ideas = append(o.Ideas, n)
 		}
 	}
+	for i := range o.Decisions {
+		decider.reconcile(&o.Decisions[i])
+	}
+	o.Ideas = slices.DeleteFunc(o.Ideas, func(n *node) bool { return decider.echoes[n] })
 	o.Disputes = findDisputes(view, live, decider.settled)
 	for _, nodes := range [][]*node{o.Open, o.Ideas, o.Concepts} {
 		slices.SortStableFunc(nodes, o.weightiestFirst)
@@ -70,19 +75,44 @@ func Analyze(view *graphcore.View) Outcome {
 	return o
 }
 
+// isIdea leaves a question to its answers, unless people answered it in different ways and nothing decides it.
+func isIdea(n *node, branches []branch) bool {
+	if n.Type != graphcore.Question {
+		return true
+	}
+	answerers := distinct(withRole(branches, graphcore.RoleOption), func(b branch) string { return b.Node.ProposedBy })
+	return len(withRole(branches, graphcore.RoleDecision)) == 0 && (len(answerers) > 1 || n.Status == graphcore.StatusConfirmed)
+}
+
+// A longer exchange of rebuttals carries on as a dispute of its own.
+const rebuttalDepth = 3
+
 // findDisputes leaves out what the decisions account for. Two nodes that contradict each other are one dispute.
 func findDisputes(view *graphcore.View, nodes []*node, settled map[*node]bool) []Dispute {
-	var disputes []Dispute
-	paired := map[[2]*node]bool{}
-	for _, n := range nodes {
+	opened, paired := map[*node]bool{}, map[[2]*node]bool{}
+	var open func(n *node, depth int) Dispute
+	open = func(n *node, depth int) Dispute {
 		dispute := Dispute{Node: n}
+		if opened[n] || settled[n] || depth == rebuttalDepth {
+			return dispute
+		}
+		opened[n] = true
 		for _, b := range withRole(view.Branches(n.ID), graphcore.RoleAgainst) {
-			if !settled[n] && !settled[b.Node] && !paired[[2]*node{b.Node, n}] {
+			if !settled[b.Node] && !paired[[2]*node{b.Node, n}] {
 				paired[[2]*node{n, b.Node}] = true
 				dispute.Against = append(dispute.Against, b)
 			}
 		}
-		if len(dispute.Against) > 0 {
+		for _, b := range dispute.Against {
+			if rebuttal := open(b.Node, depth+1); len(rebuttal.Against) > 0 {
+				dispute.Rebuttals = append(dispute.Rebuttals, rebuttal)
+			}
+		}
+		return dispute
+	}
+	var disputes []Dispute
+	for _, n := range nodes {
+		if dispute := open(n, 0); len(dispute.Against) > 0 {
 			disputes = append(disputes, dispute)
 		}
 	}

@@ -19,10 +19,15 @@ type page struct {
 	text    strings.Builder
 	inList  bool
 	quotes  map[int][]string // by the position of their message
+	stated  map[*graphcore.ViewEdge]bool
+	named   map[*node]bool
 }
 
 func newPage(view *graphcore.View, outcome Outcome) *page {
-	return &page{language: languageOf(view.Room()), view: view, outcome: outcome, quotes: map[int][]string{}}
+	return &page{
+		language: languageOf(view.Room()), view: view, outcome: outcome,
+		quotes: map[int][]string{}, stated: map[*graphcore.ViewEdge]bool{}, named: map[*node]bool{},
+	}
 }
 
 func (p *page) block(markdown string) {
@@ -90,6 +95,7 @@ func (p *page) title() string {
 
 // name is a node's name, with a mark if a person confirmed it. A name cannot bring that mark itself.
 func (p *page) name(n *node) string {
+	p.named[n] = true
 	name := escapeMarkdown(strings.ReplaceAll(n.Name, "✓", "√"))
 	switch {
 	case n.Status == graphcore.StatusConfirmed || n.Status == graphcore.StatusAccepted:
@@ -104,6 +110,12 @@ func (p *page) name(n *node) string {
 
 // item is a node with who said it, and where.
 func (p *page) item(n *node) string { return p.name(n) + " — " + p.holders(n.Sources) }
+
+// branch is an item in a place that states its edge.
+func (p *page) branch(b branch) string {
+	p.stated[b.Edge] = true
+	return p.item(b.Node)
+}
 
 func authorOf(s graphcore.Source) string { return s.Author }
 

@@ -52,8 +52,8 @@ var (
 	closedLabel  = phrase{"Closed by", "Cerrada por"}
 	noMessages   = phrase{"Nobody has written anything yet.", "Nadie ha escrito nada todavía."}
 	legend       = phrase{
-		"A person confirmed the items marked ✓. The rest were extracted by machine and are unconfirmed: each links to its quote.",
-		"Una persona confirmó los elementos marcados con ✓. El resto se extrajo automáticamente y está sin confirmar: cada uno enlaza a su cita.",
+		"A person confirmed the items marked ✓; the rest are as a machine extracted them. A decision counts as proposed until a person accepts it.",
+		"Una persona confirmó los elementos marcados con ✓; el resto está tal como lo extrajo una máquina. Una decisión figura como propuesta hasta que una persona la acepta.",
 	}
 	namesNote = phrase{
 		"Participants choose their own names, and nothing verifies them.",
@@ -86,7 +86,7 @@ var (
 	afterClosing = phrase{"arrived after closing", "llegó después del cierre"}
 	afterAccept  = phrase{"arrived after acceptance", "llegó después de la aceptación"}
 
-	proposed      = phrase{"**Proposed** by %. Not accepted in the room.", "**Propuesta** por %. Sin aceptar en la sala."}
+	proposed      = phrase{"**Proposed** by %.", "**Propuesta** por %."}
 	accepted      = phrase{"**Accepted** by %.", "**Aceptada** por %."}
 	superseded    = phrase{"**Superseded** by “%”.", "**Sustituida** por «%»."}
 	onceAccepted  = phrase{"It had been accepted by %.", "Había sido aceptada por %."}
@@ -97,19 +97,23 @@ var (
 	laterAccepted = phrase{"later accepted it", "después la aceptó"}
 
 	settlesLabel    = phrase{"Settles", "Resuelve"}
+	backersLabel    = phrase{"Backed by", "La respaldan"}
 	supportLabel    = phrase{"Support", "Apoyo"}
 	passedOverLabel = phrase{"Options passed over", "Opciones descartadas"}
 	optionsLabel    = phrase{"Options, taken or passed over", "Opciones, elegidas o descartadas"}
 	dissentLabel    = phrase{"Dissent", "Disenso"}
 	againstLabel    = phrase{"Against", "En contra"}
 	conceptsLabel   = phrase{"Recurring concepts", "Conceptos recurrentes"}
+	replyLabel      = phrase{"In reply", "Réplica"}
+	tallyFor        = phrase{"% for", "% a favor"}
+	tallyAgainst    = phrase{"% against", "% en contra"}
 	listedAbove     = phrase{"as under decision %", "como en la decisión %"}
 	andMore         = phrase{"and % more", "y % más"}
 	leftOut         = phrase{"% more not shown: the `json` format has them all.", "% más sin mostrar: el formato `json` lo incluye todo."}
 
 	messageCount  = counted{phrase{"1 message", "1 mensaje"}, phrase{"% messages", "% mensajes"}}
 	decisionCount = counted{phrase{"1 decision", "1 decisión"}, phrase{"% decisions", "% decisiones"}}
-	disputeCount  = counted{phrase{"1 dispute", "1 disputa"}, phrase{"% disputes", "% disputas"}}
+	disputeCount  = counted{phrase{"1 unresolved dispute", "1 disputa sin resolver"}, phrase{"% unresolved disputes", "% disputas sin resolver"}}
 	openCount     = counted{phrase{"1 open question", "1 pregunta abierta"}, phrase{"% open questions", "% preguntas abiertas"}}
 	unreadNote    = counted{
 		phrase{"1 message is still unread, so this record may be incomplete.", "1 mensaje sigue sin leer, así que este registro puede estar incompleto."},
@@ -155,9 +159,9 @@ var nodeTypeWords = map[graphcore.NodeType]phrase{
 
 // edgeWords has each edge's verb as read from its tail, and as read from its head.
 var edgeWords = map[graphcore.EdgeType]struct{ active, passive phrase }{
-	graphcore.Supports:    {phrase{"supports", "apoya"}, phrase{"supported by", "la apoya"}},
-	graphcore.Contradicts: {phrase{"contradicts", "contradice"}, phrase{"contradicted by", "la contradice"}},
-	graphcore.Elaborates:  {phrase{"elaborates", "detalla"}, phrase{"elaborated by", "la detalla"}},
-	graphcore.Answers:     {phrase{"answers", "responde"}, phrase{"answered by", "la responde"}},
-	graphcore.Resolves:    {phrase{"resolves", "resuelve"}, phrase{"resolved by", "la resuelve"}},
+	graphcore.Supports:    {phrase{"supports", "apoya"}, phrase{"supported by", "se apoya en"}},
+	graphcore.Contradicts: {phrase{"contradicts", "contradice"}, phrase{"contradicted by", "choca con"}},
+	graphcore.Elaborates:  {phrase{"elaborates", "detalla"}, phrase{"elaborated by", "se detalla en"}},
+	graphcore.Answers:     {phrase{"answers", "responde"}, phrase{"answered by", "se responde con"}},
+	graphcore.Resolves:    {phrase{"resolves", "resuelve"}, phrase{"resolved by", "se resuelve con"}},
 }
