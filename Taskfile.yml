@@ -117,3 +117,12 @@ tasks:
     env:
       SYNAPSE_BINARY: "{{.ROOT_DIR}}/build/synapse/synapse"
     cmd: npx vitest run --project runs test/acceptance.run.ts
+
+  cluster:
+    desc: Run three NATS servers, three nodes and a load balancer on this machine, until Ctrl-C
+    deps: [build]
+    cmd: go run ./syncd/cluster/local {{.CLI_ARGS}}
+
+  bench:store:
+    desc: Time a commit, a cold read and an erasure, and backup, restore and start-up with 10,000 rooms
+    cmd: go test -p 1 ./syncd/store/badgerstore ./syncd/catalog ./syncd/backup -run '^$' -bench .

@@ -12,20 +12,19 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 	"github.com/google/renameio/v2"
-	"golang.org/x/term"
 
 	"github.com/synapse-rooms/synapse/crdt/peer"
 	"github.com/synapse-rooms/synapse/syncd/backup"
 )
 
 type backupCommand struct {
-	File        string `arg:"" optional:"" help:"The file to write (default: standard output). An older one is replaced only by a backup that verifies."`
+	File        string `arg:"" optional:"" env:"-" help:"The file to write (default: standard output). An older one is replaced only by a backup that verifies."`
 	serverFlags `embed:""`
 }
 
 func (c backupCommand) Run(ctx context.Context) error {
-	toStdout := c.File == "" || c.File == "-"
-	if toStdout && term.IsTerminal(int(os.Stdout.Fd())) {
+	toStdout := c.File == "" || c.File == standardStream
+	if toStdout && isTerminal(os.Stdout) {
 		return errors.New("name a file to write, as in `synapse backup rooms.backup`, or send the output to a pipe")
 	}
 	client, err := c.client()

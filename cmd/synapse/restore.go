@@ -14,20 +14,20 @@ import (
 )
 
 type restoreCommand struct {
-	File         string `arg:"" help:"A file that synapse backup wrote, or - for standard input."`
+	File         string `arg:"" env:"-" help:"A file that synapse backup wrote, or - for standard input."`
 	VerifyOnly   bool   `env:"-" help:"Check the file and restore nothing."`
 	storageFlags `embed:""`
 }
 
 func (c restoreCommand) Run(ctx context.Context) (err error) {
-	file, err := c.input()
+	file, err := untilInterrupted(ctx, c.input)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	verified, err := backup.Verify(file)
+	verified, err := untilInterrupted(ctx, func() (*backup.Verified, error) { return backup.Verify(file) })
 	if err != nil {
-		return fmt.Errorf("%s: %w (nothing was changed)", c.File, err)
+		return aboutInput(c.File, fmt.Errorf("%w (nothing was changed)", err))
 	}
 	fmt.Printf("The backup is whole: %s.\n", describeBackup(verified))
 	if c.VerifyOnly {
@@ -56,7 +56,7 @@ func (c restoreCommand) Run(ctx context.Context) (err error) {
 // input opens the backup so that it can be read twice: once to verify it, and once
 // to restore it. A pipe is copied to a temporary file first.
 func (c restoreCommand) input() (file *os.File, err error) {
-	if file = os.Stdin; c.File != "-" {
+	if file = os.Stdin; c.File != standardStream {
 		if file, err = os.Open(c.File); err != nil {
 			return nil, err
 		}
