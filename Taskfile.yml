@@ -37,6 +37,10 @@ tasks:
     desc: Kill a server under load 200 times, and look for every acknowledged change
     cmd: go test ./cmd/synapse -v -count 1 -run KillingTheServer -kills 200
 
+  test:limits:
+    desc: Press on the server's limits from many sockets, and hold it to a memory cap
+    cmd: go test ./cmd/synapse -v -count 1 -run PressingOnTheLimits -pressure
+
   package:
     desc: Build an archive of the binary and the manual, for this platform, in build/
     vars:

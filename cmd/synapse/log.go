@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"time"
 
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
@@ -22,5 +23,7 @@ func (f logFlags) logger() *zap.Logger {
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		encoder = zapcore.NewConsoleEncoder(config)
 	}
-	return zap.New(zapcore.NewCore(encoder, zapcore.Lock(os.Stderr), f.LogLevel))
+	// Peers can cause log lines, so a flood of the same one is thinned.
+	const perSecond, thenOneIn = 100, 1000
+	return zap.New(zapcore.NewSamplerWithOptions(zapcore.NewCore(encoder, zapcore.Lock(os.Stderr), f.LogLevel), time.Second, perSecond, thenOneIn))
 }

@@ -83,7 +83,7 @@ func (c *conn) subscribe(id wire.DocumentID, requesting bool) (*channel, error) 
 		Type: wire.TypeSync, SenderID: c.peerID, TargetID: c.remoteID, DocumentID: id,
 	})}
 	ch.subscription = doc.Subscribe(ch, hub.Terms{
-		Options:    protocol.Options{ReadOnly: c.grant.Role == catalog.RoleView, Budget: &c.waiting},
+		Options:    protocol.Options{ReadOnly: c.grant.Role == catalog.RoleView, Budget: &c.holder.waiting},
 		Requesting: requesting, Agent: agent,
 	})
 	c.docs[id] = ch

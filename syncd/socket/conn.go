@@ -1,10 +1,8 @@
 package socket
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"io"
 	"slices"
 	"strings"
 	"sync"
@@ -29,6 +27,7 @@ type conn struct {
 	socket *websocket.Conn
 	token  string
 	grant  catalog.Grant
+	holder *holder
 	remote string
 	ctx    context.Context
 	cancel context.CancelFunc
@@ -42,15 +41,14 @@ type conn struct {
 	// Only the reader uses these.
 	remoteID string
 	docs     map[wire.DocumentID]*channel
-	waiting  protocol.Budget
 	frames   *rate.Limiter
 }
 
-func newConn(s *Sockets, token string, grant catalog.Grant, remote string) *conn {
+func newConn(s *Sockets, token string, grant catalog.Grant, h *holder, remote string) *conn {
 	limits := s.config.Limits
 	c := &conn{
 		Sockets: s, token: token, grant: grant, remote: remote, docs: map[wire.DocumentID]*channel{},
-		waiting: protocol.Budget{Limit: limits.Waiting}, frames: rate.NewLimiter(rate.Limit(limits.FrameRate), limits.FrameRate),
+		holder: h, frames: rate.NewLimiter(rate.Limit(limits.FrameRate), limits.FrameRate),
 	}
 	c.ctx, c.cancel = context.WithCancel(context.Background())
 	c.out.conn, c.out.cork.stall = c, limits.Stall
@@ -83,56 +81,6 @@ func (c *conn) serve() {
 	for _, ch := range c.docs {
 		ch.subscription.Close()
 	}
-}
-
-var frameBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
-// readFrame reads one frame and hands it on. It fails only if the socket does.
-func (c *conn) readFrame(limit int, handle func(wire.Frame) error) error {
-	kind, reader, err := c.socket.Reader(context.Background())
-	if err != nil {
-		return err
-	}
-	c.alive.Store(true)
-	buffer := frameBuffers.Get().(*bytes.Buffer)
-	defer func() {
-		if buffer.Reset(); buffer.Cap() <= 2*largeFrame {
-			frameBuffers.Put(buffer)
-		}
-	}()
-	c.busy.Store(true)
-	defer c.busy.Store(false)
-	if _, err = buffer.ReadFrom(io.LimitReader(reader, int64(min(limit, largeFrame))+1)); err != nil {
-		return err
-	}
-	if buffer.Len() > largeFrame && limit > largeFrame && !c.deaf.Load() {
-		if err := c.large.Acquire(c.ctx, 1); err != nil {
-			return err
-		}
-		defer c.large.Release(1)
-		deadline := time.AfterFunc(largeFrameTime, c.hangUp)
-		_, err = buffer.ReadFrom(io.LimitReader(reader, int64(limit+1-buffer.Len())))
-		if deadline.Stop(); err != nil {
-			return err
-		}
-	}
-	switch {
-	case c.deaf.Load():
-	case buffer.Len() > limit:
-		c.refuse(wire.Refuse(wire.CodeLimit, "the frame is larger than the limit of %d KiB", limit>>10))
-	case kind != websocket.MessageBinary:
-		c.refuse(wire.Refuse(wire.CodeProtocol, "frames are binary CBOR, and this one is text"))
-	default:
-		f, err := wire.Decode(buffer.Bytes())
-		if err != nil {
-			c.refuse(wire.Refuse(wire.CodeProtocol, "%v", err))
-		} else if err := handle(f); err != nil {
-			c.refuseAbout(f.DocumentID, err)
-		}
-		return nil
-	}
-	_, err = io.Copy(io.Discard, reader)
-	return err
 }
 
 func (c *conn) join(f wire.Frame) error {

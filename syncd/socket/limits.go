@@ -2,15 +2,15 @@ package socket
 
 import "time"
 
-// Limits bound what one connection may cost. docs/security.md lists them.
+// Limits bound what peers may cost. docs/security.md lists them.
 type Limits struct {
-	// Connections is the most that the server holds at once.
-	Connections int
+	// Connections is the most that the server holds at once; RoomConnections, with one room token.
+	Connections, RoomConnections int
 	// Frame is the largest frame, in bytes, from a peer that may write.
 	Frame int
 	// Documents is how many one connection may have open.
 	Documents int
-	// Waiting is the bytes of changes that may wait for their dependencies.
+	// Waiting is the bytes of changes that may wait for their dependencies, for each token.
 	Waiting int64
 	// FrameRate is frames a second. A faster peer is read more slowly.
 	FrameRate int
@@ -26,15 +26,16 @@ type Limits struct {
 
 // DefaultLimits are well above what people's clients do.
 var DefaultLimits = Limits{
-	Connections:   50_000,
-	Frame:         64 << 20,
-	Documents:     10_000,
-	Waiting:       64 << 20,
-	FrameRate:     20_000,
-	EphemeralRate: 120,
-	Handshake:     10 * time.Second,
-	Idle:          30 * time.Second,
-	Stall:         20 * time.Second,
+	Connections:     50_000,
+	RoomConnections: 5_000,
+	Frame:           64 << 20,
+	Documents:       10_000,
+	Waiting:         64 << 20,
+	FrameRate:       20_000,
+	EphemeralRate:   120,
+	Handshake:       10 * time.Second,
+	Idle:            30 * time.Second,
+	Stall:           20 * time.Second,
 }
 
 const (
@@ -44,11 +45,13 @@ const (
 	maxEphemeral   = 16 << 10
 	maxPeerID      = 256
 
-	// Frames past largeFrame take turns, so that memory does not grow with the
-	// number of connections; each then has largeFrameTime to arrive.
-	largeFrame        = 1 << 20
-	largeFramesAtOnce = 4
-	largeFrameTime    = 5 * time.Minute
+	// A token's frames past smallFrame take turns, and those past mediumFrame
+	// fewer at a time, so that memory does not grow with its connections.
+	smallFrame         = 32 << 10
+	mediumFrame        = 1 << 20
+	mediumFramesAtOnce = 64
+	largeFramesAtOnce  = 2
+	frameTime          = 5 * time.Minute
 
 	// maxQueued is the bytes of frames, other than sync messages, that wait for one peer.
 	maxQueued = 1 << 20

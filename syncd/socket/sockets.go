@@ -15,7 +15,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"go.uber.org/zap"
-	"golang.org/x/sync/semaphore"
 
 	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
@@ -24,7 +23,7 @@ import (
 )
 
 // ErrFull is a server that takes no more connections, for now.
-var ErrFull = errors.New("the server has as many connections as it takes, or is stopping: try again shortly")
+var ErrFull = errors.New("the server or the room has as many connections as it takes, or the server is stopping: try again shortly")
 
 // Config is what [Sockets] needs.
 type Config struct {
@@ -39,16 +38,16 @@ type Config struct {
 
 // Sockets is the server's live connections. It is safe for concurrent use.
 type Sockets struct {
-	config Config
-	peerID string
-	// large admits the frames that take much memory, a few at a time.
-	large      *semaphore.Weighted
+	config     Config
+	peerID     string
 	refusals   *prometheus.CounterVec
 	ephemerals *prometheus.CounterVec
 	workers    sync.WaitGroup
 
 	mu       sync.Mutex
 	conns    map[*conn]struct{}
+	holders  map[catalog.Grant]*holder
+	admitted int // conns, and handshakes under way
 	draining bool
 }
 
@@ -56,7 +55,7 @@ type Sockets struct {
 func New(config Config) *Sockets {
 	s := &Sockets{
 		config: config, peerID: "synapse-" + config.Catalog.StorageID(),
-		large: semaphore.NewWeighted(largeFramesAtOnce), conns: map[*conn]struct{}{},
+		holders: map[catalog.Grant]*holder{}, conns: map[*conn]struct{}{},
 	}
 	with := promauto.With(config.Metrics)
 	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "synapse_connections", Help: "Open WebSockets."},
@@ -69,22 +68,17 @@ func New(config Config) *Sockets {
 // Accept takes over a request whose origin the caller has checked and whose token
 // gave grant. It returns ErrFull with the request unanswered; otherwise nil.
 func (s *Sockets) Accept(w http.ResponseWriter, r *http.Request, token string, grant catalog.Grant) error {
-	c := newConn(s, token, grant, r.RemoteAddr)
-	s.mu.Lock()
-	full := s.draining || len(s.conns) >= s.config.Limits.Connections
-	if !full {
-		s.workers.Add(1)
-	}
-	s.mu.Unlock()
-	if full {
+	h := s.admit(grant)
+	if h == nil {
 		return ErrFull
 	}
+	c := newConn(s, token, grant, h, r.RemoteAddr)
 	var err error
 	c.socket, err = websocket.Accept(corking{w, &c.out.cork}, r, &websocket.AcceptOptions{
 		Subprotocols: []string{wire.Subprotocol}, InsecureSkipVerify: true,
 	})
 	if err != nil {
-		s.workers.Done()
+		s.dismiss(c)
 		return nil // the library has answered
 	}
 	s.mu.Lock()
@@ -96,13 +90,10 @@ func (s *Sockets) Accept(w http.ResponseWriter, r *http.Request, token string, g
 	}
 	// A goroutine of its own lets go of the request and its deep stack.
 	go func() {
-		defer s.workers.Done()
+		defer s.dismiss(c)
 		// A revocation may have come since the caller looked.
 		c.reauthorize()
 		c.serve()
-		s.mu.Lock()
-		delete(s.conns, c)
-		s.mu.Unlock()
 	}()
 	return nil
 }
