@@ -11,7 +11,6 @@ import (
 
 	"github.com/pkg/browser"
 	"go.uber.org/zap/zapcore"
-	"golang.org/x/term"
 
 	"github.com/synapse-rooms/synapse/crdt/peer"
 	"github.com/synapse-rooms/synapse/crdt/wire"
@@ -67,7 +66,7 @@ func (c demoCommand) play(ctx context.Context, client peer.Client) error {
 	}
 
 	fmt.Printf("A made-up debate plays out in this room. Join in, then close the room for its record:\n\n    %s\n\nCtrl-C ends the demo and deletes the room.\n", access.Links.Owner)
-	if !c.NoBrowser && term.IsTerminal(int(os.Stdout.Fd())) {
+	if !c.NoBrowser && isTerminal(os.Stdout) {
 		browser.Stdout, browser.Stderr = io.Discard, io.Discard
 		// Some openers last as long as the browser. If there is none, the link is printed.
 		go browser.OpenURL(access.Links.Owner) //nolint:errcheck // see above

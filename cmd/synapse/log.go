@@ -6,7 +6,6 @@ import (
 
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
-	"golang.org/x/term"
 )
 
 // logFlags are shared by the commands that run until they are stopped.
@@ -20,7 +19,7 @@ func (f logFlags) logger() *zap.Logger {
 	config.EncodeTime = zapcore.ISO8601TimeEncoder
 	config.EncodeDuration = zapcore.StringDurationEncoder
 	encoder := zapcore.NewJSONEncoder(config)
-	if term.IsTerminal(int(os.Stderr.Fd())) {
+	if isTerminal(os.Stderr) {
 		encoder = zapcore.NewConsoleEncoder(config)
 	}
 	// Peers can cause log lines, so a flood of the same one is thinned.

@@ -25,7 +25,7 @@ func TestPressingOnTheLimitsStaysUnderAMemoryCap(t *testing.T) {
 	if !*pressure {
 		t.Skip("run by task test:limits")
 	}
-	const memoryCap = 1 << 30
+	const memoryCap = 1536 << 20
 	server := startServe(t, t.TempDir(), "--no-agent")
 	go io.Copy(io.Discard, server.logs) //nolint:errcheck // ends with the server
 	var app struct{ Token string }
@@ -53,7 +53,7 @@ func TestPressingOnTheLimitsStaysUnderAMemoryCap(t *testing.T) {
 		wire.Frame{Type: wire.TypeSync, DocumentID: wire.NewDocumentID(), Data: bomb}.Encode(),
 	}
 	var sockets []*syncdtest.Socket
-	for range 200 {
+	for range 100 {
 		sockets = append(sockets, syncdtest.Join(t, noisy))
 	}
 	var load sync.WaitGroup

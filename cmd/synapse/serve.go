@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/term"
 
 	"github.com/synapse-rooms/synapse/crdt/peer"
 	"github.com/synapse-rooms/synapse/crdt/wire"
@@ -32,7 +31,7 @@ type serveCommand struct {
 
 func (c *serveCommand) Run(ctx context.Context) error {
 	return c.serve(ctx, func(_ context.Context, local peer.Client, address string) error {
-		if term.IsTerminal(int(os.Stdout.Fd())) {
+		if isTerminal(os.Stdout) {
 			fmt.Printf("Synapse is at %s\nOpen this link to create a room. It carries the server key, so keep it to yourself:\n\n    %s\n\n", address, wire.KeyLink(address, local.Token))
 		} else {
 			fmt.Printf("Synapse is at %s\nRun `synapse link --data %q` for the link that creates rooms.\n", address, c.dir())

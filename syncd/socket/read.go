@@ -22,18 +22,17 @@ func (c *conn) readFrame(limit int, handle func(wire.Frame) error) error {
 	}
 	c.alive.Store(true)
 	buffer := frameBuffers.Get().(*bytes.Buffer)
-	defer func() {
-		if buffer.Reset(); buffer.Cap() <= 2*smallFrame {
-			frameBuffers.Put(buffer)
-		}
-	}()
-	if err := fill(buffer, reader, min(limit, smallFrame)); err != nil {
+	defer frameBuffers.Put(buffer)
+	buffer.Reset()
+	if _, err := buffer.ReadFrom(io.LimitReader(reader, int64(min(limit, smallFrame))+1)); err != nil {
 		return err
 	}
 	c.busy.Store(true)
 	defer c.busy.Store(false)
-	if buffer.Len() > smallFrame {
-		release, err := c.readLarge(buffer, reader, limit)
+	data := buffer.Bytes()
+	if len(data) > smallFrame {
+		var release func()
+		data, release, err = c.readLarge(data, reader, limit)
 		defer release()
 		if err != nil {
 			return err
@@ -41,12 +40,12 @@ func (c *conn) readFrame(limit int, handle func(wire.Frame) error) error {
 	}
 	switch {
 	case c.deaf.Load():
-	case buffer.Len() > limit:
+	case len(data) > limit:
 		c.refuse(wire.Refuse(wire.CodeLimit, "the frame is larger than the limit of %d KiB", limit>>10))
 	case kind != websocket.MessageBinary:
 		c.refuse(wire.Refuse(wire.CodeProtocol, "frames are binary CBOR, and this one is text"))
 	default:
-		f, err := wire.Decode(buffer.Bytes())
+		f, err := wire.Decode(data)
 		if err != nil {
 			c.refuse(wire.Refuse(wire.CodeProtocol, "%v", err))
 		} else if err := handle(f); err != nil {
@@ -58,34 +57,29 @@ func (c *conn) readFrame(limit int, handle func(wire.Frame) error) error {
 	return err
 }
 
-// fill reads until the frame ends, or the buffer holds one byte more than most.
-func fill(buffer *bytes.Buffer, reader io.Reader, most int) error {
-	_, err := buffer.ReadFrom(io.LimitReader(reader, int64(most+1-buffer.Len())))
-	return err
-}
-
-// readLarge reads the rest of a frame, taking a place for each size that it
-// outgrows. The places are held until release.
-func (c *conn) readLarge(buffer *bytes.Buffer, reader io.Reader, limit int) (release func(), err error) {
+// readLarge reads the rest of a frame, up to one byte past the limit, taking a
+// place for each size that it outgrows. The places are held until release.
+func (c *conn) readLarge(start []byte, reader io.Reader, limit int) (data []byte, release func(), err error) {
 	taken := 0
 	release = func() {
 		for _, places := range c.holder.frames[:taken] {
 			places.Release(1)
 		}
 	}
+	data = start
 	for i, most := range [...]int{min(limit, mediumFrame), limit} {
-		if c.deaf.Load() || buffer.Len() > limit {
+		if c.deaf.Load() || len(data) > limit {
 			break
 		}
-		if err := c.holder.frames[i].Acquire(c.ctx, 1); err != nil {
-			return release, err
+		if err = c.holder.frames[i].Acquire(c.ctx, 1); err != nil {
+			break
 		}
 		taken++
 		deadline := time.AfterFunc(frameTime, c.hangUp)
-		err := fill(buffer, reader, most)
-		if deadline.Stop(); err != nil || buffer.Len() <= most {
-			return release, err
+		data, err = io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(data), reader), int64(most)+1))
+		if deadline.Stop(); err != nil || len(data) <= most {
+			break
 		}
 	}
-	return release, nil
+	return data, release, err
 }
