@@ -2,12 +2,9 @@
 package gold
 
 import (
-	"bytes"
 	_ "embed" // for Demo
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/synapse-rooms/synapse/graphcore"
@@ -69,34 +66,6 @@ type Link struct {
 
 // IsLinkGold reports which of the two formats the debate is in.
 func (d Debate) IsLinkGold() bool { return d.Entities == nil }
-
-// Parse reads a gold file: one JSON debate, or several one after another, all in one format.
-func Parse(file []byte) ([]Debate, error) {
-	file = bytes.TrimPrefix(file, []byte("\uFEFF"))
-	decoder := json.NewDecoder(bytes.NewReader(file))
-	var debates []Debate
-	for {
-		start := len(file) - len(bytes.TrimLeft(file[decoder.InputOffset():], " \t\r\n"))
-		var d Debate
-		err := decoder.Decode(&d)
-		switch {
-		case errors.Is(err, io.EOF) && len(debates) > 0:
-			return debates, nil
-		case errors.Is(err, io.EOF):
-			return nil, errors.New("the gold file is empty")
-		case err != nil:
-			err = fmt.Errorf("not a gold debate in JSON: %w", err)
-		case len(debates) > 0 && d.IsLinkGold() != debates[0].IsLinkGold():
-			err = errors.New("graph gold and link gold are mixed: keep each in a file of its own")
-		default:
-			err = d.check()
-		}
-		if err != nil {
-			return nil, fmt.Errorf("the debate at line %d: %w", 1+bytes.Count(file[:start], []byte("\n")), err)
-		}
-		debates = append(debates, d)
-	}
-}
 
 func (d Debate) check() error {
 	if d.SchemaVersion > schemaVersion {

@@ -3,6 +3,7 @@ package gold
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/synapse-rooms/synapse/graphcore"
 )
@@ -101,14 +102,14 @@ func (c comparison) each(visit func(it item, inGold, hit bool)) {
 func compareGraph(d Debate, graph graphcore.Export, filter Filter, typed bool) (entities, relations comparison) {
 	kept := slices.DeleteFunc(slices.Clone(d.Entities), func(e Entity) bool { return !filter.keepsNode(d, e.Type) })
 	nodes := slices.DeleteFunc(slices.Clone(graph.Nodes), func(n graphcore.ExportNode) bool { return !filter.keepsNode(d, n.Type) })
-	hits := matchEntities(nodes, kept, typed)
+	hits, turns := matchEntities(nodes, kept, typed), numberTurns(d, graph)
 	goldEnds, foundEnds := map[string]item{}, map[string]item{}
 	for _, e := range kept {
 		goldEnds[e.ID] = item{"#" + e.ID, string(e.Type), e.Name, e.FirstTurn}
 		entities.gold = append(entities.gold, goldEnds[e.ID])
 	}
 	for _, n := range nodes {
-		it := item{"", string(n.Type), n.Name, firstTurn(d, n.Sources)}
+		it := item{"", string(n.Type), n.Name, turns.first(n.Sources)}
 		if id, hit := hits[n.ID]; hit {
 			it.key = "#" + id
 		}
@@ -130,7 +131,7 @@ func compareGraph(d Debate, graph graphcore.Export, filter Filter, typed bool) (
 		relations.gold = relate(relations.gold, goldEnds, r.Type, r.From, r.To, r.Turn)
 	}
 	for _, e := range graph.Edges {
-		relations.found = relate(relations.found, foundEnds, e.Type, e.From, e.To, firstTurn(d, e.Sources))
+		relations.found = relate(relations.found, foundEnds, e.Type, e.From, e.To, turns.first(e.Sources))
 	}
 	return entities, relations
 }
@@ -149,10 +150,10 @@ func compareLinks(d Debate, graph graphcore.Export, filter Filter, typed bool) c
 		}
 		return items
 	}
-	turnOf := map[string]int{}
+	turnOf, turns := map[string]int{}, numberTurns(d, graph)
 	for _, n := range graph.Nodes {
 		if len(n.Sources) > 0 {
-			turnOf[n.ID] = firstTurn(d, n.Sources)
+			turnOf[n.ID] = turns.first(n.Sources)
 		}
 	}
 	var found []Link
@@ -173,14 +174,34 @@ func edgeKey(kind graphcore.EdgeType, from, to any, typed bool) string {
 	return fmt.Sprintf("%s %q %q", kind, fmt.Sprint(from), fmt.Sprint(to))
 }
 
-// firstTurn gives the gold's number for the earliest source, or 0.
-func firstTurn(d Debate, sources []graphcore.ExportSource) int {
+// turnNumbers gives the gold's number for each of a graph's turns. They differ
+// where a room has no message for an empty turn, or several for a very long one.
+type turnNumbers []int
+
+func numberTurns(d Debate, graph graphcore.Export) (numbers turnNumbers) {
+	for _, t := range d.Turns {
+		if len(graph.Messages) == 0 || len(graph.Messages) == len(d.Turns) {
+			numbers = append(numbers, t.N)
+			continue
+		}
+		for left := visible(t.Text); left > 0 && len(numbers) < len(graph.Messages); {
+			left -= visible(graph.Messages[len(numbers)].Text)
+			numbers = append(numbers, t.N)
+		}
+	}
+	return numbers
+}
+
+func visible(text string) int { return len(strings.Join(strings.Fields(text), "")) }
+
+// first gives the gold's number for the earliest source, or 0.
+func (numbers turnNumbers) first(sources []graphcore.ExportSource) int {
 	if len(sources) == 0 {
 		return 0
 	}
 	turn := slices.MinFunc(sources, func(a, b graphcore.ExportSource) int { return a.Turn - b.Turn }).Turn
-	if turn < 1 || turn > len(d.Turns) {
+	if turn < 1 || turn > len(numbers) {
 		return turn
 	}
-	return d.Turns[turn-1].N
+	return numbers[turn-1]
 }

@@ -2,6 +2,8 @@ package gold
 
 import (
 	"cmp"
+	"errors"
+	"strings"
 
 	"github.com/synapse-rooms/synapse/graphcore"
 )
@@ -120,9 +122,30 @@ func (s *Scores) count(it item, inGold, hit, typed bool) {
 	s.ByType[it.kind].count(inGold, hit)
 }
 
+// Err says why the verdict is not a pass, or is nil.
+func (r *Report) Err() error {
+	if r.isEmpty() {
+		return errors.New("there is nothing to score: neither the gold nor the graph has items of these types")
+	}
+	var missed []string
+	for _, c := range r.Verdict {
+		if !c.Passed {
+			missed = append(missed, c.Name)
+		}
+	}
+	if len(missed) > 0 {
+		return errors.New("below the target for " + strings.Join(missed, " and "))
+	}
+	return nil
+}
+
+func (r *Report) isEmpty() bool {
+	return r.Entities.ByType == nil && r.Links.ByType == nil
+}
+
 // judge leaves out a check that has nothing on either side, as a filter can cause.
 func (r *Report) judge() {
-	r.Verdict, r.Passed = nil, true
+	r.Verdict, r.Passed = nil, !r.isEmpty()
 	check := func(name string, of Score, value, target float64) {
 		if of.Gold+of.Found > 0 {
 			r.Verdict = append(r.Verdict, Check{name, value, target, value >= target})
