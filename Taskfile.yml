@@ -130,3 +130,7 @@ tasks:
   bench:store:
     desc: Time a commit, a cold read and an erasure, and backup, restore and start-up with 10,000 rooms
     cmd: go test -p 1 ./syncd/store/badgerstore ./syncd/catalog ./syncd/backup -run '^$' -bench .
+  agent:llama:
+    desc: Run the agent's pipeline against a real model on llama.cpp's llama-server (MODEL=file.gguf)
+    requires: { vars: [MODEL] }
+    cmd: go test ./agent -count=1 -v -timeout 30m -run TestARealModel -llama {{if osIsAbs .MODEL}}{{shellQuote .MODEL}}{{else}}{{joinPath .USER_WORKING_DIR .MODEL | shellQuote}}{{end}} -llama-threads {{.THREADS | default "-1"}}

@@ -17,6 +17,9 @@ const maxBatch = 128
 type isolation struct {
 	// size is the largest batch to try; zero is maxBatch.
 	size int
+	// A smaller size grows back after as many successes as there have been
+	// halvings, so that a slow model is not tried on a large batch time and again.
+	halvings, successes int
 	// suspects is how many messages at the head of the queue hold the trouble.
 	suspects int
 	// failed is the batch of the last round, if that failed; rounds counts such
@@ -52,11 +55,16 @@ func (s *isolation) needsProbe() bool {
 }
 
 func (s *isolation) succeeded(read int) {
-	size, suspects := s.size, max(s.suspects-read, 0)
-	if suspects == 0 && size != 0 && read >= size {
-		size = min(size+size/2+1, maxBatch)
+	s.failed, s.rounds, s.strikes, s.outage = nil, 0, 0, 0
+	s.suspects = max(s.suspects-read, 0)
+	if s.suspects > 0 || s.size == 0 {
+		return
 	}
-	*s = isolation{size: size, suspects: suspects}
+	if read < s.size {
+		s.halvings = max(s.halvings-1, 0)
+	} else if s.successes++; s.successes >= s.halvings {
+		s.size, s.successes = min(s.size+s.size/2+1, maxBatch), 0
+	}
 }
 
 func (s *isolation) roundFailed(turns []graphcore.Turn, cause llm.Cause) {
@@ -80,8 +88,8 @@ func (s *isolation) probePassed() []graphcore.Turn {
 		return nil
 	}
 	failed := s.failed
-	s.suspects, s.size = len(failed), (len(failed)+1)/2
-	if len(failed) > 1 {
+	if s.suspects = len(failed); len(failed) > 1 {
+		s.size, s.halvings, s.successes = (len(failed)+1)/2, s.halvings+1, 0
 		return nil
 	}
 	if s.strikes++; s.strikes < s.strikesAllowed() {
