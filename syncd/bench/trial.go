@@ -1,0 +1,233 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// settings are the same for every trial of a run.
+type settings struct {
+	// dir holds each trial's data folder.
+	dir string
+	// duration is how long messages are sent for.
+	duration time.Duration
+	// budget is for a whole trial, its set-up included.
+	budget time.Duration
+	// pause is how long a server must be idle to count as settled. It is longer
+	// than the 100 ms for which the stock server puts off a save.
+	pause time.Duration
+}
+
+// maxMemory stops a server before it takes the machine down.
+const maxMemory = 6 << 30
+
+// trial is one load on one server, from an empty data folder. The first error
+// ends its context, after which its methods do nothing: loads need not check.
+type trial struct {
+	settings
+	ctx    context.Context
+	fail   context.CancelCauseFunc
+	server *server
+	folder string
+	live   *running
+	dialer *http.Client
+	bytes  atomic.Int64
+	// phase says what was under way, should the trial fail.
+	phase     string
+	documents []*document
+	result    result
+}
+
+func runTrial(ctx context.Context, s settings, server *server, l load) result {
+	ctx, cancel := context.WithTimeoutCause(ctx, s.budget, fmt.Errorf("over its budget of %s", s.budget))
+	defer cancel()
+	t := &trial{settings: s, server: server, phase: "starting", live: &running{stop: func() {}}}
+	t.ctx, t.fail = context.WithCancelCause(ctx)
+	t.dialer = countingDialer(&t.bytes)
+	var err error
+	t.folder, err = os.MkdirTemp(s.dir, "synapse-bench-")
+	t.check(err)
+	defer os.RemoveAll(t.folder)
+	go t.watchMemory()
+
+	if t.restart(); t.ok() {
+		l.run(t)
+	}
+	t.phase = "converging"
+	t.converge()
+	if !t.ok() {
+		t.result = result{Failure: fmt.Sprintf("%s: %v", t.phase, context.Cause(t.ctx))}
+	}
+	t.fail(nil)
+	t.disconnectAll()
+	t.live.stop()
+	t.result.Load, t.result.Server = l.name, server.name
+	return t.result
+}
+
+func (t *trial) ok() bool { return t.ctx.Err() == nil }
+
+func (t *trial) check(err error) {
+	if err != nil {
+		t.fail(err)
+	}
+}
+
+func (t *trial) sleep(d time.Duration) {
+	select {
+	case <-t.ctx.Done():
+	case <-time.After(d):
+	}
+}
+
+func (t *trial) watchMemory() {
+	for ; t.ok(); t.sleep(time.Second) {
+		if serverUsage().resident > maxMemory {
+			t.fail(fmt.Errorf("over %d GiB of memory", maxMemory>>30))
+		}
+	}
+}
+
+// restart stops the server cleanly, and starts it on the same folder.
+func (t *trial) restart() {
+	t.disconnectAll()
+	t.live.stop()
+	t.live = &running{stop: func() {}, addresses: []string{""}}
+	if !t.ok() {
+		return
+	}
+	live, err := t.server.start(t.ctx, t.folder)
+	if t.check(err); err == nil {
+		t.live = live
+	}
+}
+
+func (t *trial) disconnectAll() {
+	for _, doc := range t.documents {
+		for _, c := range doc.clients {
+			c.disconnect()
+		}
+		doc.clients = nil
+	}
+}
+
+// settle waits until the server uses under 5% of a core for a pause.
+func (t *trial) settle() {
+	for before := serverUsage().cpu; t.ok(); {
+		t.sleep(t.pause)
+		now := serverUsage().cpu
+		if now-before < t.pause/20*time.Duration(len(t.live.addresses)) {
+			return
+		}
+		before = now
+	}
+}
+
+// each runs do for every item, so many at a time, while the trial lasts.
+func each[T any](t *trial, items []T, atOnce int, do func(T)) {
+	var group errgroup.Group
+	group.SetLimit(max(1, atOnce))
+	for _, item := range items {
+		if t.ok() {
+			group.Go(func() error {
+				do(item)
+				return nil
+			})
+		}
+	}
+	_ = group.Wait()
+}
+
+func (t *trial) await(deliveries ...*delivery) {
+	for _, d := range deliveries {
+		select {
+		case <-t.ctx.Done():
+			return
+		case <-d.done:
+		}
+	}
+}
+
+// newClient adds a peer to a document, offline, with a stored copy or with nothing.
+func (t *trial) newClient(doc *document, stored bool) *client {
+	doc.mu.Lock()
+	defer doc.mu.Unlock()
+	c := &client{trial: t, copy: emptyReplica(doc), address: t.live.addresses[len(doc.clients)%len(t.live.addresses)]}
+	if stored {
+		c.copy.catchUp()
+	}
+	c.dialect = t.server.dialect(c.copy)
+	doc.clients = append(doc.clients, c)
+	return c
+}
+
+// join connects a client and waits until it is in step with the server.
+func (t *trial) join(c *client) *delivery {
+	joined, err := c.connect()
+	if t.check(err); err == nil {
+		t.await(joined)
+	}
+	return joined
+}
+
+// awaitConverged waits until each connected client of the document holds every
+// change, and has been told that the server's heads are its own.
+func (t *trial) awaitConverged(doc *document) {
+	for ; t.ok(); t.sleep(time.Millisecond) {
+		doc.mu.Lock()
+		behind := slices.ContainsFunc(doc.clients, func(c *client) bool { return c.online && !c.converged() })
+		doc.mu.Unlock()
+		if !behind {
+			return
+		}
+	}
+}
+
+func (t *trial) converge() {
+	for _, doc := range t.documents {
+		t.awaitConverged(doc)
+	}
+}
+
+// measure adds to the result what work costs. Work gives the deliveries that it
+// started, and the number of messages or joins that they stand for. The server's
+// CPU counts until it has settled, so that work which it puts off is not missed.
+func (t *trial) measure(work func() (timed []*delivery, units int)) {
+	if t.settle(); !t.ok() {
+		return
+	}
+	t.phase = "under load"
+	before, generator, bytes, started := serverUsage(), cpuTime(os.Getpid()), t.bytes.Load(), time.Now()
+	timed, units := work()
+	t.await(timed...)
+	t.converge()
+	r := &t.result
+	r.Elapsed += time.Since(started)
+	r.GeneratorCPU += cpuTime(os.Getpid()) - generator
+	during := serverUsage()
+	if t.settle(); !t.ok() {
+		return
+	}
+	r.BusyCPU += during.cpu - before.cpu
+	r.CPU += serverUsage().cpu - before.cpu
+	r.Bytes += t.bytes.Load() - bytes
+	r.Memory = max(r.Memory, during.resident)
+	r.Units += units
+	for _, d := range timed {
+		r.latencies = append(r.latencies, d.took)
+	}
+	slices.Sort(r.latencies)
+	if n := len(r.latencies); n > 0 {
+		r.P50, r.P99 = r.latencies[(n-1)/2], r.latencies[(n*99+99)/100-1]
+	} else {
+		t.fail(errors.New("nothing was timed"))
+	}
+}
