@@ -113,6 +113,21 @@ test("every review works offline, and two people's reviews converge", async () =
     .toEqual(await ben.getByRole("treeitem").allTextContents());
 });
 
+test("words being typed about a provisional card outlive the card", async () => {
+  const { room, scribe } = await arguedRoom([]);
+  const draft = { id: "draft", by: "Pia", type: "Claim", name: "Nobody here has run a replica" } as const;
+  const [said] = scribe.argue([draft], "provisional");
+  const page = await join(room.links.edit, "Ana");
+  await card(page, "draft").click();
+  await press(details(page), "Rename");
+  await dialog(page).getByLabel("Wording").fill("We lack experience");
+  scribe.read(said!, { ...draft, id: "final", name: "has run a replica" });
+  await card(page, "draft").waitFor({ state: "detached" });
+  await press(dialog(page), "Rename");
+  await dialog(page).getByRole("alert").getByText("no longer in the graph").waitFor();
+  expect(await dialog(page).getByLabel("Wording").inputValue()).toBe("We lack experience");
+});
+
 test("an edge can be retyped and rejected, and a slip is undone at once", async () => {
   const { room } = await arguedRoom();
   const page = await join(room.links.edit, "Ana");

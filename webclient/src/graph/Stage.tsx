@@ -7,7 +7,7 @@ import type { Camera, Frame } from "./camera";
 import { Cursors, cursorAt } from "./Cursors";
 import { CARD_GAP, type Point } from "./layout/geometry";
 import { towards } from "./layout/towards";
-import { cardsIn } from "./scene";
+import { cardsIn, withNeighbours } from "./scene";
 import { FAR, Sheet } from "./Sheet";
 import { strings } from "./strings";
 import { useDrag } from "./useDrag";
@@ -71,13 +71,22 @@ export function Stage({ onMove, onFit, ...sheet }: StageProps): ReactNode {
 
   function click(event: MouseEvent): void {
     const item = itemAt(event);
-    const card = drawing.cards.get(item ?? "");
-    if (card) setCurrent(item);
+    if (drawing.cards.has(item ?? "")) setCurrent(item);
     room.select(item === undefined ? {} : { item });
     if (camera.view.k < FAR) setPointed(undefined);
   }
 
-  function focusOn(card: Card): void {
+  /** Left and right follow an edge where there is one. */
+  function step(from: Card, arrow: Point): void {
+    const linked = arrow.x === 0 ? [] : [...withNeighbours(from.node.id, drawing.edges)];
+    const card =
+      towards(
+        from,
+        arrow,
+        linked.flatMap((id) => drawing.cards.get(id) ?? []),
+      ) ??
+      towards(from, arrow, drawing.cards.values()) ??
+      from;
     flushSync(() => setCurrent(card.node.id));
     stage.current?.querySelector<SVGElement>('[data-item][tabindex="0"]')?.focus({ preventScroll: true });
   }
@@ -97,7 +106,7 @@ export function Stage({ onMove, onFit, ...sheet }: StageProps): ReactNode {
     const arrow = ARROWS[event.key];
     if (card && arrow && event.shiftKey)
       onMove(card.node.id, { x: card.x + arrow.x * NUDGE, y: card.y + arrow.y * NUDGE });
-    else if (card && arrow) focusOn(towards(card, arrow, drawing.cards.values()) ?? card);
+    else if (card && arrow) step(card, arrow);
     else if (card && (event.key === "Enter" || event.key === " ")) room.select({ item: card.node.id });
     else if (event.key === "Escape") room.select({});
     else if (event.key === "+" || event.key === "=") camera.zoomBy(ZOOM_STEP);

@@ -14,6 +14,8 @@ export interface RoutedEdge {
 }
 
 const LONG_EDGE = 2.6 * COLUMN;
+/** A card that the whole meeting refers to may have thousands. Its details list them all. */
+const MOST_LONG_EDGES = 300;
 const LABEL_HEIGHT = 16;
 /** Places along an edge to try for its label. */
 const STOPS = [0.5, 0.38, 0.62, 0.28, 0.72, 0.15, 0.85];
@@ -35,16 +37,15 @@ export function edgesOf(
   words: Record<EdgeType, string> | undefined,
 ): RoutedEdge[] {
   const near = new Map(inSight.map((card) => [card.node.id, card]));
+  let spare = MOST_LONG_EDGES;
   const ends = edges.flatMap((edge) => {
     if (!near.has(edge.from) && !near.has(edge.to)) return [];
     const [from, to] = [edge.from, edge.to].map((id) => near.get(id) ?? cards.get(id));
-    return from && to && from !== to ? [{ edge, from, to }] : [];
+    if (!from || !to || from === to) return [];
+    const long = isLong(from, to);
+    return long && spare-- <= 0 ? [] : [{ edge, from, to, long }];
   });
-  const routed: RoutedEdge[] = route(ends).map(([{ edge, from, to }, curve]) => ({
-    edge,
-    curve,
-    long: isLong(from, to),
-  }));
+  const routed: RoutedEdge[] = route(ends).map(([{ edge, long }, curve]) => ({ edge, curve, long }));
   if (!words) return routed;
 
   const taken = new Space();

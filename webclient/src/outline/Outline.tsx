@@ -81,7 +81,7 @@ export function Outline(): ReactNode {
 
   return (
     <div className="flex h-full flex-col bg-surface">
-      <div className="flex h-15 shrink-0 items-center gap-2 border-b px-3">
+      <div data-toolbar className="flex h-15 shrink-0 items-center gap-2 border-b px-3">
         <input
           type="search"
           aria-label={t.find}

@@ -1,5 +1,5 @@
 import { X } from "lucide-react";
-import { useEffect, useRef, type ReactNode } from "react";
+import { useEffect, useRef, useState, type ReactNode } from "react";
 import type { GraphEdge, GraphNode, Snapshot } from "../core";
 import { EdgeSample, NodeSample } from "../graph/symbols";
 import { vocabulary } from "../graph/vocabulary";
@@ -18,7 +18,10 @@ export function ItemDetails(): ReactNode {
   const t = useStrings(strings);
   const room = useRoom();
   const { item: id = "" } = useSelection();
-  const item = useView((snapshot) => itemNamed(snapshot, id));
+  const present = useView((snapshot) => itemNamed(snapshot, id));
+  // A later reading may take the item away while someone is typing a review of it.
+  const [item, setItem] = useState(present);
+  if (present && present !== item) setItem(present);
   const panel = useRef<HTMLElement>(null);
 
   useEffect(() => {
@@ -26,10 +29,11 @@ export function ItemDetails(): ReactNode {
     return () => void (document.activeElement === document.body && opener?.focus({ preventScroll: true }));
   }, []);
   useEffect(() => panel.current?.focus({ preventScroll: true }), [id]);
-  // A merge moves the selection on; a reading that stops counting may take the item away.
+  // A merge moves the selection on.
   useEffect(() => {
-    if (id && item?.id !== id) room.select(item ? { item: item.id } : {});
-  }, [room, id, item]);
+    if (present && present.id !== id) room.select({ item: present.id });
+    else if (!present && item?.id !== id) room.select({});
+  }, [room, id, present, item]);
 
   return (
     item && (
@@ -42,6 +46,11 @@ export function ItemDetails(): ReactNode {
           if (key === "Escape" && !defaultPrevented && !(target as Element).closest("dialog")) room.select({});
         }}
       >
+        {!present && (
+          <p role="status" className="rounded-lg bg-warn-soft px-3 py-2 text-warn">
+            {t.gone}
+          </p>
+        )}
         <Contents key={item.id} item={item} />
       </section>
     )

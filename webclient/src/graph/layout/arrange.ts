@@ -16,6 +16,8 @@ import { tidy } from "./tidy";
 
 /** A larger cluster reads better drawn whole on fresh ground than squeezed in among old cards. */
 const LARGEST_SQUEEZED = 12;
+/** A card with this many neighbours has no room left beside it. */
+const MOST_AROUND = 30;
 
 /** Columns to try beside a neighbour, each with the detour, in pixels, that it must save to be chosen. */
 const SIDES = [
@@ -79,7 +81,8 @@ function placeCluster(board: Board, cluster: Cluster, ties: Ties, vacated: Reado
   };
 
   if (cluster.cards.length <= LARGEST_SQUEEZED) {
-    const pullOf = (card: Card): number => placedTies(board, card, ties)[0]?.pull ?? 0;
+    const pullOf = (card: Card): number =>
+      placedTies(board, card, ties).find((tie) => tie.earlier < MOST_AROUND)?.pull ?? 0;
     const anchor = cluster.cards.reduce((best, card) => (pullOf(card) > pullOf(best) ? card : best));
     if (pullOf(anchor) > 0) return grow(treeOf(cluster, anchor));
 

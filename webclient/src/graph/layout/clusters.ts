@@ -23,6 +23,8 @@ export interface Tie {
   pull: number;
   /** The edge points at `other`. */
   outgoing: boolean;
+  /** How many ties `other` had before this one. */
+  earlier: number;
 }
 
 export type Ties = ReadonlyMap<string, readonly Tie[]>;
@@ -60,7 +62,7 @@ export function tiesOf(cards: readonly Card[], links: readonly Link[]): Ties {
     const [from, to] = [byId.get(link.from), byId.get(link.to)];
     if (!from || !to || from === to || from.type === "Person" || to.type === "Person") continue;
     const pull = from.type === "Concept" || to.type === "Concept" ? CONCEPT_PULL : PULL[link.type];
-    join(ties, from, { other: to, pull, outgoing: true });
+    join(ties, from, { other: to, pull, outgoing: true, earlier: ties.get(to.id)?.length ?? 0 });
   }
   for (const list of ties.values()) list.sort((a, b) => b.pull - a.pull);
   return ties;
@@ -72,8 +74,9 @@ function join(ties: Map<string, Tie[]>, card: Card, tie: Tie): void {
     if (list) list.push(seen);
     else ties.set(end.id, [seen]);
   };
+  const earlier = ties.get(card.id)?.length ?? 0;
   add(card, tie);
-  add(tie.other, { other: card, pull: tie.pull, outgoing: !tie.outgoing });
+  add(tie.other, { other: card, pull: tie.pull, outgoing: !tie.outgoing, earlier });
 }
 
 /** Splits cards into the trees of a maximum spanning forest (Kruskal), each of a size that can be read. */
