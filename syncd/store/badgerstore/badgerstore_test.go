@@ -70,29 +70,6 @@ func TestEmptyLogFilesFromAKillDoNotStopAStart(t *testing.T) {
 	st.Equal(t, st.Read(t, open(t, dir, Options{}), "a"), "kept")
 }
 
-// files reads the folder's data files. Badger may remove one meanwhile.
-func files(t *testing.T, dir string) (contents [][]byte) {
-	entries, err := os.ReadDir(dir)
-	st.Must(t, err)
-	for _, entry := range entries {
-		data, err := os.ReadFile(filepath.Join(dir, entry.Name()))
-		if entry.Name() != ballastFile && !errors.Is(err, os.ErrNotExist) {
-			st.Must(t, err)
-			contents = append(contents, data)
-		}
-	}
-	return contents
-}
-
-func onDisk(t *testing.T, dir string, text []byte) bool {
-	for _, data := range files(t, dir) {
-		if bytes.Contains(data, text) {
-			return true
-		}
-	}
-	return false
-}
-
 func TestEraseLeavesNoTraceInTheFiles(t *testing.T) {
 	dir := t.TempDir()
 	const secret = "the-merger-is-off"
@@ -117,11 +94,11 @@ func TestEraseLeavesNoTraceInTheFiles(t *testing.T) {
 		return err
 	}))
 	st.Eventually(t, "the scan finds what is there", func() bool {
-		return onDisk(t, dir, []byte(secret)) && onDisk(t, dir, large.Key[:])
+		return st.OnDisk(t, dir, []byte(secret)) && st.OnDisk(t, dir, large.Key[:])
 	})
 
 	st.Must(t, s.Erase(t.Context(), "doomed"))
-	if onDisk(t, dir, []byte(secret)) || onDisk(t, dir, large.Key[:]) {
+	if st.OnDisk(t, dir, []byte(secret)) || st.OnDisk(t, dir, large.Key[:]) {
 		t.Fatal("the erased document, or the key to a part of it, is still in a file")
 	}
 	if n := len(st.Read(t, s, "kept")); n != 250 {

@@ -1,18 +1,20 @@
 package natsstore
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"slices"
 
+	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
-// A body is a message's data, unless it is larger than NATS allows. Its pieces
+// A body, once encrypted, is a message's data, unless it is larger than NATS allows. Its pieces
 // are then stored first, and the message, with piecesHeader, holds a pieces.
 const piecesHeader = "Synapse-Pieces"
 
@@ -31,10 +33,14 @@ var errPiecesMissing = errors.New("a part of a large value is missing")
 // base64, and other documents' messages wait behind a piece.
 func (s *Store) pieceSize() int { return int(min(s.conn.MaxPayload()/2, 256<<10)) }
 
-func (s *Store) publishBody(ctx context.Context, doc store.DocID, part string, body []byte) (sequence uint64, err error) {
-	m := newMsg(docSubject(doc, part), body)
+// publishBody stores body as a part of the secret's document, with header.
+func (s *Store) publishBody(ctx context.Context, k *secret, part string, header nats.Header, body []byte) (sequence uint64, err error) {
+	if body, err = k.seal(ctx, body); err != nil {
+		return 0, err
+	}
+	m := &nats.Msg{Subject: docSubject(k.doc, part), Header: header, Data: body}
 	if size := s.pieceSize(); len(body) > size {
-		p := pieces{Subject: docSubject(doc, part+"-piece."+rand.Text()), Size: len(body)}
+		p := pieces{Subject: docSubject(k.doc, part+"-piece."+rand.Text()), Size: len(body)}
 		for piece := range slices.Chunk(body, size) {
 			if p.Last, err = s.logs.publish(ctx, newMsg(p.Subject, piece)); err != nil {
 				return 0, errors.Join(err, s.logs.purge(ctx, jetstream.WithPurgeSubject(p.Subject)))
@@ -48,15 +54,12 @@ func (s *Store) publishBody(ctx context.Context, doc store.DocID, part string, b
 			return 0, err
 		}
 	}
-	if part == partSnapshot {
-		m.Header.Set(jetstream.MsgRollup, jetstream.MsgRollupSubject)
-	}
 	return s.logs.publish(ctx, m)
 }
 
-func (s *Store) readBody(ctx context.Context, m message) ([]byte, error) {
+func (s *Store) readBody(ctx context.Context, k *secret, m message) ([]byte, error) {
 	if !inPieces(m) {
-		return m.data, nil
+		return k.open(ctx, m.data)
 	}
 	var p pieces
 	if err := json.Unmarshal(m.data, &p); err != nil {
@@ -67,10 +70,10 @@ func (s *Store) readBody(ctx context.Context, m message) ([]byte, error) {
 		body = append(body, piece.data...)
 		return nil
 	})
-	if err == nil && len(body) != p.Size {
-		err = errPiecesMissing
+	if err != nil || len(body) != p.Size {
+		return nil, cmp.Or(err, errPiecesMissing)
 	}
-	return body, err
+	return k.open(ctx, body)
 }
 
 // PutSnapshot replaces the document's snapshot.
@@ -79,12 +82,13 @@ func (s *Store) PutSnapshot(ctx context.Context, doc store.DocID, snapshot []byt
 	if err != nil {
 		return err
 	}
-	if _, err := s.publishBody(ctx, doc, partSnapshot, snapshot); err != nil {
+	replacing := nats.Header{jetstream.MsgRollup: {jetstream.MsgRollupSubject}}
+	if _, err := s.publishBody(ctx, &secret{s: s, doc: doc}, partSnapshot, replacing, snapshot); err != nil {
 		return err
 	}
 	// Checked afterwards, since an erasure may have passed while it was written.
 	if err := s.checkNotErased(ctx, doc); errors.Is(err, store.ErrErased) {
-		return errors.Join(err, s.purgeDoc(ctx, doc))
+		return errors.Join(err, s.scrub(ctx, doc))
 	} else if err != nil || old.sequence == 0 {
 		return err
 	}
@@ -94,12 +98,12 @@ func (s *Store) PutSnapshot(ctx context.Context, doc store.DocID, snapshot []byt
 // Snapshot returns the document's snapshot, or store.ErrNotFound.
 func (s *Store) Snapshot(ctx context.Context, doc store.DocID) ([]byte, error) {
 	m, err := s.logs.last(ctx, docSubject(doc, partSnapshot))
-	if err != nil {
-		return nil, err
+	if m.sequence == 0 {
+		return nil, cmp.Or(err, store.ErrNotFound)
 	}
-	snapshot, err := s.readBody(ctx, m)
+	snapshot, err := s.readBody(ctx, &secret{s: s, doc: doc}, m)
 	// Pieces go missing when another node replaces the snapshot meanwhile.
-	if m.sequence == 0 || errors.Is(err, errPiecesMissing) {
+	if errors.Is(err, errPiecesMissing) {
 		return nil, store.ErrNotFound
 	}
 	return snapshot, err

@@ -11,12 +11,11 @@ import (
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
-// Erase marks the document as erased, and purges it from the stream. NATS frees
-// the bytes when it next compacts the files that held them.
+// Erase marks the document as erased, for every node, and scrubs it.
 func (s *Store) Erase(ctx context.Context, doc store.DocID) error {
 	_, err := s.values.publish(ctx, newMsg(valueSubjects+erasedPrefix+string(doc), nil))
 	if err == nil {
-		err = errors.Join(s.purgeDoc(ctx, doc), s.Delete(ctx, store.LabelKey(doc)))
+		err = s.scrub(ctx, doc)
 	}
 	if err != nil {
 		return fmt.Errorf("erase document %s: %w", doc, err)
@@ -24,12 +23,30 @@ func (s *Store) Erase(ctx context.Context, doc store.DocID) error {
 	return nil
 }
 
-func (s *Store) purgeDoc(ctx context.Context, doc store.DocID) error {
-	return s.logs.purge(ctx, jetstream.WithPurgeSubject(docSubject(doc, ">")))
+// scrub purges the document's messages, then has NATS overwrite its secret and label.
+func (s *Store) scrub(ctx context.Context, doc store.DocID) error {
+	if err := s.logs.purge(ctx, jetstream.WithPurgeSubject(docSubject(doc, ">"))); err != nil {
+		return err
+	}
+	return errors.Join(s.wipe(ctx, secretPrefix+string(doc)), s.wipe(ctx, store.LabelKey(doc)))
+}
+
+// wipe looks again after each try, since other nodes wipe the same value.
+func (s *Store) wipe(ctx context.Context, key string) error {
+	return s.retry(ctx, func(ctx context.Context) error {
+		m, err := s.values.last(ctx, valueSubjects+key)
+		if err != nil || m.sequence == 0 {
+			return err
+		}
+		if err := s.values.handle.SecureDeleteMsg(ctx, m.sequence); err != nil {
+			return fmt.Errorf("wipe %s: %s", key, err.Error()) // unwrapped, so that no refusal is final
+		}
+		return nil
+	})
 }
 
 // erased runs on every node when a document is marked. A record of this node may
-// have reached the stream after the purge, so it purges again once it has none
+// have reached the stream after the purge, so it scrubs again once it has none
 // under way.
 func (s *Store) erased(doc store.DocID) {
 	s.mu.Lock()
@@ -44,8 +61,8 @@ func (s *Store) erased(doc store.DocID) {
 				l.writer.Wait()
 			}
 		}
-		if err := s.purgeDoc(s.ctx, doc); err != nil {
-			s.logger.Warn("could not purge an erased document again", zap.String("document", string(doc)), zap.Error(err))
+		if err := s.scrub(s.ctx, doc); err != nil {
+			s.logger.Warn("could not scrub an erased document again", zap.String("document", string(doc)), zap.Error(err))
 		}
 	})
 }

@@ -20,7 +20,9 @@ import (
 //	synapse.doc.DOC.log-piece.ID      a piece of a large body
 //	synapse.doc.DOC.snapshot          a body: the snapshot
 //	synapse.doc.DOC.snapshot-piece.ID
-//	$KV.synapse.KEY                   a value; erased.DOC says that DOC was erased
+//	$KV.synapse.KEY                   a value
+//	$KV.synapse.secret.DOC            the AES-GCM key of the document's bodies
+//	$KV.synapse.erased.DOC            the document was erased
 //
 // These are not stored:
 //
@@ -39,6 +41,7 @@ const (
 	liveValueSubjects = "synapse.value."
 	topicSubjects     = "synapse.topic."
 	erasedPrefix      = "erased."
+	secretPrefix      = "secret."
 
 	partLog       = "log"
 	partSnapshot  = "snapshot"
@@ -56,6 +59,7 @@ func liveSubject(doc store.DocID, part string) string { return liveSubjects + st
 // operators may tune them.
 func (s *Store) prepare(ctx context.Context, replicas int) error {
 	metadata := map[string]string{formatField: strconv.Itoa(format), idField: rand.Text()}
+	remembered := max(2*s.patience, time.Minute) // message ids, for longer than any retry
 	err := s.logs.prepare(ctx, func(ctx context.Context) error {
 		_, err := s.js.CreateStream(ctx, jetstream.StreamConfig{
 			Name:        logStream,
@@ -64,7 +68,7 @@ func (s *Store) prepare(ctx context.Context, replicas int) error {
 			Replicas:    replicas,
 			// A limit that an operator adds must refuse new changes, not drop old ones.
 			Discard:     jetstream.DiscardNew,
-			Duplicates:  max(2*s.patience, time.Minute),
+			Duplicates:  remembered,
 			AllowDirect: true,
 			AllowRollup: true,
 			RePublish:   &jetstream.RePublish{Source: docSubject("*", partLog), Destination: liveSubject("{{wildcard(1)}}", partLog)},
@@ -76,12 +80,19 @@ func (s *Store) prepare(ctx context.Context, replicas int) error {
 		return err
 	}
 	return s.values.prepare(ctx, func(ctx context.Context) error {
-		_, err := s.js.CreateKeyValue(ctx, jetstream.KeyValueConfig{
-			Bucket:      bucket,
-			Description: "Synapse: rooms, tokens and deletions",
-			Replicas:    replicas,
-			RePublish:   &jetstream.RePublish{Source: valueSubjects + ">", Destination: liveValueSubjects + ">"},
-			Metadata:    metadata,
+		// This is the stream that CreateKeyValue makes, but for letting a value be wiped.
+		_, err := s.js.CreateStream(ctx, jetstream.StreamConfig{
+			Name:              valueStream,
+			Subjects:          []string{valueSubjects + ">"},
+			MaxMsgsPerSubject: 1,
+			Discard:           jetstream.DiscardNew,
+			Duplicates:        remembered,
+			AllowDirect:       true,
+			AllowRollup:       true,
+			Description:       "Synapse: rooms, tokens and deletions",
+			Replicas:          replicas,
+			RePublish:         &jetstream.RePublish{Source: valueSubjects + ">", Destination: liveValueSubjects + ">"},
+			Metadata:          metadata,
 		})
 		return err
 	})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"sync"
 
 	"github.com/nats-io/nats.go"
@@ -22,6 +23,7 @@ type log struct {
 	ctx    context.Context
 	cancel context.CancelCauseFunc
 	writer sync.WaitGroup
+	secret secret // the writer's
 
 	// Guarded by Store.mu.
 	queue           [][][]byte
@@ -30,8 +32,9 @@ type log struct {
 
 // Follow gives f the whole log, then each new record.
 func (s *Store) Follow(ctx context.Context, doc store.DocID, f store.Follower, heard func([]byte)) (store.Log, error) {
-	l := &log{s: s, doc: doc}
+	l := &log{s: s, doc: doc, secret: secret{s: s, doc: doc}}
 	l.ctx, l.cancel = context.WithCancelCause(s.ctx)
+	readers := &secret{s: s, doc: doc}
 	broadcasts := liveSubject(doc, partBroadcast)
 	l.cursor = &cursor{
 		stream: &s.logs,
@@ -44,7 +47,7 @@ func (s *Store) Follow(ctx context.Context, doc store.DocID, f store.Follower, h
 			return number(m, jetstream.LastSequenceHeader), true
 		},
 		deliver: func(m message) error {
-			return s.visitRecords(l.ctx, doc, m, func(r store.Record) error {
+			return s.visitRecords(l.ctx, readers, m, func(r store.Record) error {
 				if l.ctx.Err() == nil {
 					f.Stored(r)
 				}
@@ -117,7 +120,8 @@ func (l *log) write() {
 	defer l.writer.Done()
 	s := l.s
 	for records := l.take(); records != nil; records = l.take() {
-		sequence, err := s.publishBody(s.ctx, l.doc, partLog, packRecords(records))
+		header := nats.Header{recordsHeader: {strconv.Itoa(len(records))}}
+		sequence, err := s.publishBody(s.ctx, &l.secret, partLog, header, packRecords(records))
 		if err != nil {
 			l.end(err)
 		} else {

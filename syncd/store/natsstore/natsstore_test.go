@@ -240,3 +240,22 @@ func TestOtherProgramsReadTheValuesAsABucket(t *testing.T) {
 	_, err = values.Get(t.Context(), "room.a")
 	st.WantError(t, err, jetstream.ErrKeyNotFound)
 }
+
+func TestEraseLeavesNoTraceInTheFiles(t *testing.T) {
+	n := startNATS(t, server.Options{SyncAlways: true})
+	s := n.open(Options{})
+	const title, said = "the-secret-title", "the-merger-is-off"
+	for _, doc := range []store.DocID{"before", "doomed", "after"} {
+		st.Write(t, s, doc, said)
+	}
+	must(s.Swap(t.Context(), store.LabelKey("doomed"), []byte(title), 0))
+	key := must(s.Get(t.Context(), secretPrefix+"doomed")).Data
+	onDisk := func() []bool {
+		dir := n.options.StoreDir
+		return []bool{st.OnDisk(t, dir, []byte(title)), st.OnDisk(t, dir, key), st.OnDisk(t, dir, []byte(said))}
+	}
+	st.Equal(t, onDisk(), true, true, false)
+	st.Must(t, s.Erase(t.Context(), "doomed"))
+	st.Equal(t, onDisk(), false, false, false)
+	st.Equal(t, st.Read(t, s, "after"), said)
+}

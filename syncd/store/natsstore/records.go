@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -15,6 +16,8 @@ import (
 const (
 	recordsPerMessage = 256
 	recordOverhead    = binary.MaxVarintLen32
+	// recordsHeader counts a message's records.
+	recordsHeader = "Synapse-Records"
 )
 
 func position(sequence uint64, index int) store.Position {
@@ -29,10 +32,10 @@ func packRecords(records [][][]byte) []byte {
 	return store.Pack(make([]byte, 0, store.PackedSize(packed)), packed)
 }
 
-func (s *Store) visitRecords(ctx context.Context, doc store.DocID, m message, visit func(store.Record) error) error {
-	body, err := s.readBody(ctx, m)
+func (s *Store) visitRecords(ctx context.Context, k *secret, m message, visit func(store.Record) error) error {
+	body, err := s.readBody(ctx, k, m)
 	if err != nil {
-		return fmt.Errorf("read document %s: %w", doc, err)
+		return fmt.Errorf("read document %s: %w", k.doc, err)
 	}
 	records, err := store.Unpack(nil, body)
 	for i := 0; i < len(records) && err == nil; i++ {
@@ -51,9 +54,10 @@ func (s *Store) Read(ctx context.Context, doc store.DocID, from, last store.Posi
 	if err != nil {
 		return err
 	}
+	k := &secret{s: s, doc: doc}
 	upTo := min(end.sequence, uint64(last)/recordsPerMessage)
 	_, err = s.logs.read(ctx, span{filter: subject, from: uint64(from) / recordsPerMessage, last: upTo, known: upTo}, func(m message) error {
-		return s.visitRecords(ctx, doc, m, func(r store.Record) error {
+		return s.visitRecords(ctx, k, m, func(r store.Record) error {
 			if r.Position < from || r.Position > last {
 				return nil
 			}
@@ -69,11 +73,11 @@ func (s *Store) End(ctx context.Context, doc store.DocID) (store.Position, error
 	if err != nil || m.sequence == 0 {
 		return 0, err
 	}
-	if inPieces(m) { // such a body is one large record
-		return position(m.sequence, 0), nil
+	records, err := strconv.Atoi(m.header.Get(recordsHeader))
+	if err != nil {
+		return 0, store.ErrDamaged
 	}
-	records, err := store.Unpack(nil, m.data)
-	return position(m.sequence, len(records)-1), err
+	return position(m.sequence, records-1), nil
 }
 
 // Docs lists the documents that have a record.

@@ -2,9 +2,13 @@
 package storetest
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/synapse-rooms/synapse/syncd/store"
@@ -90,6 +94,23 @@ func Noise(size int) string {
 	data := make([]byte, size)
 	_, _ = rand.NewChaCha8([32]byte{byte(size), byte(size >> 8), byte(size >> 16), byte(size >> 24)}).Read(data)
 	return string(data)
+}
+
+// OnDisk says whether any file under dir holds text. Files may vanish meanwhile.
+func OnDisk(t testing.TB, dir string, text []byte) (found bool) {
+	t.Helper()
+	Must(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			var data []byte
+			data, err = os.ReadFile(path)
+			found = found || bytes.Contains(data, text)
+		}
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil
+		}
+		return err
+	}))
+	return found
 }
 
 // Numbered returns n different texts that start with prefix.
