@@ -138,3 +138,8 @@ tasks:
   bench:
     desc: Compare Synapse with other sync servers (about 10 minutes; `task bench -- -help` lists the flags)
     cmd: go run ./syncd/bench -chart bin/performance.svg {{.CLI_ARGS}}
+  web:screenshot:
+    desc: Play a debate in Chromium and write docs/screenshot.png
+    deps: [npm, wasm]
+    dir: webclient
+    cmd: npx vitest run --project runs test/screenshot.run.ts

@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { enter, message, newTab, PHONE, reached, say, startServer, violations } from "./harness";
 
 const WORDS = {
-  en: { invite: "Invite", people: "People", menu: "Room menu", name: "Your name" },
-  es: { invite: "Invitar", people: "Personas", menu: "Menú de la sala", name: "Tu nombre" },
+  en: { invite: "Invite", people: "People:", menu: "Room menu", name: "Your name" },
+  es: { invite: "Invitar", people: "Personas:", menu: "Menú de la sala", name: "Tu nombre" },
 };
 
 test.for([

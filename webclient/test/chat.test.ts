@@ -135,7 +135,7 @@ test("the header says who reads the chat and what they are waiting for", async (
   const frame = { type: "ephemeral", senderId: "synapse-agent-1", targetId: "x", sessionId: "s", count: 1 };
   socket!.send(cbor.encode({ ...frame, documentId: room.id, data: new Uint8Array(cbor.encode(status)) }));
   await page.getByText("Agent (Groq): waiting for the rate limit until 9:30:00").waitFor();
-  await page.getByRole("button", { name: "People" }).click();
+  await page.getByRole("button", { name: "People: 1 here" }).click();
   await page.getByText("The chat is sent to Groq (big)").waitFor();
 });
 
