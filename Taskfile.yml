@@ -143,3 +143,16 @@ tasks:
     deps: [npm, wasm]
     dir: webclient
     cmd: npx vitest run --project runs test/screenshot.run.ts
+  bench:agent:
+    desc: Time readings from the send, built-in and model apart, and beside a backlog of 10,000 messages
+    cmd: go test ./agent -run '^$' -bench 'Latency|Backlog' -benchtime 1x
+
+  bench:agent-busy:
+    desc: Time the agent's readings in 200 busy rooms, with its CPU and memory
+    cmd: go test ./agent -run '^$' -bench BusyRooms -benchtime 1x
+
+  bench:agent-memory:
+    desc: Follow the agent's memory over 2,000 rooms, and time the feed's scan of 10,000
+    cmds:
+      - go test ./agent -run '^$' -bench Memory -benchtime 1x
+      - go test ./syncd/feed -run '^$' -bench . -benchtime 0.5s

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"fmt"
+	"os"
 	"testing"
 	"time"
 
@@ -12,7 +13,13 @@ import (
 	"github.com/synapse-rooms/synapse/graphcore"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	if len(os.Args) > 1 && os.Args[1] == childArgument {
+		runChild(os.Args[2], os.Args[3], os.Args[4])
+		return
+	}
+	goleak.VerifyTestMain(m)
+}
 
 func check(t testing.TB, err error) {
 	t.Helper()

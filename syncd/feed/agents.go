@@ -6,6 +6,10 @@ import (
 	"github.com/synapse-rooms/synapse/crdt/wire"
 )
 
+// cutGrace is what is left of the leases of an agent whose poll was cut off. One
+// that is still running polls again well within it.
+const cutGrace = time.Second
+
 // beat is what every node hears of a poll.
 type beat struct {
 	Agent   string       `json:"agent"`
@@ -13,12 +17,14 @@ type beat struct {
 	Rooms   int          `json:"rooms"`
 	Leaving bool         `json:"leaving,omitempty"`
 	Figures wire.Figures `json:"figures"`
+	// Cut says that the poll's connection closed, as it does when an agent is killed.
+	Cut bool `json:"cut,omitempty"`
 }
 
 // agent is an agent as of its last poll. Each node times that by its own clock,
 // so renewing a lease needs no write and no agreement on the time.
 type agent struct {
-	heard          time.Time
+	until          time.Time // when its leases run out
 	model          bool
 	rooms, backlog int
 }
@@ -26,18 +32,22 @@ type agent struct {
 // count needs f.mu.
 func (f *Feed) count(b beat) {
 	f.totals.add(b.Figures)
-	if b.Leaving {
+	switch last := f.agents[b.Agent]; {
+	case b.Leaving:
 		delete(f.agents, b.Agent)
 		f.wakePolls()
-		return
+	case !b.Cut:
+		f.agents[b.Agent] = agent{until: time.Now().Add(wire.LeaseTime), model: b.Model, rooms: b.Rooms, backlog: b.Figures.Backlog}
+	case time.Until(last.until) > cutGrace:
+		last.until = time.Now().Add(cutGrace)
+		f.agents[b.Agent] = last
 	}
-	f.agents[b.Agent] = agent{heard: time.Now(), model: b.Model, rooms: b.Rooms, backlog: b.Figures.Backlog}
 }
 
 // alive needs f.mu. An agent that this node has not heard of counts as dead: after
 // a restart its rooms need a reader at once, and a wrong guess costs one call.
 func (f *Feed) alive(id string) bool {
-	return time.Since(f.agents[id].heard) < wire.LeaseTime
+	return time.Until(f.agents[id].until) > 0
 }
 
 // outranked reports whether another agent has a model where this one has none,

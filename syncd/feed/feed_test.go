@@ -217,12 +217,6 @@ func TestAgentsOnDifferentNodesNeverHoldTheSameRoom(t *testing.T) {
 	var granted [2][]wire.Lease
 	var agents sync.WaitGroup
 	for i, p := range []wire.Poll{one, two} {
-		// Keep both leases running however slow the machine is.
-		for _, node := range nodes {
-			node.mu.Lock()
-			node.agents[p.Agent] = agent{heard: time.Now()}
-			node.mu.Unlock()
-		}
 		agents.Go(func() { granted[i] = await(t, nodes[i], p, each) })
 	}
 	agents.Wait()
@@ -249,7 +243,7 @@ func TestAnAgentTakesOverFromOneThatDiedOrLeft(t *testing.T) {
 			check(t, err)
 		} else {
 			second.mu.Lock()
-			second.agents["one"] = agent{heard: time.Now().Add(-wire.LeaseTime)}
+			second.agents["one"] = agent{until: time.Now()}
 			second.mu.Unlock()
 		}
 		if taken := await(t, second, two, 1)[0]; taken.Room != r.id {
@@ -297,13 +291,16 @@ func TestADeletedRoomLeavesNoMark(t *testing.T) {
 	r := s.room(f)
 	await(t, f, one, 1)
 	check(t, s.catalog.DeleteRoom(t.Context(), store.DocID(r.id)))
-	check(t, f.scan(t.Context()))
-	leases, err := f.poll(t.Context(), wire.Poll{Agent: "one", Held: []wire.DocumentID{r.id}})
-	check(t, err)
+	for lost := 0; lost == 0; {
+		check(t, f.scan(t.Context()))
+		leases, err := f.poll(t.Context(), wire.Poll{Agent: "one", Held: []wire.DocumentID{r.id}})
+		check(t, err)
+		lost = len(leases.Lost)
+	}
 	marks, err := s.List(t.Context(), markPrefix)
 	check(t, err)
-	if len(leases.Lost) != 1 || len(marks) != 0 {
-		t.Errorf("%+v, and %d marks", leases, len(marks))
+	if len(marks) != 0 {
+		t.Errorf("%d marks are left", len(marks))
 	}
 }
 

@@ -30,13 +30,9 @@ type mark struct {
 
 func markKey(room store.DocID) string { return markPrefix + string(room) }
 
-func roomOf(value store.Value) store.DocID {
-	return store.DocID(strings.TrimPrefix(value.Key, markPrefix))
-}
-
 // learn takes in a stored mark, unless a later one is known.
 func (f *Feed) learn(value store.Value) {
-	room := roomOf(value)
+	room := store.DocID(strings.TrimPrefix(value.Key, markPrefix))
 	var m mark
 	_ = json.Unmarshal(value.Data, &m) // a damaged mark reads as an unread room
 	m.revision = value.Revision

@@ -20,6 +20,9 @@ const (
 	improvableFor = 24 * time.Hour
 	// giveWay is the head start of an agent that is better placed to take a room.
 	giveWay = 20 * time.Millisecond
+	// lateJoin is how shortly before a lease's end a join may have come too late
+	// for the agent to see.
+	lateJoin = time.Second
 )
 
 // candidate is a room that may be granted, and the mark that said so.
@@ -58,6 +61,7 @@ func (f *Feed) poll(ctx context.Context, p wire.Poll) (wire.Leases, error) {
 		case <-deadline:
 			return leases, nil
 		case <-ctx.Done():
+			f.tell(notice{Beat: &beat{Agent: p.Agent, Cut: true}})
 			return leases, ctx.Err()
 		}
 		if f.outranked(p.Agent) {
@@ -134,10 +138,6 @@ func (f *Feed) choose(p wire.Poll, held roomSet) ([]candidate, <-chan struct{}) 
 	}
 	return chosen, f.wake
 }
-
-// lateJoin is how shortly before a lease's end a join may have come too late for
-// the agent to see.
-const lateJoin = time.Second
 
 // grantAll works on all candidates at once, so that their marks share disk syncs.
 func (f *Feed) grantAll(ctx context.Context, agent string, candidates []candidate) ([]wire.Lease, error) {

@@ -44,11 +44,12 @@ func (f *Feed) scan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	orphans := roomSet{}
 	for _, value := range values {
 		f.learn(value)
-		orphans[roomOf(value)] = struct{}{}
 	}
+	f.mu.Lock()
+	orphans := maps.Clone(f.marks)
+	f.mu.Unlock()
 	rooms, err := f.catalog.Rooms(ctx)
 	if err != nil {
 		return err
