@@ -1,7 +1,8 @@
 package builtin
 
 import (
-	"cmp"
+	"iter"
+	"math"
 	"slices"
 
 	"github.com/synapse-rooms/synapse/agent/builtin/clause"
@@ -32,13 +33,26 @@ func (r *Reader) settle(d *draft, decision *point) {
 		return
 	}
 	r.connect(d, adopted, graphcore.Supports, decision)
-	if adopted.count(graphcore.Contradicts) > 0 {
+	// Resolving a question settles the disputes over its answers too.
+	isOption := question != nil && slices.Contains(question.responses, response{graphcore.Answers, adopted})
+	if adopted.count(graphcore.Contradicts) > 0 && !isOption {
 		r.connect(d, decision, graphcore.Resolves, adopted)
 	}
 }
 
+// table makes a formal proposal an option for the topic that it is made under.
+func (r *Reader) table(d *draft, motion *point) {
+	for p := range r.nodesOnTopic(motion) {
+		if p.Opening.Has(clause.Topic) {
+			r.connect(d, motion, graphcore.Answers, p)
+			return
+		}
+	}
+	r.link(d, motion)
+}
+
 // nodesOnTopic lists the nodes before a point, newest first, back to the last topic heading.
-func (r *Reader) nodesOnTopic(from *point) func(yield func(*point) bool) {
+func (r *Reader) nodesOnTopic(from *point) iter.Seq[*point] {
 	return func(yield func(*point) bool) {
 		for i := len(r.history); i >= 0; i-- {
 			points := from.message.points[:from.index]
@@ -68,88 +82,43 @@ func adoption(decision, claim *point) float64 {
 }
 
 // resolution is above zero if a decision may settle a question. It goes by the
-// words that the decision shares with the question and with its answers.
+// words that the decision shares with the question and with its answers. With
+// none in common, only the question that the debate is about will do.
 func resolution(decision, question *point) float64 {
 	if question.Opening.Has(clause.Topic) {
-		return 100
+		return math.Inf(1)
 	}
-	fit := float64(shared(decision.content, question.content))
-	viaAnswers := 0
+	viaAnswers, options := 0, 0
 	for _, response := range question.responses {
-		if response.kind == graphcore.Answers {
-			viaAnswers = max(viaAnswers, shared(decision.content, response.from.content))
+		if answer := response.from; response.kind == graphcore.Answers {
+			viaAnswers = max(viaAnswers, shared(decision.content, answer.content))
+			if answer.proposes() || answer.count(graphcore.Contradicts) > 0 {
+				options++
+			}
 		}
 	}
-	fit += 0.75 * float64(viaAnswers)
-	if !question.asksWhatToDo() {
-		return fit - 2.75
-	}
-	// With no word in common, only the question that opened the debate will do.
-	if question.opensDebate {
-		fit++
-	}
-	return fit - 0.5 - float64(question.count(graphcore.Resolves))
-}
-
-// asksWhatToDo tells "should we stay?" and "tabs or spaces?" from "how many are there?".
-func (p *point) asksWhatToDo() bool {
-	if p.opensDebate || p.Class.Has(clause.Duty) || p.Opening.Has(clause.Ask) {
-		return true
-	}
-	choice := slices.ContainsFunc(p.Words, func(w clause.Word) bool { return w.Key == "or" || w.Key == "o" })
-	return !p.Class.Has(clause.Past|clause.You) && (choice || p.Class.Has(clause.Group))
-}
-
-// react reads a message that has a stance but no point of its own. "+1" is one
-// more source of the node that it backs. "I disagree" is recorded against a
-// decision, whose dissent must not be lost, or against what it replies to.
-func (r *Reader) react(d *draft, m *message) {
-	to := cmp.Or(m.parent, r.lastWithPoints())
-	if to == nil || to.Author == m.Author || len(m.points) > 1 {
-		return
-	}
-	nodes := slices.DeleteFunc(slices.Clone(to.points), func(p *point) bool { return !p.stated || p.kind == graphcore.Question })
-	if len(nodes) == 0 {
-		return
-	}
-	target := slices.MaxFunc(nodes, bySalience)
-	objects := m.cues.Has(clause.Object) || len(m.points) == 1 && m.points[0].objects()
+	fit := float64(shared(decision.content, question.content)) + 0.5*float64(viaAnswers) + 0.5*float64(min(options, 2)) - 1.25
 	switch {
-	case objects && (target.kind == graphcore.Decision || m.parent != nil):
-		r.connect(d, m.dissent(target), graphcore.Contradicts, target)
-	case len(m.points) == 0 && len(nodes) == 1 && m.cues.Has(clause.Agree) && !m.cues.Has(clause.Object|clause.Contrast|clause.No):
-		d.add(target.node)
-		d.add(graphcore.ProposedNode{Type: target.kind, Name: target.node.Name, Message: m.ID, Quote: m.Text})
+	case question.asksForFact():
+		return 0
+	case question.opensDebate && (question.asksWhatToDo() || options > 0):
+		fit += 1.75
+	case question.asksWhatToDo():
+		fit += 0.75
+	case !question.Class.Has(clause.Group) && options == 0:
+		fit -= 0.5
 	}
+	return fit - 2*float64(question.count(graphcore.Resolves))
 }
 
-// lastWithPoints looks past a run of bare votes for what they are votes on.
-func (r *Reader) lastWithPoints() *message {
-	for _, m := range slices.Backward(r.history[max(len(r.history)-2*window, 0):]) {
-		if len(m.points) > 0 {
-			return m
-		}
-	}
-	return nil
+// asksWhatToDo holds for "should we stay?" and "tabs or spaces?".
+func (p *point) asksWhatToDo() bool {
+	choice := slices.ContainsFunc(p.Words, func(w clause.Word) bool { return w.Key == "or" || w.Key == "o" })
+	return p.Class.Has(clause.Duty) || !p.Class.Has(clause.Past|clause.You) && (choice || p.Class.Has(clause.Group))
 }
 
-// objects holds for "that is a mistake", and not for "no objection" or "I don't disagree".
-func (p *point) objects() bool {
-	if !p.Markers.Has(clause.Object) || p.Question {
-		return false
-	}
-	i := slices.IndexFunc(p.Words, func(w clause.Word) bool { return w.Class.Has(clause.Negation) })
-	return i < 0 || !slices.ContainsFunc(p.Words[i:], func(w clause.Word) bool {
-		return w.Class.Has(clause.Bad) || w.Key == "disagree" || w.Key == "against" || w.Key == "contra"
-	})
-}
-
-// dissent makes a claim of a bare objection. Its name says who objects to what,
-// since "I disagree" alone would be one node for the whole room.
-func (m *message) dissent(target *point) *point {
-	name := []rune(m.AuthorName + ": “" + m.Text + "” (" + target.node.Name + ")")
-	p := &point{message: m, kind: graphcore.Claim, stated: true}
-	p.Sentence = m.Text
-	p.node = graphcore.ProposedNode{Type: p.kind, Name: string(name[:min(len(name), graphcore.MaxNodeNameLength)]), Message: m.ID, Quote: m.Text}
-	return p
+// asksForFact holds for a question about the past, or one that evidence has answered.
+func (p *point) asksForFact() bool {
+	measured := len(p.responses) > 0 && p.responses[0].from.kind == graphcore.Evidence
+	return (measured || p.Class.Has(clause.Past)) && !p.Class.Has(clause.Duty) && !(p.opensDebate && p.asksWhatToDo())
 }

@@ -20,11 +20,11 @@ func (d *draft) add(node graphcore.ProposedNode) {
 func (r *Reader) state(d *draft, p *point) {
 	if !p.stated {
 		p.stated, p.gist = true, string(p.kind)+" "+p.Gist()
-		p.node = graphcore.ProposedNode{Type: p.kind, Name: p.Text, Message: p.message.ID, Quote: p.Sentence}
+		p.node = graphcore.ProposedNode{Type: p.kind, Name: graphcore.Shorten(p.Text, graphcore.MaxNodeNameLength-1), Message: p.message.ID, Quote: p.Sentence}
 		if earlier, ok := r.gists[p.gist]; ok {
 			p.node.Name = earlier.node.Name
 		}
-		if p.kind == graphcore.Question && (len(r.gists) < 2 || p.Opening.Has(clause.Ask)) {
+		if p.kind == graphcore.Question && (len(r.gists) < 4 && (r.opening == nil || p.asksWhatToDo()) || p.Opening.Has(clause.Ask) && len(p.message.words) <= briefTurn) {
 			p.opensDebate, r.opening = true, p.message
 		}
 		r.gists[p.gist] = p

@@ -50,6 +50,12 @@ func (r *Reader) kindFeatures(p *point) features {
 	fs.add("numbers, past", bucket(numbers, 1), yesNo(p.Class.Has(clause.Past)))
 	fs.add("room argues", m.mood.argues, yesNo(p.Question))
 	fs.add("room chats", m.mood.chats, "")
+	fs.add("turn length", bucket(len(m.words), 25, briefTurn, 100), yesNo(p.cues() != 0))
+	fs.add("commas", bucket(p.Pauses(), 1, 2, 4), "")
+	fs.addIf("finishes own turn", p.index == 0 && r.previous().Author == m.Author && !p.Class.Has(clause.Finite))
+	fs.add("form", p.form(), yesNo(p.Question))
+	fs.add("measures", yesNo(p.measures()), yesNo(p.Class.Has(clause.Past)))
+	fs.addIf("measures", p.measures())
 	fs.addIf("commits", p.commits())
 	fs.addIf("after decision", m.afterDecision)
 	fs.addIf("message wraps up", m.cues.Has(clause.Wrap|clause.Decide))
@@ -86,18 +92,18 @@ func (r *Reader) linkFeatures(p *point, c candidate) features {
 
 	fs.add("source", string(p.kind), p.grade())
 	fs.add("source opener", append(m.lead, "")[0], own)
-	if lexical > 0 {
+	{
 		fs.addEach("source lead", m.lead, "")
 		fs.add("target opener", append(t.message.lead, "")[0], "")
-		fs.add("source length", bucket(m.words, 5, 8, 14, 25), own)
-		fs.add("target length", bucket(t.message.words, 5, 8, 14, 25), near)
+		fs.add("source length", bucket(len(m.words), 5, 8, 14, 25), own)
+		fs.add("target length", bucket(len(t.message.words), 5, 8, 14, 25), near)
 		fs.add("target asks", yesNo(t.message.asks), own)
 		fs.addEach("message opening", m.points[0].Opening.Names(), own)
 		fs.addIf("target opens room", t.message.number == 1)
 		fs.addIf("target trails", t.message.points[len(t.message.points)-1].Trailing)
 		fs.add("questions since", bucket(c.askedSince, 1, 2), "")
 	}
-	if lexical2 > 0 {
+	if t.Question {
 		for _, w := range p.Words[:min(len(p.Words), 12)] {
 			if w.Stem == "" {
 				fs.add("source word", plain(w), "")
@@ -210,6 +216,7 @@ func (r *Reader) conceptFeatures(n *noun) features {
 type mood struct {
 	argues string // how many made a point
 	chats  string // how many had small talk in them
+	idle   bool   // there was more of that than of argument
 }
 
 func (r *Reader) mood() mood {
@@ -222,7 +229,7 @@ func (r *Reader) mood() mood {
 			chatted++
 		}
 	}
-	return mood{bucket(argued, 1, 3), bucket(chatted, 1, 2, 3)}
+	return mood{bucket(argued, 1, 3), bucket(chatted, 1, 2, 3), chatted > argued}
 }
 
 // echo is the most content that a point shares with one recent claim of another member.

@@ -21,8 +21,6 @@ var (
 	sureOfDispute = 0.35
 )
 
-var pairwise, lexical, lexical2 = 0.0, 1.0, 0.0
-
 // The labels of the answer and stance models.
 var (
 	answers = [...]graphcore.EdgeType{graphcore.Answers}
@@ -49,18 +47,35 @@ type candidate struct {
 
 // link finds the question that a point answers and the point that it takes a stance on.
 func (r *Reader) link(d *draft, p *point) {
-	if questions := r.candidates(p, true); len(questions) > 0 && p.kind != graphcore.Question {
-		if t, _, sure := r.choose(r.models.answer, p, questions, answers[:], 1); sure >= sureOfAnswer && !p.Markers.Has(clause.Unsure) {
+	if questions := r.candidates(p, true); len(questions) > 0 {
+		if t, _, sure := r.choose(r.models.answer, p, questions, answers[:], 1); sure >= sureOfAnswer && p.worthAnswering(t) {
 			r.connect(d, p, graphcore.Answers, t)
 		}
 	}
 	if targets := r.candidates(p, false); len(targets) > 0 {
 		t, kind, sure := r.choose(r.models.stance, p, targets, stances[:], p.allowedStances())
-		if sure >= sureOfStance && (kind != graphcore.Contradicts || sure >= sureOfDispute) {
+		if (p.presentable(false) || t.message.Author != p.message.Author) && (p.stated || t.stated || !p.message.mood.idle) && sure >= sureOfStance && (kind != graphcore.Contradicts || sure >= sureOfDispute) {
 			r.connect(d, p, kind, t)
 		}
 	}
 }
+
+// worthAnswering keeps small talk out of the graph, and keeps a question open
+// after "no idea, I'll ask". A salient point is worth it whatever it answers.
+func (p *point) worthAnswering(question *point) bool {
+	if p.salience >= salient {
+		return true
+	}
+	m := p.message
+	promises := p.Words[0].Class.Has(clause.Self) && p.Words[0].Class.Has(clause.Future)
+	if promises || slices.ContainsFunc(m.points, func(q *point) bool { return q.Markers.Has(clause.Unsure | clause.Procedure) }) {
+		return false
+	}
+	personal := m.mood.idle || (p.Class | question.Class).Has(clause.Personal|clause.Chatter)
+	return question.salience >= salient && p.salience >= leastAnswer || !personal && question.salience+p.salience >= leastExchange && p.salience >= leastAnswer
+}
+
+var leastExchange, leastAnswer = 0.2, 0.0
 
 func (r *Reader) choose(m model, p *point, candidates []candidate, types []graphcore.EdgeType, allowed labels) (*point, graphcore.EdgeType, float64) {
 	if r.weigh != nil {
@@ -70,13 +85,7 @@ func (r *Reader) choose(m model, p *point, candidates []candidate, types []graph
 	for i, c := range candidates {
 		odds[i], masks[i] = m.score(r.linkFeatures(p, c)), allowed
 	}
-	if pairwise > 0 {
-		for i := range odds {
-			toProbabilities(odds[i:i+1], masks)
-		}
-	} else {
-		toProbabilities(odds, masks)
-	}
+	toProbabilities(odds, masks)
 	best, label, probability := likeliest(odds)
 	return candidates[best].point, types[label], probability
 }
@@ -93,7 +102,7 @@ func (r *Reader) candidates(p *point, questions bool) []candidate {
 	var between candidate
 	collect := func(points []*point, recent bool) {
 		for _, t := range slices.Backward(points) {
-			if t.kind != "" && (t.kind == graphcore.Question) == questions && len(found) < maxCandidates && (t.stated || recent && t.speaksFor()) {
+			if t.kind != "" && (t.kind == graphcore.Question) == questions && len(found) < maxCandidates && (t.stated || recent && t.speaksFor() && t.presentable(questions)) {
 				between.point, between.rank = t, len(found)
 				found = append(found, between)
 			}

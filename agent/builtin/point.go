@@ -3,7 +3,6 @@ package builtin
 import (
 	"cmp"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/synapse-rooms/synapse/agent/builtin/clause"
 	"github.com/synapse-rooms/synapse/graphcore"
@@ -45,6 +44,12 @@ var (
 // maxSources is the most nodes that one message gives, besides concepts and formal motions.
 const maxSources = 8
 
+// maxWords is the length past which a clause is a ramble that could not be cut.
+const maxWords = 70
+
+// briefTurn is the most words in a turn that is no speech.
+const briefTurn = 45
+
 // kinds are the labels of the kind model.
 var kinds = [...]graphcore.NodeType{graphcore.Claim, graphcore.Evidence, graphcore.Decision, graphcore.Question}
 
@@ -85,14 +90,12 @@ func (r *Reader) judge(p *point) {
 // declaredKind is the kind that the speaker gave a point in so many words.
 func (p *point) declaredKind() (kind graphcore.NodeType, certain bool) {
 	switch {
-	case utf8.RuneCountInString(p.Text) > graphcore.MaxNodeNameLength:
-		return "", false
 	case p.Opening.Has(clause.Topic):
 		return graphcore.Question, true
 	case p.Opening.Has(clause.Motion) && p.Opening.Has(clause.Decide):
 		return graphcore.Decision, len(p.content) > 0
 	case p.Opening.Has(clause.Motion):
-		return graphcore.Claim, len(p.content) > 1
+		return graphcore.Claim, len(p.content) > 1 && !p.Words[0].Class.Has(clause.Number)
 	case p.Question || p.Trailing || p.Markers.Has(clause.Procedure|clause.Unsure):
 		return "", false
 	case p.Opening.Has(clause.Decide) && !p.Opening.Has(clause.Opinion|clause.Tag):
@@ -113,8 +116,8 @@ func (p *point) allowedKinds() labels {
 	}
 	switch {
 	case len(p.content) == 0 && (!p.Question || len(p.Words) < 3), chatter > 0 && chatter >= len(p.content)-1 && !(p.Question && len(p.Words) > 6),
-		p.Markers.Has(clause.Procedure) && len(p.content) < 6,
-		utf8.RuneCountInString(p.Text) > graphcore.MaxNodeNameLength:
+		p.Markers.Has(clause.Procedure) && len(p.content) < 6, p.Markers.Has(clause.Unsure) && len(p.content) < 5 && !p.Question,
+		p.Opening.Has(clause.Motion), p.isAside(), len(p.Words) > maxWords:
 		return 0
 	case p.Question:
 		return 1 << questionLabel
@@ -129,15 +132,40 @@ func (p *point) allowedKinds() labels {
 	return allowed
 }
 
+// isAside holds for "that's a good idea", which says nothing without what it
+// responds to, and for an action in the third person, as IRC's "/me" writes it.
+func (p *point) isAside() bool {
+	first := p.Words[0]
+	narrates := first.Class.Has(clause.Name) && slices.Contains(callNames(p.message.AuthorName), first.Key)
+	return narrates || p.Markers.Has(clause.Agree) && len(p.content) < int(asideContent) && !p.Question
+}
+
+// presentable reports whether a point that is not salient would still make sense
+// as a node, should a link need it. An answer has its question to lean on.
+func (p *point) presentable(answering bool) bool {
+	if p.salience >= salient || p.stated || answering {
+		return true
+	}
+	return len(p.content) >= int(leastContent) && (p.Class.Has(clause.Verb) || needVerb == 0) && (!p.Trailing || needVerb < 2)
+}
+
+var leastContent, needVerb, asideContent = 2.0, 1.0, 3.0
+
 // mayDecide holds for a commitment. An opinion, a wish or a hypothesis is none.
 func (p *point) mayDecide() bool {
 	if p.Trailing || p.Opening.Has(clause.Opinion|clause.Suppose|clause.Tag|clause.Reason|clause.Example) || p.Words[0].Class.Has(clause.Condition) {
 		return false
 	}
-	if p.Class.Has(clause.Duty) && !p.message.afterDecision {
+	m, first := p.message, p.Words[0]
+	if p.Class.Has(clause.Duty|clause.You) || first.Key == "there" || first.Key == "there's" || len(p.content) < 2 && !p.Markers.Has(clause.Commit) {
 		return false
 	}
-	return p.Opening.Has(clause.Lets) || p.Markers.Has(clause.Commit) || p.message.cues.Has(clause.Wrap|clause.Decide) || p.message.afterDecision || p.commits()
+	// Inside a long explanation, "we return the block" and "let's take B" only narrate.
+	if len(m.words) > briefTurn {
+		return p.Markers.Has(clause.Commit) || p.Opening.Has(clause.Lets) && p.Opening.Has(clause.Wrap)
+	}
+	goesOn := m.afterDecision && (p.Opening.Has(clause.Add) || !p.Joined && p.index == 0 && m.followsDecision)
+	return p.Opening.Has(clause.Lets) || p.Markers.Has(clause.Commit) || m.cues.Has(clause.Wrap|clause.Decide) && !p.Joined || goesOn || p.commits()
 }
 
 // commits holds for "we keep it" and "we'll keep it", and not for "we could" or "we did".
@@ -145,10 +173,19 @@ func (p *point) commits() bool {
 	for _, w := range p.Words[:min(len(p.Words), 3)] {
 		if w.Class.Has(clause.Finite) {
 			plain := !w.Class.Has(clause.Auxiliary|clause.Past|clause.Modal|clause.Duty) || w.Class.Has(clause.Future)
-			return plain && (w.Class | p.Words[0].Class).Has(clause.Group)
+			return plain && !p.Class.Has(clause.Measure|clause.Quantity) && (w.Class | p.Words[0].Class).Has(clause.Group)
 		}
 	}
 	return false
+}
+
+// measures holds for what reads as a finding: a figure or a result, and no wish or forecast.
+func (p *point) measures() bool {
+	if p.Class.Has(clause.Modal|clause.Duty|clause.Condition) || p.Opening.Has(clause.Propose|clause.Lets|clause.Opinion) {
+		return false
+	}
+	sourced := p.cues().Has(clause.Report|clause.Source) || p.Class.Has(clause.Measure)
+	return p.Class.Has(clause.Quantity) || p.Class.Has(clause.Number) && (sourced || p.Class.Has(clause.Past|clause.Digits)) || sourced && p.Class.Has(clause.Past)
 }
 
 func (p *point) cues() clause.Cue { return p.Opening | p.Markers }

@@ -40,7 +40,7 @@ type message struct {
 	cues      clause.Cue
 	foreign   bool
 	mood      mood
-	words     int
+	words     []clause.Word
 	asks      bool
 	lead      []string // its first words
 	points    []*point
@@ -49,7 +49,8 @@ type message struct {
 	parent    *message // what it replies to
 	nouns     []*noun
 
-	afterDecision bool // its author has just stated a decision, in it or shortly before
+	afterDecision   bool // its author has just stated a decision, in it or shortly before
+	followsDecision bool // in the message just before it
 }
 
 // NewReader returns a Reader for a room in the given language, such as "es".
@@ -77,7 +78,7 @@ func (r *Reader) listen(turn graphcore.Turn) *message {
 	r.members.heard(turn, r.read)
 	split := r.splitter.Split(turn.Text, r.members.has)
 	m := &message{Turn: turn, number: r.read, cues: split.Cues, foreign: split.Foreign, addressed: r.members.named(split.Words, turn.Author)}
-	m.words, m.asks = len(split.Words), strings.Contains(turn.Text, "?")
+	m.words, m.asks = split.Words, strings.Contains(turn.Text, "?")
 	for _, w := range split.Words {
 		if len(m.lead) < 4 && !w.Class.Has(clause.Filler|clause.Name|clause.Link) {
 			m.lead = append(m.lead, plain(w))
@@ -97,6 +98,7 @@ func (r *Reader) listen(turn graphcore.Turn) *message {
 	m.content = slices.Compact(m.content)
 	m.mood = r.mood()
 	m.afterDecision = r.decision != nil && r.decision.Author == m.Author && m.number-r.decision.number <= 3
+	m.followsDecision = m.afterDecision && r.decision == r.previous()
 	for _, p := range m.points {
 		if r.judge(p); p.kind == graphcore.Decision && p.salience >= salient {
 			r.decision, m.afterDecision = m, true
@@ -112,9 +114,12 @@ func (r *Reader) propose(m *message) graphcore.Proposal {
 		if p.salience >= salient {
 			r.state(&d, p)
 		}
-		if p.kind == graphcore.Decision && p.stated {
+		switch {
+		case p.kind == graphcore.Decision && p.stated:
 			r.settle(&d, p)
-		} else {
+		case p.Opening.Has(clause.Motion):
+			r.table(&d, p)
+		case p.kind != graphcore.Question:
 			r.link(&d, p)
 		}
 	}

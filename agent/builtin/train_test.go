@@ -22,8 +22,8 @@ var (
 // debateWeight is how much more a choice in a debate counts than one in the link corpora, which are larger.
 var debateWeight = 1.0
 
-var unlabelledWeight = 1.0
-var kindPenalty, linkPenalty, conceptPenalty, answerPenalty = 2.0, 15.0, 2.0, 4.0
+var unlabelledWeight = 0.3
+var kindPenalty, linkPenalty, conceptPenalty, answerPenalty = 2.0, 15.0, 2.0, 3.0
 
 // TestRetrain is the trainer. It lives with the tests because it needs both the
 // Reader's insides and package gold, which the agent does not import.
@@ -147,23 +147,10 @@ func (l *lessons) study(ms *models, d gold.Debate) {
 					}
 				}
 			}
-			es := []example{e}
-			if pairwise > 0 {
-				es = nil
-				for i := range e.candidates {
-					one := example{candidates: e.candidates[i : i+1], allowed: e.allowed[:1], weight: e.weight}
-					for _, right := range e.right {
-						if right.candidate == i {
-							one.right = append(one.right, pick{0, right.label})
-						}
-					}
-					es = append(es, one)
-				}
-			}
 			if types[0] == graphcore.Answers {
-				l.answer = append(l.answer, es...)
+				l.answer = append(l.answer, e)
 			} else {
-				l.stance = append(l.stance, es...)
+				l.stance = append(l.stance, e)
 			}
 		}
 		r.propose(m)

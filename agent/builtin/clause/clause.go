@@ -18,7 +18,7 @@ type Clause struct {
 	Markers  Cue   // from its own words
 	Question bool
 	Joined   bool // continues the sentence of the clause before it
-	Trailing bool // breaks off unfinished
+	Trailing bool // breaks off unfinished, or is a condition with nothing to depend on it
 }
 
 // Message is a message cut into clauses.
@@ -53,7 +53,7 @@ func (s *Splitter) Split(text string, isMember func(string) bool) Message {
 	l.classify(text, words, isMember)
 	m := Message{Words: words, Foreign: foreign}
 	var carried Cue
-	for sentence := range sentences(words) {
+	for sentence := range l.sentences(text, words) {
 		l.markVerbs(sentence)
 		cutter := cutter{lexicon: l, text: text, sentence: sentence, carried: carried}
 		m.Clauses = cutter.cut(m.Clauses)
@@ -121,6 +121,16 @@ func (c Clause) Content() []string {
 	}
 	slices.Sort(stems)
 	return slices.Compact(stems)
+}
+
+// Pauses counts the commas and the like inside the clause.
+func (c Clause) Pauses() (n int) {
+	for _, w := range c.Words[:len(c.Words)-1] {
+		if w.pause != noPause {
+			n++
+		}
+	}
+	return n
 }
 
 // Gist is the same for two clauses that differ only in articles, emphasis,

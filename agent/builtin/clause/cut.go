@@ -10,11 +10,12 @@ import (
 // sentence in step with its length.
 const lookahead = 14
 
-func sentences(words []Word) iter.Seq[[]Word] {
+// sentences keeps a formal motion ("RESOLVED: A. B.") whole, to the end of its line.
+func (l *lexicon) sentences(text string, words []Word) iter.Seq[[]Word] {
 	return func(yield func([]Word) bool) {
 		start := 0
 		for i, w := range words {
-			if w.pause >= fullStop && !w.enclosed || i == len(words)-1 {
+			if i == len(words)-1 || w.pause >= fullStop && !w.enclosed && !l.inMotion(text, words, start, i) {
 				if !yield(words[start : i+1]) {
 					return
 				}
@@ -22,6 +23,11 @@ func sentences(words []Word) iter.Seq[[]Word] {
 			}
 		}
 	}
+}
+
+func (l *lexicon) inMotion(text string, words []Word, start, at int) bool {
+	length, cue := l.openers.match(words, start)
+	return cue.Has(Motion) && length > 0 && !strings.Contains(text[words[at].end:words[at+1].start], "\n")
 }
 
 // cutter cuts one sentence.
@@ -56,138 +62,18 @@ func (c *cutter) cut(clauses []Clause) []Clause {
 	return clauses
 }
 
-// skipOpeners finds where the clause itself starts.
-func (c *cutter) skipOpeners(at int) (int, Cue) {
-	var cues Cue
-	for at < len(c.sentence) {
-		length, cue := c.openers.match(c.sentence, at)
-		rest := c.sentence[at+length:]
-		switch {
-		case cue.Has(Suppose) && c.sentence[at+length-1].Class.Has(Subject):
-			length--
-		case cue.Has(Opinion|Worry|Propose|Report|Decide|Ask|Conclude) && c.startsWithThat(rest):
-			length++
-		case length == 0 && !cues.Has(Motion|Topic):
-			length, cue = c.frame(at)
-		}
-		if length == 0 || c.opensNothing(at, length, cue) {
-			break
-		}
-		at, cues = at+length, cues|cue
-		if cue.Has(Motion | Topic) {
-			break
-		}
-	}
-	return at, cues
-}
-
-// opensNothing spots an opener's words in another use: "the problem is the cost", "so many bugs".
-func (c *cutter) opensNothing(at, length int, cue Cue) bool {
-	last, rest := c.sentence[at+length-1], c.sentence[at+length:]
-	if last.pause != noPause || len(rest) == 0 {
-		return false
-	}
-	if last.Key == "so" {
-		return rest[0].Key == "far" || rest[0].Key == "many" || rest[0].Key == "much" || rest[0].Key == "long"
-	}
-	if last.Key == "is" && cue.Has(Decide) {
-		return rest[0].Class.Has(Adjective|Adverb|Negation|Participle|Preposition) && !hasClass(upToPause(rest), Finite)
-	}
-	return last.Key == "is" && !cue.Has(Ask|Propose) && !hasClass(upToPause(rest[:min(len(rest), lookahead)]), Finite)
-}
-
-func (c *cutter) startsWithThat(words []Word) bool {
-	if len(words) < 3 {
-		return false
-	}
-	return words[0].Key == "que" || words[0].Key == "that" && (words[1].Class.Has(Subject) || !words[1].Class.Has(Verb|Adverb))
-}
-
-// frame measures an opener that no list could hold: a filler, a name that is
-// addressed, a label before a colon, or "the audit found that".
-func (c *cutter) frame(at int) (int, Cue) {
-	words := c.sentence[at:min(at+lookahead, len(c.sentence))]
-	w := words[0]
-	if w.Class.Has(Filler | Link) {
-		return 1, 0
-	}
-	if w.Class.Has(Name) && (w.pause != noPause || len(words) == 1 || c.text[w.start] == '@' || words[1].Class.Has(Subject|Wh|Determiner|Name)) {
-		return 1, 0
-	}
-	if hedges[w.Key] && hasClass(words[1:min(len(words), 4)], Modal) {
-		return 1, Opinion
-	}
-	for i, word := range words {
-		if word.Class.Has(Negation|Condition) || word.enclosed {
-			break
-		}
-		if length, cue := c.markers.match(words, i); cue.Has(Report|Aside) && i+length < len(words) {
-			if cue.Has(Report) {
-				return i + length, Report
-			}
-			if c.isAside(words[:i+length]) && (c.spanish || hasClass(words[i+length:], Finite)) {
-				if hasClass(words[:i], Bad) {
-					return i + length, Worry
-				}
-				return i + length, Opinion
-			}
-		}
-		if word.pause == noPause {
-			continue
-		}
-		head, rest := words[:i+1], words[i+1:]
-		// "From the legal side," says who speaks, not when the clause holds.
-		standpoint := (w.Key == "from" || w.Key == "desde") && standpoints[word.Key] || w.Key == "speaking"
-		cited := w.Key == "according" || w.Key == "segun"
-		label := word.pause == colon && (i == 0 || c.standsAlone(rest))
-		aside := i < 3 && !hasClass(head, Preposition|Number|Time|Wh|Capital) && (i == 0 || !w.Class.Has(Determiner) || hasClass(head, Vague)) && c.standsAlone(upToPause(rest))
-		if len(rest) > 0 && !hasClass(head, Finite) && (cited || label || aside || standpoint) {
-			if cited || hasClass(head, Measure) {
-				return i + 1, Report
-			}
-			return i + 1, 0
-		}
-		break
-	}
-	return 0, 0
-}
-
-// isAside reports whether words that end in "that" only announce the speaker's
-// own point. What others think, and what is merely possible, must stay in the clause.
-func (c *cutter) isAside(words []Word) bool {
-	first, verb := words[0], words[len(words)-2]
-	if verb.Class.Has(Auxiliary) {
-		return len(words) > 2 && len(words) <= 8 && !c.asksAt(0) && (hasClass(words, Vague|Self|Bad) || first.Key == "lo" || first.Key == "what")
-	}
-	return c.spanish && !verb.Class.Has(Base) || hasClass(words, Self) || first.Key == "it's" || hasClass(words, Duty)
-}
-
-var standpoints = map[string]bool{"side": true, "perspective": true, "view": true, "standpoint": true, "experience": true, "angle": true, "vista": true}
-
-// hedges may go when a modal verb carries their doubt: "maybe we could".
-var hedges = map[string]bool{"maybe": true, "perhaps": true, "quizas": true, "quiza": true, "igual": true}
-
 // clauseEnd gives the end of the clause that starts at start, where the next
 // one starts, and the cue of the joint between them.
 func (c *cutter) clauseEnd(start int) (end, next int, cue Cue) {
 	words := c.sentence
-	// A clause that opens with "if" is not whole before its second verb.
-	needed, verbs := 1, 0
-	if words[start].Class.Has(Condition) && !c.asksAt(start) {
-		needed = 2
+	s := span{start: start, asks: c.asksAt(start), prefaced: c.setsScene(start)}
+	lead := words[min(start+1, len(words)-1)]
+	if words[start].Class.Has(Base) || words[start].Class.Has(Light) && lead.Class.Has(Base) || c.carried.Has(Lets|Propose|Decide|Example) {
+		s.verbs = 1
 	}
-	if lead := words[min(start+1, len(words)-1)]; words[start].Class.Has(Base|Verb) || words[start].Class.Has(Light) && lead.Class.Has(Base) || c.carried.Has(Lets|Propose|Decide|Example) {
-		verbs = 1
-	}
-	// "Of 48 cases last term," and "three years after it launched," only set the scene.
-	scene := words[start].Class.Has(Preposition) || slices.ContainsFunc(upToPause(words[start:min(start+4, len(words))]), func(w Word) bool { return w.Key == "after" || w.Key == "before" })
-	var sofar Class
 	for i := start + 1; i < len(words); i++ {
 		before := words[i-1]
-		if before.Class.Has(Finite) && (needed == 1 || verbs == 0 || sofar.Has(Condition) && !words[max(i-2, 0)].Class.Has(Finite)) {
-			verbs++
-		}
-		sofar |= before.Class
+		s.take(before)
 		if before.enclosed {
 			continue
 		}
@@ -196,37 +82,78 @@ func (c *cutter) clauseEnd(start int) (end, next int, cue Cue) {
 			length--
 		}
 		rest := words[i+length : min(i+length+lookahead, len(words))]
-		scene = scene && (length == 0 || before.pause == noPause)
-		if length == 0 && before.pause == noPause || len(rest) == 0 || c.narrows(rest) {
-			continue
-		}
-		// Five words that do not start like a phrase most likely hold a verb that the lexicon lacks.
-		whole := verbs >= needed || needed == 1 && i-start >= 5 && !words[start].Class.Has(Preposition|Adverb)
 		switch {
-		case length == 0 && words[i].asks, length == 0 && before.pause >= colon && whole:
+		case length == 0 && before.pause == noPause, len(rest) == 0, c.narrows(rest):
+		case s.prefaced && before.pause != noPause && (length == 0 && !c.asksAt(i) || words[i].Key == "then" || words[i].Key == "entonces"):
+			s.prefaced, s.verbs, s.start = false, 0, i
+		case length == 0 && c.cutsAtPause(s, i):
 			return i, i, 0
-		case length == 0 && scene && !c.asksAt(i):
-			scene = false
-		case length == 0:
-			if whole && c.followsComma(i) || needed == 1 && c.asksAt(i) && !c.asksAt(start) {
-				return i, i, 0
-			}
-		case !whole && (needed > 1 || !cue.Has(Contrast|Reason)):
-		case cue.Has(Example):
-			if !slices.ContainsFunc(words[i:min(i+2*lookahead, len(words))], func(w Word) bool { return w.Class.Has(Condition) }) {
+		case length > 0 && c.cutsAtJoint(s, i, i+length, cue):
+			if cue.Has(Example) {
 				return i, i, cue
 			}
-		case cue.Has(Add):
-			// "A if B and C" may be two conditions, and "I don't think A and B" two denials.
-			if c.standsAlone(upToPause(rest)) && (before.pause != noPause || !sofar.Has(Condition) && !c.asksAt(start) && opensWithSubject(rest)) {
-				return i, i + length, cue
-			}
-		case cue.Has(Reason) && before.Class.Has(Negation|Light|Adverb) && before.pause == noPause && (before.Class.Has(Negation) || c.narrows(words[i-1:]) || before.Key == "just"):
-		case (hasClass(rest, Finite) || before.pause != noPause && len(rest) > 3) && !rest[0].Class.Has(Preposition), c.opensAgain(i + length):
 			return i, i + length, cue
 		}
 	}
 	return len(words), len(words), 0
+}
+
+// span is what is known of a clause whose end has not been found yet.
+type span struct {
+	start    int
+	verbs    int
+	class    Class
+	asks     bool
+	prefaced bool // still inside an opening "if ...," or "of the 48 cases,"
+}
+
+func (s *span) take(w Word) {
+	s.prefaced = s.prefaced || s.verbs == 0 && w.Class.Has(Condition) && !s.asks
+	if w.Class.Has(Finite) {
+		s.verbs++
+	}
+	s.class |= w.Class
+}
+
+// whole reports whether the span could end before words[at].
+func (s span) whole(at int) bool {
+	if s.prefaced {
+		return s.verbs > 1 || s.verbs > 0 && !s.class.Has(Condition)
+	}
+	// Five words most likely hold a verb, even if the lexicon lacks it.
+	return s.verbs > 0 || at-s.start >= 5
+}
+
+// setsScene spots a start that needs what follows its comma: "three years after it launched,".
+func (c *cutter) setsScene(start int) bool {
+	first := upToPause(c.sentence[start:min(start+4, len(c.sentence))])
+	return first[0].Class.Has(Preposition) || slices.ContainsFunc(first, func(w Word) bool { return w.Key == "after" || w.Key == "before" })
+}
+
+// cutsAtPause reports whether bare punctuation before words[at] ends the span.
+func (c *cutter) cutsAtPause(s span, at int) bool {
+	if c.sentence[at].asks || c.asksAt(at) && !s.asks && !(s.prefaced && s.class.Has(Condition)) {
+		return true
+	}
+	return s.whole(at) && (c.sentence[at-1].pause >= colon || c.followsComma(at))
+}
+
+// cutsAtJoint reports whether the joint from words[at] to words[next] ends the span.
+func (c *cutter) cutsAtJoint(s span, at, next int, cue Cue) bool {
+	before, rest := c.sentence[at-1], c.sentence[next:min(next+lookahead, len(c.sentence))]
+	paused := before.pause != noPause
+	switch {
+	case !s.whole(at) && (s.prefaced || !cue.Has(Contrast|Reason)), s.asks && !cue.Has(Reason) && !c.asksAt(next):
+		return false
+	case cue.Has(Example):
+		return !hasClass(c.sentence[at:min(at+2*lookahead, len(c.sentence))], Condition)
+	case cue.Has(Add):
+		// "A if B and C" may be two conditions, and "it is false that A and B" one denial.
+		return s.verbs > 0 && c.standsAlone(upToPause(rest)) && !s.class.Has(Condition) && (paused || s.verbs == 1 && opensWithSubject(rest))
+	case cue.Has(Reason) && !paused && (before.Class.Has(Negation) || before.Key == "just" || before.Key == "only" || before.Key == "solo"):
+		return false
+	}
+	return (hasClass(rest, Finite) || paused && len(rest) > 3) && !rest[0].Class.Has(Preposition) || c.opensAgain(next)
 }
 
 // narrows reports whether words start with a condition or a limit on what came before them.
@@ -276,32 +203,6 @@ func (c *cutter) standsAlone(words []Word) bool {
 
 func opensWithSubject(words []Word) bool {
 	return words[0].Class.Has(Subject|Determiner|Clitic|Negation|Number) || len(words) > 1 && !words[0].Class.Has(Verb) && words[1].Class.Has(Auxiliary)
-}
-
-// asksAt reports whether the words from at on are ordered as a question's are.
-func (c *cutter) asksAt(at int) bool {
-	w := c.sentence[at]
-	if w.asks || at+1 == len(c.sentence) {
-		return w.asks
-	}
-	next, marked := c.sentence[at+1], c.sentence[len(c.sentence)-1].pause == questionMark
-	unpunctuated := c.sentence[len(c.sentence)-1].pause < fullStop
-	switch {
-	case c.spanish:
-		return w.Class.Has(Wh) && (marked || unpunctuated && w.Key != "donde") || w.Key == "por" && next.Key == "qué"
-	case w.Class.Has(Wh):
-		inverted := w.Class.Has(Auxiliary) || next.Class.Has(Auxiliary) && !next.Class.Has(Subject) && w.Key != "which"
-		// "What we need is time" has two verbs; "where to find it" and "what drivers are installed" have fewer.
-		measured := !w.Class.Has(Condition) && w.Key != "which" && next.Key != "a" && next.Key != "an" && countFinite(c.sentence[at:]) < 2 && at == c.start
-		return marked && (inverted || !w.Class.Has(Condition) && !next.Class.Has(Subject)) || unpunctuated && (inverted || measured)
-	case w.Key == "anyone" || w.Key == "anybody" || w.Key == "any":
-		return marked || unpunctuated && (next.Key == "know" || next.Key == "knows" || strings.HasPrefix(next.Key, "idea"))
-	case w.Class.Has(Auxiliary) && !w.Class.Has(Subject):
-		pronoun := next.Class.Has(Subject) && !next.Class.Has(Auxiliary)
-		imperative := strings.HasPrefix(w.Key, "do") && w.Key != "does" && next.Class.Has(Anaphor) && next.Key != "they" || w.Key == "have" && !pronoun
-		return marked || !imperative && (pronoun || unpunctuated && next.Class.Has(Determiner) && !w.Class.Has(Negation|Past))
-	}
-	return false
 }
 
 func countFinite(words []Word) (n int) {

@@ -1,6 +1,8 @@
 package clause
 
 import (
+	"math"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -154,8 +156,10 @@ func nesting(depth int, gap string) int {
 func pauseOf(gap, before, after string) pause {
 	next, _ := utf8.DecodeRuneInString(after)
 	switch {
-	case gap == " ":
+	case gap == " ", gap == "::":
 		return noPause
+	case strings.HasPrefix(gap, `?"`) && unicode.IsLower(next), strings.HasPrefix(gap, "?)") && unicode.IsLower(next):
+		return comma
 	case strings.ContainsAny(gap, "?？؟"):
 		return questionMark
 	case (strings.Contains(gap, "..") || strings.Contains(gap, "…")) && unicode.IsLower(next):
@@ -208,6 +212,8 @@ func (l *lexicon) classify(text string, words []Word, isMember func(string) bool
 			w.Key, w.Class = strings.TrimPrefix(typed, "@"), Name
 		case first == '@' && opens:
 			w.Class = Name
+		case i == 0 && isVote(typed):
+			w.Key, w.Class = typed[:1]+"1", Function
 		case e.class == 0:
 			w.Class = l.guess(typed)
 		}
@@ -221,6 +227,12 @@ func (l *lexicon) classify(text string, words []Word, isMember func(string) bool
 			}
 		}
 	}
+}
+
+// isVote holds for "+1", "-1" and the fractions between, but not for an abstention.
+func isVote(key string) bool {
+	vote, err := strconv.ParseFloat(key, 64)
+	return err == nil && (key[0] == '+' || key[0] == '-') && vote != 0 && math.Abs(vote) <= 1
 }
 
 // guess classes a word that the lexicon lacks by its shape.
@@ -240,7 +252,7 @@ func (l *lexicon) guess(key string) Class {
 			return Number | Digits | Quantity
 		}
 		return Number | Digits
-	case l.spanish && ends("mente"), !l.spanish && ends("ally", "ely", "tly", "sly", "dly", "gly", "kly", "rly", "nly", "ully", "ably", "ibly", "sily") && !ends("weekly", "yearly", "quarterly"):
+	case l.spanish && ends("mente"), !l.spanish && ends("ally", "ely", "tly", "sly", "dly", "gly", "kly", "rly", "nly", "ully", "ably", "ibly", "sily", "rily") && !ends("weekly", "yearly", "quarterly"):
 		return Adverb
 	case l.spanish && ends("ó", "aron", "ieron", "aban"):
 		return Inflected | SeldomNoun | Past

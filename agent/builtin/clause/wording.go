@@ -29,7 +29,8 @@ func (c *cutter) clause(start, end int) Clause {
 	tail := c.sentence[end-1]
 	dangles := tail.Class.Has(Conjunction|Condition) || tail.Class.Has(Determiner|Subject) && !tail.Class.Has(Anaphor|You|Negation|Auxiliary) && tail.Key != "there" && !strings.HasSuffix(tail.Key, "thing") && !strings.HasSuffix(tail.Key, "one")
 	after := c.text[tail.end:]
-	clause.Trailing = !marked && (dangles || end == len(c.sentence) && (strings.HasPrefix(after, "…") || strings.HasPrefix(after, "...")))
+	unmet := clause.Words[0].Class.Has(Condition) && !clause.Question && !c.carried.Has(Suppose) && countFinite(clause.Words) < 2 && len(upToPause(clause.Words)) == len(clause.Words)
+	clause.Trailing = !marked && (dangles || unmet || tail.Key == "to" || end == len(c.sentence) && (strings.HasPrefix(after, "…") || strings.HasPrefix(after, "...")))
 	clause.Text = c.wording(clause.Words)
 	if clause.Question && last.pause == questionMark {
 		clause.Text += "?"
@@ -47,7 +48,10 @@ func (c *cutter) skipClosers(start, end int) (int, Cue) {
 		w, before := c.sentence[from], c.sentence[from-1]
 		stray := w.Class.Has(Filler) || w.Class.Has(Name|Link|Conjunction) && before.pause != noPause
 		if cue.Has(Tag) && c.sentence[end-1].pause != questionMark {
-			continue
+			// Without its question mark, ", no" is an answer and ", right" a filler.
+			if cue = 0; w.Class.Has(Negation) || length > 1 || w.Key == "agreed" {
+				continue
+			}
 		}
 		if from+length == end && length > 0 || stray && from == end-1 {
 			end, cues = from, cues|cue
