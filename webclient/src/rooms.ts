@@ -77,6 +77,6 @@ export async function verifyRoom(id: string): Promise<void> {
   const [best] = verdicts
     .filter((verdict) => typeof verdict === "object")
     .sort((a, b) => STRENGTH[b.role] - STRENGTH[a.role]);
-  const ended = verdicts.includes("deleted") ? "deleted" : "revoked";
+  const ended = verdicts.includes("deleted") || (verdicts.length === 0 && now?.ended === "deleted") ? "deleted" : "revoked";
   rememberRoom(id, { ...best, offered: undefined, ended: best ? undefined : ended });
 }

@@ -45,8 +45,8 @@ test.for([1, 2, 3])("run %i", async (run) => {
 
   const chair = screens[0]!;
   await openTab(chair, "Record");
-  await chair.getByRole("button", { name: "Close room" }).click();
-  await chair.getByRole("dialog").getByRole("button", { name: "Close room" }).click();
+  await chair.getByRole("button", { name: "Close the room" }).click();
+  await chair.getByRole("dialog").getByRole("button", { name: "Close the room" }).click();
   await expect.poll(() => server.record(room), { interval: 500 }).toMatch(/Machine-written|Escrita por una máquina/);
   const graph = await server.record(room, "json");
   const exported = await server.exported(room);

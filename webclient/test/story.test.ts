@@ -66,8 +66,8 @@ test("three people argue, one from offline, a fourth comes late, and the record 
   for (const page of [ben, caro, dani]) await expect.poll(() => outline(page)).toEqual(await outline(ana));
 
   await openTab(ana, "Record");
-  await ana.getByRole("button", { name: "Close room" }).click();
-  await ana.getByRole("dialog").getByRole("button", { name: "Close room" }).click();
+  await ana.getByRole("button", { name: "Close the room" }).click();
+  await ana.getByRole("dialog").getByRole("button", { name: "Close the room" }).click();
   await dani.getByRole("button", { name: "See the record" }).click();
   async function downloaded(): Promise<string> {
     const download = dani.waitForEvent("download");

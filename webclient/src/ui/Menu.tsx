@@ -1,4 +1,4 @@
-import { Menu as Root, MenuButton, MenuItem as Item, MenuItems, MenuSeparator as Separator } from "@headlessui/react";
+import { Menu as Root, MenuButton, MenuItem as Item, MenuItems, MenuSeparator as Separator, Portal } from "@headlessui/react";
 import { clsx } from "clsx";
 import { Check, type LucideIcon } from "lucide-react";
 import { Fragment, type ReactElement, type ReactNode } from "react";
@@ -6,14 +6,21 @@ import { Fragment, type ReactElement, type ReactNode } from "react";
 /** The look of anything that floats by a button: menus and popovers. */
 export const floating = "z-40 rounded-xl border bg-raised text-sm text-ink shadow-float outline-none";
 
+/** Menus open inside the page's main landmark, where no panel clips them and a screen reader finds them. */
+const MAIN = {
+  get current(): HTMLElement | null {
+    return document.querySelector("main");
+  },
+};
+
 /** A menu opened by `button`, a Button or IconButton. It is drawn under any Dialog, so keep it out of those. */
 export function Menu({ button, children }: { button: ReactElement; children: ReactNode }): ReactNode {
   return (
     <Root>
       <MenuButton as={Fragment}>{button}</MenuButton>
-      <MenuItems modal={false} anchor={{ to: "bottom end", gap: 6, padding: 8 }} className={clsx(floating, "min-w-48 p-1")}>
+<Portal.Group target={MAIN}><MenuItems modal={false} anchor={{ to: "bottom end", gap: 6, padding: 8 }} className={clsx(floating, "min-w-48 p-1")}>
         {children}
-      </MenuItems>
+      </MenuItems></Portal.Group>
     </Root>
   );
 }
