@@ -3,6 +3,7 @@ package graphcore
 import (
 	"cmp"
 	"errors"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -34,9 +35,13 @@ func (v *View) NewReview(author string, now int64, r Review) (Review, error) {
 		r.Name = item.Name // for the list of reviews: the view will no longer show it
 	case r.Action == ActionAdd && r.Node != nil:
 		ref := NodeRef{r.Node.Type, oneLine(r.Node.Name)}
+		v.indexNames()
 		id := ref.id()
 		if n := v.Node(v.lookUp(ref)); n != nil && NodeID(n.Type, n.Name) == id {
 			id = n.ID
+		} else if n != nil {
+			// That id's node has been renamed or merged, and adding to it would show nothing new.
+			id = EntryID(id + "\n" + strconv.FormatInt(r.Clock, 10))
 		}
 		r.Node = &Node{ID: id, Type: ref.Type, Name: ref.Name}
 	case r.Action == ActionLink && r.Edge != nil:

@@ -6,7 +6,7 @@ import (
 )
 
 // nameIndex finds the stored id for a type and a name, keyed by NodeID. It is
-// filled on first use, so that browsers, which extract nothing, do not pay for it.
+// filled on first use, so that opening a room does not pay for it.
 type nameIndex struct {
 	stated   map[string]string
 	unlisted []*mention
@@ -16,6 +16,18 @@ type nameIndex struct {
 // lookUp returns the id under which the view knows a node, or "". What people
 // call a node now comes before what any node was once called.
 func (v *View) lookUp(ref NodeRef) string {
+	key := ref.id()
+	if id := v.names.reviewed[key]; id != "" {
+		return id
+	}
+	if v.isKnown(key) {
+		return key
+	}
+	return v.names.stated[key]
+}
+
+// indexNames must run before lookUp.
+func (v *View) indexNames() {
 	v.settleReviews()
 	index := &v.names
 	for _, m := range index.unlisted {
@@ -30,14 +42,6 @@ func (v *View) lookUp(ref NodeRef) string {
 			index.reviewed[NodeID(n.Type, n.Name)] = n.ID
 		}
 	}
-	key := ref.id()
-	if id := index.reviewed[key]; id != "" {
-		return id
-	}
-	if v.isKnown(key) {
-		return key
-	}
-	return index.stated[key]
 }
 
 // NewReading sanitizes and merges what an extractor found in some messages, at
@@ -52,6 +56,7 @@ func (v *View) NewReading(extractor string, kind ReadingKind, now int64, message
 		}
 		return ""
 	})
+	v.indexNames()
 	named := Graph{Version: v.Version()}
 	refs := map[NodeRef]bool{}
 	name := func(ref NodeRef) {

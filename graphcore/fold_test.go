@@ -203,6 +203,7 @@ func BenchmarkOneMoreMessage(b *testing.B) {
 	for name, size := range map[string]int{"100": 100, "100000": 100_000} {
 		b.Run(name, func(b *testing.B) {
 			r := roomtest.Long(size)
+			r.NewReading("bench", gc.KindBuiltin, 0, nil, gc.Proposal{}) // the first one indexes the names
 			for b.Loop() {
 				r.Say("Ana", "The budget is spent")
 				turn := r.Pending(gc.KindBuiltin, 0)[0]

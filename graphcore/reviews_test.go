@@ -64,6 +64,15 @@ func TestAnAddedItemHasItsReviewForASource(t *testing.T) {
 	equal(t, []int{len(r.Nodes()), len(r.Edges())}, []int{2, 0})
 }
 
+func TestAddingANameThatWasGivenUpMakesANewNode(t *testing.T) {
+	r := roomtest.New("", "en")
+	r.Review("ana", gc.Review{Action: gc.ActionRename, Item: r.State("ana", gc.Claim, "old"), Name: "new"})
+	for _, name := range []string{"old", "new", "old"} {
+		r.Review("ben", gc.Review{Action: gc.ActionAdd, Node: &gc.Node{Type: gc.Claim, Name: name}})
+	}
+	equal(t, names(r.Nodes()), []string{"new", "old"})
+}
+
 func TestAnAcceptanceHoldsForItsWordingOnly(t *testing.T) {
 	r := roomtest.New("", "en")
 	id := r.State("ana", gc.Decision, "Ship on Friday")

@@ -20,67 +20,102 @@ type Decision struct {
 	Dissent []graphcore.Branch // what stands against it, or against what it adopts
 }
 
+// In a long room one question or claim can come back thousands of times. These
+// keep each decision from being weighed against all of them.
+const (
+	nearbyOptions = 40 // how many of a question's options, the nearest in time, a decision can pass over
+	maxAdopters   = 10 // how many unreviewed decisions repeat the dissent from one option
+)
+
 type decider struct {
 	view *graphcore.View
 	// settled holds the nodes whose contradictions appear under some decision, and so are not open disputes.
-	settled map[*node]bool
-	adopted map[*node]bool // by some decision in force
-	echoes  map[*node]bool
-	options map[*node][]branch
-	words   map[*node][]string
+	settled  map[*node]bool
+	adopted  map[*node]bool // by some decision in force
+	adopters map[*node]int
+	echoes   map[*node]bool
+	options  map[*node][]branch // by question, in order
+	words    map[*node][]string
 }
 
 func newDecider(view *graphcore.View) *decider {
-	return &decider{view, map[*node]bool{}, map[*node]bool{}, map[*node]bool{}, map[*node][]branch{}, map[*node][]string{}}
+	return &decider{
+		view: view, settled: map[*node]bool{}, adopted: map[*node]bool{}, adopters: map[*node]int{},
+		echoes: map[*node]bool{}, options: map[*node][]branch{}, words: map[*node][]string{},
+	}
 }
 
 func (d *decider) decide(n *node) Decision {
-	branches, stems := d.view.Branches(n.ID), d.view.Stems(n.ID)
-	decision := Decision{Node: n, Settles: distinct(withRole(stems, graphcore.RoleDecision, graphcore.RoleOption), nodeOf)}
-	var options []branch
-	for _, settled := range decision.Settles {
-		if settled.Node.Type != graphcore.Question {
-			d.settled[settled.Node] = true
-		} else if d.options[settled.Node] == nil {
-			d.options[settled.Node] = withRole(d.view.Branches(settled.Node.ID), graphcore.RoleOption)
-		}
-		options = append(options, d.options[settled.Node]...)
-	}
-	options = slices.DeleteFunc(distinct(options, nodeOf), func(b branch) bool { return b.Node.Type == graphcore.Decision })
-
-	backing := withRole(branches, graphcore.RoleFor, graphcore.RoleDetail)
-	endorsed := withRole(stems, graphcore.RoleFor, graphcore.RoleDetail)
-	opposed := opponents(d.view, n)
-	decision.Taken = among(slices.Concat(options, decision.Settles), slices.Concat(backing, endorsed))
-	decision.Taken = slices.DeleteFunc(decision.Taken, func(b branch) bool { return b.Node.Type == graphcore.Question })
-	if len(decision.Taken) == 0 {
-		decision.Taken = d.restated(n, without(options, opposed))
-	}
-	decision.Others = without(options, decision.Taken)
-	decision.Chosen = len(decision.Taken) > 0 || len(without(options, opposed)) == 0 ||
-		len(withRole(stems, graphcore.RoleOption)) > 0
-
-	endorsed = slices.DeleteFunc(endorsed, func(b branch) bool {
+	d.settled[n] = true
+	stems := d.view.Stems(n.ID)
+	// An extractor may point the edge between a decision and its reasons either way.
+	linked := slices.Concat(d.view.Branches(n.ID), slices.DeleteFunc(slices.Clone(stems), func(b branch) bool {
 		return b.Node.Type != graphcore.Claim && b.Node.Type != graphcore.Evidence
-	})
-	decision.Support = distinct(slices.Concat(decision.Taken, backing, endorsed), nodeOf)
-	for _, b := range decision.Support {
+	}))
+	linked = withRole(linked, graphcore.RoleFor, graphcore.RoleDetail)
+	opposed := opponents(d.view, n)
+
+	decision := Decision{Node: n, Settles: distinct(withRole(stems, graphcore.RoleDecision, graphcore.RoleOption), nodeOf)}
+	var options, claims []branch
+	for _, settled := range decision.Settles {
+		if settled.Node.Type == graphcore.Question {
+			options = append(options, d.optionsOf(settled.Node, n, linked)...)
+		} else {
+			claims = append(claims, settled)
+			d.settled[settled.Node] = true
+		}
+	}
+	options = distinct(options, nodeOf)
+	open := without(options, opposed)
+	if decision.Taken = among(slices.Concat(options, claims), linked); len(decision.Taken) == 0 {
+		decision.Taken = d.restated(n, open)
+	}
+	decision.Chosen = len(decision.Taken) > 0 || len(open) == 0 || len(withRole(stems, graphcore.RoleOption)) > 0
+
+	for _, b := range distinct(slices.Concat(decision.Taken, linked), nodeOf) {
 		if d.isEcho(b.Node, n) {
 			decision.Echoes = append(decision.Echoes, b)
 			d.echoes[b.Node], d.settled[b.Node] = true, true
+		} else {
+			decision.Support = append(decision.Support, b)
 		}
 	}
-	decision.Support, decision.Others = without(decision.Support, decision.Echoes), without(decision.Others, decision.Echoes)
-	for _, b := range slices.Concat(decision.Taken, decision.Echoes) {
-		opposed = append(opposed, opponents(d.view, b.Node)...)
+	adopts := distinct(slices.Concat(decision.Taken, decision.Echoes), nodeOf)
+	decision.Others = without(options, adopts)
+	for _, b := range adopts {
 		d.adopted[b.Node] = d.adopted[b.Node] || n.Status != graphcore.StatusSuperseded
+		if d.adopters[b.Node]++; d.adopters[b.Node] <= maxAdopters || len(n.Reviews) > 0 {
+			opposed = append(opposed, opponents(d.view, b.Node)...)
+		}
 	}
 	decision.Dissent = slices.DeleteFunc(distinct(opposed, nodeOf), func(b branch) bool { return b.Node == n })
-	d.settled[n] = true
-	for _, option := range options {
-		d.settled[option.Node] = true
-	}
 	return decision
+}
+
+// optionsOf returns the answers to a question that are near a decision, or linked to it.
+func (d *decider) optionsOf(question, decision *node, linked []branch) []branch {
+	all, ok := d.options[question]
+	if !ok {
+		all = slices.DeleteFunc(withRole(d.view.Branches(question.ID), graphcore.RoleOption), func(b branch) bool {
+			return b.Node.Type == graphcore.Decision
+		})
+		d.options[question] = all
+		for _, option := range all {
+			d.settled[option.Node] = true
+		}
+	}
+	find := func(n *node) (int, bool) {
+		return slices.BinarySearchFunc(all, n, func(b branch, n *node) int { return graphcore.CompareNodes(b.Node, n) })
+	}
+	end, _ := find(decision)
+	end = min(max(end, nearbyOptions), len(all))
+	options := slices.Clone(all[max(end-nearbyOptions, 0):end])
+	for _, b := range linked {
+		if at, found := find(b.Node); found {
+			options = append(options, all[at])
+		}
+	}
+	return options
 }
 
 // reconcile runs once all are decided: of several decisions on one question,

@@ -60,7 +60,9 @@ func escapeMarkdown(text string) string {
 
 // escapeMermaid is for a quoted label. Mermaid has no backslash; it reads "#35;" as a character.
 func escapeMermaid(text string) string {
-	return escapeSigns(text, ",.?!'-+/=()", func(r rune) string { return "#" + strconv.Itoa(int(r)) + ";" })
+	escaped := escapeSigns(text, ",.?!'-+/=()", func(r rune) string { return "#" + strconv.Itoa(int(r)) + ";" })
+	// Mermaid takes any line with "direction TB" in it for a setting, even inside quotes.
+	return strings.ReplaceAll(escaped, "direction ", "direction#32;")
 }
 
 // escapeArgdown is for a statement. Full stops can make shortcodes there, such as ".A.".

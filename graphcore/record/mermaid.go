@@ -40,6 +40,9 @@ func findCore(view *graphcore.View, o Outcome) core {
 	decisions, _ := keep(o.Decisions, 4, o.weighDecision)
 	for _, d := range decisions {
 		take(d.Node, top(d.Settles, 1), top(d.Dissent, 2), top(d.Support, 2))
+		if len(d.Dissent) > 0 {
+			take(d.Node, top(slices.Concat(d.Taken, d.Echoes), 1)) // what the dissent may be aimed at
+		}
 	}
 	for _, d := range decisions {
 		take(d.Node, top(d.Others, 2))

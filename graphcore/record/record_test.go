@@ -281,3 +281,22 @@ func BenchmarkRenderDocument(b *testing.B) {
 		})
 	}
 }
+
+// The same question comes back with new answers and new decisions each time.
+func BenchmarkRenderOneQuestionDecidedOverAndOver(b *testing.B) {
+	for _, size := range []int{10_000, 100_000} {
+		b.Run(strconv.Itoa(size), func(b *testing.B) {
+			r := rt.New("", "en")
+			question := r.State("Ana", gc.Question, "Do we ship?")
+			yes := r.State("Ana", gc.Claim, "Yes", rt.Answering(question))
+			for round := range size / 2 {
+				r.State("Ben", gc.Claim, "Wait for fix "+strconv.Itoa(round), rt.Answering(question), rt.Against(yes))
+				r.State("Ana", gc.Decision, "Ship build "+strconv.Itoa(round), rt.Resolving(question), rt.For(yes))
+			}
+			r.Nodes()
+			for b.Loop() {
+				record.RenderDocument(r.View, record.Options{})
+			}
+		})
+	}
+}

@@ -8,12 +8,16 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"errors"
+	"runtime"
 	"runtime/debug"
 	"syscall/js"
+	"time"
 
 	"github.com/synapse-rooms/synapse/graphcore"
 	"github.com/synapse-rooms/synapse/graphcore/record"
 )
+
+const largeBatch = 256 << 10 // bytes
 
 type room struct {
 	view    *graphcore.View
@@ -55,8 +59,14 @@ func toJS(data []byte) js.Value {
 // add takes a section, a key and a text for each entry, each after its length
 // in four little-endian bytes. JSON around them would double the parsing.
 func (r *room) add(request []byte) (map[string]any, error) {
-	// Nearly all that a large batch allocates stays, so collecting meanwhile would only cost time.
-	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	if len(request) > largeBatch {
+		// Collect garbage once the patch has gone out: neither before that, nor when someone next types.
+		debug.SetGCPercent(-1)
+		defer time.AfterFunc(20*time.Millisecond, func() {
+			runtime.GC()
+			debug.SetGCPercent(100)
+		})
+	}
 	next := func() string {
 		end := 4 + binary.LittleEndian.Uint32(request)
 		field := string(request[4:end])

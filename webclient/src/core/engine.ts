@@ -27,6 +27,9 @@ interface GoScope {
   };
 }
 
+/** 96 MiB: enough to open a room of 10,000 messages. */
+const RESERVED_PAGES = 1536;
+
 const encoder = new TextEncoder();
 
 /** Starts an engine with an empty view. */
@@ -34,6 +37,8 @@ export async function startEngine(wasm: Response | Promise<Response>): Promise<E
   const scope = globalThis as unknown as GoScope;
   const go = new scope.Go();
   const { instance } = await WebAssembly.instantiateStreaming(wasm, go.importObject);
+  // Go grows its memory a little at a time, and each step makes the browser collect garbage. Unused pages cost nothing.
+  (instance.exports.mem as WebAssembly.Memory).grow(RESERVED_PAGES);
   // Go's main sets the global before `run` returns, and then waits for ever.
   void go.run(instance);
   const core = scope.graphcore;

@@ -1,0 +1,207 @@
+package graphcore
+
+import "slices"
+
+// rulings is what the standing reviews add up to. Reviews are few beside
+// messages, so it is made afresh whenever one arrives.
+type rulings struct {
+	items     map[string]*ruling
+	door      *review             // the last close or reopen
+	dismissed map[string][]string // by notice id, the members who read it
+	firstAdd  map[string]*review  // by author
+}
+
+// ruling is what people have said of one stored id. An item that has one stays in the view.
+type ruling struct {
+	reviews    []*review  // those about it; none if it is only a merge's target or the like
+	stated     []*mention // by add or link
+	verdict    *review    // the last that confirms or rejects it
+	renamed    string
+	accepted   string // the wording last accepted
+	nodeType   NodeType
+	edgeType   EdgeType
+	into       *ruling // where it was merged
+	root       *ruling // the end of that chain
+	merged     []*ruling
+	superseder *ruling
+	id         string
+}
+
+// unruled stands in for an item that no review names. Nothing writes to it.
+var unruled = &ruling{}
+
+func (v *View) ruling(id string) *ruling {
+	if r := v.rulings.items[id]; r != nil {
+		return r
+	}
+	return unruled
+}
+
+func (v *View) rule(id string) *ruling {
+	r := v.rulings.items[id]
+	if r == nil {
+		r = &ruling{id: id}
+		v.rulings.items[id] = r
+	}
+	return r
+}
+
+func (v *View) settleReviews() {
+	if !v.stale.reviews {
+		return
+	}
+	v.stale.reviews = false
+	v.touchRuled()
+	slices.SortFunc(v.reviews, compareReviews)
+	v.markUndone()
+	v.rulings = rulings{items: map[string]*ruling{}, dismissed: map[string][]string{}, firstAdd: map[string]*review{}}
+	// Additions go first: whether a merge has both its nodes must not depend on the order.
+	for _, r := range v.reviews {
+		if !r.undone {
+			v.state(r)
+		}
+	}
+	for _, r := range v.reviews {
+		if !r.undone {
+			v.apply(r)
+		}
+	}
+	for _, r := range v.rulings.items {
+		if root := r.findRoot(); root != r {
+			root.merged = append(root.merged, r)
+		}
+	}
+	v.touchRuled()
+	v.names.reviewed = nil
+	v.changes.review()
+}
+
+func compareReviews(a, b *review) int { return a.compare(b.stamp) }
+
+// markUndone starts from the reviews that nothing undoes, so that undoing an
+// undo restores its target whatever the clocks say. Ids are hashes, so there are no cycles.
+func (v *View) markUndone() {
+	target := func(r *review) *review {
+		t := v.reviewsByID[r.Review.Review]
+		if r.Action != ActionUndo || t == nil || t.personal() && t.Author != r.Author {
+			return nil
+		}
+		return t
+	}
+	undecided := map[*review]int{}
+	for _, r := range v.reviews {
+		r.undone = false
+		if t := target(r); t != nil {
+			undecided[t]++
+		}
+	}
+	decided := slices.DeleteFunc(slices.Clone(v.reviews), func(r *review) bool { return undecided[r] > 0 })
+	for i := 0; i < len(decided); i++ {
+		if t := target(decided[i]); t != nil {
+			t.undone = t.undone || !decided[i].undone
+			if undecided[t]--; undecided[t] == 0 {
+				decided = append(decided, t)
+			}
+		}
+	}
+}
+
+func (v *View) state(r *review) {
+	var m mention
+	switch r.Action {
+	case ActionAdd:
+		m = v.nodeMention(*r.Node)
+		if v.rulings.firstAdd[r.Author] == nil {
+			v.rulings.firstAdd[r.Author] = r
+		}
+	case ActionLink:
+		m = v.edgeMention(*r.Edge)
+	default:
+		return
+	}
+	m.review = r
+	item := v.rule(r.item())
+	item.stated = append(item.stated, &m)
+}
+
+func (v *View) apply(r *review) {
+	switch r.Action {
+	case ActionClose, ActionReopen:
+		v.rulings.door = r
+		return
+	case ActionDismiss:
+		v.rulings.dismissed[r.Notice] = append(v.rulings.dismissed[r.Notice], r.Author)
+		return
+	case ActionUndo:
+		return
+	}
+	item := v.rule(r.item())
+	item.reviews = append(item.reviews, r)
+	switch r.Action {
+	case ActionConfirm, ActionReject, ActionAdd, ActionLink:
+		item.verdict = r
+	case ActionAccept:
+		item.verdict, item.accepted = r, r.Name
+	case ActionRename:
+		item.renamed = r.Name
+	case ActionRetype:
+		if NodeType(r.Type).Writable() {
+			item.nodeType = NodeType(r.Type)
+		} else {
+			item.edgeType = EdgeType(r.Type)
+		}
+	case ActionMerge:
+		if v.isKnown(r.Item) && v.isKnown(r.Into) {
+			item.mergeInto(v.rule(r.Into))
+		}
+	case ActionSupersede:
+		if v.isKnown(r.By) {
+			item.supersedeBy(v.rule(r.By))
+		}
+	}
+}
+
+// mergeInto does nothing where the merge would make a cycle.
+func (r *ruling) mergeInto(target *ruling) {
+	for next := target; next != nil; next = next.into {
+		if next == r {
+			return
+		}
+	}
+	r.into = target
+}
+
+// supersedeBy restores the successor if it had itself given way to r: people have gone back to it.
+func (r *ruling) supersedeBy(successor *ruling) {
+	for next := successor; next != nil; next = next.superseder {
+		if next == r {
+			successor.superseder = nil
+			break
+		}
+	}
+	r.superseder = successor
+}
+
+func (r *ruling) findRoot() *ruling {
+	top := r
+	for top.root == nil && top.into != nil {
+		top = top.into
+	}
+	if top.root == nil {
+		top.root = top
+	}
+	for next := r; next != top; next = next.into {
+		next.root = top.root
+	}
+	return top.root
+}
+
+func statusOf(verdict *review) Status {
+	switch {
+	case verdict == nil:
+		return StatusProposed
+	case verdict.Action == ActionReject:
+		return StatusRejected
+	}
+	return StatusConfirmed
+}
