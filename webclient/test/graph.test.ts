@@ -60,12 +60,13 @@ test("cards show whole labels as text, inside outlines that never overlap, and t
     });
   expect(faults).toEqual([]);
 
+  // In the legend the samples stand at the same spot, so equal path data would mean an equal look.
   const distinct = (selector: string) =>
-    graph(page)
+    page
+      .getByRole("dialog")
       .locator(selector)
-      .evaluateAll((all) => new Set(all.map((one) => one.getAttribute("d") ?? one.getAttribute("class"))).size);
-  expect(await distinct(".graph-head")).toBe(6);
-  expect(await distinct("[data-item] > svg")).toBe(6);
+      .evaluateAll((all) => new Set(all.map((one) => one.getAttribute("d"))).size);
+  for (const part of [".graph-head", ".graph-shape", ".graph-glyph"]) expect(await distinct(part), part).toBe(6);
   for (const label of ["supports", "contradicts", "elaborates", "answers", "resolves"])
     await graph(page).getByText(label, { exact: true }).first().waitFor();
 });

@@ -5,7 +5,7 @@ import { memberColor } from "../ui";
 import type { Card } from "./arrangement";
 import { LINE_HEIGHT, NOTE_SIZE, PADDING, hasHeader, measureAt } from "./face";
 import { wrap } from "./layout/wrap";
-import { NODE_ICONS, outlineOf } from "./symbols";
+import { Glyph, outlineOf } from "./symbols";
 import { describe, vocabulary } from "./vocabulary";
 
 interface CardShapeProps {
@@ -35,7 +35,7 @@ export const CardShape = memo(function CardShape({
   // Culling mounts old cards too, and those must not fade in.
   const [isNew] = useState(() => card.arrived !== undefined && performance.now() - card.arrived < NEW_FOR_MS);
   const outline = outlineOf(node.type, width, height);
-  const Icon = NODE_ICONS[node.type];
+
   return (
     <g
       data-item={node.id}
@@ -55,7 +55,7 @@ export const CardShape = memo(function CardShape({
       <path className="graph-shape" d={outline} />
       {!far && hasHeader(node.type) && (
         <>
-          <Icon aria-hidden x={PADDING} y={10} size={13} />
+          <Glyph type={node.type} x={PADDING} y={10} />
           <text x={PADDING + 17} y={20.5}>
             {`${words.node[node.type]} `}
           </text>
@@ -66,7 +66,7 @@ export const CardShape = memo(function CardShape({
           )}
         </>
       )}
-      {!far && !hasHeader(node.type) && <Icon aria-hidden x={15} y={11} size={14} />}
+      {!far && !hasHeader(node.type) && <Glyph type={node.type} x={16} y={12} />}
       <text className="graph-name">
         {face.lines.map((line, row) => (
           <tspan key={row} x={face.x} y={face.baseline + row * LINE_HEIGHT}>

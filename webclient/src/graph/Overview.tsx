@@ -8,7 +8,7 @@ import { bounds, centre, overlap, type Box } from "./layout/geometry";
 import { Space } from "./layout/space";
 import { wrap } from "./layout/wrap";
 import { cardsIn, isLong } from "./scene";
-import { NODE_ICONS } from "./symbols";
+import { NodeIcon } from "./symbols";
 
 interface BlocksProps {
   drawing: Drawing;
@@ -83,7 +83,7 @@ export function Headlines({ drawing, frame, pointed }: HeadlinesProps): ReactNod
   const shown = pointed ? new Map(chosen).set(pointed, headlineBox(pointed, frame, whole)) : chosen;
   return Array.from(shown, ([card, box]) => {
     const { x, y } = centre(box);
-    const Icon = NODE_ICONS[card.node.type];
+
     return (
       <div
         key={card.node.id}
@@ -96,7 +96,7 @@ export function Headlines({ drawing, frame, pointed }: HeadlinesProps): ReactNod
           !chosen.has(card) && "pointer-events-none",
         )}
       >
-        <Icon size={13} className="mt-px shrink-0" />
+        <NodeIcon type={card.node.type} className="mt-px size-3.5" />
         <span className="line-clamp-4 text-xs/[15px] font-medium wrap-anywhere text-ink">{card.node.name}</span>
       </div>
     );

@@ -2,6 +2,7 @@ import { clsx } from "clsx";
 import { ChevronsDownUp, ChevronsUpDown, ListTree } from "lucide-react";
 import { useEffect, useEffectEvent, useId, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 import { VList, type VListHandle } from "virtua";
+import type { OutlineItem } from "../core";
 import { useStrings } from "../i18n";
 import { ReviewTools, useMarked } from "../reviews";
 import { useRoom, useSelection, useView } from "../room/useRoom";
@@ -29,9 +30,13 @@ export function Outline(): ReactNode {
   const [currentKey, setCurrentKey] = useState<string>();
 
   const rows = useMemo(() => {
-    if (!query.trim()) return rowsOf(outline, collapsed);
+    // A concept that nothing hangs from is only a keyword, and would bury the questions.
+    const isKeyword = ({ id, children }: OutlineItem): boolean =>
+      !children?.length && nodes.get(id)?.type === "Concept";
+    const topics = [...outline.filter((topic) => !isKeyword(topic)), ...outline.filter(isKeyword)];
+    if (!query.trim()) return rowsOf(topics, collapsed);
     const found = searchFor(query);
-    return matching(rowsOf(outline, NONE), ({ item }) => found(nodes.get(item.id)?.name ?? ""));
+    return matching(rowsOf(topics, NONE), ({ item }) => found(nodes.get(item.id)?.name ?? ""));
   }, [outline, nodes, collapsed, query]);
   const at = Math.max(
     0,

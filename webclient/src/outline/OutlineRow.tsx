@@ -1,8 +1,8 @@
 import { clsx } from "clsx";
-import { ChevronRight, CornerDownRight, Gavel, type LucideIcon, Signpost, ThumbsDown, ThumbsUp } from "lucide-react";
+import { ChevronRight, CornerDownRight, type LucideIcon, Signpost, ThumbsDown, ThumbsUp } from "lucide-react";
 import type { ReactNode } from "react";
 import type { EdgeType, OutlineRole } from "../core";
-import { NODE_ICONS } from "../graph/symbols";
+import { NodeIcon } from "../graph/symbols";
 import { vocabulary } from "../graph/vocabulary";
 import { useStrings } from "../i18n";
 import { Author, StatusBadges } from "../reviews";
@@ -11,13 +11,12 @@ import { Badge } from "../ui";
 import type { Row } from "./rows";
 import { strings } from "./strings";
 
-/** Each role takes the colour of the edge that it stands for. */
-const ROLES: Record<Exclude<OutlineRole, "topic">, { icon: LucideIcon; edge: EdgeType }> = {
+/** These roles take the colour of the edge that they stand for. The rest look like their node. */
+const ROLES: Partial<Record<OutlineRole, { icon: LucideIcon; edge: EdgeType }>> = {
   option: { icon: Signpost, edge: "ANSWERS" },
   for: { icon: ThumbsUp, edge: "SUPPORTS" },
   against: { icon: ThumbsDown, edge: "CONTRADICTS" },
   detail: { icon: CornerDownRight, edge: "ELABORATES" },
-  decision: { icon: Gavel, edge: "RESOLVES" },
 };
 
 /** Deeper lines are indented no further, or a phone would have no room for their words. */
@@ -38,8 +37,8 @@ export function OutlineRow({ id, row, current, marked, onOpen, onToggle }: Outli
   const node = useView((snapshot) => snapshot.nodes.get(row.item.id));
   if (!node) return null;
   const { role, repeat } = row.item;
-  const look = role === "topic" ? undefined : ROLES[role];
-  const Icon = look?.icon ?? NODE_ICONS[node.type];
+  const look = ROLES[role];
+
   const type = words.node[node.type];
   const kind = role === "topic" ? [type] : [...new Set([t.role[role], ...(node.type === "Claim" ? [] : [type])])];
 
@@ -76,7 +75,11 @@ export function OutlineRow({ id, row, current, marked, onOpen, onToggle }: Outli
         >
           {row.expanded !== undefined && <ChevronRight size={16} className={clsx(row.expanded && "rotate-90")} />}
         </span>
-        <Icon aria-hidden size={16} data-type={look?.edge ?? node.type} className="mt-2.5 mr-2 shrink-0" />
+        {look ? (
+          <look.icon aria-hidden data-type={look.edge} className="mt-2.5 mr-2 size-4 shrink-0" />
+        ) : (
+          <NodeIcon type={node.type} className="mt-2.5 mr-2 size-4" />
+        )}
         <div className="min-w-0 py-2">
           <p
             className={clsx(

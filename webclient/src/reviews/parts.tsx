@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from "react";
-import { NODE_ICONS } from "../graph/symbols";
+import { NodeIcon } from "../graph/symbols";
 import { useStrings } from "../i18n";
 import { useRoom, useView } from "../room/useRoom";
 import { Button } from "../ui";
@@ -10,14 +10,14 @@ export function NodeLink({ id }: { id: string }): ReactNode {
   const room = useRoom();
   const node = useView((snapshot) => snapshot.nodes.get(id));
   if (!node) return null;
-  const Icon = NODE_ICONS[node.type];
+
   return (
     <button
       type="button"
       onClick={() => room.select({ item: id })}
       className="flex min-h-6 gap-1.5 rounded py-0.5 text-left hover:underline"
     >
-      <Icon aria-hidden size={14} data-type={node.type} className="mt-0.75 shrink-0" />
+      <NodeIcon type={node.type} className="mt-0.75 size-3.5" />
       <bdi className="min-w-0 wrap-anywhere">{node.name}</bdi>
     </button>
   );
