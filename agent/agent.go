@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
@@ -58,7 +59,9 @@ type agent struct {
 	workers sync.WaitGroup
 	opening chan struct{} // holds a token for each room that is loading
 	freed   chan struct{} // wakes the poll when there is room for more
-	tokens  int64         // the model's, as last reported
+	// refused ends the run, with what the server said.
+	refused context.CancelCauseFunc
+	tokens  int64 // the model's, as last reported
 
 	mu   sync.Mutex
 	held map[wire.DocumentID]*holding
@@ -84,28 +87,27 @@ func Run(ctx context.Context, config Config) error {
 		held: map[wire.DocumentID]*holding{},
 	}
 	defer a.peer.Close()
-	working, stop := context.WithCancel(ctx)
-	err := a.follow(working)
-	stop()
+	working, refused := context.WithCancelCause(ctx)
+	defer refused(nil)
+	a.refused = refused
+	a.follow(working)
 	a.workers.Wait()
-	if err == nil {
-		a.leave(ctx)
+	a.leave(ctx)
+	if ctx.Err() != nil {
+		return nil
 	}
-	return err
+	return fmt.Errorf("the server refuses this agent (check --server, and that SYNAPSE_KEY is its key): %w", context.Cause(working))
 }
 
 // follow polls the feed, and starts and stops the work on each room.
-func (a *agent) follow(ctx context.Context) error {
+func (a *agent) follow(ctx context.Context) {
 	pauses := &backoff.ExponentialBackOff{InitialInterval: 100 * time.Millisecond, MaxInterval: wire.PollWait, Multiplier: 2, RandomizationFactor: 0.2}
-	pauses.Reset()
 	for down := false; ctx.Err() == nil; {
 		poll := a.nextPoll()
 		var leases wire.Leases
 		err := a.call(ctx, wire.PollPath, poll, &leases)
-		if problem, ok := errors.AsType[*wire.Problem](err); ok && refusesAgent(problem.Status) {
-			return fmt.Errorf("the server refuses this agent (check --server, and that SYNAPSE_KEY is its key): %w", err)
-		}
 		if err != nil {
+			a.stopIfRefused(err)
 			if !down && ctx.Err() == nil {
 				a.Logger.Warn("cannot ask the server for rooms; trying again", zap.Error(err))
 			}
@@ -127,12 +129,14 @@ func (a *agent) follow(ctx context.Context) error {
 			}
 		}
 	}
-	return nil
 }
 
-// refusesAgent leaves out 404, which proxies also give while a server restarts.
-func refusesAgent(status int) bool {
-	return status == http.StatusBadRequest || status == http.StatusUnauthorized || status == http.StatusForbidden
+// stopIfRefused lets a 404 pass, since proxies also give one while a server restarts.
+func (a *agent) stopIfRefused(err error) {
+	final := []int{http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden, http.StatusGone}
+	if problem, ok := errors.AsType[*wire.Problem](err); ok && slices.Contains(final, problem.Status) {
+		a.refused(err)
+	}
 }
 
 func (a *agent) nextPoll() wire.Poll {
@@ -220,6 +224,7 @@ func (a *agent) work(ctx context.Context, s *session, lease wire.Lease) {
 		room.Close()
 	}
 	s.freeBacklog()
+	a.stopIfRefused(err)
 	if err != nil && ctx.Err() == nil {
 		release.Outcome = wire.OutcomeUnread
 		pause := refusedPause

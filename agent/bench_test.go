@@ -33,7 +33,7 @@ type scene struct {
 
 func newScene(b *testing.B, groq *llmtest.Groq) *scene {
 	debates, err := gold.Parse(gold.Demo)
-	check(b, err)
+	must(b, err)
 	s := &scene{b: b, server: syncdtest.Start(b), debate: debates[0].Turns}
 	s.agent, s.kill = startChild(b, s.server, serveModel(b, groq))
 	b.ReportMetric(0, "ns/op")
@@ -49,7 +49,7 @@ func (s *scene) speak(m *member, count int, gap time.Duration) map[string]time.T
 		entry := say(s.b, m.view, turn.Speaker, turn.Text)
 		m.mu.Unlock()
 		sent[entry.ID()] = time.Now()
-		check(s.b, m.room.Post(entry))
+		must(s.b, m.room.Post(entry))
 		time.Sleep(gap)
 	}
 	return sent
@@ -95,7 +95,7 @@ func (s *scene) residentMiB() float64 {
 	_, line, _ := strings.Cut(string(status), "VmRSS:")
 	var kib float64
 	_, err = fmt.Sscan(line, &kib)
-	check(s.b, err)
+	must(s.b, err)
 	return kib / 1024
 }
 
@@ -135,17 +135,13 @@ func BenchmarkBacklog(b *testing.B) {
 	const backlog = 10_000
 	s := newScene(b, nil)
 	m := joinNew(b, s.server)
-	var entries []graphcore.Entry
-	for i := range backlog {
-		turn := s.debate[i%len(s.debate)]
-		entries = append(entries, graphcore.Message{Author: turn.Speaker, Clock: int64(i), Text: turn.Text}.Entry())
-	}
+	entries := repeat(s.debate, backlog)
 	m.hear(entries)
 	var live sync.WaitGroup
 	live.Go(func() { s.play(1, 60, 50*time.Millisecond, graphcore.KindBuiltin) })
 	time.Sleep(time.Second)
 	start := time.Now()
-	check(b, m.room.Post(entries...))
+	must(b, m.room.Post(entries...))
 	m.awaitReadOnce(graphcore.KindBuiltin)
 	took := time.Since(start)
 	live.Wait()
@@ -171,7 +167,31 @@ func BenchmarkMemory(b *testing.B) {
 				return nil
 			})
 		}
-		check(b, visits.Wait())
+		must(b, visits.Wait())
 		b.ReportMetric(s.residentMiB(), fmt.Sprintf("MiB-at-%04d-rooms", rooms))
+	}
+}
+
+// repeat makes count undated messages of a debate's turns.
+func repeat(debate []gold.Turn, count int) (entries []graphcore.Entry) {
+	for i := range count {
+		turn := debate[i%len(debate)]
+		entries = append(entries, graphcore.Message{Author: turn.Speaker, Clock: int64(i), Text: turn.Text}.Entry())
+	}
+	return entries
+}
+
+func BenchmarkExtract(b *testing.B) {
+	debates, err := gold.Parse(gold.Demo)
+	must(b, err)
+	for _, size := range []int{1000, 10_000} {
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			for b.Loop() {
+				view := graphcore.NewView()
+				view.Add(repeat(debates[0].Turns, size)...)
+				_, err := Extract(b.Context(), view, ExtractOptions{})
+				must(b, err)
+			}
+		})
 	}
 }

@@ -50,8 +50,8 @@ func startChild(t testing.TB, server *syncdtest.Server, modelURL string) (child 
 	child = exec.Command(os.Args[0], childArgument, server.URL, server.Key, modelURL)
 	child.Stderr = os.Stderr
 	_, err := child.StdinPipe()
-	check(t, err)
-	check(t, child.Start())
+	must(t, err)
+	must(t, child.Start())
 	kill = func() {
 		_ = child.Process.Kill()
 		_ = child.Wait()

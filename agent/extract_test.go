@@ -4,13 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
+	"net/http/httptest"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/synapse-rooms/synapse/agent/llm"
 	"github.com/synapse-rooms/synapse/agent/llm/llmtest"
+	"github.com/synapse-rooms/synapse/crdt/check"
 	"github.com/synapse-rooms/synapse/graphcore"
 )
 
@@ -19,13 +24,13 @@ func TestExtractGivesTheSameReadingsEachTimeAndNoneTwice(t *testing.T) {
 	second.Add(chat(t, first, chunk+10)...)
 	var progress []Progress
 	readings, err := Extract(t.Context(), first, ExtractOptions{Progress: func(p Progress) { progress = append(progress, p) }})
-	check(t, err)
+	must(t, err)
 	again, err := Extract(t.Context(), second, ExtractOptions{})
-	check(t, err)
+	must(t, err)
 	want(t, "the same readings", slices.Equal(readings, again), true)
 	want(t, "progress", fmt.Sprint(progress), "[builtin: 128 of 138 messages read builtin: 138 of 138 messages read]")
 	more, err := Extract(t.Context(), first, ExtractOptions{})
-	check(t, err)
+	must(t, err)
 	want(t, "readings of a room that was read", len(more), 0)
 }
 
@@ -45,7 +50,7 @@ func TestExtractSaysWhenItWaitsForTheRateLimit(t *testing.T) {
 		chat(t, view, 80)
 		var notes string
 		_, err := Extract(t.Context(), view, ExtractOptions{Model: s.Model, Progress: func(p Progress) { notes += p.Note }})
-		check(t, err)
+		must(t, err)
 		want(t, "messages read", states(view)[graphcore.StateRead], 80)
 		want(t, "notes: "+notes, strings.Contains(notes, "waiting for the rate limit until"), true)
 	})
@@ -73,4 +78,28 @@ func TestTheBuiltInSynthesisIsInTheRoomsLanguage(t *testing.T) {
 	want(t, "English", plainSynthesis(graphcore.Room{}, points), "Decided: “A” (with dissent). Still open: “C?”; “D?” and 5 more.")
 	want(t, "Spanish", plainSynthesis(graphcore.Room{Language: "es-MX"}, points), "Se decidió: “A” (con desacuerdo). Queda abierto: “C?”; “D?” y 5 más.")
 	want(t, "an empty room", plainSynthesis(graphcore.Room{}, nil), "")
+}
+
+func TestAnOversizedMessageOrAnswerStillGivesAReadingThatFits(t *testing.T) {
+	long := "We should keep " + strings.Repeat("very ", 3000) + "old logs"
+	nodes := fmt.Sprintf(`{"message":1,"quote":%q,"type":"Claim","name":"keep logs","id":"a"}`, long)
+	edges := ""
+	for i := range 100 {
+		nodes += fmt.Sprintf(`,{"message":1,"quote":"logs","type":"Concept","name":"logs %d","id":"c%d"}`, i, i)
+		edges += fmt.Sprintf(`,{"from":"a","type":"SUPPORTS","to":"c%d"}`, i)
+	}
+	answer := `{"choices":[{"message":{"content":` + strconv.Quote(`{"nodes":[`+nodes+`],"edges":[`+edges[1:]+`]}`) + `}}]}`
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, answer) }))
+	defer server.Close()
+	model, err := llm.New(llm.Settings{URL: server.URL, Timeout: time.Minute})
+	must(t, err)
+	view := graphcore.NewView()
+	view.Add(graphcore.Message{Author: "ana", Text: long + ". " + strings.Repeat("x", graphcore.MaxMessageLength)}.Entry())
+
+	readings, err := Extract(t.Context(), view, ExtractOptions{Model: model})
+	must(t, err)
+	want(t, "readings", len(readings), 2)
+	for _, reading := range readings {
+		want(t, "it fits", len(reading.Text) <= check.MaxEntrySize, true)
+	}
 }

@@ -75,7 +75,7 @@ func TestAnOutageMarksNoMessageAndIsRetriedWithBackoff(t *testing.T) {
 }
 
 func TestAMessageOnWhichTheModelAlwaysFailsIsIsolatedAndKeepsItsBuiltInReading(t *testing.T) {
-	const poison = "We should rewrite the poison pill."
+	const poison = "Which poison pill should we adopt for the merger?"
 	for name, reply := range failures {
 		groq := failing(reply, func(c *llmtest.Call) bool { return c.Mentions("poison") })
 		onStage(t, groq, func(t *testing.T, s *stage) {

@@ -35,19 +35,19 @@ func TestARealModelReadsShortDebates(t *testing.T) {
 		URL: startLlama(t) + "/v1", Model: "local", Timeout: 5 * time.Minute, Context: 4096, Concurrency: 1,
 		Transport: showAnswers{transport},
 	})
-	check(t, err)
+	must(t, err)
 	for _, name := range []string{"short.txt", "corto.txt"} {
 		data, err := os.ReadFile("testdata/" + name)
-		check(t, err)
+		must(t, err)
 		debate, err := transcript.Read(data, transcript.Options{})
-		check(t, err)
+		must(t, err)
 		view := graphcore.NewView()
 		view.Add(debate.Room().Entry())
 		view.Add(debate.Entries()...)
 		view.Add(review(t, view, graphcore.Review{Action: graphcore.ActionClose}))
 
 		_, err = Extract(t.Context(), view, ExtractOptions{Model: model, Progress: func(p Progress) { fmt.Println(p) }})
-		check(t, err)
+		must(t, err)
 
 		if left := view.PendingCount(graphcore.KindModel); left > 0 || view.Summary() == "" {
 			t.Errorf("%s: %d messages are unread, and the synthesis is %q", name, left, view.Summary())
@@ -69,9 +69,9 @@ func TestARealModelReadsShortDebates(t *testing.T) {
 
 func startLlama(t *testing.T) (url string) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	check(t, err)
+	must(t, err)
 	url, port := "http://"+listener.Addr().String(), listener.Addr().(*net.TCPAddr).Port
-	check(t, listener.Close())
+	must(t, listener.Close())
 	var log bytes.Buffer
 	server := exec.CommandContext(t.Context(), "llama-server", "--model", *llamaModel, "--host", "127.0.0.1", "--port", fmt.Sprint(port),
 		"--ctx-size", "4096", "--parallel", "1", "--threads", *llamaThreads)

@@ -21,7 +21,7 @@ func TestMain(m *testing.M) {
 	goleak.VerifyTestMain(m)
 }
 
-func check(t testing.TB, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -39,7 +39,7 @@ func modelOn(t testing.TB, groq *llmtest.Groq, changes ...func(*llm.Settings)) *
 		change(&settings)
 	}
 	model, err := llm.New(settings)
-	check(t, err)
+	must(t, err)
 	return model
 }
 
@@ -53,7 +53,7 @@ func line(n int) string {
 func say(t testing.TB, view *graphcore.View, author, text string) graphcore.Entry {
 	t.Helper()
 	message, err := view.NewMessage(author, time.Now().UnixMilli(), text, "")
-	check(t, err)
+	must(t, err)
 	view.Add(message.Entry())
 	return message.Entry()
 }
@@ -70,7 +70,7 @@ func chat(t testing.TB, view *graphcore.View, count int) (entries []graphcore.En
 func review(t testing.TB, view *graphcore.View, r graphcore.Review) graphcore.Entry {
 	t.Helper()
 	r, err := view.NewReview("member0", time.Now().UnixMilli(), r)
-	check(t, err)
+	must(t, err)
 	return r.Entry()
 }
 

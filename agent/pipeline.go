@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/synapse-rooms/synapse/agent/llm"
+	"github.com/synapse-rooms/synapse/crdt/check"
 	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/graphcore"
 )
@@ -162,6 +163,11 @@ func (p *pipeline) write(extractor string, kind graphcore.ReadingKind, turns []g
 	}
 	reading, delta := p.view.NewReading(extractor, kind, p.now(), ids, proposal)
 	w.entry, w.empty = reading.Entry(), delta.Empty()
+	// A reading that the server must refuse would stop the whole room from being read.
+	for len(w.entry.Text) > check.MaxEntrySize {
+		reading.Nodes, reading.Edges = reading.Nodes[:len(reading.Nodes)/2], reading.Edges[:len(reading.Edges)/2]
+		w.entry = reading.Entry()
+	}
 	p.view.Add(w.entry)
 	return w
 }

@@ -23,7 +23,7 @@ const modelTime = 1500 * time.Millisecond
 func TestEachMessageGetsItsOwnReadingAtOnceEvenAnEmptyOne(t *testing.T) {
 	onStage(t, nil, func(t *testing.T, s *stage) {
 		room := s.live()
-		for i, text := range []string{"hi all", line(1), "lol"} {
+		for i, text := range []string{"hi all", "Which database should we use?", "lol"} {
 			want(t, "state", room.state(room.say(text)), graphcore.StateRead)
 			want(t, "version", room.view.Version(), i+1)
 		}
@@ -220,7 +220,7 @@ func TestTheAgentGreetsNewcomersAndStaysWhileSomeoneIsPresent(t *testing.T) {
 		room := s.live()
 		broadcast := func(sender, kind string) {
 			data, err := cbor.Marshal(map[string]string{"kind": kind})
-			check(t, err)
+			must(t, err)
 			room.events.Ephemeral(sender, data)
 			pass(time.Second)
 		}
@@ -259,7 +259,7 @@ func TestANewModelRereadsOnlyOpenRoomsThatAreInUse(t *testing.T) {
 					view.Add(entries...)
 				}
 				readings, err := Extract(t.Context(), view, ExtractOptions{})
-				check(t, err)
+				must(t, err)
 				return append(entries, readings...)
 			})
 			pass(time.Minute)

@@ -65,7 +65,7 @@ func join(t testing.TB, p *peer.Peer, id wire.DocumentID) *member {
 			m.statuses = append(m.statuses, status)
 		}
 	}})
-	check(t, err)
+	must(t, err)
 	return m
 }
 
@@ -96,7 +96,7 @@ func (m *member) chat(count int) {
 	m.mu.Lock()
 	entries := chat(m.t, m.view, count)
 	m.mu.Unlock()
-	check(m.t, m.room.Post(entries...))
+	must(m.t, m.room.Post(entries...))
 }
 
 func (m *member) await(what string, holds func() bool) {
@@ -125,7 +125,7 @@ func (m *member) awaitReadOnce(kind graphcore.ReadingKind) {
 }
 
 func report(t testing.TB, server peer.Client) (r wire.Report) {
-	check(t, server.Call(t.Context(), http.MethodGet, wire.ReportPath, nil, &r))
+	must(t, server.Call(t.Context(), http.MethodGet, wire.ReportPath, nil, &r))
 	return r
 }
 
@@ -141,7 +141,7 @@ func TestTheAgentJoinsARoomReadsItAndSumsItUp(t *testing.T) {
 	m.chat(3)
 	m.awaitReadOnce(graphcore.KindProvisional)
 	m.awaitReadOnce(graphcore.KindModel)
-	check(t, m.room.Post(review(t, graphcore.NewView(), graphcore.Review{Action: graphcore.ActionClose})))
+	must(t, m.room.Post(review(t, graphcore.NewView(), graphcore.Review{Action: graphcore.ActionClose})))
 	m.await("the synthesis arrives", func() bool { return m.view.Summary() != "" })
 	syncdtest.Eventually(t, "the report has it all", func() bool {
 		r := report(t, server.Client)
@@ -154,7 +154,7 @@ func TestTheAgentReadsWhatWasSaidWhileItOrTheServerWasAway(t *testing.T) {
 	server := syncdtest.Start(t)
 	m := joinNew(t, server)
 	m.chat(2 * chunk)
-	check(t, m.room.Saved(syncdtest.Context(t)))
+	must(t, m.room.Saved(syncdtest.Context(t)))
 	m.room.Close()
 	server.Restart()
 
@@ -225,7 +225,7 @@ func TestRoomsThatWereGivenBackDuringAnOutageAreReadAfterIt(t *testing.T) {
 	for range rooms {
 		m := join(t, people, server.NewRoom("Release").ID)
 		m.chat(1)
-		check(t, m.room.Saved(syncdtest.Context(t)))
+		must(t, m.room.Saved(syncdtest.Context(t)))
 		m.room.Close()
 	}
 	server.Restart() // forgets that the rooms were live
@@ -247,7 +247,7 @@ func TestADeletedRoomDoesNotDisturbTheOthers(t *testing.T) {
 	doomed.chat(1)
 	doomed.awaitReadOnce(graphcore.KindBuiltin)
 	doomed.chat(bulkSize)
-	check(t, server.Client.DeleteRoom(t.Context(), doomed.id))
+	must(t, server.Client.DeleteRoom(t.Context(), doomed.id))
 	kept.chat(2)
 	kept.awaitReadOnce(graphcore.KindBuiltin)
 }

@@ -18,15 +18,20 @@ type allowance struct {
 	heard, full time.Time
 }
 
-// hear takes the x-ratelimit-*-unit headers of a reply. They may not yet count
-// the other calls in flight, which reserve inFlight.
-func (a *allowance) hear(header http.Header, unit string, inFlight int, now time.Time) {
+// hear takes the x-ratelimit-*-unit headers of the reply to a call that was sent
+// at start. They may not yet count the other calls in flight, which reserve inFlight.
+func (a *allowance) hear(header http.Header, unit string, inFlight int, start time.Time) {
 	limit, errLimit := strconv.Atoi(header.Get("x-ratelimit-limit-" + unit))
 	left, errLeft := strconv.Atoi(header.Get("x-ratelimit-remaining-" + unit))
 	reset, errReset := time.ParseDuration(header.Get("x-ratelimit-reset-" + unit))
 	if errLimit != nil || errLeft != nil || errReset != nil || limit <= 0 {
 		return
 	}
+	// Of two calls that overlapped, the one that shows less left was counted last.
+	if !start.After(a.heard) && limit-left < a.refill {
+		return
+	}
+	now := time.Now()
 	*a = allowance{limit: limit, left: left - inFlight, refill: limit - left, heard: now, full: now.Add(min(reset, longestHold))}
 }
 

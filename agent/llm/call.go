@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/sashabaranov/go-openai"
 )
@@ -60,8 +61,9 @@ func (m *Model) call(ctx context.Context, how Call, compose func(ceiling int) *p
 		if err != nil || p == nil {
 			return err
 		}
+		start := time.Now()
 		header, failure := m.send(ctx, how, p, answer)
-		m.queue.end(p.size(), header, failure)
+		m.queue.end(p.size(), start, header, failure)
 		switch {
 		case failure == nil:
 			return nil

@@ -25,11 +25,16 @@ var (
 	interjection      = regexp.MustCompile(`(?i)^(?:no|nope)[,.!]+\s*`)
 )
 
+const conceptLength = 60
+
 // faithful widens a node's quote over a negation or a condition that it cut off,
 // and names the node by its quote where the model's name says something else.
 // The quote must be part of text.
 func faithful(node graphcore.ProposedNode, text string) graphcore.ProposedNode {
 	if node.Type == graphcore.Concept {
+		if !grounded(node.Name, text) {
+			node.Name = graphcore.Shorten(node.Quote, conceptLength)
+		}
 		return node
 	}
 	before, after, _ := strings.Cut(text, node.Quote)
@@ -44,7 +49,7 @@ func faithful(node graphcore.ProposedNode, text string) graphcore.ProposedNode {
 	}
 	node.Quote = strings.TrimSpace(node.Quote + trailingCondition.FindString(after))
 	if !sameQualifiers(node.Name, node.Quote) || !grounded(node.Name, text) {
-		node.Name = clip(strings.TrimRight(interjection.ReplaceAllString(node.Quote, ""), ".;"), graphcore.MaxNodeNameLength)
+		node.Name = graphcore.Shorten(strings.TrimRight(interjection.ReplaceAllString(node.Quote, ""), ".;"), graphcore.MaxNodeNameLength)
 	}
 	return node
 }
@@ -59,7 +64,7 @@ func sameQualifiers(a, b string) bool {
 // grounded reports whether a third of a name's words are the speaker's. One that
 // was translated or made up has fewer.
 func grounded(name, text string) bool {
-	said, named := words(text), words(name)
+	said, named := words(graphcore.NormalizeName(text)), words(graphcore.NormalizeName(name))
 	shared := slices.DeleteFunc(slices.Clone(named), func(word string) bool { return !slices.Contains(said, word) })
 	return len(shared) > 0 && len(shared)*3 >= len(named)
 }

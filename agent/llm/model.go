@@ -20,7 +20,7 @@ import (
 const (
 	DefaultModel       = "openai/gpt-oss-120b"
 	DefaultTimeout     = 7 * time.Second
-	DefaultConcurrency = 32
+	DefaultConcurrency = 256
 )
 
 // MinContext is the fewest tokens that hold the instructions, a short message

@@ -244,11 +244,12 @@ func TestManyRoomsShareALimitWithNoStormAndLittleWaste(t *testing.T) {
 		refused int
 		within  time.Duration
 	}{
-		"free plan":     {llmtest.FreePlan, 1, 16 * time.Minute},
-		"fixed windows": {windows, 2, 22 * time.Minute},
-		"paid plan":     {llmtest.Plan{TokensPerMinute: 250_000}, 0, 10 * time.Second},
-		"daily cap":     {fewRequests, 0, 16 * time.Hour},
-		"daily tokens":  {llmtest.Plan{TokensPerMinute: 8000, TokensPerDay: 30_000}, 20, 24 * time.Hour},
+		"free plan":           {llmtest.FreePlan, 0, 16 * time.Minute},
+		"fixed windows":       {windows, 2, 22 * time.Minute},
+		"paid plan":           {llmtest.Plan{TokensPerMinute: 250_000}, 0, 10 * time.Second},
+		"a minute's requests": {llmtest.Plan{RequestsPerMinute: 10}, 40, 4 * time.Minute},
+		"daily cap":           {fewRequests, 0, 16 * time.Hour},
+		"daily tokens":        {llmtest.Plan{TokensPerMinute: 8000, TokensPerDay: 30_000}, 20, 24 * time.Hour},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			groq := &llmtest.Groq{Plan: c.plan, Latency: 2 * time.Second}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/synapse-rooms/synapse/graphcore"
 )
@@ -69,7 +70,7 @@ func fit(offered Batch, ceiling int) (Batch, *prompt) {
 		return Batch{}, nil
 	}
 	p := &prompt{instructions: readInstructions, schema: readSchema}
-	data := readData{Language: clip(offered.Language, 20)}
+	data := readData{Language: graphcore.Shorten(offered.Language, 20)}
 	room := ceiling - p.size() - envelope
 	thinking := min(thinkingTokens, room/3)
 	room -= thinking
@@ -89,7 +90,7 @@ func fit(offered Batch, ceiling int) (Batch, *prompt) {
 	p.answerTokens = max(thinking+findings+min(room, 0), leastAnswer)
 
 	for _, turn := range slices.Backward(offered.Earlier) {
-		turn.Text = clip(turn.Text, earlierLength)
+		turn.Text = graphcore.Shorten(turn.Text, earlierLength)
 		message := offered.message(turn, 0)
 		if cost(message) > room {
 			break
@@ -120,9 +121,13 @@ func fit(offered Batch, ceiling int) (Batch, *prompt) {
 
 func (b Batch) message(turn graphcore.Turn, n int) dataMessage {
 	message := dataMessage{N: n, Author: turn.AuthorName, Text: turn.Text}
+	// Our clients write nothing longer, but a room can hold it.
+	if utf8.RuneCountInString(turn.Text) > graphcore.MaxMessageLength {
+		message.Text = graphcore.Shorten(turn.Text, graphcore.MaxMessageLength)
+	}
 	for _, turns := range [][]graphcore.Turn{b.Earlier, b.New} {
 		if i := slices.IndexFunc(turns, func(t graphcore.Turn) bool { return t.ID == turn.ReplyTo }); i >= 0 {
-			message.ReplyTo = clip(turns[i].Text, 60)
+			message.ReplyTo = graphcore.Shorten(turns[i].Text, 60)
 		}
 	}
 	return message
@@ -175,14 +180,6 @@ func words(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '\'' && r != '’'
 	})
-}
-
-// clip cuts text to at most limit characters, and shows the cut.
-func clip(text string, limit int) string {
-	if runes := []rune(text); len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
-	}
-	return text
 }
 
 func cost(item any) int { return estimate(encode(item)) + 1 }

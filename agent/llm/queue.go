@@ -13,7 +13,7 @@ const (
 	// plan reserves no more in a minute.
 	firstCeiling = 8000
 	topCeiling   = 32768
-	// blindCalls may be in flight before any reply has shown the limits.
+	// blindCalls may be in flight while the limits are in doubt.
 	blindCalls = 2
 
 	misconfiguredHold = 30 * time.Second
@@ -41,6 +41,7 @@ type queue struct {
 	tokens, requests allowance
 	calls, reserved  int       // in flight
 	heard            bool      // a call has ended since the start, or the last misconfiguration
+	window           int       // the most calls in flight: few after a 429, and one more for each success
 	windowed         bool      // a 429 has shown that steady refill cannot be counted on
 	learned          int       // a ceiling below the last call that was too large; it creeps back up
 	notBefore        time.Time // from a 429 or a misconfiguration
@@ -51,7 +52,7 @@ type queue struct {
 
 func newQueue(concurrency, context int) *queue {
 	return &queue{
-		concurrency: concurrency, context: context,
+		concurrency: concurrency, window: concurrency, context: context,
 		front: make(chan struct{}, 1), backlog: make(chan struct{}, 1),
 		changed: make(chan struct{}), ended: make(chan struct{}, 1),
 	}
@@ -110,7 +111,7 @@ func (q *queue) reserve(need int) (at time.Time, ok bool) {
 		return at, false
 	}
 	unsure := q.tokens.exhausted(need) || q.requests.exhausted(1)
-	if q.calls >= q.concurrency || (!q.heard && q.calls >= blindCalls) || (unsure && q.calls > 0) {
+	if q.calls >= q.window || (!q.heard && q.calls >= blindCalls) || (unsure && q.calls > 0) {
 		return time.Time{}, false
 	}
 	q.calls++
@@ -121,7 +122,7 @@ func (q *queue) reserve(need int) (at time.Time, ok bool) {
 }
 
 // end learns from a call's reply. failure is nil if it succeeded.
-func (q *queue) end(need int, header http.Header, failure *Failure) {
+func (q *queue) end(need int, start time.Time, header http.Header, failure *Failure) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	now := time.Now()
@@ -129,16 +130,19 @@ func (q *queue) end(need int, header http.Header, failure *Failure) {
 	q.calls--
 	q.reserved -= need
 	q.heard = true
-	q.tokens.hear(header, "tokens", q.reserved, now)
-	q.requests.hear(header, "requests", q.calls, now)
+	q.tokens.hear(header, "tokens", q.reserved, start)
+	q.requests.hear(header, "requests", q.calls, start)
 	hold := q.current
 	switch {
 	case failure == nil:
 		hold.Advice = ""
+		q.window = min(q.window+1, q.concurrency)
 		q.learned = min(q.learned+q.learned/100, max(q.context, topCeiling))
 	case failure.Cause == rateLimited:
 		q.notBefore = now.Add(retryAfter(header))
 		q.windowed = q.windowed || countedOnRefill
+		// No header gives the limit on requests a minute.
+		q.window = min(blindCalls, q.concurrency)
 		hold.Advice = ""
 	case failure.Cause == Misconfigured:
 		q.notBefore, q.heard = now.Add(misconfiguredHold), false

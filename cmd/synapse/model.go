@@ -16,7 +16,7 @@ type modelFlags struct {
 	LLMModel       string        `name:"llm-model" group:"Model" placeholder:"NAME" help:"Model to read with (default: GROQ_LLM_MODEL, or openai/gpt-oss-120b)."`
 	LLMTimeout     time.Duration `name:"llm-timeout" group:"Model" default:"7s" help:"Longest wait for one answer. Local models need more."`
 	LLMContext     int           `name:"llm-context" group:"Model" placeholder:"TOKENS" help:"Most tokens for one call, prompt and answer together (default: what the provider's rate limit allows, or 8000)."`
-	LLMConcurrency int           `name:"llm-concurrency" group:"Model" default:"32" help:"Most calls in flight at once, over all rooms."`
+	LLMConcurrency int           `name:"llm-concurrency" group:"Model" default:"256" help:"Most calls in flight at once, over all rooms. Give a local server its number of slots."`
 }
 
 // model is nil if none is configured.
