@@ -80,7 +80,7 @@ type Logs interface {
 	Snapshot(ctx context.Context, doc DocID) ([]byte, error)
 }
 
-// Value is a key's content. Its revision is never zero, and changes on each write.
+// Value is a key's content. Its revision is never zero, and rises with each write.
 type Value struct {
 	Key      string
 	Data     []byte

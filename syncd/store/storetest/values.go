@@ -56,6 +56,9 @@ func swaps(t *testing.T, s *site) {
 	if v, err := s.Get(ctx, "k.a"); err != nil || v.Key != "k.a" || string(v.Data) != "two" || v.Revision != second {
 		t.Fatalf("got %+v, %v", v, err)
 	}
+	if third, err := s.Swap(ctx, "k.a", []byte("three"), second); err != nil || first >= second || second >= third {
+		t.Fatalf("revisions went %d, %d, %d (%v)", first, second, third, err)
+	}
 	Must(t, s.Delete(ctx, "k.a"))
 	Must(t, s.Delete(ctx, "k.unset"))
 	_, err = s.Get(ctx, "k.a")
