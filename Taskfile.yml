@@ -156,3 +156,11 @@ tasks:
     cmds:
       - go test ./agent -run '^$' -bench Memory -benchtime 1x
       - go test ./syncd/feed -run '^$' -bench . -benchtime 0.5s
+
+  bench:cluster:
+    desc: Compare a cluster of three nodes with one server
+    cmd: go run ./syncd/bench -servers synapse,cluster -loads history-10k,peers-50,rooms-200,typing -budget 90s {{.CLI_ARGS}}
+
+  bench:interfaces:
+    desc: Time extract, import, export over HTTP, start-up and backup, small and large
+    cmd: go run ./syncd/bench -interfaces {{.CLI_ARGS}}

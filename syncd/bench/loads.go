@@ -161,7 +161,7 @@ func lateJoin(earlier, joins int, cold bool) func(*trial) {
 			})
 		}
 		if t.ok() {
-			t.phase = "loading what was sent"
+			t.enter("loading what was sent")
 			t.check(t.verify(doc, received))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -24,8 +25,9 @@ import (
 type options struct {
 	settings
 	builder
-	loads, servers string
-	chart, json    string
+	servers     string
+	chart, json string
+	out         io.Writer
 }
 
 func main() {
@@ -33,8 +35,8 @@ func main() {
 	for _, l := range loads {
 		names = append(names, l.name)
 	}
-	o := options{settings: settings{pause: 200 * time.Millisecond}}
-	flag.StringVar(&o.loads, "loads", strings.Join(names, ","), "the loads to run")
+	o := options{settings: settings{pause: 200 * time.Millisecond}, out: os.Stdout}
+	loadNames := flag.String("loads", strings.Join(names, ","), "the loads to run")
 	flag.StringVar(&o.servers, "servers", "synapse,stock,samod,floor", "the servers to run them on; there is also cluster")
 	flag.DurationVar(&o.duration, "duration", 2*time.Second, "how long each load sends messages")
 	flag.DurationVar(&o.budget, "budget", 40*time.Second, "time for one load on one server, set-up included")
@@ -42,14 +44,19 @@ func main() {
 	flag.StringVar(&o.dir, "dir", "", "where servers keep their data, which should be a real disk (default: the user's cache folder)")
 	flag.StringVar(&o.chart, "chart", "", "write an SVG chart to this file")
 	flag.StringVar(&o.json, "json", "", "write the raw figures to this file")
+	interfaces := flag.Bool("interfaces", false, "time extract, import, export, start-up and backup instead")
 	flag.Parse()
 
 	// The generator's collections would otherwise show in every server's p99.
 	debug.SetGCPercent(400)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := o.prepare()
-	if err == nil {
-		err = o.compare(ctx)
+	chosen, err := chooseLoads(strings.Split(*loadNames, ","))
+	switch err = errors.Join(err, o.prepare()); {
+	case err != nil:
+	case *interfaces:
+		err = o.timeInterfaces(ctx, []int{40, 10_000, 100_000}, 10_000)
+	default:
+		err = o.compare(ctx, chosen)
 	}
 	if stop(); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -73,23 +80,20 @@ func (o *options) prepare() error {
 		return err
 	}
 	o.root, o.cache = filepath.Dir(strings.TrimSpace(string(module))), filepath.Join(cache, "synapse-bench")
+	o.bin = filepath.Join(o.root, "bin")
 	if o.dir == "" {
 		o.dir = o.cache
 	}
 	return errors.Join(os.MkdirAll(o.cache, 0o700), os.MkdirAll(filepath.Dir(o.chart), 0o777), prepareMachine())
 }
 
-func (o *options) compare(ctx context.Context) error {
-	chosen, err := chooseLoads(strings.Split(o.loads, ","))
-	if err != nil {
-		return err
-	}
+func (o *options) compare(ctx context.Context, chosen []load) error {
 	var servers []*server
 	var names []string
 	for name := range strings.SplitSeq(o.servers, ",") {
 		s, err := o.build(ctx, name)
 		if errors.Is(err, errNoCargo) {
-			fmt.Printf("%s is left out: %v.\n\n", name, err)
+			fmt.Fprintf(o.out, "%s is left out: %v.\n\n", name, err)
 			continue
 		} else if err != nil {
 			return err
@@ -118,10 +122,10 @@ func (o *options) compare(ctx context.Context) error {
 		}
 	}
 
-	fmt.Printf("%s\n\n", machine())
-	writeTable(os.Stdout, chosen, all)
-	fmt.Println()
-	writeTargets(os.Stdout, chosen, all)
+	fmt.Fprintf(o.out, "%s\n\n", machine())
+	writeTable(o.out, chosen, all)
+	fmt.Fprintln(o.out)
+	writeTargets(o.out, chosen, all)
 	if o.chart != "" {
 		failed = errors.Join(failed, os.WriteFile(o.chart, []byte(chart(chosen, names, all)), 0o666))
 	}

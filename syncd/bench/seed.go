@@ -16,7 +16,7 @@ const setUpAtOnce = 32
 // the server, so that what is measured is not the memory that seeding took, and
 // what is served has come from the disk.
 func (t *trial) seed(count, earlier int, texts bool, rest time.Duration) {
-	t.phase = "seeding"
+	t.enter("seeding")
 	for n := range count {
 		t.documents = append(t.documents, newDocument(wire.NewDocumentID(), t.server.key, n))
 	}
@@ -44,7 +44,7 @@ func (t *trial) seed(count, earlier int, texts bool, rest time.Duration) {
 	t.sleep(rest)
 	t.settle()
 	t.restart()
-	t.phase = "connecting"
+	t.enter("connecting")
 }
 
 // create gives a client that is connected to a new document.

@@ -46,6 +46,8 @@ type running struct {
 // runs reuse.
 type builder struct {
 	root, cache string
+	// bin takes the Go binaries, which differ between checkouts.
+	bin string
 	// synapse is a binary to use in place of a fresh build.
 	synapse string
 }
@@ -69,7 +71,7 @@ func (b *builder) build(ctx context.Context, name string) (*server, error) {
 		}
 		return s, err
 	case floorName:
-		binary := filepath.Join(b.cache, floorName)
+		binary := filepath.Join(b.bin, floorName)
 		s.dialect, s.start = newBareDialect, startWithPortAndFolder(binary)
 		return s, command(ctx, b.root, "go", "build", "-o", binary, "./syncd/bench/floor")
 	case stockName:
@@ -88,9 +90,9 @@ func (b *builder) build(ctx context.Context, name string) (*server, error) {
 
 func (b *builder) synapseBinary(ctx context.Context) (string, error) {
 	if b.synapse != "" {
-		return filepath.Abs(b.synapse)
+		return b.synapse, nil
 	}
-	b.synapse = filepath.Join(b.root, "bin", synapseName)
+	b.synapse = filepath.Join(b.bin, synapseName)
 	return b.synapse, command(ctx, b.root, "go", "build", "-o", b.synapse, "./cmd/synapse")
 }
 

@@ -49,7 +49,7 @@ type trial struct {
 func runTrial(ctx context.Context, s settings, server *server, l load) result {
 	ctx, cancel := context.WithTimeoutCause(ctx, s.budget, fmt.Errorf("over its budget of %s", s.budget))
 	defer cancel()
-	t := &trial{settings: s, server: server, phase: "starting", live: &running{stop: func() {}}}
+	t := &trial{settings: s, server: server, phase: "starting", live: stopped}
 	t.ctx, t.fail = context.WithCancelCause(ctx)
 	t.dialer = countingDialer(&t.bytes)
 	var err error
@@ -61,19 +61,24 @@ func runTrial(ctx context.Context, s settings, server *server, l load) result {
 	if t.restart(); t.ok() {
 		l.run(t)
 	}
-	t.phase = "converging"
+	t.enter("converging")
 	t.converge()
 	if !t.ok() {
 		t.result = result{Failure: fmt.Sprintf("%s: %v", t.phase, context.Cause(t.ctx))}
 	}
 	t.fail(nil)
-	t.disconnectAll()
-	t.live.stop()
+	t.stop()
 	t.result.Load, t.result.Server = l.name, server.name
 	return t.result
 }
 
 func (t *trial) ok() bool { return t.ctx.Err() == nil }
+
+func (t *trial) enter(phase string) {
+	if t.ok() {
+		t.phase = phase
+	}
+}
 
 func (t *trial) check(err error) {
 	if err != nil {
@@ -96,12 +101,17 @@ func (t *trial) watchMemory() {
 	}
 }
 
-// restart stops the server cleanly, and starts it on the same folder.
-func (t *trial) restart() {
+func (t *trial) stop() {
 	t.disconnectAll()
 	t.live.stop()
-	t.live = &running{stop: func() {}, addresses: []string{""}}
-	if !t.ok() {
+	t.live = stopped
+}
+
+var stopped = &running{stop: func() {}, addresses: []string{""}}
+
+// restart stops the server cleanly, and starts it on the same folder.
+func (t *trial) restart() {
+	if t.stop(); !t.ok() {
 		return
 	}
 	live, err := t.server.start(t.ctx, t.folder)
@@ -204,7 +214,7 @@ func (t *trial) measure(work func() (timed []*delivery, units int)) {
 	if t.settle(); !t.ok() {
 		return
 	}
-	t.phase = "under load"
+	t.enter("under load")
 	before, generator, bytes, started := serverUsage(), cpuTime(os.Getpid()), t.bytes.Load(), time.Now()
 	timed, units := work()
 	t.await(timed...)
