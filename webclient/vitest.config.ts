@@ -16,7 +16,15 @@ export default defineConfig({
       { test: { name: "unit", include: ["src/**/*.test.ts"], testTimeout: 60_000 } },
       { test: { ...inChromium, name: "browser", include: ["test/**/*.test.ts"], testTimeout: 300_000 } },
       // These measure and report. Each has a task of its own.
-      { test: { ...inChromium, name: "runs", include: ["test/**/*.run.ts"], testTimeout: 900_000, disableConsoleIntercept: true } },
+      {
+        test: {
+          ...inChromium,
+          name: "runs",
+          include: ["test/**/*.run.ts"],
+          testTimeout: 900_000,
+          disableConsoleIntercept: true,
+        },
+      },
     ],
   },
 });

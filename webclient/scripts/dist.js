@@ -24,7 +24,9 @@ function stamp() {
   for (const path of ["index.html", "vite.config.ts", ...sources.filter((path) => !NOT_SOURCE.test(path.slice(2)))]) {
     hash.update(`${path}\0${readFileSync(path, "latin1").replaceAll("\r\n", "\n")}\0`);
   }
-  for (const [name, { version, dev }] of Object.entries(JSON.parse(readFileSync("package-lock.json", "utf8")).packages)) {
+  for (const [name, { version, dev }] of Object.entries(
+    JSON.parse(readFileSync("package-lock.json", "utf8")).packages,
+  )) {
     if (name && !dev) hash.update(`${name}@${version}\0`);
   }
   return `${hash.digest("hex")}\n`;

@@ -7,4 +7,7 @@ takeSecretsFromAddress();
 // A link to the page that is already open changes only the fragment.
 addEventListener("hashchange", takeSecretsFromAddress);
 
+// The graph measures its labels, and must do it all again if the font comes late.
+document.fonts.load('1em "Inter Variable"').catch(() => undefined);
+
 createRoot(document.getElementById("root")!).render(<App />);

@@ -25,7 +25,9 @@ export function rememberRoom(id: string, change: KnownRoom): void {
 
 /** Removes every trace of a room from this browser. */
 export async function forgetRoom(id: string): Promise<void> {
-  useRooms.setState(({ rooms }) => ({ rooms: Object.fromEntries(Object.entries(rooms).filter(([key]) => key !== id)) }));
+  useRooms.setState(({ rooms }) => ({
+    rooms: Object.fromEntries(Object.entries(rooms).filter(([key]) => key !== id)),
+  }));
   for (const key of local.keys()) if (key.split(".")[2] === id) local.removeItem(key);
   await eraseDocument(id);
 }
@@ -77,6 +79,7 @@ export async function verifyRoom(id: string): Promise<void> {
   const [best] = verdicts
     .filter((verdict) => typeof verdict === "object")
     .sort((a, b) => STRENGTH[b.role] - STRENGTH[a.role]);
-  const ended = verdicts.includes("deleted") || (verdicts.length === 0 && now?.ended === "deleted") ? "deleted" : "revoked";
+  const ended =
+    verdicts.includes("deleted") || (verdicts.length === 0 && now?.ended === "deleted") ? "deleted" : "revoked";
   rememberRoom(id, { ...best, offered: undefined, ended: best ? undefined : ended });
 }

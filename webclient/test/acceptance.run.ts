@@ -33,7 +33,10 @@ test.for([1, 2, 3])("run %i", async (run) => {
   let crashes = 0;
   for (let n = 0; n < Math.max(BROWSERS, speakers.length); n++) {
     const name = speakers[n] ?? `Listener ${n}`;
-    pages.set(name, (await join(room.links.edit, name)).on("crash", () => crashes++).on("pageerror", () => crashes++));
+    pages.set(
+      name,
+      (await join(room.links.edit, name)).on("crash", () => crashes++).on("pageerror", () => crashes++),
+    );
   }
   const screens = [...pages.values()];
   for (const page of screens) await page.getByText(/^Agent \(/).waitFor();
@@ -59,8 +62,12 @@ test.for([1, 2, 3])("run %i", async (run) => {
   mkdirSync(OUTPUT, { recursive: true });
   writeFileSync(`${OUTPUT}/graph-${run}.json`, graph);
   writeFileSync(`${OUTPUT}/record-${run}.md`, await server.record(room));
-  const scores = spawnSync(inject("binary"), ["eval", "--gold", GOLD, "--graph", `${OUTPUT}/graph-${run}.json`], { encoding: "utf8" });
-  const argued = [...exported.nodes, ...exported.edges].filter(({ type }) => type !== "Person" && type !== "PROPOSED_BY");
+  const scores = spawnSync(inject("binary"), ["eval", "--gold", GOLD, "--graph", `${OUTPUT}/graph-${run}.json`], {
+    encoding: "utf8",
+  });
+  const argued = [...exported.nodes, ...exported.edges].filter(
+    ({ type }) => type !== "Person" && type !== "PROPOSED_BY",
+  );
   const growing = new Set(argued.flatMap(({ sources }) => sources[0]?.turn ?? []));
   const identical = graphs.every((each) => each === graph);
   crashes += server.crashes + (server.log.match(/agent stopped/g)?.length ?? 0);
@@ -76,6 +83,10 @@ test.for([1, 2, 3])("run %i", async (run) => {
     ].join("\n"),
   );
   if (run === 3) console.log(await server.record(room));
-  expect({ crashes, identical, messages: exported.messages.length }).toEqual({ crashes: 0, identical: true, messages: turns.length });
+  expect({ crashes, identical, messages: exported.messages.length }).toEqual({
+    crashes: 0,
+    identical: true,
+    messages: turns.length,
+  });
   expect(scores.stdout).not.toBe("");
 });

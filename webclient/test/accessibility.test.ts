@@ -12,7 +12,10 @@ test.for([
 ] as const)("axe finds nothing wrong on $screen", async ({ language, options }) => {
   const words = WORDS[language];
   const server = await startServer();
-  const room = await server.importRoom("talk.txt", "Ana: Should we use Postgres?\nBen: We should use Postgres. See https://example.org");
+  const room = await server.importRoom(
+    "talk.txt",
+    "Ana: Should we use Postgres?\nBen: We should use Postgres. See https://example.org",
+  );
   const page = await newTab(options);
   const check = async (): Promise<void> => {
     expect(await violations(page)).toEqual([]);
@@ -27,7 +30,11 @@ test.for([
   await page.getByRole("tabpanel").getByText("Postgres").first().waitFor();
   await message(page, "Should we").click();
   await check();
-  for (const [name, role] of [[words.invite, "dialog"], [words.people, "dialog"], [words.menu, "menuitem"]] as const) {
+  for (const [name, role] of [
+    [words.invite, "dialog"],
+    [words.people, "dialog"],
+    [words.menu, "menuitem"],
+  ] as const) {
     await page.getByRole("button", { name }).click();
     await page.getByRole(role).first().waitFor();
     await check();

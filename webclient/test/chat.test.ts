@@ -52,7 +52,10 @@ test("fast typing loses and doubles nothing, and a message over the limit stays 
 
 test("the chat stays put while one reads back, and search finds what is out of view", async () => {
   const server = await startServer("--no-agent");
-  const lines = Array.from({ length: 400 }, (_, n) => `${n % 2 ? "Ana" : "Ben"}: Point ${n}${n % 150 ? "" : " on the Decisión"}.`);
+  const lines = Array.from(
+    { length: 1200 },
+    (_, n) => `${n % 2 ? "Ana" : "Ben"}: Point ${n}${n % 450 ? "" : " on the Decisión"}.`,
+  );
   const room = await server.importRoom("long.txt", lines.join("\n"));
   const line = await openLine(server);
   const writer = await join(line.to(room.links.edit), "Caro");
@@ -61,16 +64,16 @@ test("the chat stays put while one reads back, and search finds what is out of v
     const [row, log] = [await message(reader, text).boundingBox(), await reader.getByRole("log").boundingBox()];
     return !!row && !!log && row.y >= log.y && row.y + row.height <= log.y + log.height + 1;
   };
-  await expect.poll(() => inView("Point 399.")).toBe(true);
+  await expect.poll(() => inView("Point 1199.")).toBe(true);
 
   await reader.getByRole("searchbox", { name: "Search the chat" }).fill("decision");
   await reader.getByText("3 of 3").waitFor();
   await reader.keyboard.press("Enter");
-  await expect.poll(() => inView("Point 150 ")).toBe(true);
-  expect(await message(reader, "Point 150 ").locator("mark").textContent()).toBe("Decisión");
+  await expect.poll(() => inView("Point 450 ")).toBe(true);
+  expect(await message(reader, "Point 450 ").locator("mark").textContent()).toBe("Decisión");
   await say(writer, "Something new");
   await reader.getByRole("button", { name: "1 new" }).waitFor();
-  expect(await inView("Point 150 ")).toBe(true);
+  expect(await inView("Point 450 ")).toBe(true);
   await reader.getByRole("button", { name: "1 new" }).click();
   await expect.poll(() => inView("Something new")).toBe(true);
 
@@ -85,6 +88,13 @@ test("the chat stays put while one reads back, and search finds what is out of v
   line.mend();
   await reader.getByRole("button", { name: "1 new" }).waitFor();
   await expect.poll(top).toBeCloseTo(before, -1);
+
+  // A room this long opens from a copy of its entries, which is now behind.
+  await reader.reload();
+  await reader.getByRole("searchbox", { name: "Search the chat" }).fill("Meanwhile");
+  await reader.getByText("3 of 3").waitFor();
+  await reader.getByRole("searchbox", { name: "Search the chat" }).fill("Point");
+  await reader.getByText("1200 of 1200").waitFor();
 });
 
 test("the chat's width can be changed with the keyboard, and lasts", async () => {
@@ -107,9 +117,12 @@ test("a cursor is sent once, reaches each tab once, and shows to a late joiner",
     const page = await newTab();
     const note = (list: string[]) => (frame: { payload: string | Buffer }) => {
       const { senderId, count, data } = cbor.decode<Record<string, unknown>>(frame.payload as Buffer);
-      if (count && Buffer.from(data as Uint8Array).includes("cursor")) list.push(JSON.stringify([name, senderId, count]));
+      if (count && Buffer.from(data as Uint8Array).includes("cursor"))
+        list.push(JSON.stringify([name, senderId, count]));
     };
-    page.on("websocket", (socket) => socket.on("framesent", note(frames.sent)).on("framereceived", note(frames.received)));
+    page.on("websocket", (socket) =>
+      socket.on("framesent", note(frames.sent)).on("framereceived", note(frames.received)),
+    );
     pages.push(await enter(page, room.links.edit, `${name} Pointing`));
   }
   const graph = { name: "Graph" };

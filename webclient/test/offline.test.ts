@@ -3,7 +3,23 @@ import * as Automerge from "@automerge/automerge";
 import { cbor } from "@automerge/automerge-repo/slim";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
-import { chat, composer, connection, enter, installed, join, LAN_HOST, message, newTab, openLine, openTab, reached, say, type Server, startServer } from "./harness";
+import {
+  chat,
+  composer,
+  connection,
+  enter,
+  installed,
+  join,
+  LAN_HOST,
+  message,
+  newTab,
+  openLine,
+  openTab,
+  reached,
+  say,
+  type Server,
+  startServer,
+} from "./harness";
 
 async function savedDocument(server: Server, room: { id: string }): Promise<Automerge.Doc<{ messages: unknown[] }>> {
   const response = await server.call("GET", `rooms/${room.id}/export?format=automerge`);
@@ -59,7 +75,9 @@ test("two offline tabs show each other's messages, which outlive both tabs", asy
   line.mend();
   const third = await first.context().newPage();
   await third.goto(line.to(`${server.url}/r/${room.id}`));
-  await expect.poll(() => server.texts(room)).toEqual(["From the first tab", "From the second tab", "Just before closing"]);
+  await expect
+    .poll(() => server.texts(room))
+    .toEqual(["From the first tab", "From the second tab", "Just before closing"]);
   await reached(third, "Just before closing", "saved");
 });
 
@@ -71,7 +89,10 @@ test("an update waits to be asked, and keeps the draft", async () => {
   await composer(page).fill("Half a thought");
   // To a browser, a worker at another address is a new version.
   await page.evaluate(() => void navigator.serviceWorker.register("/sw.js?next"));
-  await Promise.all([page.waitForEvent("load"), page.getByRole("alert").getByRole("button", { name: "Reload" }).click()]);
+  await Promise.all([
+    page.waitForEvent("load"),
+    page.getByRole("alert").getByRole("button", { name: "Reload" }).click(),
+  ]);
   expect(await composer(page).inputValue()).toBe("Half a thought");
 });
 

@@ -17,7 +17,10 @@ const TURNS = [
 test("the README's screenshot: a debate, as the built-in extractor reads it", async () => {
   const server = await startServer();
   const room = await server.createRoom("Postgres or DynamoDB for orders?");
-  const screen = await join(room.links.owner, "Ingrid", { viewport: { width: 1360, height: 780 }, deviceScaleFactor: 1.5 });
+  const screen = await join(room.links.owner, "Ingrid", {
+    viewport: { width: 1360, height: 780 },
+    deviceScaleFactor: 1.5,
+  });
   const pages = new Map<string, Page>([["Ingrid", screen]]);
   for (const [name, text] of TURNS) {
     if (!pages.has(name)) pages.set(name, await join(room.links.edit, name));
@@ -27,7 +30,10 @@ test("the README's screenshot: a debate, as the built-in extractor reads it", as
   await screen.getByRole("button", { name: "Fit to screen" }).click();
   await screen.mouse.move(700, 20);
   await screen.getByText("Cards rearranged").waitFor({ state: "hidden" });
-  await pages.get("Chen")!.locator('[data-item][data-type="Decision"]').hover({ position: { x: 120, y: 40 } });
+  await pages
+    .get("Chen")!
+    .locator('[data-item][data-type="Decision"]')
+    .hover({ position: { x: 120, y: 40 } });
   await composer(pages.get("Wale")!).fill("I can");
   await screen.getByText("Wale is typing").waitFor();
   await screen.screenshot({ path: "../docs/screenshot.png" });

@@ -51,13 +51,22 @@ function report(what: string, values: number[], target: number): void {
 async function timeChat(size: string, sender: Page, other: Page): Promise<void> {
   const timings = [];
   for (let n = 0; n < SENT; n++) timings.push(await timeMessage(sender, [other], turn(MESSAGES + n).text));
-  report(`${size}: Enter to the message shown`, timings.map(({ shown }) => shown), 50);
-  report(`${size}: Enter to its reading on another screen`, timings.flatMap(({ read }) => read), 150);
+  report(
+    `${size}: Enter to the message shown`,
+    timings.map(({ shown }) => shown),
+    50,
+  );
+  report(
+    `${size}: Enter to its reading on another screen`,
+    timings.flatMap(({ read }) => read),
+    150,
+  );
 }
 
 /** Waits for the agent to read the room, and then for the server to go quiet, snapshot and all. */
 async function settle(server: Server, room: { id: string }): Promise<number> {
-  const unread = async (): Promise<boolean> => (await server.exported(room)).messages.some(({ state }) => state === "unread");
+  const unread = async (): Promise<boolean> =>
+    (await server.exported(room)).messages.some(({ state }) => state === "unread");
   await expect.poll(unread, { interval: 2000, timeout: 300_000 }).toBe(false);
   const { nodes } = await server.exported(room);
   await new Promise((resolve) => setTimeout(resolve, 4000));

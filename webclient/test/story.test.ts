@@ -1,7 +1,19 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
-import { chat, connection, enter, installed, join, newTab, openLine, openTab, reached, say, startServer } from "./harness";
+import {
+  chat,
+  connection,
+  enter,
+  installed,
+  join,
+  newTab,
+  openLine,
+  openTab,
+  reached,
+  say,
+  startServer,
+} from "./harness";
 
 async function outline(page: Page): Promise<string[]> {
   await openTab(page, "Outline");
@@ -76,6 +88,8 @@ test("three people argue, one from offline, a fourth comes late, and the record 
   }
   await expect.poll(async () => (await downloaded()) === (await server.record(room))).toBe(true);
   const record = await downloaded();
-  expect(record).toMatch(/## Decisions[^]*March[^]*## [^\n]*Disput[^]*expensive[^]*## Open[^]*on call[^]*## Main ideas/i);
+  expect(record).toMatch(
+    /## Decisions[^]*March[^]*## [^\n]*Disput[^]*expensive[^]*## Open[^]*on call[^]*## Main ideas/i,
+  );
   expect(server.crashes).toBe(0);
 });

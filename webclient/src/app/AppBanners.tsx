@@ -1,6 +1,7 @@
 import { DatabaseZap, Sparkles } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { useRegisterSW } from "virtual:pwa-register/react";
+import { create } from "zustand";
 import { useStrings } from "../i18n";
 import { useStorageFailed } from "../remembered";
 import { Banner, Button } from "../ui";
@@ -8,29 +9,43 @@ import { strings } from "./strings";
 
 const UPDATE_CHECK_MS = 15 * 60_000;
 
+const useSettled = create<boolean>(() => false);
+
+/** Says that a page is showing. The service worker installs only then, so as not to slow a first visit. */
+export function useSettle(): void {
+  useEffect(() => useSettled.setState(true), []);
+}
+
 /** What concerns every page: a waiting update, and storage that does not work. */
 export function AppBanners(): ReactNode {
   const t = useStrings(strings);
+  const settled = useSettled();
   const storageFailed = useStorageFailed();
-  const [storageSeen, setStorageSeen] = useState(false);
+  const [seen, setSeen] = useState(false);
+  return (
+    <>
+      {(settled || navigator.serviceWorker?.controller) && <Update />}
+      {storageFailed && !seen && (
+        <Banner tone="warn" icon={DatabaseZap} text={t.storage} onDismiss={() => setSeen(true)} />
+      )}
+    </>
+  );
+}
+
+function Update(): ReactNode {
+  const t = useStrings(strings);
   const { needRefresh, updateServiceWorker } = useRegisterSW({
     onRegisteredSW: (_, registration) => {
       setInterval(() => void registration?.update().catch(() => undefined), UPDATE_CHECK_MS);
     },
   });
-  const [updateWaiting, setUpdateWaiting] = needRefresh;
+  const [waiting, setWaiting] = needRefresh;
+  if (!waiting) return null;
   return (
-    <>
-      {updateWaiting && (
-        <Banner tone="accent" icon={Sparkles} text={t.update} onDismiss={() => setUpdateWaiting(false)}>
-          <Button size="sm" onClick={() => void updateServiceWorker()}>
-            {t.reload}
-          </Button>
-        </Banner>
-      )}
-      {storageFailed && !storageSeen && (
-        <Banner tone="warn" icon={DatabaseZap} text={t.storage} onDismiss={() => setStorageSeen(true)} />
-      )}
-    </>
+    <Banner tone="accent" icon={Sparkles} text={t.update} onDismiss={() => setWaiting(false)}>
+      <Button size="sm" onClick={() => void updateServiceWorker()}>
+        {t.reload}
+      </Button>
+    </Banner>
   );
 }

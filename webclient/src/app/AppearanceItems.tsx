@@ -14,13 +14,23 @@ export function AppearanceItems(): ReactNode {
   return (
     <>
       {(Object.keys(THEME_ICONS) as Theme[]).map((theme) => (
-        <MenuItem key={theme} icon={THEME_ICONS[theme]} current={theme === chosen.theme} onSelect={() => usePreferences.setState({ theme })}>
+        <MenuItem
+          key={theme}
+          icon={THEME_ICONS[theme]}
+          current={theme === chosen.theme}
+          onSelect={() => usePreferences.setState({ theme })}
+        >
           {t.themes[theme]}
         </MenuItem>
       ))}
       <MenuSeparator />
       {(Object.keys(LANGUAGE_NAMES) as Language[]).map((language) => (
-        <MenuItem key={language} icon={Languages} current={language === chosen.language} onSelect={() => usePreferences.setState({ language })}>
+        <MenuItem
+          key={language}
+          icon={Languages}
+          current={language === chosen.language}
+          onSelect={() => usePreferences.setState({ language })}
+        >
           <span lang={language}>{LANGUAGE_NAMES[language]}</span>
         </MenuItem>
       ))}

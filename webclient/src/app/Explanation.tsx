@@ -8,7 +8,9 @@ import { strings } from "./strings";
 export function CardPage({ children }: { children: ReactNode }): ReactNode {
   return (
     <main className="dotted grid min-h-0 grow place-items-center overflow-auto p-4">
-      <div className="flex w-full max-w-sm flex-col gap-5 rounded-2xl border bg-surface p-7 shadow-float">{children}</div>
+      <div className="flex w-full max-w-sm flex-col gap-5 rounded-2xl border bg-surface p-7 shadow-float">
+        {children}
+      </div>
     </main>
   );
 }

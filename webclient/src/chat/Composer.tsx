@@ -77,7 +77,13 @@ export function Composer({ box, draft, onSend }: ComposerProps): ReactNode {
         <div className="flex items-center gap-2 border-b py-1 pr-1.5 pl-3 text-xs">
           <span className="shrink-0 text-muted">{t.replyingTo}</span>
           <Quote message={replyTo} />
-          <IconButton icon={X} size="sm" label={t.cancelReply} className="ml-auto" onClick={() => draft.setState({ replyTo: undefined })} />
+          <IconButton
+            icon={X}
+            size="sm"
+            label={t.cancelReply}
+            className="ml-auto"
+            onClick={() => draft.setState({ replyTo: undefined })}
+          />
         </div>
       )}
       <div className="flex items-end gap-1 pr-1.5">

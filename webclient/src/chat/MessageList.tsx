@@ -1,5 +1,14 @@
 import { ArrowDown } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, type Ref, useCallback, useImperativeHandle, useLayoutEffect, useRef, useState } from "react";
+import {
+  type KeyboardEvent,
+  type ReactNode,
+  type Ref,
+  useCallback,
+  useImperativeHandle,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
 import { Virtualizer, type VirtualizerHandle } from "virtua";
 import { useStrings } from "../i18n";
 import { useRoom, useSelection, useView } from "../room/useRoom";
@@ -76,7 +85,8 @@ export function MessageList({ ref, query, onReply }: MessageListProps): ReactNod
   // Rows are measured after they are drawn, and the composer grows: both move the end.
   useLayoutEffect(() => {
     const observer = new ResizeObserver(toEnd);
-    for (const element of [scroller.current, scroller.current?.firstElementChild]) if (element) observer.observe(element);
+    for (const element of [scroller.current, scroller.current?.firstElementChild])
+      if (element) observer.observe(element);
     return () => observer.disconnect();
   }, [toEnd]);
 
@@ -148,7 +158,13 @@ export function MessageList({ ref, query, onReply }: MessageListProps): ReactNod
         </Virtualizer>
       </div>
       {leftAt !== undefined && (
-        <Button size="sm" variant={unseen > 0 ? "primary" : "secondary"} icon={ArrowDown} onClick={follow} className="absolute bottom-2 left-1/2 -translate-x-1/2 rounded-full! shadow-float">
+        <Button
+          size="sm"
+          variant={unseen > 0 ? "primary" : "secondary"}
+          icon={ArrowDown}
+          onClick={follow}
+          className="absolute bottom-2 left-1/2 -translate-x-1/2 rounded-full! shadow-float"
+        >
           {unseen > 0 ? t.unseen(unseen) : t.latest}
         </Button>
       )}

@@ -42,11 +42,13 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps): Reac
   const date = sentDate(message);
   const locale = navigator.language.startsWith(language) ? undefined : language;
   const newDay = date && date.toDateString() !== sentDate(previous)?.toDateString();
-  const startsRun = newDay || !!replyTo || previous?.author !== author || message.sentAt - previous.sentAt > SAME_RUN_MS;
+  const startsRun =
+    newDay || !!replyTo || previous?.author !== author || message.sentAt - previous.sentAt > SAME_RUN_MS;
 
   // The arrow keys move the selection, and a screen reader follows the focus.
   useEffect(() => {
-    if (selected && document.activeElement === row.current?.closest("[role=log]")) row.current?.focus({ preventScroll: true });
+    if (selected && document.activeElement === row.current?.closest("[role=log]"))
+      row.current?.focus({ preventScroll: true });
   }, [selected]);
 
   return (
@@ -63,9 +65,13 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps): Reac
         onPointerEnter={({ pointerType }) => setHovered(pointerType === "mouse")}
         onPointerLeave={() => setHovered(false)}
         onClick={({ target }) => {
-          if (!(target as Element).closest("a, button") && getSelection()?.type !== "Range") select(selected ? {} : { message: id });
+          if (!(target as Element).closest("a, button") && getSelection()?.type !== "Range")
+            select(selected ? {} : { message: id });
         }}
-        className={clsx("relative flex gap-2.5 py-1 pr-3 pl-4 outline-none", selected ? "bg-accent-soft" : revealed ? "bg-warn-soft" : "hover:bg-canvas")}
+        className={clsx(
+          "relative flex gap-2.5 py-1 pr-3 pl-4 outline-none",
+          selected ? "bg-accent-soft" : revealed ? "bg-warn-soft" : "hover:bg-canvas",
+        )}
       >
         <div className="w-8 shrink-0 pt-0.5">{startsRun && <Avatar member={author} name={name} />}</div>
         <div className="min-w-0 grow">
@@ -73,10 +79,19 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps): Reac
             <bdi className="truncate font-semibold" style={{ color: memberColor(author) }}>
               {name}
             </bdi>
-            {date && <time dateTime={date.toISOString()} className="shrink-0 text-xs text-muted">{date.toLocaleTimeString(locale, { timeStyle: "short" })}</time>}
+            {date && (
+              <time dateTime={date.toISOString()} className="shrink-0 text-xs text-muted">
+                {date.toLocaleTimeString(locale, { timeStyle: "short" })}
+              </time>
+            )}
           </p>
           {replyTo && (
-            <button type="button" tabIndex={selected ? 0 : -1} onClick={() => onReveal(replyTo)} className="flex h-6 max-w-full items-center gap-1 text-xs hover:underline">
+            <button
+              type="button"
+              tabIndex={selected ? 0 : -1}
+              onClick={() => onReveal(replyTo)}
+              className="flex h-6 max-w-full items-center gap-1 text-xs hover:underline"
+            >
               <CornerUpLeft aria-hidden size={12} className="shrink-0 text-muted" />
               <Quote message={replyTo} />
             </button>
@@ -96,12 +111,29 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps): Reac
 function Text({ text, query }: { text: string; query: string }): ReactNode {
   const runs = useMemo(() => splitLinks(text), [text]);
   const marked = (run: string): ReactNode =>
-    splitMatches(run, query).map((piece, index) => (index % 2 ? <mark key={index} className="rounded-xs bg-amber-300 text-black">{piece}</mark> : piece));
+    splitMatches(run, query).map((piece, index) =>
+      index % 2 ? (
+        <mark key={index} className="rounded-xs bg-amber-300 text-black">
+          {piece}
+        </mark>
+      ) : (
+        piece
+      ),
+    );
   return (
-    <p dir="auto" className="min-w-0 grow overflow-hidden leading-normal wrap-anywhere whitespace-pre-wrap max-sm:text-[15px]">
+    <p
+      dir="auto"
+      className="min-w-0 grow overflow-hidden leading-normal wrap-anywhere whitespace-pre-wrap max-sm:text-[15px]"
+    >
       {runs.map((run, index) =>
         run.href ? (
-          <a key={index} href={run.href} target="_blank" rel="noopener noreferrer" className="text-accent underline underline-offset-2">
+          <a
+            key={index}
+            href={run.href}
+            target="_blank"
+            rel="noopener noreferrer"
+            className="text-accent underline underline-offset-2"
+          >
             {marked(run.text)}
           </a>
         ) : (
@@ -128,7 +160,13 @@ function Status({ message }: { message: Message }): ReactNode {
   const state = unsent ? (isHeld(unsent) ? "held" : "unsent") : message.state;
   const [Icon, color] = STATES[state];
   return (
-    <span role="img" data-state={state} aria-label={t.states[state]} title={t.states[state]} className={clsx("mb-0.5 shrink-0", color)}>
+    <span
+      role="img"
+      data-state={state}
+      aria-label={t.states[state]}
+      title={t.states[state]}
+      className={clsx("mb-0.5 shrink-0", color)}
+    >
       <Icon aria-hidden size={14} />
     </span>
   );

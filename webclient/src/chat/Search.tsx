@@ -24,7 +24,9 @@ export function Search({ query, onQuery, onFound }: SearchProps): ReactNode {
     const wanted = fold(text.trim());
     if (!wanted) return;
     const { messages, members } = view.getSnapshot();
-    const authors = new Set([...members.values()].filter(({ name }) => fold(name).includes(wanted)).map(({ id }) => id));
+    const authors = new Set(
+      [...members.values()].filter(({ name }) => fold(name).includes(wanted)).map(({ id }) => id),
+    );
     const found = messages.filter((message) => authors.has(message.author) || fold(message.text).includes(wanted));
     const at = found.length > 0 ? (to + found.length) % found.length : 0;
     setResult({ at, count: found.length });
@@ -32,7 +34,10 @@ export function Search({ query, onQuery, onFound }: SearchProps): ReactNode {
   }
 
   return (
-    <div role="search" className="flex h-10 shrink-0 items-center gap-1 border-b pr-2 pl-4 has-[input:focus]:border-accent md:h-11">
+    <div
+      role="search"
+      className="flex h-10 shrink-0 items-center gap-1 border-b pr-2 pl-4 has-[input:focus]:border-accent md:h-11"
+    >
       <SearchIcon aria-hidden size={15} className="shrink-0 text-muted" />
       <input
         type="search"

@@ -12,6 +12,8 @@ export interface Draft {
 export function useDraft(room: string): StoreApi<Draft> {
   return useMemo(() => {
     const storage = jsonStorage<Draft>();
-    return createStore<Draft>()(persist((): Draft => ({ text: "" }), { name: `synapse.draft.${room}`, version: 1, storage }));
+    return createStore<Draft>()(
+      persist((): Draft => ({ text: "" }), { name: `synapse.draft.${room}`, version: 1, storage }),
+    );
   }, [room]);
 }

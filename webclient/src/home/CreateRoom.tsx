@@ -15,7 +15,10 @@ export function CreateRoom(): ReactNode {
 
   function create(form: FormData): Promise<void> {
     const title = fieldText(form, "title");
-    return enterNewRoom(form, async (key) => ({ title, ...(await api.createRoom(key, title, fieldText(form, "language"))) }));
+    return enterNewRoom(form, async (key) => ({
+      title,
+      ...(await api.createRoom(key, title, fieldText(form, "language"))),
+    }));
   }
 
   return (
@@ -29,20 +32,29 @@ export function CreateRoom(): ReactNode {
     >
       <h2 className="text-base font-semibold">{t.newRoom}</h2>
       <Field label={t.title}>
-        <input name="title" required pattern=".*\S.*" maxLength={LIMITS.title} placeholder={t.titleExample} autoComplete="off" />
+        <input
+          name="title"
+          required
+          pattern=".*\S.*"
+          maxLength={LIMITS.title}
+          placeholder={t.titleExample}
+          autoComplete="off"
+        />
       </Field>
       <KeyField />
       {failure}
       <div className="flex items-end justify-between gap-3">
-        <div className="w-36"><Field label={t.language}>
-          <select key={language} name="language" defaultValue={language}>
-            {Object.entries(LANGUAGE_NAMES).map(([code, name]) => (
-              <option key={code} value={code} lang={code}>
-                {name}
-              </option>
-            ))}
-          </select>
-        </Field></div>
+        <div className="w-36">
+          <Field label={t.language}>
+            <select key={language} name="language" defaultValue={language}>
+              {Object.entries(LANGUAGE_NAMES).map(([code, name]) => (
+                <option key={code} value={code} lang={code}>
+                  {name}
+                </option>
+              ))}
+            </select>
+          </Field>
+        </div>
         <Button type="submit" variant="primary" size="lg" icon={Plus} disabled={busy}>
           {t.create}
         </Button>

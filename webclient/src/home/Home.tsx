@@ -1,6 +1,7 @@
 import { clsx } from "clsx";
 import { FileUp, KeyRound, Settings2 } from "lucide-react";
 import { type DragEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { useSettle } from "../app/AppBanners";
 import { AppearanceItems } from "../app/AppearanceItems";
 import { useStrings } from "../i18n";
 import { usePreferences } from "../preferences";
@@ -15,6 +16,7 @@ export function Home(): ReactNode {
   const t = useStrings(strings);
   const hasKey = usePreferences((preferences) => preferences.key !== "");
   const hasRooms = useRooms(({ rooms }) => Object.values(rooms).some((room) => room?.token));
+  useSettle();
   const picker = useRef<HTMLInputElement>(null);
   const [file, setFile] = useState<File>();
   const [dragging, setDragging] = useState(false);

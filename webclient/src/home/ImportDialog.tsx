@@ -29,7 +29,13 @@ export function ImportDialog({ file, onClose }: { file: File; onClose: () => voi
   useEffect(() => void start(), []);
 
   return (
-    <FormDialog title={t.importing(file.name)} action={t.importAction} disabled={busy} onSubmit={submit} onClose={onClose}>
+    <FormDialog
+      title={t.importing(file.name)}
+      action={t.importAction}
+      disabled={busy}
+      onSubmit={submit}
+      onClose={onClose}
+    >
       <KeyField />
       {questions.map(({ option, choices }) => (
         <Field key={option} label={t[option]}>

@@ -72,7 +72,9 @@ function RoomRow({ room }: { room: Row }): ReactNode {
       <Link href={`/r/${room.id}`} className="flex items-center gap-3 rounded-xl px-3 py-2.5 hover:bg-sunken">
         <span className="min-w-0 grow">
           <bdi className="block truncate font-medium">{room.title || untitled}</bdi>
-          <span className="text-xs text-muted">{[room.role && t.roles[room.role], visited].filter(Boolean).join(" · ")}</span>
+          <span className="text-xs text-muted">
+            {[room.role && t.roles[room.role], visited].filter(Boolean).join(" · ")}
+          </span>
         </span>
         {unsent > 0 && <Badge tone="warn">{t.unsent(unsent)}</Badge>}
         {room.ended && <Badge tone="danger">{t.ended[room.ended]}</Badge>}

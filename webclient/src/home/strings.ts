@@ -51,7 +51,8 @@ export const strings = defineStrings(
     forgetKey: "Olvidar la clave del servidor",
     create: "Crear sala",
     importTitle: "¿El debate fue en otro sitio?",
-    importHint: "Suelta aquí una transcripción: Zoom, Teams, Slack, WhatsApp, IRC, «Nombre: texto» o una sala .automerge.",
+    importHint:
+      "Suelta aquí una transcripción: Zoom, Teams, Slack, WhatsApp, IRC, «Nombre: texto» o una sala .automerge.",
     chooseFile: "Elegir un archivo",
     drop: "Suelta el archivo para convertirlo en una sala",
     importing: (file) => `Importar ${file}`,

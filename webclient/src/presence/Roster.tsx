@@ -24,14 +24,21 @@ export function Roster(): ReactNode {
   const here = [{ member: me, name }, ...useStore(useSession().presence.people)];
   const faces = here.slice(0, usePhone() ? 2 : 5);
   const button = (
-    <button type="button" aria-label={t.rosterButton(here.length)} className="flex h-9 items-center rounded-lg pr-1.5 pl-3 hover:bg-sunken">
+    <button
+      type="button"
+      aria-label={t.rosterButton(here.length)}
+      className="flex h-9 items-center rounded-lg pr-1.5 pl-3 hover:bg-sunken"
+    >
       {faces.map((person) => (
         <span key={person.member} className="-ml-1 flex rounded-full ring-2 ring-surface">
           <Avatar {...person} size={26} />
         </span>
       ))}
       {here.length > faces.length && (
-        <span data-more={`+${here.length - faces.length}`} className="ml-1 text-xs font-medium text-muted before:content-[attr(data-more)]" />
+        <span
+          data-more={`+${here.length - faces.length}`}
+          className="ml-1 text-xs font-medium text-muted before:content-[attr(data-more)]"
+        />
       )}
     </button>
   );

@@ -8,7 +8,13 @@ import { useSession } from "../room/useSession";
 import { strings } from "./strings";
 import { useAgent } from "./useAgent";
 
-const AGENT_COLORS = { idle: "", thinking: "text-accent", skipped: "text-warn", waiting: "text-warn", misconfigured: "text-danger" };
+const AGENT_COLORS = {
+  idle: "",
+  thinking: "text-accent",
+  skipped: "text-warn",
+  waiting: "text-warn",
+  misconfigured: "text-danger",
+};
 
 /** The link, the graph's version and the agent, which are always in view. */
 export function StatusLine(): ReactNode {
@@ -30,7 +36,10 @@ export function StatusLine(): ReactNode {
         {unsent > 0 && ` · ${t.unsent(unsent)}`}
       </span>
       <span className="tabular-nums">{t.version(version)}</span>
-      <span title={agent.detail || agent.privacy} className={clsx("flex items-center gap-1", agent.state && AGENT_COLORS[agent.state])}>
+      <span
+        title={agent.detail || agent.privacy}
+        className={clsx("flex items-center gap-1", agent.state && AGENT_COLORS[agent.state])}
+      >
         <Sparkles aria-hidden size={12} className={clsx("shrink-0", agent.state === "thinking" && "animate-pulse")} />
         {agent.status}
       </span>

@@ -8,5 +8,7 @@ import { strings } from "./strings";
 export function Typing(): ReactNode {
   const t = useStrings(strings);
   const names = useStore(useSession().presence.people).flatMap(({ name, typing }) => (typing ? name : []));
-  return <p className="h-5 shrink-0 truncate px-4 text-xs leading-5 text-muted">{names.length > 0 && t.typing(names)}</p>;
+  return (
+    <p className="h-5 shrink-0 truncate px-4 text-xs leading-5 text-muted">{names.length > 0 && t.typing(names)}</p>
+  );
 }

@@ -27,7 +27,9 @@ export const strings = defineStrings(
     more: (count: number) => `and ${count} more`,
     you: "you",
     typing: (names: string[]) =>
-      names.length > 2 ? "Several people are typing…" : `${names.join(" and ")} ${names.length > 1 ? "are" : "is"} typing…`,
+      names.length > 2
+        ? "Several people are typing…"
+        : `${names.join(" and ")} ${names.length > 1 ? "are" : "is"} typing…`,
   },
   {
     connection: { connecting: "Conectando…", online: "En línea", offline: "Sin conexión" },
@@ -55,6 +57,8 @@ export const strings = defineStrings(
     more: (count) => `y ${count} más`,
     you: "tú",
     typing: (names) =>
-      names.length > 2 ? "Varias personas están escribiendo…" : `${names.join(" y ")} ${names.length > 1 ? "están" : "está"} escribiendo…`,
+      names.length > 2
+        ? "Varias personas están escribiendo…"
+        : `${names.join(" y ")} ${names.length > 1 ? "están" : "está"} escribiendo…`,
   },
 );

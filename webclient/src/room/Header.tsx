@@ -36,7 +36,14 @@ export function Header({ known }: { known: KnownRoom }): ReactNode {
       </div>
       <div className="flex items-center md:row-span-2 md:gap-2">
         <Roster />
-        {token && (phone ? <IconButton {...invite} label={t.invite} /> : <Button {...invite} variant="primary">{t.invite}</Button>)}
+        {token &&
+          (phone ? (
+            <IconButton {...invite} label={t.invite} />
+          ) : (
+            <Button {...invite} variant="primary">
+              {t.invite}
+            </Button>
+          ))}
         <RoomMenu token={token} />
       </div>
       <div className="col-span-3 max-md:pt-1 md:col-span-1">

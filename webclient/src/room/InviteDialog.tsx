@@ -56,7 +56,13 @@ export function InviteDialog({ token, onClose }: { token: string; onClose: () =>
       )}
       {failure}
       {renewing && (
-        <FormDialog title={t.renewLink(t.links[renewing])} action={t.renew} danger onClose={() => setRenewing(undefined)} onSubmit={() => renew(renewing)}>
+        <FormDialog
+          title={t.renewLink(t.links[renewing])}
+          action={t.renew}
+          danger
+          onClose={() => setRenewing(undefined)}
+          onSubmit={() => renew(renewing)}
+        >
           <p className="text-muted">
             {t.renewWhy} {(renewing === "owner" || byKey) && t.renewAll}
           </p>
@@ -76,8 +82,20 @@ function LinkRow({ role, link, onRenew }: { role: Role; link: string; onRenew?: 
       </label>
       <p className="mt-0.5 mb-2 text-xs text-muted">{t.linkHints[role]}</p>
       <div className="flex gap-1.5">
-        <input id={id} readOnly value={link} onFocus={({ target }) => target.select()} className="field min-w-0 truncate" />
-        <CopyButton text={link} size="lg" variant={role === "edit" ? "primary" : "secondary"} disabled={!link} aria-describedby={`${id}-label`}>
+        <input
+          id={id}
+          readOnly
+          value={link}
+          onFocus={({ target }) => target.select()}
+          className="field min-w-0 truncate"
+        />
+        <CopyButton
+          text={link}
+          size="lg"
+          variant={role === "edit" ? "primary" : "secondary"}
+          disabled={!link}
+          aria-describedby={`${id}-label`}
+        >
           {t.copy}
         </CopyButton>
         {onRenew && <IconButton icon={RefreshCw} size="lg" label={t.renewLink(t.links[role])} onClick={onRenew} />}

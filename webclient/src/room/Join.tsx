@@ -14,7 +14,16 @@ export function NameField(): ReactNode {
   const name = usePreferences((preferences) => preferences.name);
   return (
     <Field label={t.yourName} hint={t.nameHint}>
-      <input name="name" defaultValue={name} required pattern=".*\S.*" maxLength={LIMITS.name} autoComplete="nickname" autoFocus data-autofocus />
+      <input
+        name="name"
+        defaultValue={name}
+        required
+        pattern=".*\S.*"
+        maxLength={LIMITS.name}
+        autoComplete="nickname"
+        autoFocus
+        data-autofocus
+      />
     </Field>
   );
 }

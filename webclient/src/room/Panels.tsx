@@ -35,7 +35,11 @@ function SideBySide({ place }: { place: StoreApi<Place> }): ReactNode {
   const layout = useDefaultLayout({ id: "synapse", storage: local, onlySaveAfterUserInteractions: true });
   return (
     <main className="min-h-0 grow">
-      <Group defaultLayout={layout.defaultLayout} onLayoutChanged={layout.onLayoutChanged} className={clsx(UNCLIPPED, "print:*:not-last:hidden!")}>
+      <Group
+        defaultLayout={layout.defaultLayout}
+        onLayoutChanged={layout.onLayoutChanged}
+        className={clsx(UNCLIPPED, "print:*:not-last:hidden!")}
+      >
         <Panel id="chat" defaultSize="32%" minSize={300}>
           <Chat jump={jump} />
         </Panel>
@@ -63,11 +67,21 @@ function Stacked({ place }: { place: StoreApi<Place> }): ReactNode {
     <main className={clsx("flex min-h-0 grow flex-col", UNCLIPPED)}>
       <div
         hidden={chatting && !outlined}
-        className={clsx("flex min-h-0 flex-col", chatting ? "h-[32%] shrink-0 border-b-2 **:data-toolbar:hidden [@media(max-height:560px)]:hidden" : "grow", UNCLIPPED)}
+        className={clsx(
+          "flex min-h-0 flex-col",
+          chatting ? "h-[32%] shrink-0 border-b-2 **:data-toolbar:hidden [@media(max-height:560px)]:hidden" : "grow",
+          UNCLIPPED,
+        )}
       >
         <SidePanels current={chatting ? "outline" : tab} details={!chatting} />
       </div>
-      <div role="tabpanel" id="panel-chat" aria-labelledby="tab-chat" hidden={!chatting} className="min-h-0 flex-1 print:hidden">
+      <div
+        role="tabpanel"
+        id="panel-chat"
+        aria-labelledby="tab-chat"
+        hidden={!chatting}
+        className="min-h-0 flex-1 print:hidden"
+      >
         <Chat jump={jump} />
       </div>
       <Tabs tabs={["chat", "outline", "graph", "inbox", "record"]} current={tab} />
@@ -85,7 +99,13 @@ function SidePanels({ current, details }: { current: Tab; details: boolean }): R
   const [seen, setSeen] = useState([current]);
   if (!seen.includes(current)) setSeen([...seen, current]);
   const panel = (tab: Tab, children: ReactNode): ReactNode => (
-    <div role="tabpanel" id={`panel-${tab}`} aria-labelledby={`tab-${tab}`} hidden={tab !== current} className={clsx("h-full print:h-auto", tab === "outline" && item && "xl:**:[[role=tree]]:pr-88")}>
+    <div
+      role="tabpanel"
+      id={`panel-${tab}`}
+      aria-labelledby={`tab-${tab}`}
+      hidden={tab !== current}
+      className={clsx("h-full print:h-auto", tab === "outline" && item && "xl:**:[[role=tree]]:pr-88")}
+    >
       <ErrorBoundary FallbackComponent={Crashed}>
         <Suspense>{seen.includes(tab) && children}</Suspense>
       </ErrorBoundary>
@@ -98,7 +118,10 @@ function SidePanels({ current, details }: { current: Tab; details: boolean }): R
       {panel("inbox", current === "inbox" && <Inbox />)}
       {panel("record", current === "record" && <RecordPanel />)}
       {details && item && (current === "graph" || current === "outline") && (
-        <div data-covers-graph className="absolute z-10 animate-appear overflow-y-auto rounded-2xl border bg-surface shadow-float max-md:inset-x-2 max-md:bottom-2 max-md:max-h-[62%] md:top-17 md:right-3 md:max-h-[calc(100%-5rem)] md:w-84 print:hidden">
+        <div
+          data-covers-graph
+          className="absolute z-10 animate-appear overflow-y-auto rounded-2xl border bg-surface shadow-float max-md:inset-x-2 max-md:bottom-2 max-md:max-h-[62%] md:top-17 md:right-3 md:max-h-[calc(100%-5rem)] md:w-84 print:hidden"
+        >
           <ItemDetails />
         </div>
       )}

@@ -29,7 +29,11 @@ export function RoomBanners({ open, ended }: { open: OpenRoom; ended: KnownRoom[
   return (
     <>
       {ended && (
-        <Banner tone="danger" icon={ended === "deleted" ? Trash2 : Link2Off} text={`${t[ended]}. ${t[`${ended}Why`]} ${t.ownCopy}`}>
+        <Banner
+          tone="danger"
+          icon={ended === "deleted" ? Trash2 : Link2Off}
+          text={`${t[ended]}. ${t[`${ended}Why`]} ${t.ownCopy}`}
+        >
           <Button size="sm" onClick={() => setDialog("leave")}>
             {t.forget}
           </Button>
@@ -37,7 +41,12 @@ export function RoomBanners({ open, ended }: { open: OpenRoom; ended: KnownRoom[
       )}
       {delayed && <Banner tone="warn" icon={Hourglass} text={t.delayed(delayed.message)} />}
       {recovery && !seen && (
-        <Banner tone="warn" icon={RefreshCw} text={t.recovered(recovery.refusal.message)} onDismiss={() => setSeen(true)} />
+        <Banner
+          tone="warn"
+          icon={RefreshCw}
+          text={t.recovered(recovery.refusal.message)}
+          onDismiss={() => setSeen(true)}
+        />
       )}
       {held.length > 0 && (
         <Banner tone="danger" icon={CircleAlert} text={t.held(held.length)}>

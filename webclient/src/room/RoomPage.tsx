@@ -22,7 +22,7 @@ export function RoomPage({ id }: { id: string }): ReactNode {
   const open = useOpenRoom(id);
   const session = open?.session;
   const view = session?.view;
-  const ready = useSyncExternalStore(view?.subscribe ?? never, () => !!view?.getSnapshot().ready);
+  const ready = useSyncExternalStore(session?.ready.subscribe ?? never, () => !!session?.ready.getState());
   const error = useSyncExternalStore(view?.subscribe ?? never, () => view?.getSnapshot().error);
   const joined = !!known?.visitedAt && name !== "";
   const ended = known?.offered ? undefined : known?.ended;

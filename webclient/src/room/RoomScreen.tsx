@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useLayoutEffect, useMemo, useState } from "react";
+import { useSettle } from "../app/AppBanners";
 import { usePreferences } from "../preferences";
 import { type KnownRoom, rememberRoom } from "../rooms";
 import { spreadColors, usePhone } from "../ui";
@@ -13,6 +14,7 @@ export function RoomScreen({ id, open, known }: { id: string; open: OpenRoom; kn
   const { session } = open;
   const me = usePreferences((preferences) => preferences.member);
   const phone = usePhone();
+  useSettle();
   const [navigation] = useState(() => createNavigation(phone));
   const role = known.ended ? "view" : (known.role ?? "view");
   const room = useMemo<Room>(
@@ -34,7 +36,7 @@ export function RoomScreen({ id, open, known }: { id: string; open: OpenRoom; kn
     <SessionContext value={session}>
       <RoomContext value={room}>
         <RememberTitle />
-<SpreadColors />
+        <SpreadColors />
         <Header known={known} />
         <RoomBanners open={open} ended={known.ended} />
         <Panels place={navigation.place} />

@@ -24,7 +24,12 @@ export function Tabs({ tabs, current }: { tabs: Tab[]; current: Tab }): ReactNod
   }
 
   return (
-    <div role="tablist" aria-label={t.views} onKeyDown={step} className="flex shrink-0 bg-surface max-md:border-t md:h-11 md:items-center md:gap-1 md:border-b md:px-2 print:hidden">
+    <div
+      role="tablist"
+      aria-label={t.views}
+      onKeyDown={step}
+      className="flex shrink-0 bg-surface max-md:border-t md:h-11 md:items-center md:gap-1 md:border-b md:px-2 print:hidden"
+    >
       {tabs.map((tab) => {
         const Icon = ICONS[tab];
         return (

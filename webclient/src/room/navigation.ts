@@ -11,7 +11,10 @@ export interface Place {
   jump?: { message: string };
 }
 
-export type Navigation = Pick<Room, "selection" | "select" | "jumpToMessage" | "showPicture" | "showItem" | "showTab"> & {
+export type Navigation = Pick<
+  Room,
+  "selection" | "select" | "jumpToMessage" | "showPicture" | "showItem" | "showTab"
+> & {
   place: StoreApi<Place>;
 };
 

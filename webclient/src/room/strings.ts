@@ -46,7 +46,8 @@ export const strings = defineStrings(
       `${count === 1 ? "One thing that you wrote has" : `${count} things that you wrote have`} not reached the server, and will be lost.`,
     delete: "Delete room",
     deleteTitle: "Delete this room for everyone?",
-    deleteWhy: "Its chat, graph and record will be erased from the server, and its links will stop working. This can’t be undone.",
+    deleteWhy:
+      "Its chat, graph and record will be erased from the server, and its links will stop working. This can’t be undone.",
     invite: "Invite",
     inviteTitle: "Invite people",
     links: { edit: "Edit link", view: "View link", owner: "Owner link" },
@@ -58,11 +59,14 @@ export const strings = defineStrings(
     copy: "Copy",
     renew: "Renew",
     renewLink: (link: string) => `Renew the ${link.toLowerCase()}`,
-    renewWhy: "The old link will stop working, and everyone who came by it will be disconnected until they get the new one.",
+    renewWhy:
+      "The old link will stop working, and everyone who came by it will be disconnected until they get the new one.",
     renewAll: "All three links will be renewed.",
-    byKey: "You came in with the server key, and the server can’t show links that it has given out. Renew them to get new ones.",
+    byKey:
+      "You came in with the server key, and the server can’t show links that it has given out. Renew them to get new ones.",
     askOwner: "The room’s owner has the other links.",
-    loopback: "At this address, links work only on this computer. To invite others, start the server with --listen on an address that they can reach, and open it there.",
+    loopback:
+      "At this address, links work only on this computer. To invite others, start the server with --listen on an address that they can reach, and open it there.",
   },
   {
     invited: { owner: "Tu sala está lista", edit: "Te han invitado a", view: "Te han invitado a ver" },
@@ -104,14 +108,16 @@ export const strings = defineStrings(
     leave: "Salir de la sala",
     leaveTitle: "¿Salir de esta sala?",
     leaveWhy: "Se quitará de este navegador. Lo que escribiste sigue en la sala, y con un enlace puedes volver.",
-    leaveOwner: "Esta sala es tuya. Sin el enlace de propietario o la clave del servidor, no podrás volver a gestionarla.",
+    leaveOwner:
+      "Esta sala es tuya. Sin el enlace de propietario o la clave del servidor, no podrás volver a gestionarla.",
     leaveUnsent: (count) =>
       count === 1
         ? "Una cosa que escribiste no ha llegado al servidor y se perderá."
         : `${count} cosas que escribiste no han llegado al servidor y se perderán.`,
     delete: "Eliminar la sala",
     deleteTitle: "¿Eliminar esta sala para todos?",
-    deleteWhy: "Su chat, su grafo y su acta se borrarán del servidor, y sus enlaces dejarán de funcionar. No se puede deshacer.",
+    deleteWhy:
+      "Su chat, su grafo y su acta se borrarán del servidor, y sus enlaces dejarán de funcionar. No se puede deshacer.",
     invite: "Invitar",
     inviteTitle: "Invitar a otras personas",
     links: { edit: "Enlace de edición", view: "Enlace de lectura", owner: "Enlace de propietario" },
@@ -123,10 +129,13 @@ export const strings = defineStrings(
     copy: "Copiar",
     renew: "Renovar",
     renewLink: (link) => `Renovar el ${link.toLowerCase()}`,
-    renewWhy: "El enlace anterior dejará de funcionar, y quienes entraron con él se desconectarán hasta tener el nuevo.",
+    renewWhy:
+      "El enlace anterior dejará de funcionar, y quienes entraron con él se desconectarán hasta tener el nuevo.",
     renewAll: "Se renovarán los tres enlaces.",
-    byKey: "Has entrado con la clave del servidor, que no puede mostrar los enlaces ya emitidos. Renuévalos para obtener otros.",
+    byKey:
+      "Has entrado con la clave del servidor, que no puede mostrar los enlaces ya emitidos. Renuévalos para obtener otros.",
     askOwner: "El propietario de la sala tiene los demás enlaces.",
-    loopback: "Con esta dirección, los enlaces solo funcionan en este equipo. Para invitar a otros, inicia el servidor con --listen en una dirección a la que lleguen y ábrelo desde ella.",
+    loopback:
+      "Con esta dirección, los enlaces solo funcionan en este equipo. Para invitar a otros, inicia el servidor con --listen en una dirección a la que lleguen y ábrelo desde ella.",
   },
 );

@@ -4,6 +4,7 @@ import { createStore } from "zustand";
 import type { ComposedEntry, Entry, ReviewAction, RoomView } from "../core";
 import { Presence } from "../presence/presence";
 import { RoomDocument } from "./document";
+import type { HeadStart } from "./headStart";
 import { type Refusal, ServerLink } from "./link";
 import { isHeld, Outbox, type Unsent } from "./outbox";
 import { eraseDocument } from "./storage";
@@ -29,8 +30,10 @@ export interface Recovery {
 export interface SessionOptions {
   id: string;
   me: string;
-  /** Empty; the session fills it and closes it. */
+  /** The session fills it and closes it. */
   view: RoomView;
+  /** What the view has been fed so far. */
+  headStart: HeadStart;
   recovery?: Recovery;
   /** The token may have stopped working. */
   onDoubt: () => void;
@@ -44,6 +47,8 @@ export interface SessionOptions {
  */
 export class Session {
   readonly connection = createStore<Connection>(() => ({ state: "connecting" }));
+  /** True once the view holds the document. */
+  readonly ready = createStore<boolean>(() => false);
   readonly view: RoomView;
   readonly outbox: Outbox;
   readonly presence: Presence;
@@ -145,9 +150,11 @@ export class Session {
   }
 
   #arrived(entries: Entry[]): void {
-    void this.view.add(this.#loaded ? entries : [...entries, ...this.outbox.all()]);
-    if (!this.#loaded) queueMicrotask(() => this.#name && this.introduce(this.#name));
+    if (this.#loaded) return void this.view.add(entries);
     this.#loaded = true;
+    const rest = this.options.headStart.rest(entries, this.#closed.signal);
+    void this.view.add([...rest, ...this.outbox.all()]).then(() => this.ready.setState(true));
+    queueMicrotask(() => this.#name && this.introduce(this.#name));
   }
 
   #moved(): void {

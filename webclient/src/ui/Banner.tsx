@@ -19,7 +19,10 @@ interface BannerProps {
 export function Banner({ tone, icon: Icon, text, onDismiss, children }: BannerProps): ReactNode {
   const t = useStrings(strings);
   return (
-    <div role="alert" className={clsx("flex shrink-0 flex-wrap items-center gap-2 px-4 py-2 print:hidden", tones[tone])}>
+    <div
+      role="alert"
+      className={clsx("flex shrink-0 flex-wrap items-center gap-2 px-4 py-2 print:hidden", tones[tone])}
+    >
       <Icon aria-hidden size={16} className="shrink-0" />
       <p className="min-w-0 flex-1 basis-52 wrap-anywhere">{text}</p>
       {children}

@@ -35,7 +35,13 @@ interface IconButtonProps extends Omit<ButtonProps, "children"> {
   label: string;
 }
 
-export function IconButton({ variant = "ghost", size = "md", icon: Icon, label, ...props }: IconButtonProps): ReactNode {
+export function IconButton({
+  variant = "ghost",
+  size = "md",
+  icon: Icon,
+  label,
+  ...props
+}: IconButtonProps): ReactNode {
   const sizes = { sm: "size-7", md: "size-9", lg: "size-10" };
   return (
     <button

@@ -1,4 +1,11 @@
-import { Menu as Root, MenuButton, MenuItem as Item, MenuItems, MenuSeparator as Separator, Portal } from "@headlessui/react";
+import {
+  Menu as Root,
+  MenuButton,
+  MenuItem as Item,
+  MenuItems,
+  MenuSeparator as Separator,
+  Portal,
+} from "@headlessui/react";
 import { clsx } from "clsx";
 import { Check, type LucideIcon } from "lucide-react";
 import { Fragment, type ReactElement, type ReactNode } from "react";
@@ -18,9 +25,15 @@ export function Menu({ button, children }: { button: ReactElement; children: Rea
   return (
     <Root>
       <MenuButton as={Fragment}>{button}</MenuButton>
-<Portal.Group target={MAIN}><MenuItems modal={false} anchor={{ to: "bottom end", gap: 6, padding: 8 }} className={clsx(floating, "min-w-48 p-1")}>
-        {children}
-      </MenuItems></Portal.Group>
+      <Portal.Group target={MAIN}>
+        <MenuItems
+          modal={false}
+          anchor={{ to: "bottom end", gap: 6, padding: 8 }}
+          className={clsx(floating, "min-w-48 p-1")}
+        >
+          {children}
+        </MenuItems>
+      </Portal.Group>
     </Root>
   );
 }

@@ -15,7 +15,10 @@ const useToast = create<{ current?: Toast }>(() => ({}));
 export function toast(text: string, action?: Toast["action"]): void {
   const current = { text, action };
   useToast.setState({ current });
-  setTimeout(() => useToast.setState((state) => (state.current === current ? { current: undefined } : state)), SHOWN_MS);
+  setTimeout(
+    () => useToast.setState((state) => (state.current === current ? { current: undefined } : state)),
+    SHOWN_MS,
+  );
 }
 
 export function Toasts(): ReactNode {

@@ -44,7 +44,9 @@ function whenPainted({ text, read }: { text: string; read: boolean }): { at: Pro
 export async function timeMessage(sender: Page, screens: Page[], text: string): Promise<Timing> {
   await composer(sender).fill(text);
   const pressed = await sender.evaluateHandle(() => ({
-    at: new Promise<number>((resolve) => addEventListener("keydown", () => resolve(Date.now()), { once: true, capture: true })),
+    at: new Promise<number>((resolve) =>
+      addEventListener("keydown", () => resolve(Date.now()), { once: true, capture: true }),
+    ),
   }));
   const watches = await Promise.all([
     sender.evaluateHandle(whenPainted, { text, read: false }),

@@ -6,7 +6,8 @@ import { browser, LAN_HOST } from "./chromium";
 export const PHONE: BrowserContextOptions = { viewport: { width: 390, height: 780 }, isMobile: true, hasTouch: true };
 
 /** What Chromium logs when a test cuts a link, uses a bad token or comes by plain HTTP. */
-const NETWORK_NOISE = /^Failed to load resource|^WebSocket connection to|fetching the script|Opener-Policy header has been ignored/;
+const NETWORK_NOISE =
+  /^Failed to load resource|^WebSocket connection to|fetching the script|Opener-Policy header has been ignored/;
 
 /**
  * A tab in a browser profile of its own. Its test fails if any tab of the profile throws, logs an error
@@ -21,11 +22,15 @@ export async function newTab(options: BrowserContextOptions = {}): Promise<Page>
   const problems: string[] = [];
   const watch = (address: string): void => {
     const { protocol, hostname } = new URL(address);
-    if (/^(http|ws)/.test(protocol) && !["127.0.0.1", LAN_HOST].includes(hostname)) problems.push(`request to ${address}`);
+    if (/^(http|ws)/.test(protocol) && !["127.0.0.1", LAN_HOST].includes(hostname))
+      problems.push(`request to ${address}`);
   };
   context.on("request", (request) => watch(request.url()));
   context.on("weberror", (thrown) => problems.push(thrown.error().stack ?? String(thrown.error())));
-  context.on("console", (line) => line.type() === "error" && !NETWORK_NOISE.test(line.text()) && problems.push(line.text()));
+  context.on(
+    "console",
+    (line) => line.type() === "error" && !NETWORK_NOISE.test(line.text()) && problems.push(line.text()),
+  );
   onTestFinished(async () => {
     await context.close();
     expect(problems).toEqual([]);
@@ -53,7 +58,10 @@ export function composer(page: Page): Locator {
 
 /** The chat's row for the message that holds a text, if it is in view. */
 export function message(page: Page, text: string): Locator {
-  return page.getByRole("log").getByRole("article").filter({ has: page.locator("p[dir=auto]", { hasText: text }) });
+  return page
+    .getByRole("log")
+    .getByRole("article")
+    .filter({ has: page.locator("p[dir=auto]", { hasText: text }) });
 }
 
 /** The texts of the messages in view. */
@@ -92,5 +100,7 @@ export async function installed(page: Page): Promise<void> {
 export async function violations(page: Page): Promise<string[]> {
   await page.evaluate(`globalThis.axe || (() => { ${axe.source} })(); null`);
   const found = await page.evaluate<axe.Result[]>("axe.run({ preload: false }).then((results) => results.violations)");
-  return found.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 200)} ${node.failureSummary}`));
+  return found.flatMap(({ id, nodes }) =>
+    nodes.map((node) => `${id}: ${node.html.slice(0, 200)} ${node.failureSummary}`),
+  );
 }

@@ -28,7 +28,10 @@ export class Server {
   crashes = 0;
   #process?: ChildProcess;
 
-  constructor(private readonly flags: string[], private readonly settings: NodeJS.ProcessEnv = {}) {}
+  constructor(
+    private readonly flags: string[],
+    private readonly settings: NodeJS.ProcessEnv = {},
+  ) {}
 
   /** After `stop`, it starts again on the same port and data. */
   async start(): Promise<void> {
@@ -54,7 +57,12 @@ export class Server {
   }
 
   /** Calls the HTTP API with the server key. */
-  async call(method: string, path: string, body?: string | Uint8Array<ArrayBuffer>, token: string = this.key): Promise<Response> {
+  async call(
+    method: string,
+    path: string,
+    body?: string | Uint8Array<ArrayBuffer>,
+    token: string = this.key,
+  ): Promise<Response> {
     const headers = { Authorization: `Bearer ${token}`, Connection: "close" };
     const response = await fetch(`${this.url}/api/${path}`, { method, body, headers });
     if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${await response.text()}`);
