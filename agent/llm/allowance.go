@@ -29,6 +29,7 @@ func (a *allowance) hear(header http.Header, unit string, inFlight int, start ti
 	}
 	// Of two calls that overlapped, the one that shows less left was counted last.
 	if !start.After(a.heard) && limit-left < a.refill {
+		a.left = a.limit - a.refill - inFlight
 		return
 	}
 	now := time.Now()

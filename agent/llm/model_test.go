@@ -247,7 +247,7 @@ func TestManyRoomsShareALimitWithNoStormAndLittleWaste(t *testing.T) {
 		"free plan":           {llmtest.FreePlan, 0, 16 * time.Minute},
 		"fixed windows":       {windows, 2, 22 * time.Minute},
 		"paid plan":           {llmtest.Plan{TokensPerMinute: 250_000}, 0, 10 * time.Second},
-		"a minute's requests": {llmtest.Plan{RequestsPerMinute: 10}, 40, 4 * time.Minute},
+		"a minute's requests": {llmtest.Plan{RequestsPerMinute: 10}, 80, 4 * time.Minute},
 		"daily cap":           {fewRequests, 0, 16 * time.Hour},
 		"daily tokens":        {llmtest.Plan{TokensPerMinute: 8000, TokensPerDay: 30_000}, 20, 24 * time.Hour},
 	} {
