@@ -38,7 +38,7 @@ func compress(raw []byte) []byte {
 	body, _, _ := cutChunk(raw)
 	var packed bytes.Buffer
 	w, _ := flate.NewWriter(&packed, flate.BestSpeed)
-	w.Write(body)
+	_, _ = w.Write(body)
 	w.Close()
 	return appendPrefixed(append(slices.Clone(raw[:typeAt]), typeCompressed), packed.Bytes())
 }

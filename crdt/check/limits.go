@@ -31,7 +31,7 @@ var DefaultLimits = Limits{
 	DocumentOps:   10_000_000,
 	DocumentBytes: 512 << 20,
 	Changes:       2_000_000,
-	Actors:        50_000,
+	Actors:        25_000,
 	Memory:        512 << 20,
 	Nesting:       200,
 	Rewrites:      10_000,

@@ -17,6 +17,8 @@ type oracle struct {
 	in   io.WriteCloser
 	out  *json.Decoder
 	uses int
+
+	stumbles int // see apply in oracle.mjs
 }
 
 type request struct {
@@ -61,14 +63,18 @@ func (o *oracle) ask(r request) (changes []*change.Change, broke string) {
 		}
 	}
 	var answer struct {
-		Changes [][]byte
-		Broke   string
+		Changes  [][]byte
+		Broke    string
+		Stumbled bool
 	}
 	if err := json.NewEncoder(o.in).Encode(r); err != nil {
 		o.t.Fatal(err)
 	}
 	if err := o.out.Decode(&answer); err != nil {
 		o.t.Fatalf("node testdata/oracle.mjs gave no answer: %v", err)
+	}
+	if answer.Stumbled {
+		o.stumbles++
 	}
 	if answer.Broke != "" {
 		o.stop()

@@ -197,7 +197,8 @@ func TestProofNoAcceptedMutantBreaksAutomerge(t *testing.T) {
 	if accepted[0] == 0 || accepted[1] == 0 {
 		t.Error("too few mutants were accepted to prove anything")
 	}
-	t.Logf("by bytes: %d mutants, %d accepted; by structure: %d mutants, %d accepted", tried[0], accepted[0], tried[1], accepted[1])
+	t.Logf("by bytes: %d mutants, %d accepted; by structure: %d mutants, %d accepted; %d stumbles on counters",
+		tried[0], accepted[0], tried[1], accepted[1], o.stumbles)
 }
 
 func describe(c *change.Change) string {

@@ -24,8 +24,26 @@ import { Writer } from "./writer.mjs";
 const bytes = (text) => Buffer.from(text, "base64");
 /** @type {(data: Uint8Array) => string} */
 const base64 = (data) => Buffer.from(data).toString("base64");
-/** @type {(doc: Doc, changes: string[]) => Doc} */
-const apply = (doc, changes) => A.applyChanges(doc, changes.map(bytes))[0];
+
+let stumbled = false;
+
+/**
+ * Automerge 3.5 can fail to patch its live object when a counter in conflict with
+ * another value is incremented, on its own valid changes too. The document under
+ * it is whole, so the trial goes on from a reload and the stumble is counted.
+ * @param {Doc} doc
+ * @param {string[]} changes
+ * @returns {Doc}
+ */
+function apply(doc, changes) {
+  try {
+    return A.applyChanges(doc, changes.map(bytes))[0];
+  } catch (error) {
+    if (!/cannot increment a non-numeric value|_am_raw_value_/.test(String(error))) throw error;
+    stumbled = true;
+    return A.load(A.getBackend(doc).save());
+  }
+}
 
 /**
  * All that an application can read: values, conflicts, marks and blocks. It is
@@ -94,7 +112,9 @@ for await (const line of createInterface({ input: process.stdin })) {
   /** @type {Request} */
   const request = { past: [], concurrent: [], ...JSON.parse(line) };
   try {
-    console.log(JSON.stringify({ changes: request.suspect ? trial(request, request.suspect) : write(request) }));
+    stumbled = false;
+    const changes = request.suspect ? trial(request, request.suspect) : write(request);
+    console.log(JSON.stringify({ changes, stumbled }));
   } catch (error) {
     console.log(JSON.stringify({ broke: inspect(error).slice(0, 3000) }));
     break; // a panic leaves the WebAssembly instance in no known state

@@ -63,13 +63,13 @@ export class Writer {
   /**
    * Makes one change.
    * @param {Core} core
-   * @returns {void}
+   * @returns {boolean} whether it has ops
    */
   change(core) {
     const time = this.pick([0, 1_800_000_000, -5, 1_800_000_000_000]);
     const message = this.pick([undefined, ...words]);
-    if (this.below(20) === 0) return void core.emptyChange(message, time);
-    this.commitEdits(core, containers(core), message, time);
+    if (this.below(20) === 0) return !core.emptyChange(message, time);
+    return this.commitEdits(core, containers(core), message, time);
   }
 
   /**
@@ -77,7 +77,7 @@ export class Writer {
    * @param {Container[]} all
    * @param {string | undefined} message
    * @param {number} time
-   * @returns {void}
+   * @returns {boolean} whether the edits changed anything
    */
   commitEdits(core, all, message, time) {
     const texts = all.filter(({ type }) => type === "text");
@@ -87,7 +87,7 @@ export class Writer {
       else if (container.type === "text") this.editText(core, container.id);
       else this.edit(core, container);
     }
-    core.commit(message, time);
+    return core.commit(message, time) !== null;
   }
 
   /**
@@ -175,7 +175,7 @@ export class Writer {
    * @returns {void}
    */
   history(base, actors, steps) {
-    const peers = Array.from({ length: actors }, () => ({ core: this.reload(base), earlier: base.getHeads() }));
+    const peers = Array.from({ length: actors }, () => ({ core: this.reload(base), earlier: base.getHeads(), wroteNothing: false }));
     for (let step = 0; step < steps; step++) {
       const peer = peers[step] ?? this.pick(peers);
       const other = this.pick(peers);
@@ -186,7 +186,8 @@ export class Writer {
         peer.core = this.reload(old);
         old.free();
       }
-      if (choice === 9) {
+      // After an empty change, an edit of the past can leave that change out of its actor's past, which is invalid.
+      if (choice === 9 && !peer.wroteNothing) {
         peer.core.isolate(peer.earlier);
         // Beside a mark that isolation hides, Automerge 3.5 can insert after an element outside the
         // change's past. That change is invalid, so edits of the past keep away from marked texts.
@@ -195,7 +196,7 @@ export class Writer {
         peer.core.integrate();
         peer.earlier = peer.core.getHeads();
       }
-      this.change(peer.core);
+      peer.wroteNothing = !this.change(peer.core);
     }
     for (const { core } of peers) {
       base.merge(core);
