@@ -164,3 +164,8 @@ tasks:
   bench:interfaces:
     desc: Time extract, import, export over HTTP, start-up and backup, small and large
     cmd: go run ./syncd/bench -interfaces {{.CLI_ARGS}}
+  bench:view:
+    desc: Time the view and the record of a long room, natively and as WebAssembly
+    cmds:
+      - go test ./graphcore/... -run '^$' -bench . -benchtime 0.3s
+      - GOOS=js GOARCH=wasm go test ./graphcore -exec "$(go env GOROOT)/lib/wasm/go_js_wasm_exec" -run '^$' -bench Open -benchtime 3x

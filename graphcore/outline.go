@@ -108,16 +108,16 @@ func (v *View) outlineOf(nodes []*node) []OutlineItem {
 			rest = append(rest, n)
 		}
 	}
-	inOrder := func(a, b *node) int { return CompareNodes(a.shown, b.shown) }
-	slices.SortFunc(heads, inOrder)
-	slices.SortFunc(rest, inOrder)
-
-	// What is left of rest after the heads is in a cycle or too deep.
 	placed := make(map[*node]bool, len(nodes))
 	var topics []OutlineItem
-	for _, n := range slices.Concat(heads, rest) {
-		if addNew(placed, n) {
-			topics = append(topics, v.growTopic(n, placed))
+	// What the heads leave of the rest is in a cycle, or too deep.
+	for _, candidates := range [][]*node{heads, rest} {
+		candidates = slices.DeleteFunc(candidates, func(n *node) bool { return placed[n] })
+		slices.SortFunc(candidates, func(a, b *node) int { return CompareNodes(a.shown, b.shown) })
+		for _, n := range candidates {
+			if addNew(placed, n) {
+				topics = append(topics, v.growTopic(n, placed))
+			}
 		}
 	}
 	return topics

@@ -1,7 +1,6 @@
 package graphcore
 
 import (
-	"maps"
 	"reflect"
 	"slices"
 )
@@ -188,18 +187,15 @@ func (p *Patcher) patchEdge(patch *Patch, id string) {
 // patchTopics outlines again the parts of the graph that are connected to the changed nodes.
 func (p *Patcher) patchTopics(patch *Patch, changed []*node, moved map[string]bool) {
 	reached := make(map[*node]bool, len(changed))
-	for len(changed) > 0 {
-		n := changed[len(changed)-1]
-		changed = changed[:len(changed)-1]
-		if addNew(reached, n) {
-			for _, b := range n.bundles {
-				if b.live() {
-					changed = append(changed, b.otherEnd(n))
-				}
+	part := slices.DeleteFunc(changed, func(n *node) bool { return !addNew(reached, n) })
+	for i := 0; i < len(part); i++ {
+		for _, b := range part[i].bundles {
+			if other := b.otherEnd(part[i]); b.live() && addNew(reached, other) {
+				part = append(part, other)
 			}
 		}
 	}
-	for _, topic := range p.view.outlineOf(slices.Collect(maps.Keys(reached))) {
+	for _, topic := range p.view.outlineOf(part) {
 		delete(reached, p.view.nodes[topic.ID])
 		had, ok := p.topics[topic.ID]
 		patch.Topics.note(p.topics, topic.ID, topic, true, ok && !moved[topic.ID] && reflect.DeepEqual(had, topic))

@@ -92,7 +92,7 @@ func (v *View) addReading(entry Entry) {
 		return
 	}
 	slices.Sort(parsed.Messages)
-	for _, covered := range slices.Compact(slices.Clone(parsed.Messages)) {
+	for _, covered := range parsed.Messages {
 		v.cover(v.message(covered), r)
 	}
 

@@ -1,5 +1,7 @@
 package graphcore
 
+import "cmp"
+
 // The view's values. They never change once handed out, and callers must not
 // change them. Their JSON is what webclient/src/core/types.ts describes.
 
@@ -121,7 +123,12 @@ func (n *ViewNode) AcceptedWithout(author string, clock int64) bool {
 
 // CompareNodes orders nodes by their first source, then by where in it
 // their quotes start.
-func CompareNodes(a, b *ViewNode) int { return compareItems(a.Sources[0], b.Sources[0], a.ID, b.ID) }
+func CompareNodes(a, b *ViewNode) int {
+	if a.Clock != b.Clock {
+		return cmp.Compare(a.Clock, b.Clock)
+	}
+	return compareItems(a.Sources[0], b.Sources[0], a.ID, b.ID)
+}
 
 func compareEdges(a, b *ViewEdge) int { return compareItems(a.Sources[0], b.Sources[0], a.ID, b.ID) }
 

@@ -89,6 +89,13 @@ func TestAnUnreadableNameReplacesTheOneBefore(t *testing.T) {
 	equal(t, v.MemberName("m1"), "m1")
 }
 
+func TestOverlongNamesAreCutBetweenCharacters(t *testing.T) {
+	v := gc.NewView()
+	v.Add(gc.Member{Name: strings.Repeat("é", 5000)}.Entry("m1"), gc.Room{Title: strings.Repeat("word ", 100)}.Entry())
+	equal(t, v.MemberName("m1"), strings.Repeat("é", gc.MaxNameLength-1)+"…")
+	equal(t, v.Room().Title, strings.Repeat("word ", 38)+"word…")
+}
+
 func TestAnItemNeedsItsQuoteInItsMessage(t *testing.T) {
 	r := roomtest.New("", "en")
 	message := gc.Message{Author: "ana", Clock: 1, Text: "ship it"}.Entry()

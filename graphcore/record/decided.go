@@ -148,10 +148,9 @@ func (p *page) against(depth int, n *node, d Decision, listed listed) {
 		return
 	}
 	listed.against[n] = true
-	for _, b := range without(opponents(p.view, n), slices.Concat(d.Dissent, []branch{{Node: d.Node}})) {
-		if !listed.against[b.Node] {
-			p.bullet(depth, "*"+p.say(againstLabel)+":* "+p.branch(b))
-		}
+	against := slices.DeleteFunc(opponents(p.view, n), func(b branch) bool { return b.Node == d.Node || listed.against[b.Node] })
+	for _, b := range without(against, among(d.Dissent, against)) {
+		p.bullet(depth, "*"+p.say(againstLabel)+":* "+p.branch(b))
 	}
 }
 
@@ -198,8 +197,9 @@ func (p *page) backers(d Decision) {
 	}
 }
 
+// reasons leaves out decisions: one that adopts a claim is no reason for it.
 func (p *page) reasons(n *node) []branch {
-	return withRole(p.view.Branches(n.ID), graphcore.RoleFor, graphcore.RoleDetail)
+	return withoutDecisions(withRole(p.view.Branches(n.ID), graphcore.RoleFor, graphcore.RoleDetail))
 }
 
 // support is the first level of a decision's tree. What is for an echo is for the decision.
@@ -208,7 +208,7 @@ func (p *page) support(d Decision) []branch {
 	for _, echo := range d.Echoes {
 		support = append(support, p.reasons(echo.Node)...)
 	}
-	return without(support, append([]branch{{Node: d.Node}}, d.Echoes...))
+	return without(support, d.Echoes)
 }
 
 // supportTree shows each node once, so a cycle ends where it would close.

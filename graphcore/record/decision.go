@@ -24,7 +24,7 @@ type Decision struct {
 // keep each decision from being weighed against all of them.
 const (
 	nearbyOptions = 40 // how many of a question's options, the nearest in time, a decision can pass over
-	maxAdopters   = 10 // how many unreviewed decisions repeat the dissent from one option
+	maxAdopters   = 3  // how many unreviewed decisions repeat the dissent from one option
 )
 
 type decider struct {
@@ -96,9 +96,7 @@ func (d *decider) decide(n *node) Decision {
 func (d *decider) optionsOf(question, decision *node, linked []branch) []branch {
 	all, ok := d.options[question]
 	if !ok {
-		all = slices.DeleteFunc(withRole(d.view.Branches(question.ID), graphcore.RoleOption), func(b branch) bool {
-			return b.Node.Type == graphcore.Decision
-		})
+		all = withoutDecisions(withRole(d.view.Branches(question.ID), graphcore.RoleOption))
 		d.options[question] = all
 		for _, option := range all {
 			d.settled[option.Node] = true
@@ -129,17 +127,6 @@ func (d *decider) reconcile(decision *Decision) {
 // opponents returns what contradicts n and what n contradicts.
 func opponents(view *graphcore.View, n *node) []branch {
 	return distinct(withRole(slices.Concat(view.Branches(n.ID), view.Stems(n.ID)), graphcore.RoleAgainst), nodeOf)
-}
-
-func among(branches, others []branch) []branch   { return filter(branches, others, true) }
-func without(branches, others []branch) []branch { return filter(branches, others, false) }
-
-func filter(branches, others []branch, wanted bool) []branch {
-	isOther := make(map[*node]bool, len(others))
-	for _, b := range others {
-		isOther[b.Node] = true
-	}
-	return slices.DeleteFunc(slices.Clone(branches), func(b branch) bool { return isOther[b.Node] != wanted })
 }
 
 // restated finds the option that a decision repeats, where no edge says so. It

@@ -61,7 +61,7 @@ func (p *page) ideas() {
 func (p *page) tally(n *node) string {
 	var counts []string
 	count := func(role graphcore.Role, words phrase) {
-		if branches := withRole(p.view.Branches(n.ID), role); len(branches) > 0 {
+		if branches := withoutDecisions(withRole(p.view.Branches(n.ID), role)); len(branches) > 0 {
 			counts = append(counts, p.say(words, strconv.Itoa(len(branches))))
 		}
 	}

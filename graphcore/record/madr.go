@@ -103,8 +103,7 @@ func (p *page) frontMatter(n *node, successor adr) {
 func (p *page) prosAndCons(options []branch) {
 	headed := false
 	for _, option := range options {
-		pros, rest := p.outcome.weightiest(withRole(p.view.Branches(option.Node.ID), graphcore.RoleFor), supportWidth)
-		pros = slices.DeleteFunc(pros, func(b branch) bool { return b.Node.Type == graphcore.Decision })
+		pros, rest := p.outcome.weightiest(withoutDecisions(withRole(p.view.Branches(option.Node.ID), graphcore.RoleFor)), supportWidth)
 		cons := withRole(p.view.Branches(option.Node.ID), graphcore.RoleAgainst)
 		if len(pros)+len(cons) == 0 {
 			continue

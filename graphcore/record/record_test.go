@@ -170,6 +170,26 @@ func TestAMotionThatADecisionRepeatsIsShownAsItsBacking(t *testing.T) {
 	})
 }
 
+func TestWhatOpposesAnOptionIsKeptWhileAnyOptionMayHaveBeenTaken(t *testing.T) {
+	r := rt.New("", "en")
+	question := r.State("Ana", gc.Question, "Which one?")
+	wanted := map[string]bool{}
+	for _, name := range strings.Fields("red orange yellow green blue indigo violet") {
+		r.State("Carla", gc.Claim, "Anything but "+name, rt.Against(r.State("Ben", gc.Claim, name, rt.Answering(question))))
+		wanted["Anything but "+name] = true
+	}
+	r.State("Ana", gc.Decision, "The last one", rt.Resolving(question))
+	contains(t, section(r, "Decisions"), wanted)
+}
+
+func TestARewordedDecisionShowsWhatWasAccepted(t *testing.T) {
+	r := rt.New("", "en")
+	id := r.State("Ana", gc.Decision, "Ship on Friday")
+	r.Review("Ben", gc.Review{Action: gc.ActionAccept, Item: id})
+	r.Review("Ana", gc.Review{Action: gc.ActionRename, Item: id, Name: "Ship today"})
+	contains(t, section(r, "Decisions"), map[string]bool{"**Accepted**": false, "Ben accepted another wording: “Ship on Friday”.": true})
+}
+
 func TestACycleOfSupportEnds(t *testing.T) {
 	r := rt.New("", "en")
 	hen := r.State("Ana", gc.Claim, "hen", rt.For(gc.NodeID(gc.Claim, "egg")), rt.For(gc.NodeID(gc.Decision, "farm")))
@@ -284,7 +304,7 @@ func BenchmarkRenderDocument(b *testing.B) {
 
 // The same question comes back with new answers and new decisions each time.
 func BenchmarkRenderOneQuestionDecidedOverAndOver(b *testing.B) {
-	for _, size := range []int{10_000, 100_000} {
+	for _, size := range []int{2_000, 20_000} {
 		b.Run(strconv.Itoa(size), func(b *testing.B) {
 			r := rt.New("", "en")
 			question := r.State("Ana", gc.Question, "Do we ship?")

@@ -1,0 +1,76 @@
+package record
+
+import (
+	"slices"
+
+	"github.com/synapse-rooms/synapse/graphcore"
+)
+
+// keep returns the limit weightiest items, in their order, and how many it left out.
+func keep[T any](items []T, limit int, weigh func(T) int) ([]T, int) {
+	if len(items) <= limit {
+		return items, 0
+	}
+	ranks := make([]int, len(items))
+	for i := range ranks {
+		ranks[i] = i
+	}
+	slices.SortStableFunc(ranks, func(a, b int) int { return weigh(items[b]) - weigh(items[a]) })
+	slices.Sort(ranks[:limit])
+	kept := make([]T, limit)
+	for i := range kept {
+		kept[i] = items[ranks[i]]
+	}
+	return kept, len(items) - limit
+}
+
+// first returns up to limit items, and how many it left out.
+func first[T any](items []T, limit int) ([]T, int) {
+	return items[:min(limit, len(items))], max(len(items)-limit, 0)
+}
+
+func withRole(branches []branch, roles ...graphcore.Role) []branch {
+	var matching []branch
+	for _, b := range branches {
+		if slices.Contains(roles, b.Role) {
+			matching = append(matching, b)
+		}
+	}
+	return matching
+}
+
+// distinct keeps the first item with each key.
+func distinct[T any, K comparable](items []T, key func(T) K) []T {
+	seen := map[K]bool{}
+	var kept []T
+	for _, item := range items {
+		if k := key(item); !seen[k] {
+			seen[k] = true
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+func nodeOf(b branch) *node { return b.Node }
+
+func withoutDecisions(branches []branch) []branch {
+	return slices.DeleteFunc(branches, func(b branch) bool { return b.Node.Type == graphcore.Decision })
+}
+
+func among(branches, others []branch) []branch   { return filter(branches, others, true) }
+func without(branches, others []branch) []branch { return filter(branches, others, false) }
+
+func filter(branches, others []branch, wanted bool) []branch {
+	isOther := make(map[*node]bool, len(others))
+	for _, b := range others {
+		isOther[b.Node] = true
+	}
+	var kept []branch
+	for _, b := range branches {
+		if isOther[b.Node] == wanted {
+			kept = append(kept, b)
+		}
+	}
+	return kept
+}
