@@ -4,7 +4,7 @@ import { useStrings } from "../i18n";
 import type { Card, Edge } from "./arrangement";
 import { CardShape } from "./CardShape";
 import { EdgeLabel, EdgeShape } from "./EdgeShape";
-import { faceOf } from "./face";
+import { faceOf, useFont } from "./face";
 import { arrange } from "./layout/arrange";
 import { bounds, boxAt, padded } from "./layout/geometry";
 import { pointOn } from "./layout/routes";
@@ -20,6 +20,7 @@ interface PictureProps {
 /** A small graph as a still image, in the cards and arrows of the live one. */
 export function Picture({ label, nodes, edges }: PictureProps): ReactNode {
   const words = useStrings(vocabulary);
+  if (!useFont()) return null;
   const sized = nodes.map((node) => ({ ...node, ...faceOf(node.type, node.name) }));
   const places = arrange(sized, edges, new Map());
   const cards = sized.flatMap((face): Card[] => {

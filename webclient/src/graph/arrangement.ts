@@ -57,7 +57,7 @@ export class Arrangement {
       if (key === placesKey(this.room) && newValue) this.show(loadPlaces(this.room));
     };
     const measureAgain = (): void => {
-      forgetWidths();
+      if (!forgetWidths()) return;
       this.faces = new WeakMap();
       this.show(this.places);
     };

@@ -23,7 +23,7 @@ const SETTLE_MS = 120;
 /** How far a drawn frame may be magnified before it looks blurred. */
 const MOST_STRETCH = 2;
 /** Screen pixels left clear at the edges. */
-const INSET = { x: 20, y: 36 };
+const INSET = { x: 20, y: 56 };
 
 /**
  * Pan and zoom. While the view moves, the frame last drawn is only slid and stretched, which costs the

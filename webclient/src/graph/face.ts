@@ -21,33 +21,48 @@ const NAME_SIZE = 14;
 export const NOTE_SIZE = 11;
 const FONT = `500 100px "Inter Variable", system-ui, sans-serif`;
 
-const widths = new Map<string, number>();
+const letters = new Float32Array(256);
+const words = new Map<string, number>();
 let ruler: CanvasRenderingContext2D | null | undefined;
 
 /** Whether labels can be measured yet: the font that draws them has arrived, or never will. */
 export function useFont(): boolean {
-  const [settled, setSettled] = useState(false);
+  const [settled, setSettled] = useState(() => document.fonts.check(FONT));
   useEffect(() => void Promise.allSettled([document.fonts.load(FONT)]).then(() => setSettled(true)), []);
   return settled;
 }
 
-/** Measures text of one font size. Words recur, so each is measured once. */
-export function measureAt(size: number): Measure {
-  return (text) => {
-    let width = widths.get(text);
-    if (width === undefined) {
-      ruler ??= Object.assign(document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D, {
-        font: FONT,
-      });
-      widths.set(text, (width = ruler.measureText(text).width));
-    }
-    return (width * size) / 100;
-  };
+function widthOf(text: string): number {
+  ruler ??= Object.assign(document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D, {
+    font: FONT,
+  });
+  return ruler.measureText(text).width;
 }
 
-/** A font for another script has arrived, so what was measured in its stand-in is wrong. */
-export function forgetWidths(): void {
-  widths.clear();
+/** Latin-1 is summed letter by letter, which misses only kerning and saves thousands of calls to the canvas. */
+function cachedWidthOf(text: string): number {
+  let sum = 0;
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (code >= letters.length) {
+      const width = words.get(text) ?? widthOf(text);
+      words.set(text, width);
+      return width;
+    }
+    sum += letters[code] ||= widthOf(text.charAt(i));
+  }
+  return sum;
+}
+
+export function measureAt(size: number): Measure {
+  return (text) => (cachedWidthOf(text) * size) / 100;
+}
+
+/** Forgets what was measured in other scripts, whose fonts load only once they are used. Says if there was any. */
+export function forgetWidths(): boolean {
+  const any = words.size > 0;
+  words.clear();
+  return any;
 }
 
 /** Concepts and people have an icon beside their name. The rest have a header with their type and author. */

@@ -1,4 +1,3 @@
-import { clsx } from "clsx";
 import { ChevronsDownUp, ChevronsUpDown, ListTree } from "lucide-react";
 import { useEffect, useEffectEvent, useId, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 import { VList, type VListHandle } from "virtua";
@@ -121,7 +120,7 @@ export function Outline(): ReactNode {
           aria-activedescendant={prefix + at}
           tabIndex={0}
           onKeyDown={press}
-          className={clsx("group min-h-0 grow basis-0 outline-none", selection.item && "xl:max-w-[calc(100%-22rem)]")}
+          className="group min-h-0 grow basis-0 outline-none"
         >
           {(row, index) => (
             <OutlineRow

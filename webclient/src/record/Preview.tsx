@@ -31,8 +31,8 @@ function turnId(heading: ReactNode): string | undefined {
 /** The record, rendered. It is built as elements, with no HTML or images of its own, so people's text stays text. */
 export function Preview({ markdown, language }: { markdown: string; language: string }): ReactNode {
   const t = useStrings(strings);
-  // A deferred render yields between sections, so a long record does not hold up typing.
-  const shown = useDeferredValue(markdown, "");
+  // A deferred render yields between sections, so changes to a long record do not hold up typing.
+  const shown = useDeferredValue(markdown);
   const sections = useMemo(() => sectionsOf(shown), [shown]);
   const [followed, setFollowed] = useState<HTMLElement>();
 
