@@ -93,6 +93,7 @@ func Open(dir string, o Options) (_ *Store, err error) {
 	}
 	s.durable.Store(s.db.MaxVersion())
 	s.db.SetDiscardTs(s.durable.Load())
+	s.disk.allowFor(s.db.Levels())
 
 	ctx, stop := context.WithCancel(context.Background())
 	s.stop = stop
@@ -105,7 +106,7 @@ func Open(dir string, o Options) (_ *Store, err error) {
 }
 
 const (
-	memTableSize     = 4 << 20
+	memTableSize     = 2 << 20
 	valueLogFileSize = 8 << 20
 )
 
@@ -121,7 +122,9 @@ func tuned(dir string) badger.Options {
 		WithNumCompactors(2).
 		WithNumLevelZeroTables(3).
 		WithNumLevelZeroTablesStall(6).
-		WithBaseLevelSize(8 << 20).
+		WithBaseLevelSize(4 << 20).
+		// A compaction holds several tables in memory at once.
+		WithBaseTableSize(512 << 10).
 		// Uncompressed tables are read in place, through the system's page cache.
 		WithCompression(options.None).
 		WithBlockCacheSize(0).

@@ -31,7 +31,7 @@ type task struct {
 const (
 	// maxBatch leaves room for one more write under Badger's limit on a
 	// transaction, which is 15% of the memtable.
-	maxBatch = 320 << 10
+	maxBatch = 128 << 10
 	// entryOverhead covers a key and Badger's bookkeeping for it.
 	entryOverhead = 256
 )

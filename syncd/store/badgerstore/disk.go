@@ -8,6 +8,7 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/dgraph-io/badger/v4"
 	"go.etcd.io/etcd/client/pkg/v3/fileutil"
 	"go.uber.org/zap"
 
@@ -17,6 +18,10 @@ import (
 const (
 	// headroom stays free for the flushes and compactions that a write may start.
 	headroom = 48 << 20
+	// Tables grow with the database, and so does a compaction: the headroom gains a
+	// share of the tables' size, up to a limit.
+	headroomShare    = 32
+	maxAddedHeadroom = 256 << 20
 	// flushSpace covers a memtable's log and the table made from it.
 	flushSpace  = 3 * memTableSize
 	ballastSize = 48 << 20
@@ -31,9 +36,10 @@ type disk struct {
 	freeSpace func(dir string) (int64, error)
 	logger    *zap.Logger
 
-	mu       sync.Mutex
-	ballast  bool
-	refusing bool
+	mu            sync.Mutex
+	addedHeadroom int64
+	ballast       bool
+	refusing      bool
 }
 
 func openDisk(dir string, freeSpace func(string) (int64, error), logger *zap.Logger) (*disk, error) {
@@ -61,6 +67,17 @@ func (d *disk) has(size int64) bool {
 	return err == nil && free >= size
 }
 
+// allowFor sets the headroom for a database of these levels.
+func (d *disk) allowFor(levels []badger.LevelInfo) {
+	var size int64
+	for _, level := range levels {
+		size += level.Size
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.addedHeadroom = min(size/headroomShare, maxAddedHeadroom)
+}
+
 // admit says whether size more bytes may be stored. The ballast comes first.
 func (d *disk) admit(size int) error {
 	d.mu.Lock()
@@ -69,7 +86,7 @@ func (d *disk) admit(size int) error {
 	if err != nil {
 		return err
 	}
-	spare := free - headroom
+	spare := free - headroom - d.addedHeadroom
 	if !d.ballast {
 		if spare -= ballastSize; spare >= 0 {
 			if err := d.layBallast(); err != nil {

@@ -121,6 +121,7 @@ func (s *Store) collect(ctx context.Context, discardRatio float64) {
 	s.reading.Lock()
 	s.db.SetDiscardTs(s.durable.Load())
 	s.reading.Unlock()
+	s.disk.allowFor(s.db.Levels())
 	for ctx.Err() == nil && s.broken.Load() == nil && s.disk.has(flushSpace+valueLogFileSize) {
 		if err := s.db.RunValueLogGC(discardRatio); err != nil {
 			if !errors.Is(err, badger.ErrNoRewrite) {
