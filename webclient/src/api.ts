@@ -27,6 +27,8 @@ export class ApiError extends Error {
   constructor(
     readonly status: number,
     message: string,
+    /** False where the network or a proxy failed the request. */
+    readonly fromSynapse: boolean = true,
     readonly choice?: Choice,
   ) {
     super(message);
@@ -49,12 +51,12 @@ async function call<T>(method: string, path: string, token: string, body?: Blob 
       signal: upload ? null : AbortSignal.timeout(TIMEOUT_MS),
     });
   } catch (error) {
-    throw new ApiError(0, String(error));
+    throw new ApiError(0, String(error), false);
   }
   if (response.ok) return (response.status === 204 ? undefined : await response.json()) as T;
   const reply = (await response.json().catch(() => ({}))) as { error?: string; code?: string } & Choice;
   const reason = reply.error ?? `HTTP ${response.status}`;
-  throw new ApiError(response.status, reason, reply.code === "choose" ? reply : undefined);
+  throw new ApiError(response.status, reason, reply.error !== undefined, reply.code === "choose" ? reply : undefined);
 }
 
 const room = (id: string): string => `rooms/${encodeURIComponent(id)}`;

@@ -55,9 +55,10 @@ async function judge(id: string, token: string): Promise<Verdict> {
     const { title, role } = await api.room(id, token);
     return { token, title, role: role === "key" ? "owner" : role };
   } catch (error) {
-    // Only the server's own answers count: a proxy's 404 or 403 says nothing of the link.
-    if (error instanceof ApiError && error.status === 410) return "deleted";
-    if (error instanceof ApiError && error.status === 401) return "revoked";
+    // A proxy's own error page says nothing of the link.
+    if (!(error instanceof ApiError) || !error.fromSynapse) throw error;
+    if (error.status === 410) return "deleted";
+    if ([401, 403, 404].includes(error.status)) return "revoked";
     throw error;
   }
 }

@@ -88,8 +88,7 @@ test("three people argue, one from offline, a fourth comes late, and the record 
   }
   await expect.poll(async () => (await downloaded()) === (await server.record(room))).toBe(true);
   const record = await downloaded();
-  expect(record).toMatch(
-    /## Decisions[^]*March[^]*## [^\n]*Disput[^]*expensive[^]*## Open[^]*on call[^]*## Main ideas/i,
-  );
+  expect(record).toMatch(/## Decisions[^]*March[^]*## Unresolved disputes[^]*## Open questions[^]*on call[^]*## Main/);
+  expect(record).toContain("too expensive");
   expect(server.crashes).toBe(0);
 });

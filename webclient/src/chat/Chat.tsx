@@ -1,22 +1,22 @@
 import { Eye, Lock, MessagesSquare } from "lucide-react";
-import { type ReactNode, useCallback, useEffect, useRef, useState } from "react";
+import { type ReactNode, use, useCallback, useEffect, useRef, useState } from "react";
 import { useStrings } from "../i18n";
 import { Typing } from "../presence/Typing";
 import type { Place } from "../room/navigation";
 import { useRoom, useView } from "../room/useRoom";
 import { Button, Empty } from "../ui";
 import { Composer } from "./Composer";
-import { useDraft } from "./draft";
+import { DraftContext } from "./draft";
 import { MessageList, type MessageListHandle } from "./MessageList";
 import { Search } from "./Search";
 import { strings } from "./strings";
 
 export function Chat({ jump }: { jump: Place["jump"] }): ReactNode {
   const t = useStrings(strings);
-  const { id, role, showTab } = useRoom();
+  const { role, showTab } = useRoom();
   const empty = useView((snapshot) => snapshot.messages.length === 0);
   const closed = useView((snapshot) => !!snapshot.closed);
-  const draft = useDraft(id);
+  const draft = use(DraftContext);
   const [query, setQuery] = useState("");
   const list = useRef<MessageListHandle>(null);
   const box = useRef<HTMLTextAreaElement>(null);

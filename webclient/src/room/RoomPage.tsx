@@ -1,6 +1,8 @@
 import { Hourglass, Link2Off, LoaderCircle, Trash2 } from "lucide-react";
 import { type ReactNode, useEffect, useState, useSyncExternalStore } from "react";
+import { navigate } from "wouter/use-browser-location";
 import { Explanation } from "../app/Explanation";
+import { createDraft, DraftContext } from "../chat/draft";
 import { useStrings } from "../i18n";
 import { usePreferences } from "../preferences";
 import { rememberRoom, useRooms } from "../rooms";
@@ -20,6 +22,7 @@ export function RoomPage({ id }: { id: string }): ReactNode {
   const name = usePreferences((preferences) => preferences.name);
   // The room loads while the person is still typing their name.
   const open = useOpenRoom(id);
+  const [draft] = useState(() => createDraft(id));
   const session = open?.session;
   const view = session?.view;
   const ready = useSyncExternalStore(session?.ready.subscribe ?? never, () => !!session?.ready.getState());
@@ -33,9 +36,17 @@ export function RoomPage({ id }: { id: string }): ReactNode {
     rememberRoom(id, { visitedAt: Date.now() });
   }, [id, joined, name, session]);
   useEffect(() => void (document.title = known?.title ? `${known.title} · Synapse` : "Synapse"), [known?.title]);
+  // Leaving in one tab leaves in all.
+  useEffect(() => useRooms.subscribe((now, before) => before.rooms[id] && !now.rooms[id] && navigate("/")), [id]);
 
   if (error) throw new Error(error);
-  if (open && ready && joined) return <RoomScreen id={id} open={open} known={known} />;
+  if (open && ready && joined) {
+    return (
+      <DraftContext value={draft}>
+        <RoomScreen id={id} open={open} known={known} />
+      </DraftContext>
+    );
+  }
   if (ended === "revoked") return <Explanation icon={Link2Off} title={t.revoked} text={t.revokedWhy} />;
   if (ended === "deleted") return <Explanation icon={Trash2} title={t.deleted} text={t.deletedWhy} />;
   if (known?.role && !joined) return <Join id={id} title={known.title} role={known.role} />;

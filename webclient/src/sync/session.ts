@@ -110,7 +110,9 @@ export class Session {
   }
 
   async review(action: ReviewAction): Promise<string> {
-    return (await this.#post(() => this.view.composeReview(this.options.me, action))).id;
+    const { id, shown } = await this.#post(() => this.view.composeReview(this.options.me, action));
+    await shown;
+    return id;
   }
 
   /** Gives held entries one more try. */
@@ -127,15 +129,14 @@ export class Session {
   }
 
   /** Posts run one at a time, since an entry's clock must follow that of the one before. */
-  #post(compose: () => Promise<ComposedEntry>): Promise<{ id: string; stored: boolean }> {
+  #post(compose: () => Promise<ComposedEntry>): Promise<{ id: string; stored: boolean; shown: Promise<void> }> {
     const posted = this.#posting.then(async () => {
       const entry = await compose();
       const stored = this.outbox.put(entry);
       const shown = this.view.add([entry]);
       this.#writeName();
       this.document.write(entry);
-      await shown;
-      return { id: entry.id, stored };
+      return { id: entry.id, stored, shown };
     });
     this.#posting = posted.catch(() => undefined);
     return posted;
@@ -210,7 +211,10 @@ export class Session {
   #up(): void {
     this.connection.setState({ state: "online" });
     // The repo takes the server as a peer a few promises later, and drops what is broadcast before that.
-    setTimeout(() => this.#synced && this.presence.greet());
+    setTimeout(() => {
+      if (this.#synced) this.presence.greet();
+      this.#moved();
+    });
   }
 
   #down(): void {
