@@ -31,6 +31,7 @@ test("cards show whole labels as text, inside outlines that never overlap, and t
   const { room } = await arguedRoom([...DEBATE, ...hostile]);
   const page = await join(room.links.edit, "Ana");
   await card(page, "odd3").waitFor();
+  await graph(page).getByRole("button", { name: "Omar", exact: true }).waitFor();
   await press(page, "Legend");
   await page.getByRole("checkbox", { name: "proposed by" }).check();
   expect(await violations(page)).toEqual([]);
