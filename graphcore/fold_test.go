@@ -132,12 +132,16 @@ func (r *replica) apply(p gc.Patch) {
 	r.Last = gc.Patch{Room: p.Room, Version: p.Version, Unread: p.Unread, Closed: p.Closed, Summary: p.Summary}
 }
 
-func replicate(batches ...[]gc.Entry) string {
+func replicate(t *rapid.T, batches ...[]gc.Entry) string {
 	v, patcher := gc.NewPatcher()
 	var r replica
 	for _, batch := range batches {
 		v.Add(batch...)
 		r.apply(patcher.Next())
+	}
+	equal(t, []int{len(r.Messages), len(r.Nodes), len(r.Edges), len(r.Topics)}, []int{v.Len(), len(v.Nodes()), len(v.Edges()), len(v.Outline())})
+	for _, n := range v.Nodes() {
+		equal(t, r.Nodes[n.ID].ViewNode, *n)
 	}
 	text, _ := json.MarshalIndent(r, "", " ")
 	return string(text)
@@ -146,7 +150,7 @@ func replicate(batches ...[]gc.Entry) string {
 func TestPatchesAddUpToTheViewFoldedAtOnce(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		entries := roomtest.Tangle(t)
-		equal(t, replicate(shuffled(t, entries)...), replicate(entries))
+		equal(t, replicate(t, shuffled(t, entries)...), replicate(t, entries))
 	})
 }
 

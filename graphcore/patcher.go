@@ -84,11 +84,11 @@ func (p *Patcher) Next() Patch {
 
 	patch := Patch{Room: v.room, Version: v.Version(), Unread: v.PendingCount(KindProvisional), Closed: v.Closing(), Summary: v.Summary()}
 	patch.Messages = p.patchMessages(c.messages)
+	patch.Nodes.Set = make([]PatchNode, 0, len(c.members)+len(c.nodes))
 	for m := range c.members {
 		patch.Members = append(patch.Members, PatchMember{m.id, v.MemberName(m.id), m.person})
 		p.patchNode(&patch, m.person, m.shown)
 	}
-	patch.Nodes.Set = make([]PatchNode, 0, len(c.nodes))
 	moved := map[string]bool{} // the copy sorts topics by their nodes' clocks
 	for _, n := range c.nodes {
 		had, now := p.nodes[n.id], n.shown
