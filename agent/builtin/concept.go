@@ -16,10 +16,12 @@ const maxNouns = 100
 
 // noun is a noun phrase and how the room has used it, since it last went unused for Memory turns.
 type noun struct {
-	clause.Noun
-	origin graphcore.ProposedNode // its first mention
-	author string                 // of that mention
-	quote  string                 // its latest
+	key                   string
+	length                int // in words
+	firstClass, lastClass clause.Class
+	origin                graphcore.ProposedNode // its first mention
+	author                string                 // of that mention
+	quote                 string                 // its latest
 
 	first, last                          int // turn numbers
 	messages, whole, determined, inNodes int
@@ -34,13 +36,13 @@ func (r *Reader) findConcepts(d *draft, m *message) {
 	r.noteNouns(m)
 	var found []*noun
 	for _, n := range m.nouns {
-		n.nested = slices.ContainsFunc(found, func(longer *noun) bool { return strings.Contains(" "+longer.Key+" ", " "+n.Key+" ") })
-		if n.messages < 2 || n.nested {
+		n.nested = slices.ContainsFunc(found, func(longer *noun) bool { return strings.Contains(" "+longer.key+" ", " "+n.key+" ") })
+		if n.messages < 2 || n.nested || len(found) == maxSources {
 			continue
 		}
 		if !n.stated {
 			odds := []scores{r.models.concept.score(r.conceptFeatures(n))}
-			if toProbabilities(odds, []labels{1}); odds[0][0] < sureOfConcept {
+			if toProbabilities(odds, 1); odds[0][0] < sureOfConcept {
 				continue
 			}
 			n.stated = true
@@ -63,7 +65,8 @@ func (r *Reader) noteNouns(m *message) {
 				continue
 			}
 			if n == nil {
-				n = &noun{Noun: phrase, author: m.Author, first: m.number}
+				n = &noun{key: phrase.Key, length: len(phrase.Words), author: m.Author, first: m.number}
+				n.firstClass, n.lastClass = phrase.Words[0].Class, phrase.Words[n.length-1].Class
 				n.origin = graphcore.ProposedNode{Type: graphcore.Concept, Name: phrase.Text, Message: m.ID, Quote: p.Sentence}
 				r.nouns[phrase.Key] = n
 			}
@@ -71,7 +74,7 @@ func (r *Reader) noteNouns(m *message) {
 			m.nouns = append(m.nouns, n)
 		}
 	}
-	slices.SortStableFunc(m.nouns, func(a, b *noun) int { return len(b.Words) - len(a.Words) })
+	slices.SortStableFunc(m.nouns, func(a, b *noun) int { return b.length - a.length })
 }
 
 func (n *noun) note(phrase clause.Noun, p *point) {

@@ -9,19 +9,30 @@ import (
 	"github.com/synapse-rooms/synapse/graphcore"
 )
 
+// draftOfMotion is how alike an earlier motion must be to count as a draft of
+// the one that passed, and not as an option passed over.
+const draftOfMotion = 0.7
+
 // settle links a decision to the claim that it adopts, to the question that it
 // resolves, and to that claim's dispute if it has one.
 func (r *Reader) settle(d *draft, decision *point) {
 	var adopted, question *point
 	var adoptedFit, questionFit float64
+	var takenUp []*point // the threads in which its words were used, by their first point
 	for p := range r.nodesOnTopic(decision) {
 		switch p.kind {
 		case graphcore.Claim:
-			if fit := adoption(decision, p); fit > adoptedFit {
+			if shared(decision.content, p.content) > 0 {
+				takenUp = append(takenUp, p.thread())
+			}
+			fit := adoption(decision, p)
+			if fit > adoptedFit {
 				adopted, adoptedFit = p, fit
+			} else if fit > draftOfMotion && p.Opening.Has(clause.Motion) {
+				r.connect(d, p, graphcore.Supports, decision)
 			}
 		case graphcore.Question:
-			if fit := resolution(decision, p); fit > questionFit {
+			if fit := resolution(decision, p, slices.Contains(takenUp, p) || len(takenUp) > 0 && !p.isYesOrNo()); fit > questionFit {
 				question, questionFit = p, fit
 			}
 		}
@@ -84,7 +95,7 @@ func adoption(decision, claim *point) float64 {
 // resolution is above zero if a decision may settle a question. It goes by the
 // words that the decision shares with the question and with its answers. With
 // none in common, only the question that the debate is about will do.
-func resolution(decision, question *point) float64 {
+func resolution(decision, question *point, familiar bool) float64 {
 	if question.Opening.Has(clause.Topic) {
 		return math.Inf(1)
 	}
@@ -97,9 +108,10 @@ func resolution(decision, question *point) float64 {
 			}
 		}
 	}
-	fit := float64(shared(decision.content, question.content)) + 0.5*float64(viaAnswers) + 0.5*float64(min(options, 2)) - 1.25
+	direct := shared(decision.content, question.content)
+	fit := float64(direct) + 0.5*float64(viaAnswers) + 0.5*float64(min(options, 2)) - 1.25
 	switch {
-	case question.asksForFact():
+	case question.asksForFact(), direct+viaAnswers == 0 && !familiar:
 		return 0
 	case question.opensDebate && (question.asksWhatToDo() || options > 0):
 		fit += 1.75
@@ -111,10 +123,27 @@ func resolution(decision, question *point) float64 {
 	return fit - 2*float64(question.count(graphcore.Resolves))
 }
 
+// thread follows a point's responses back to where they began. It gives up on a long chain.
+func (p *point) thread() *point {
+	for range 2 * window {
+		if p.target != nil {
+			p = p.target
+		}
+	}
+	return p
+}
+
+func (p *point) isYesOrNo() bool {
+	return !p.Words[0].Class.Has(clause.Wh) && !p.offersChoice()
+}
+
+func (p *point) offersChoice() bool {
+	return slices.ContainsFunc(p.Words, func(w clause.Word) bool { return w.Key == "or" || w.Key == "o" })
+}
+
 // asksWhatToDo holds for "should we stay?" and "tabs or spaces?".
 func (p *point) asksWhatToDo() bool {
-	choice := slices.ContainsFunc(p.Words, func(w clause.Word) bool { return w.Key == "or" || w.Key == "o" })
-	return p.Class.Has(clause.Duty) || !p.Class.Has(clause.Past|clause.You) && (choice || p.Class.Has(clause.Group))
+	return p.Class.Has(clause.Duty) || !p.Class.Has(clause.Past|clause.You) && (p.offersChoice() || p.Class.Has(clause.Group))
 }
 
 // asksForFact holds for a question about the past, or one that evidence has answered.

@@ -56,6 +56,8 @@ func (r *Reader) kindFeatures(p *point) features {
 	fs.add("form", p.form(), yesNo(p.Question))
 	fs.add("measures", yesNo(p.measures()), yesNo(p.Class.Has(clause.Past)))
 	fs.addIf("measures", p.measures())
+	fs.addIf("takes a side", p.takesSide())
+	fs.addIf("generalises", p.generalises())
 	fs.addIf("commits", p.commits())
 	fs.addIf("after decision", m.afterDecision)
 	fs.addIf("message wraps up", m.cues.Has(clause.Wrap|clause.Decide))
@@ -191,8 +193,7 @@ func (r *Reader) linkFeatures(p *point, c candidate) features {
 
 func (r *Reader) conceptFeatures(n *noun) features {
 	fs := append(r.features[:0], feature{name: "bias"})
-	length, messages := bucket(len(n.Words), 2, 3), bucket(n.messages, 2, 3, 4, 6)
-	last := n.Words[len(n.Words)-1]
+	length, messages := bucket(n.length, 2, 3), bucket(n.messages, 2, 3, 4, 6)
 	fs.add("messages", messages, "")
 	fs.add("messages, length", messages, length)
 	fs.add("whole", bucket(n.whole, 1, 2, 3), length)
@@ -204,10 +205,10 @@ func (r *Reader) conceptFeatures(n *noun) features {
 	fs.addIf("asked about", n.asked)
 	fs.addIf("capital", n.capital)
 	fs.addIf("inside a concept", n.nested)
-	fs.addEach("first class", n.Words[0].Class.Names(), length)
-	fs.addEach("last class", last.Class.Names(), length)
-	fs.add("verb too", yesNo(last.Class.Has(clause.Base|clause.Inflected|clause.Participle)), yesNo(last.Class.Has(clause.SeldomNoun)))
-	fs.add("letters", bucket(len(n.Text), 4, 6, 9), "")
+	fs.addEach("first class", n.firstClass.Names(), length)
+	fs.addEach("last class", n.lastClass.Names(), length)
+	fs.add("verb too", yesNo(n.lastClass.Has(clause.Base|clause.Inflected|clause.Participle)), yesNo(n.lastClass.Has(clause.SeldomNoun)))
+	fs.add("letters", bucket(len(n.origin.Name), 4, 6, 9), "")
 	r.features = fs
 	return fs
 }
@@ -220,16 +221,17 @@ type mood struct {
 }
 
 func (r *Reader) mood() mood {
-	argued, chatted := 0, 0
+	argued, chatted, quiet := 0, 0, true
 	for _, m := range r.history[max(len(r.history)-window, 0):] {
 		if slices.ContainsFunc(m.points, func(p *point) bool { return p.salience >= salient && !p.Question }) {
 			argued++
 		}
-		if slices.ContainsFunc(m.points, func(p *point) bool { return p.Class.Has(clause.Personal | clause.Chatter) }) {
+		quiet = quiet && !slices.ContainsFunc(m.points, func(p *point) bool { return p.salience >= salient })
+		if slices.ContainsFunc(m.words, func(w clause.Word) bool { return w.Class.Has(clause.Personal | clause.Chatter) }) {
 			chatted++
 		}
 	}
-	return mood{bucket(argued, 1, 3), bucket(chatted, 1, 2, 3), chatted > argued}
+	return mood{bucket(argued, 1, 3), bucket(chatted, 1, 2, 3), chatted > 1 && quiet}
 }
 
 // echo is the most content that a point shares with one recent claim of another member.

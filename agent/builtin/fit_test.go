@@ -14,44 +14,43 @@ import (
 // right pick, the right choice was none.
 type example struct {
 	candidates []features
-	allowed    []labels
+	allowed    labels
 	right      []pick
 	weight     float64
 }
 
 type pick struct{ candidate, label int }
 
-func (e *example) offer(fs features, allowed labels) {
-	e.candidates, e.allowed = append(e.candidates, slices.Clone(fs)), append(e.allowed, allowed)
-}
+func (e *example) offer(fs features) { e.candidates = append(e.candidates, slices.Clone(fs)) }
 
 const (
 	epochs       = 12
-	learningRate = 0.15
+	learningRate = 0.1
 	// leastUses drops the features too rare to say anything about other debates.
 	leastUses = 4
 )
 
-// fit maximises the likelihood of the right picks, by AdaGrad with an L2 penalty. It is deterministic.
+// parameter is what a feature weighs. A label's weight is its own plus one that
+// all labels share, so that a rare label learns from the others what makes any link likely.
+type parameter struct {
+	own     [len(scores{})]coordinate
+	shared  coordinate
+	penalty float64
+	mean    scores // over the later epochs, which evens out the noise of the last steps
+}
+
+// coordinate is one number that AdaGrad adjusts.
+type coordinate struct{ value, squares float64 }
+
+func (c *coordinate) step(gradient, penalty float64) {
+	gradient += penalty * c.value
+	c.squares += gradient * gradient
+	c.value -= learningRate * gradient / math.Sqrt(c.squares+1)
+}
+
+// fit maximises the likelihood of the right picks, with an L2 penalty. It is deterministic.
 func fit(examples []example, penalty float64) model {
-	uses := map[feature]float64{}
-	for _, e := range examples {
-		for _, fs := range e.candidates {
-			for _, f := range fs {
-				uses[f]++
-			}
-		}
-	}
-	type parameter struct {
-		weights, squares scores
-		penalty          float64
-	}
-	parameters := map[feature]*parameter{}
-	for f, n := range uses {
-		if n >= leastUses {
-			parameters[f] = &parameter{penalty: penalty / n}
-		}
-	}
+	parameters := newParameters(examples, penalty)
 	active := make([][][]*parameter, len(examples))
 	for i, e := range examples {
 		for _, fs := range e.candidates {
@@ -65,46 +64,74 @@ func fit(examples []example, penalty float64) model {
 		}
 	}
 	random := rand.New(rand.NewPCG(1, 1))
-	for range epochs {
+	for epoch := range epochs {
 		for _, i := range random.Perm(len(examples)) {
-			e := examples[i]
-			gradients := make([]scores, len(e.candidates))
-			for c, ps := range active[i] {
-				for _, p := range ps {
-					for label, weight := range p.weights {
-						gradients[c][label] += weight
-					}
-				}
-			}
-			toProbabilities(gradients, e.allowed)
-			for _, right := range e.right {
-				gradients[right.candidate][right.label] -= 1 / float64(len(e.right))
-			}
-			for c, ps := range active[i] {
-				for label, gradient := range gradients[c] {
-					if !e.allowed[c].has(label) {
-						continue
-					}
-					for _, p := range ps {
-						step := e.weight*gradient + p.penalty*p.weights[label]
-						p.squares[label] += step * step
-						p.weights[label] -= learningRate * step / math.Sqrt(p.squares[label]+1)
-					}
+			examples[i].teach(active[i])
+		}
+		for _, p := range parameters {
+			for label, own := range p.own {
+				if epoch >= epochs/2 && own.squares > 0 {
+					p.mean[label] += (own.value + p.shared.value) / (epochs / 2)
 				}
 			}
 		}
 	}
 	m := model{}
 	for f, p := range parameters {
-		var rounded scores
-		for label, weight := range p.weights {
-			rounded[label] = math.Round(weight*100)/100 + 0
+		for label, weight := range p.mean {
+			p.mean[label] = math.Round(weight*100) / 100
 		}
-		if rounded != (scores{}) {
-			m[f] = rounded
+		if p.mean != (scores{}) {
+			m[f] = p.mean
 		}
 	}
 	return m
+}
+
+func newParameters(examples []example, penalty float64) map[feature]*parameter {
+	uses := map[feature]float64{}
+	for _, e := range examples {
+		for _, fs := range e.candidates {
+			for _, f := range fs {
+				uses[f]++
+			}
+		}
+	}
+	parameters := map[feature]*parameter{}
+	for f, n := range uses {
+		if n >= leastUses {
+			parameters[f] = &parameter{penalty: penalty / n}
+		}
+	}
+	return parameters
+}
+
+// teach takes one step towards the example's right picks. It is given each candidate's parameters.
+func (e example) teach(candidates [][]*parameter) {
+	errors := make([]scores, len(candidates))
+	for c, ps := range candidates {
+		for _, p := range ps {
+			for label, own := range p.own {
+				errors[c][label] += own.value + p.shared.value
+			}
+		}
+	}
+	toProbabilities(errors, e.allowed)
+	for _, right := range e.right {
+		errors[right.candidate][right.label] -= 1 / float64(len(e.right))
+	}
+	for c, ps := range candidates {
+		for _, p := range ps {
+			total := 0.0
+			for label, err := range errors[c] {
+				if e.allowed.has(label) {
+					p.own[label].step(e.weight*err, p.penalty)
+					total += err
+				}
+			}
+			p.shared.step(e.weight*total, p.penalty)
+		}
+	}
 }
 
 const weightsHeading = `# Code generated by "task train"; DO NOT EDIT.

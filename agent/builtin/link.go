@@ -16,8 +16,8 @@ const (
 
 // How sure the models must be of a link. A false dispute costs the most trust.
 var (
-	sureOfAnswer  = 0.3
-	sureOfStance  = 0.2
+	sureOfAnswer  = 0.28
+	sureOfStance  = 0.18
 	sureOfDispute = 0.35
 )
 
@@ -47,52 +47,95 @@ type candidate struct {
 
 // link finds the question that a point answers and the point that it takes a stance on.
 func (r *Reader) link(d *draft, p *point) {
-	if questions := r.candidates(p, true); len(questions) > 0 {
-		if t, _, sure := r.choose(r.models.answer, p, questions, answers[:], 1); sure >= sureOfAnswer && p.worthAnswering(t) {
-			r.connect(d, p, graphcore.Answers, t)
-		}
+	if t, _, sure := r.choose(r.models.answer, p, r.candidates(p, true), answers[:]); sure >= sureOfAnswer && p.worthAnswering(t) {
+		r.connect(d, p, graphcore.Answers, t)
 	}
-	if targets := r.candidates(p, false); len(targets) > 0 {
-		t, kind, sure := r.choose(r.models.stance, p, targets, stances[:], p.allowedStances())
-		if (p.presentable(false) || t.message.Author != p.message.Author) && (p.stated || t.stated || !p.message.mood.idle) && sure >= sureOfStance && (kind != graphcore.Contradicts || sure >= sureOfDispute) {
-			r.connect(d, p, kind, t)
-		}
+	if t, kind, sure := r.choose(r.models.stance, p, r.candidates(p, false), stances[:]); sure >= sureOfStance && p.worthLinking(kind, t, sure) {
+		r.connect(d, p, kind, t)
 	}
 }
 
 // worthAnswering keeps small talk out of the graph, and keeps a question open
-// after "no idea, I'll ask". A salient point is worth it whatever it answers.
+// after "no idea, I'll ask".
 func (p *point) worthAnswering(question *point) bool {
 	if p.salience >= salient {
 		return true
 	}
 	m := p.message
 	promises := p.Words[0].Class.Has(clause.Self) && p.Words[0].Class.Has(clause.Future)
-	if promises || slices.ContainsFunc(m.points, func(q *point) bool { return q.Markers.Has(clause.Unsure | clause.Procedure) }) {
-		return false
-	}
-	personal := m.mood.idle || (p.Class | question.Class).Has(clause.Personal|clause.Chatter)
-	return question.salience >= salient && p.salience >= leastAnswer || !personal && question.salience+p.salience >= leastExchange && p.salience >= leastAnswer
+	unsure := slices.ContainsFunc(m.points, func(q *point) bool { return q.Markers.Has(clause.Unsure) })
+	jokes := len(p.Words) < 3 && slices.ContainsFunc(m.words, func(w clause.Word) bool { return w.Class.Has(clause.Chatter) })
+	personal := m.mood.idle || (p.Class | question.Class).Has(clause.Personal)
+	return !promises && !jokes && (!unsure || len(p.content) > 2) && (question.salience >= salient || !personal)
 }
 
-var leastExchange, leastAnswer = 0.2, 0.0
+// worthLinking asks more of a dispute than of any other link, and of points
+// that would become nodes only for its sake.
+func (p *point) worthLinking(kind graphcore.EdgeType, t *point, sure float64) bool {
+	if kind == graphcore.Contradicts && (sure < sureOfDispute || !t.stated && !p.message.cues.Has(clause.Object)) {
+		return false
+	}
+	if !p.stated && !t.stated && (p.message.mood.idle || (p.Class | t.Class).Has(clause.Personal)) {
+		return false
+	}
+	// A response to someone else leans on what they said; a follow-up to oneself must stand alone.
+	return p.presentable() || t.message.Author != p.message.Author
+}
 
-func (r *Reader) choose(m model, p *point, candidates []candidate, types []graphcore.EdgeType, allowed labels) (*point, graphcore.EdgeType, float64) {
+func (r *Reader) choose(m model, p *point, candidates []candidate, types []graphcore.EdgeType) (*point, graphcore.EdgeType, float64) {
+	if len(candidates) == 0 {
+		return nil, "", 0
+	}
 	if r.weigh != nil {
-		r.weigh(p, candidates, types, allowed)
+		r.weigh(p, candidates, types)
 	}
-	odds, masks := make([]scores, len(candidates)), make([]labels, len(candidates))
+	odds := make([]scores, len(candidates))
 	for i, c := range candidates {
-		odds[i], masks[i] = m.score(r.linkFeatures(p, c)), allowed
+		odds[i] = m.score(r.linkFeatures(p, c))
+		for label := range types {
+			odds[i][label] += addressing(p.message, c) + p.declaredStance(types[label], c)
+		}
 	}
-	toProbabilities(odds, masks)
+	toProbabilities(odds, 1<<len(types)-1)
 	best, label, probability := likeliest(odds)
 	return candidates[best].point, types[label], probability
 }
 
-func (p *point) allowedStances() labels {
-	return 1<<len(stances) - 1
+// addressing is what replies and names add to a link's score. It is set by
+// rule, since the corpora that the models learn from have neither.
+func addressing(m *message, c candidate) float64 {
+	const reply, named = 3, 1.5
+	switch {
+	case m == c.message:
+		return 0
+	case m.parent == c.message:
+		return reply
+	case slices.Contains(m.addressed, c.message.Author), slices.Contains(c.message.addressed, m.Author) && c.Question && len(c.responses) == 0:
+		return named
+	case m.opensWithName() && len(m.addressed) > 0, c.Question && c.message.opensWithName() && len(c.message.addressed) > 0:
+		return -named
+	}
+	return 0
 }
+
+// declaredStance adds to a link's score what "I disagree" or "agreed" says of it.
+// They are too rare in the corpora for the models to learn their full force.
+func (p *point) declaredStance(kind graphcore.EdgeType, c candidate) float64 {
+	const force = 2.5
+	if kind == graphcore.Answers || c.message.Author == p.message.Author || c.othersSpoke > 1 {
+		return 0
+	}
+	objects := p.Opening.Has(clause.Object) || p.objects() && shared(p.content, c.content) > 0
+	switch {
+	case objects && kind == graphcore.Contradicts:
+		return force
+	case objects, p.Opening.Has(clause.Agree) && !p.Opening.Has(clause.Contrast) && kind == graphcore.Contradicts:
+		return -force
+	}
+	return 0
+}
+
+func (m *message) opensWithName() bool { return len(m.words) > 0 && m.words[0].Class.Has(clause.Name) }
 
 // candidates lists the questions, or else the other points, that p may respond
 // to. A reply responds to the message that it replies to, if that has any.
@@ -102,7 +145,7 @@ func (r *Reader) candidates(p *point, questions bool) []candidate {
 	var between candidate
 	collect := func(points []*point, recent bool) {
 		for _, t := range slices.Backward(points) {
-			if t.kind != "" && (t.kind == graphcore.Question) == questions && len(found) < maxCandidates && (t.stated || recent && t.speaksFor() && t.presentable(questions)) {
+			if t.kind != "" && (t.kind == graphcore.Question) == questions && len(found) < maxCandidates && (t.stated || recent && t.speaksFor() && (questions || t.presentable())) {
 				between.point, between.rank = t, len(found)
 				found = append(found, between)
 			}

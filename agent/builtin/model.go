@@ -85,12 +85,12 @@ type labels uint8
 func (l labels) has(label int) bool { return l&(1<<label) != 0 }
 
 // toProbabilities turns the candidates' scores into the probability of each allowed label.
-func toProbabilities(candidates []scores, allowed []labels) {
+func toProbabilities(candidates []scores, allowed labels) {
 	total := 1.0
 	for i := range candidates {
 		for label, score := range candidates[i] {
 			candidates[i][label] = 0
-			if allowed[i].has(label) {
+			if allowed.has(label) {
 				candidates[i][label] = math.Exp(min(score, 50))
 				total += candidates[i][label]
 			}

@@ -36,13 +36,16 @@ type response struct {
 
 var (
 	// salient is the salience at which a point is a node in its own right.
-	salient = 0.6
+	salient = 0.5
 	// decided is how sure the model must be of a decision that nobody called one.
 	decided = 0.5
 )
 
 // maxSources is the most nodes that one message gives, besides concepts and formal motions.
 const maxSources = 8
+
+// maxPoints is the most points that are remembered of one message.
+const maxPoints = 32
 
 // maxWords is the length past which a clause is a ramble that could not be cut.
 const maxWords = 70
@@ -71,9 +74,12 @@ func (r *Reader) judge(p *point) {
 		return
 	}
 	odds := []scores{r.models.kind.score(r.kindFeatures(p))}
-	toProbabilities(odds, []labels{allowed})
+	toProbabilities(odds, allowed)
 	for _, probability := range odds[0] {
 		p.salience += probability
+	}
+	if p.takesSide() {
+		p.salience = max(p.salience, salient)
 	}
 	if odds[0][decisionLabel] < decided {
 		odds[0][claimLabel] += odds[0][decisionLabel]
@@ -100,6 +106,8 @@ func (p *point) declaredKind() (kind graphcore.NodeType, certain bool) {
 		return "", false
 	case p.Opening.Has(clause.Decide) && !p.Opening.Has(clause.Opinion|clause.Tag):
 		return graphcore.Decision, len(p.content) > 0
+	case p.Markers.Has(clause.Commit) && p.mayDecide() && len(p.message.words) <= briefTurn && !p.Class.Has(clause.Condition) && p.startsWithUs():
+		return graphcore.Decision, len(p.content) > 0
 	case p.message.foreign && !p.Question:
 		return graphcore.Claim, len(p.Words) >= 7 && p.index == 0
 	}
@@ -116,8 +124,8 @@ func (p *point) allowedKinds() labels {
 	}
 	switch {
 	case len(p.content) == 0 && (!p.Question || len(p.Words) < 3), chatter > 0 && chatter >= len(p.content)-1 && !(p.Question && len(p.Words) > 6),
-		p.Markers.Has(clause.Procedure) && len(p.content) < 6, p.Markers.Has(clause.Unsure) && len(p.content) < 5 && !p.Question,
-		p.Opening.Has(clause.Motion), p.isAside(), len(p.Words) > maxWords:
+		p.Markers.Has(clause.Procedure) && len(p.content) < 8, p.Markers.Has(clause.Unsure) && len(p.content) < 4 && !p.Question,
+		p.Opening.Has(clause.Motion), p.isAside(), len(p.Words) > maxWords, len(p.Text) > graphcore.MaxNodeNameLength:
 		return 0
 	case p.Question:
 		return 1 << questionLabel
@@ -137,19 +145,14 @@ func (p *point) allowedKinds() labels {
 func (p *point) isAside() bool {
 	first := p.Words[0]
 	narrates := first.Class.Has(clause.Name) && slices.Contains(callNames(p.message.AuthorName), first.Key)
-	return narrates || p.Markers.Has(clause.Agree) && len(p.content) < int(asideContent) && !p.Question
+	return narrates || p.Markers.Has(clause.Agree) && len(p.content) < 2 && !p.Question
 }
 
 // presentable reports whether a point that is not salient would still make sense
-// as a node, should a link need it. An answer has its question to lean on.
-func (p *point) presentable(answering bool) bool {
-	if p.salience >= salient || p.stated || answering {
-		return true
-	}
-	return len(p.content) >= int(leastContent) && (p.Class.Has(clause.Verb) || needVerb == 0) && (!p.Trailing || needVerb < 2)
+// as a node, should a link need it.
+func (p *point) presentable() bool {
+	return p.salience >= salient || p.stated || len(p.content) > 1 && p.Class.Has(clause.Verb)
 }
-
-var leastContent, needVerb, asideContent = 2.0, 1.0, 3.0
 
 // mayDecide holds for a commitment. An opinion, a wish or a hypothesis is none.
 func (p *point) mayDecide() bool {
@@ -165,7 +168,7 @@ func (p *point) mayDecide() bool {
 		return p.Markers.Has(clause.Commit) || p.Opening.Has(clause.Lets) && p.Opening.Has(clause.Wrap)
 	}
 	goesOn := m.afterDecision && (p.Opening.Has(clause.Add) || !p.Joined && p.index == 0 && m.followsDecision)
-	return p.Opening.Has(clause.Lets) || p.Markers.Has(clause.Commit) || m.cues.Has(clause.Wrap|clause.Decide) && !p.Joined || goesOn || p.commits()
+	return p.cues().Has(clause.Lets) || p.Markers.Has(clause.Commit) || m.cues.Has(clause.Wrap|clause.Decide) && !p.Joined || goesOn || p.commits()
 }
 
 // commits holds for "we keep it" and "we'll keep it", and not for "we could" or "we did".
@@ -177,6 +180,30 @@ func (p *point) commits() bool {
 		}
 	}
 	return false
+}
+
+// takesSide holds where the speaker says outright that they are arguing: "I
+// disagree, it is slow", "I think we should wait". However short, that is a node.
+func (p *point) takesSide() bool {
+	if p.Question || p.Trailing || len(p.message.words) > briefTurn || p.Class.Has(clause.Personal) || p.cues().Has(clause.Procedure|clause.Unsure) {
+		return false
+	}
+	urges := p.Class.Has(clause.Duty) && p.Class.Has(clause.Group) && p.Words[0].Class.Has(clause.Group|clause.Negation|clause.Self) || p.Opening.Has(clause.Propose)
+	asserts := p.Opening.Has(clause.Object|clause.Opinion) && !p.Words[0].Class.Has(clause.Self|clause.Anaphor|clause.You) && p.Class.Has(clause.Finite)
+	denies := p.objects() && p.Words[0].Class.Has(clause.Self|clause.Negation) && len(p.content) > 2
+	return len(p.content) > 1 && (urges || asserts || denies || p.cues().Has(clause.Lets) && len(p.content) > 2)
+}
+
+// generalises holds for a statement about a thing, in the present: "indexes slow down writes".
+func (p *point) generalises() bool {
+	first := p.Words[0]
+	return !p.Question && p.Class.Has(clause.Finite) && !p.Class.Has(clause.Self|clause.You|clause.Past|clause.Personal) &&
+		!first.Class.Has(clause.Subject|clause.Anaphor|clause.Preposition|clause.Adverb) && len(p.content) > 1
+}
+
+// startsWithUs holds for "we'll go with", and for the bare verb that "let's" leaves.
+func (p *point) startsWithUs() bool {
+	return p.Words[0].Class.Has(clause.Group|clause.Future) || p.Opening.Has(clause.Lets)
 }
 
 // measures holds for what reads as a finding: a figure or a result, and no wish or forecast.
@@ -200,11 +227,24 @@ func (p *point) count(kind graphcore.EdgeType) (n int) {
 	return n
 }
 
+// keepBest drops the least salient points of a very long message, which bounds
+// what later messages pay for looking back at it.
+func (m *message) keepBest() {
+	if len(m.points) <= maxPoints {
+		return
+	}
+	slices.SortStableFunc(m.points, func(a, b *point) int { return bySalience(b, a) })
+	m.points = slices.SortedFunc(slices.Values(m.points[:maxPoints]), func(a, b *point) int { return a.index - b.index })
+	for i, p := range m.points {
+		p.index = i
+	}
+}
+
 // sources gives the points that speak for a message, in order: the salient
 // ones or else the best of the rest, and always one that is no question.
 func (m *message) sources() []*point {
 	ranked := slices.DeleteFunc(slices.Clone(m.points), func(p *point) bool { return p.kind == "" })
-	slices.SortStableFunc(ranked, func(a, b *point) int { return cmp.Compare(b.salience, a.salience) })
+	slices.SortStableFunc(ranked, func(a, b *point) int { return bySalience(b, a) })
 	kept := min(len(ranked), 1)
 	for kept < len(ranked) && ranked[kept].salience >= salient && (kept < maxSources || ranked[kept].Opening.Has(clause.Motion)) {
 		kept++

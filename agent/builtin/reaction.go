@@ -13,19 +13,19 @@ import (
 // whose dissent must not be lost, and against what it replies to.
 func (r *Reader) react(d *draft, m *message) {
 	to := r.reactedTo(m)
-	if to == nil || len(m.points) > 1 {
+	if to == nil || slices.ContainsFunc(m.points, func(p *point) bool { return len(p.content) > 2 }) {
 		return
 	}
 	nodes := slices.DeleteFunc(slices.Clone(to.points), func(p *point) bool { return !p.stated })
 	if len(nodes) == 0 {
+		r.raise(d, m, to)
 		return
 	}
 	target := nodes[len(nodes)-1]
-	objects := m.cues.Has(clause.Object) || len(m.points) == 1 && m.points[0].objects()
+	objects := m.cues.Has(clause.Object) || slices.ContainsFunc(m.points, (*point).objects)
 	switch {
 	case target.kind == graphcore.Question:
-		unsure := len(m.points) == 1 && (m.points[0].Question || m.points[0].Markers.Has(clause.Unsure))
-		if m.cues.Has(clause.Yes|clause.No) && !unsure && len(target.responses) == 0 && (target.form() == "" || target.form() == "auxiliary") {
+		if m.saysYesOrNoTo(target) {
 			r.connect(d, m.asClaim(target), graphcore.Answers, target)
 		}
 	case objects && (target.kind == graphcore.Decision || target.Opening.Has(clause.Motion) || m.parent != nil):
@@ -36,6 +36,28 @@ func (r *Reader) react(d *draft, m *message) {
 	}
 }
 
+// raise makes a node of a point that seemed not to matter, because someone took
+// the trouble to agree with it. A word or two in passing is not enough.
+func (r *Reader) raise(d *draft, m, to *message) {
+	sources := to.sources()
+	if len(sources) == 0 || len(m.words) < 4 || m.mood.idle {
+		return
+	}
+	assents := m.cues.Has(clause.Yes) && !m.cues.Has(clause.Contrast|clause.No|clause.Object) && !m.asks
+	switch target := sources[len(sources)-1]; {
+	case target.Class.Has(clause.Personal):
+	case target.kind == graphcore.Question && m.saysYesOrNoTo(target):
+		r.connect(d, m.asClaim(target), graphcore.Answers, target)
+	case target.kind != graphcore.Question && target.presentable() && (m.onlyAgrees() || assents):
+		r.connect(d, m.asClaim(target), graphcore.Supports, target)
+	}
+}
+
+func (m *message) saysYesOrNoTo(question *point) bool {
+	unsure := slices.ContainsFunc(m.points, func(p *point) bool { return p.Question || p.Markers.Has(clause.Unsure) })
+	return m.cues.Has(clause.Yes|clause.No) && !unsure && question.isYesOrNo() && len(question.responses) == 0
+}
+
 // reactedTo finds the message that a reaction is to: the one it replies to, the
 // last of the member it names, or the last before a run of bare votes.
 func (r *Reader) reactedTo(m *message) *message {
@@ -43,7 +65,8 @@ func (r *Reader) reactedTo(m *message) *message {
 		return m.parent
 	}
 	for _, earlier := range slices.Backward(r.history[max(len(r.history)-2*window, 0):]) {
-		if len(earlier.points) > 0 && (len(m.addressed) == 0 || slices.Contains(m.addressed, earlier.Author)) {
+		votes := len(earlier.words) > 0 && earlier.words[0].Key == "+1"
+		if len(earlier.points) > 0 && !votes && (len(m.addressed) == 0 || slices.Contains(m.addressed, earlier.Author)) {
 			if earlier.Author == m.Author {
 				break
 			}
@@ -54,11 +77,14 @@ func (r *Reader) reactedTo(m *message) *message {
 }
 
 func (m *message) onlyAgrees() bool {
-	if len(m.points) == 1 {
-		p := m.points[0]
-		return p.Markers.Has(clause.Agree) && p.isAside() && !p.Class.Has(clause.Negation|clause.Condition) && !m.cues.Has(clause.Object|clause.Contrast)
+	agrees := m.cues.Has(clause.Agree) && !m.cues.Has(clause.No)
+	for _, p := range m.points {
+		if p.Class.Has(clause.Negation|clause.Condition) || len(p.content) > 0 && !p.Markers.Has(clause.Agree) {
+			return false
+		}
+		agrees = agrees || p.Markers.Has(clause.Agree)
 	}
-	return m.cues.Has(clause.Agree) && !m.cues.Has(clause.Object|clause.Contrast|clause.No) && !m.asks
+	return agrees && !m.cues.Has(clause.Object|clause.Contrast) && !m.asks
 }
 
 // objects holds for "that is a mistake", and not for "no objection" or "I don't disagree".
@@ -75,7 +101,7 @@ func (p *point) objects() bool {
 // asClaim makes a claim of a bare reaction. Its name says what it reacts to,
 // since "no" alone would be one node for the whole room.
 func (m *message) asClaim(target *point) *point {
-	name := "“" + graphcore.Shorten(m.Text, reactionLength) + "” (" + graphcore.Shorten(target.node.Name, reactionLength) + ")"
+	name := "“" + graphcore.Shorten(m.Text, reactionLength) + "” (" + graphcore.Shorten(target.Text, reactionLength) + ")"
 	p := &point{message: m, kind: graphcore.Claim, stated: true}
 	p.Sentence, p.Words = m.Text, m.words
 	p.node = graphcore.ProposedNode{Type: p.kind, Name: name, Message: m.ID, Quote: m.Text}

@@ -30,7 +30,7 @@ type Reader struct {
 	features features          // scratch space
 
 	// weigh, if set, is shown each choice of a link before it is made. The trainer learns from these.
-	weigh func(p *point, candidates []candidate, types []graphcore.EdgeType, allowed labels)
+	weigh func(p *point, candidates []candidate, types []graphcore.EdgeType)
 }
 
 // message is a turn as the Reader understood it.
@@ -104,6 +104,7 @@ func (r *Reader) listen(turn graphcore.Turn) *message {
 			r.decision, m.afterDecision = m, true
 		}
 	}
+	m.keepBest()
 	return m
 }
 
@@ -150,11 +151,14 @@ func (r *Reader) forget(m *message) {
 	}
 	for _, n := range m.nouns {
 		if n.last == m.number {
-			delete(r.nouns, n.Key)
+			delete(r.nouns, n.key)
 		}
 	}
 	r.members.forget(m.Turn, m.number)
 	m.parent, m.nouns = nil, nil
+	if r.opening == m {
+		r.opening = nil
+	}
 }
 
 // previous gives the message before the one being read, or an empty one.

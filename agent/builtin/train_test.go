@@ -23,7 +23,7 @@ var (
 var debateWeight = 1.0
 
 var unlabelledWeight = 0.3
-var kindPenalty, linkPenalty, conceptPenalty, answerPenalty = 2.0, 15.0, 2.0, 3.0
+var kindPenalty, linkPenalty, conceptPenalty, answerPenalty = 5.0, 40.0, 8.0, 6.0
 
 // TestRetrain is the trainer. It lives with the tests because it needs both the
 // Reader's insides and package gold, which the agent does not import.
@@ -128,11 +128,11 @@ func (l *lessons) study(ms *models, d gold.Debate) {
 			align(d, m, entities)
 			l.studyKinds(r, m, entities)
 		}
-		r.weigh = func(p *point, candidates []candidate, types []graphcore.EdgeType, allowed labels) {
+		r.weigh = func(p *point, candidates []candidate, types []graphcore.EdgeType) {
 			if !slices.Contains(d.RelationTypes, types[0]) {
 				return
 			}
-			e := example{weight: 1}
+			e := example{weight: 1, allowed: 1<<len(types) - 1}
 			if !d.IsLinkGold() {
 				e.weight = debateWeight
 				if entities[p].ID == "" && types[0] == graphcore.Answers {
@@ -140,9 +140,9 @@ func (l *lessons) study(ms *models, d gold.Debate) {
 				}
 			}
 			for i, c := range candidates {
-				e.offer(r.linkFeatures(p, c), allowed)
+				e.offer(r.linkFeatures(p, c))
 				for label, kind := range types {
-					if allowed.has(label) && related(kind, p, c.point) {
+					if related(kind, p, c.point) {
 						e.right = append(e.right, pick{i, label})
 					}
 				}
@@ -188,8 +188,8 @@ func (l *lessons) studyKinds(r *Reader, m *message, entities map[*point]gold.Ent
 		if _, declared := p.declaredKind(); declared || allowed == 0 {
 			continue
 		}
-		e := example{weight: 1}
-		e.offer(r.kindFeatures(p), allowed)
+		e := example{weight: 1, allowed: allowed}
+		e.offer(r.kindFeatures(p))
 		if label := slices.Index(kinds[:], entities[p].Type); label >= 0 && allowed.has(label) {
 			e.right = []pick{{0, label}}
 		}
@@ -202,9 +202,9 @@ func (l *lessons) studyConcepts(r *Reader, d gold.Debate, m *message) {
 		if n.messages < 2 || n.nested {
 			continue
 		}
-		e := example{weight: 1}
-		e.offer(r.conceptFeatures(n), 1)
-		named := func(name string) bool { return graphcore.NormalizeName(name) == graphcore.NormalizeName(n.Text) }
+		e := example{weight: 1, allowed: 1}
+		e.offer(r.conceptFeatures(n))
+		named := func(name string) bool { return graphcore.NormalizeName(name) == graphcore.NormalizeName(n.origin.Name) }
 		for _, entity := range d.Entities {
 			if entity.Type == graphcore.Concept && (named(entity.Name) || slices.ContainsFunc(entity.Aliases, named)) {
 				e.right = []pick{{0, 0}}

@@ -103,8 +103,9 @@ const (
 	Motion // a formal label, such as "RESOLVED:"; the rest of the sentence is its wording
 	Ask
 	Topic
-	Tag   // ", right?"
-	Scope // narrows what came before it, so must stay with it
+	Tag     // ", right?"
+	Scope   // narrows what came before it, so must stay with it
+	Proviso // the same, even across a full stop
 	Unsure
 	Procedure
 )
@@ -114,7 +115,7 @@ var cueNames = map[string]Cue{
 	"worry": Worry, "add": Add, "example": Example, "reason": Reason, "conclude": Conclude, "alternative": Alternative,
 	"opinion": Opinion, "propose": Propose, "suppose": Suppose, "lets": Lets, "report": Report, "aside": Aside, "source": Source,
 	"decide": Decide, "commit": Commit, "motion": Motion, "ask": Ask, "topic": Topic, "tag": Tag, "scope": Scope,
-	"unsure": Unsure, "procedure": Procedure,
+	"proviso": Proviso, "unsure": Unsure, "procedure": Procedure,
 }
 
 // Has reports whether c holds any of the given cues.

@@ -115,7 +115,7 @@ func ownWords(text string, words []Word) []Word {
 func (c Clause) Content() []string {
 	stems := make([]string, 0, len(c.Words))
 	for _, w := range c.Words {
-		if w.Stem != "" && !w.Class.Has(Vague|Chatter) {
+		if w.Stem != "" && !w.Class.Has(Chatter) && (w.Class.Has(Verb) || !w.Class.Has(Vague)) {
 			stems = append(stems, w.Stem)
 		}
 	}

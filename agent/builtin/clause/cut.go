@@ -10,12 +10,11 @@ import (
 // sentence in step with its length.
 const lookahead = 14
 
-// sentences keeps a formal motion ("RESOLVED: A. B.") whole, to the end of its line.
 func (l *lexicon) sentences(text string, words []Word) iter.Seq[[]Word] {
 	return func(yield func([]Word) bool) {
 		start := 0
 		for i, w := range words {
-			if i == len(words)-1 || w.pause >= fullStop && !w.enclosed && !l.inMotion(text, words, start, i) {
+			if i == len(words)-1 || w.pause >= fullStop && !w.enclosed && !l.goesOn(text, words, start, i) {
 				if !yield(words[start : i+1]) {
 					return
 				}
@@ -25,9 +24,19 @@ func (l *lexicon) sentences(text string, words []Word) iter.Seq[[]Word] {
 	}
 }
 
-func (l *lexicon) inMotion(text string, words []Word, start, at int) bool {
-	length, cue := l.openers.match(words, start)
-	return cue.Has(Motion) && length > 0 && !strings.Contains(text[words[at].end:words[at+1].start], "\n")
+// goesOn reports whether the full stop after words[at] leaves a point unfinished:
+// inside a formal motion ("RESOLVED: A. B."), which runs to the end of its line,
+// or before an afterthought ("Ship it. Unless the tests fail.").
+func (l *lexicon) goesOn(text string, words []Word, start, at int) bool {
+	if _, cue := l.openers.match(words, start); cue.Has(Motion) {
+		return !strings.Contains(text[words[at].end:words[at+1].start], "\n")
+	}
+	if _, cue := l.markers.match(words, at+1); !cue.Has(Proviso) || words[at].pause != fullStop {
+		return false
+	}
+	// "Unless it rains, we go" has a main clause of its own.
+	next := upToPause(words[at+1 : min(at+1+2*lookahead, len(words))])
+	return next[len(next)-1].pause != comma
 }
 
 // cutter cuts one sentence.
@@ -132,6 +141,9 @@ func (c *cutter) setsScene(start int) bool {
 
 // cutsAtPause reports whether bare punctuation before words[at] ends the span.
 func (c *cutter) cutsAtPause(s span, at int) bool {
+	if length, _ := c.closers.match(c.sentence, at); at+length == len(c.sentence) {
+		return false
+	}
 	if c.sentence[at].asks || c.asksAt(at) && !s.asks && !(s.prefaced && s.class.Has(Condition)) {
 		return true
 	}
@@ -144,6 +156,9 @@ func (c *cutter) cutsAtJoint(s span, at, next int, cue Cue) bool {
 	paused := before.pause != noPause
 	switch {
 	case !s.whole(at) && (s.prefaced || !cue.Has(Contrast|Reason)), s.asks && !cue.Has(Reason) && !c.asksAt(next):
+		return false
+	case !c.spanish && cue.Has(Contrast|Add) && rest[0].Class.Has(Inflected) && len(rest) > 1 && rest[1].Class.Has(Determiner|Function|Comparative):
+		// "It is slower, but means that ..." goes on with the same subject.
 		return false
 	case cue.Has(Example):
 		return !hasClass(c.sentence[at:min(at+2*lookahead, len(c.sentence))], Condition)
@@ -163,7 +178,7 @@ func (c *cutter) narrows(words []Word) bool {
 	}
 	_, cue := c.markers.match(words, 0)
 	// "Only two people came" and "no hay tiempo" are clauses of their own.
-	return cue.Has(Scope) && (len(words) < 2 || words[1].Class.Has(Condition|Preposition) || !c.ownClause(words))
+	return cue.Has(Proviso) || cue.Has(Scope) && (len(words) < 2 || words[1].Class.Has(Condition|Preposition) || !c.ownClause(words))
 }
 
 func (c *cutter) ownClause(words []Word) bool {

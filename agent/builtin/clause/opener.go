@@ -31,6 +31,9 @@ func (c *cutter) opensNothing(at, length int, cue Cue) bool {
 	if last.pause != noPause || len(rest) == 0 {
 		return false
 	}
+	if rest[0].Key == "not" && (last.Key == "let's" || last.Key == "lets") {
+		return true
+	}
 	if last.Key == "so" {
 		return rest[0].Key == "far" || rest[0].Key == "many" || rest[0].Key == "much" || rest[0].Key == "long"
 	}

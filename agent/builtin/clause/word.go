@@ -262,7 +262,7 @@ func (l *lexicon) guess(key string) Class {
 		return Inflected | Modal
 	case !l.spanish && ends("ed") && !ends("eed"):
 		return Inflected | Past
-	case !l.spanish && ends("able", "ible", "less", "ful", "ous"):
+	case !l.spanish && ends("able", "ible", "less", "ful", "ous", "ative"):
 		return Adjective
 	}
 	return Unknown

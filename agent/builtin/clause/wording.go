@@ -1,6 +1,7 @@
 package clause
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -12,7 +13,7 @@ const longestCloser = 4
 func (c *cutter) clause(start, end int) Clause {
 	last := c.sentence[len(c.sentence)-1]
 	marked := end == len(c.sentence) && last.pause == questionMark
-	clause := Clause{Opening: c.carried, Sentence: c.quote()}
+	clause := Clause{Opening: c.carried, Sentence: c.quote(start, end)}
 	if !c.carried.Has(Motion) {
 		var closing Cue
 		end, closing = c.skipClosers(start, end)
@@ -34,7 +35,7 @@ func (c *cutter) clause(start, end int) Clause {
 	clause.Text = c.wording(clause.Words)
 	if clause.Question && last.pause == questionMark {
 		clause.Text += "?"
-		if c.spanish {
+		if c.spanish && slices.ContainsFunc(c.sentence[:start+1], func(w Word) bool { return w.asks }) {
 			clause.Text = "¿" + clause.Text
 		}
 	}
@@ -46,7 +47,8 @@ func (c *cutter) skipClosers(start, end int) (int, Cue) {
 	for from := end - 1; from > start && from >= end-longestCloser; from-- {
 		length, cue := c.closers.match(c.sentence[:end], from)
 		w, before := c.sentence[from], c.sentence[from-1]
-		stray := w.Class.Has(Filler) || w.Class.Has(Name|Link|Conjunction) && before.pause != noPause
+		stray := w.Class.Has(Filler) || w.Class.Has(Name|Link|Conjunction) && before.pause != noPause ||
+			(w.Key == "then" || w.Key == "entonces") && before.Stem != ""
 		if cue.Has(Tag) && c.sentence[end-1].pause != questionMark {
 			// Without its question mark, ", no" is an answer and ", right" a filler.
 			if cue = 0; w.Class.Has(Negation) || length > 1 || w.Key == "agreed" {
@@ -60,9 +62,16 @@ func (c *cutter) skipClosers(start, end int) (int, Cue) {
 	return end, cues
 }
 
-// quote gives the sentence with the punctuation that touches it.
-func (c *cutter) quote() string {
+// longQuote is the size in bytes past which a sentence is too long to quote whole.
+const longQuote = 600
+
+// quote gives the sentence, or only the words from first to last of a long one,
+// with the punctuation that touches it.
+func (c *cutter) quote(first, last int) string {
 	start, end := c.sentence[0].start, c.sentence[len(c.sentence)-1].end
+	if end-start > longQuote {
+		start, end = c.sentence[first].start, c.sentence[last-1].end
+	}
 	start = len(strings.TrimRight(c.text[:start], `¿¡"“«(`))
 	return c.text[start : len(c.text)-len(strings.TrimLeft(c.text[end:], `.?!…"”»)。？！`))]
 }
