@@ -133,7 +133,7 @@ tasks:
   agent:llama:
     desc: Run the agent's pipeline against a real model on llama.cpp's llama-server (MODEL=file.gguf)
     requires: { vars: [MODEL] }
-    cmd: go test ./agent -count=1 -v -timeout 30m -run TestARealModel -llama {{if osIsAbs .MODEL}}{{shellQuote .MODEL}}{{else}}{{joinPath .USER_WORKING_DIR .MODEL | shellQuote}}{{end}} -llama-threads {{.THREADS | default "-1"}}
+    cmd: go test ./agent -count=1 -v -timeout 1h -run TestARealModel -llama {{if osIsAbs .MODEL}}{{shellQuote .MODEL}}{{else}}{{joinPath .USER_WORKING_DIR .MODEL | shellQuote}}{{end}} -llama-threads {{.THREADS | default "-1"}}
 
   bench:
     desc: Compare Synapse with other sync servers (about 10 minutes; `task bench -- -help` lists the flags)

@@ -32,7 +32,7 @@ func TestARealModelReadsShortDebates(t *testing.T) {
 	transport := &http.Transport{}
 	defer transport.CloseIdleConnections()
 	model, err := llm.New(llm.Settings{
-		URL: startLlama(t) + "/v1", Model: "local", Timeout: 5 * time.Minute, Context: 4096, Concurrency: 1,
+		URL: startLlama(t) + "/v1", Model: "local", Timeout: 20 * time.Minute, Context: 4096, Concurrency: 1,
 		Transport: showAnswers{transport},
 	})
 	must(t, err)

@@ -126,8 +126,7 @@ func (m *Model) request(p *prompt, retry bool) openai.ChatCompletionRequest {
 			{Role: openai.ChatMessageRoleUser, Content: p.data},
 		},
 		Temperature: firstTemperature,
-		// Ollama reads only max_tokens, and OpenAI refuses the two together.
-		MaxTokens: p.answerTokens,
+		MaxTokens:   p.answerTokens, //nolint:staticcheck // Ollama reads only this, and OpenAI refuses it beside its successor
 		ResponseFormat: &openai.ChatCompletionResponseFormat{
 			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
 			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "answer", Schema: p.schema, Strict: true},
@@ -148,7 +147,7 @@ func (m *Model) request(p *prompt, retry bool) openai.ChatCompletionRequest {
 		request.Temperature = 0
 	}
 	if strict || m.groq {
-		request.MaxTokens, request.MaxCompletionTokens = 0, p.answerTokens
+		request.MaxTokens, request.MaxCompletionTokens = 0, p.answerTokens //nolint:staticcheck // as above
 	}
 	return request
 }
