@@ -69,7 +69,7 @@ func TestAnOutageMarksNoMessageAndIsRetriedWithBackoff(t *testing.T) {
 			down.Store(false)
 			pass(time.Minute)
 			want(t, name+": messages read", room.count(graphcore.StateRead), 3)
-			want(t, name+": the provider's text reached the room", strings.Contains(fmt.Sprint(room.statuses), llmtest.Organization), false)
+			want(t, name+": the provider's text reached the room", strings.Contains(fmt.Sprint(room.heard()), llmtest.Organization), false)
 		})
 	}
 }
@@ -89,7 +89,7 @@ func TestAMessageOnWhichTheModelAlwaysFailsIsIsolatedAndKeepsItsBuiltInReading(t
 			pass(5 * time.Minute)
 			want(t, name+": its state", room.state(bad), graphcore.StateFailed)
 			want(t, name+": the others", room.count(graphcore.StateRead), 20)
-			want(t, name+": its node stays, and is not faint", slices.ContainsFunc(room.view.Nodes(), func(n *graphcore.ViewNode) bool {
+			want(t, name+": its node stays, and is not faint", slices.ContainsFunc(room.nodes(), func(n *graphcore.ViewNode) bool {
 				return strings.Contains(n.Name, "poison") && !n.Provisional
 			}), true)
 		})

@@ -25,7 +25,7 @@ func TestEachMessageGetsItsOwnReadingAtOnceEvenAnEmptyOne(t *testing.T) {
 		room := s.live()
 		for i, text := range []string{"hi all", "Which database should we use?", "lol"} {
 			want(t, "state", room.state(room.say(text)), graphcore.StateRead)
-			want(t, "version", room.view.Version(), i+1)
+			want(t, "readings", len(room.written()), i+1)
 		}
 		figures := s.figures.take()
 		want(t, "deltas", figures.Builtin.Count, 3)
@@ -152,8 +152,8 @@ func TestTheFreePlanReadsAFortyTurnDebateWithoutBeingToldToWait(t *testing.T) {
 		pass(2 * time.Minute)
 		want(t, "messages read", room.count(graphcore.StateRead), 40)
 		want(t, "calls that were not answered", len(groq.Calls())-groq.Count(http.StatusOK), 0)
-		i := slices.IndexFunc(room.statuses, func(s Status) bool { return s.State == Waiting })
-		want(t, "the room was told until when it waits", i >= 0 && room.statuses[i].Until > 0, true)
+		i := slices.IndexFunc(room.heard(), func(s Status) bool { return s.State == Waiting })
+		want(t, "the room was told until when it waits", i >= 0 && room.heard()[i].Until > 0, true)
 		t.Logf("%d calls, %d tokens", len(groq.Calls()), s.Model.Tokens())
 	})
 }
@@ -170,7 +170,7 @@ func TestALateMessageIsReadInItsOwnContext(t *testing.T) {
 		}
 		pass(time.Second)
 		room.send(offline.Entry)
-		reading := room.readings[len(room.readings)-1]
+		reading := room.written()[len(room.written())-1]
 		want(t, "the built-in reading answers the question", slices.ContainsFunc(reading.Edges, func(e graphcore.Edge) bool { return e.Type == graphcore.Answers }), true)
 		pass(time.Second)
 		calls := groq.Calls()
@@ -226,11 +226,11 @@ func TestTheAgentGreetsNewcomersAndStaysWhileSomeoneIsPresent(t *testing.T) {
 		}
 		room.say(line(0))
 		broadcast("browser", "hello")
-		want(t, "statuses", len(room.statuses), 2)
+		want(t, "statuses", len(room.heard()), 2)
 		for range 60 {
 			broadcast("browser", "presence")
 		}
-		want(t, "statuses after a minute", len(room.statuses), 8)
+		want(t, "statuses after a minute", len(room.heard()), 8)
 		want(t, "outcome while someone is there", room.left(), "")
 		for range 31 {
 			broadcast(wire.AgentPrefix+"other", "agent")

@@ -137,14 +137,28 @@ func (r *stageRoom) count(state graphcore.MessageState) (n int) {
 	return n
 }
 
-func (r *stageRoom) status() (last Status) {
-	r.with(func() { last = r.statuses[len(r.statuses)-1] })
-	return last
+func (r *stageRoom) heard() (statuses []Status) {
+	r.with(func() { statuses = slices.Clone(r.statuses) })
+	return statuses
 }
 
-func (r *stageRoom) saw(state State) (seen bool) {
-	r.with(func() { seen = slices.ContainsFunc(r.statuses, func(s Status) bool { return s.State == state }) })
-	return seen
+func (r *stageRoom) status() Status {
+	heard := r.heard()
+	return heard[len(heard)-1]
+}
+
+func (r *stageRoom) saw(state State) bool {
+	return slices.ContainsFunc(r.heard(), func(s Status) bool { return s.State == state })
+}
+
+func (r *stageRoom) written() (readings []graphcore.Reading) {
+	r.with(func() { readings = slices.Clone(r.readings) })
+	return readings
+}
+
+func (r *stageRoom) nodes() (nodes []*graphcore.ViewNode) {
+	r.with(func() { nodes = r.view.Nodes() })
+	return nodes
 }
 
 func (r *stageRoom) summary() (text string) {
