@@ -47,18 +47,22 @@ var loads = []load{
 	{name: peers50, title: "50 peers in a room", unit: perMessage, relays: true, run: turns(1, 50, 1000)},
 	{name: "peers-500", title: "500 peers in a room", unit: perMessage, relays: true, run: turns(1, 500, 1000)},
 	{name: rooms200, title: "200 rooms of 3", unit: perMessage, relays: true, run: turns(200, 3, 500)},
-	{name: "rooms-2000", title: "2,000 rooms of 3", unit: perMessage, relays: true, run: turns(2000, 3, 50)},
+	{name: "rooms-2000", title: "2,000 rooms of 3", unit: perMessage, relays: true, run: turns(2000, 3, 10)},
 	{name: "typing", title: "10 people typing in one text, 100 keys a second", unit: perMessage, relays: true, paced: true, run: typing(10, 10, 10_000)},
 	{name: "cursors", title: "50 peers moving cursors, 250 moves a second", unit: perMessage, paced: true, run: cursors(50, 5)},
 	{name: joinWarm, title: "Late join, 10,000 messages, warm", unit: perJoin, run: lateJoin(10_000, 20, false)},
 	{name: joinCold, title: "Late join, 10,000 messages, cold", unit: perJoin, run: lateJoin(10_000, 3, true)},
 	{name: "offline", title: "Return with 1,000 offline changes", unit: perMessage, relays: true, run: offline(10_000, 1000, 3)},
 	{name: "reconnect", title: "1,000 peers reconnecting at once", unit: perJoin, run: reconnect(100, 10)},
-	{name: idleLoad, title: "2,000 idle connections", unit: perJoin, run: idle(100, 20)},
+	{name: idleLoad, title: "2,000 idle connections", unit: perJoin, run: idle(20, 100)},
 }
 
-// mostTurns stops a fast server before the room is much longer than its load says.
-const mostTurns = 2000
+const (
+	// mostTurns stops a fast server before the room is much longer than its load says.
+	mostTurns = 2000
+	// A slow server gets up to three times as long to reach fewestTurns in all.
+	fewestTurns = 40
+)
 
 // turns has the peers of each room write in turn, each as soon as everyone has
 // the last message. Rooms do not wait for one another.
@@ -77,10 +81,14 @@ func turns(rooms, peers, earlier int) func(*trial) {
 
 func (t *trial) takeTurns(documents []*document, duration time.Duration, most int) (timed []*delivery) {
 	var mu sync.Mutex
-	end := time.Now().Add(duration)
+	started := time.Now()
+	goOn := func(turns int) bool {
+		took := time.Since(started)
+		return turns == 0 || took < duration || turns*len(documents) < fewestTurns && took < 3*duration
+	}
 	each(t, documents, len(documents), func(doc *document) {
 		var own []*delivery
-		for n := 0; n < most && (n == 0 || time.Now().Before(end)) && t.ok(); n++ {
+		for n := 0; n < most && goOn(n) && t.ok(); n++ {
 			own = append(own, doc.clients[n%len(doc.clients)].post(time.Now()))
 			t.await(own[n])
 		}

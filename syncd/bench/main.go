@@ -39,7 +39,7 @@ func main() {
 	loadNames := flag.String("loads", strings.Join(names, ","), "the loads to run")
 	flag.StringVar(&o.servers, "servers", "synapse,stock,samod,floor", "the servers to run them on; there is also cluster")
 	flag.DurationVar(&o.duration, "duration", 2*time.Second, "how long each load sends messages")
-	flag.DurationVar(&o.budget, "budget", 40*time.Second, "time for one load on one server, set-up included")
+	flag.DurationVar(&o.budget, "budget", time.Minute, "time for one load on one server, set-up included")
 	flag.StringVar(&o.synapse, "synapse", "", "a synapse binary (default: build one)")
 	flag.StringVar(&o.dir, "dir", "", "where servers keep their data, which should be a real disk (default: the user's cache folder)")
 	flag.StringVar(&o.chart, "chart", "", "write an SVG chart to this file")

@@ -22,7 +22,8 @@ type result struct {
 	P50, P99 time.Duration
 	// CPU is the server's. BusyCPU leaves out what it did after the last delivery.
 	CPU, BusyCPU, GeneratorCPU time.Duration
-	Bytes, Memory              int64
+	NATSCPU                    time.Duration `json:",omitempty"`
+	Bytes, Memory, Anonymous   int64
 	ConnectionMemory           int64 `json:",omitempty"`
 	SavedSize                  int   `json:",omitempty"`
 
@@ -38,6 +39,26 @@ func (r result) cores() float64 { return r.BusyCPU.Seconds() / r.Elapsed.Seconds
 
 // saturated holds where the server's own work, and not waiting, set the pace.
 func (r result) saturated() bool { return r.cores() >= 0.8 }
+
+func (r result) throttled(l load) bool { return r.Server == stockName && l.relays && !r.saturated() }
+
+func (r result) cells(l load) []string {
+	mark, cpu := "", seconds(r.cpuEach())
+	memory := fmt.Sprintf("%s (%s)", size(float64(r.Memory)), size(float64(r.Anonymous)))
+	if r.throttled(l) {
+		mark = " †"
+	}
+	if r.NATSCPU > 0 {
+		cpu += fmt.Sprintf(" (%.0f%% NATS)", 100*r.NATSCPU.Seconds()/r.CPU.Seconds())
+	}
+	if l.name == idleLoad {
+		memory += ", " + size(float64(r.ConnectionMemory)) + " each"
+	}
+	return []string{
+		r.Server, figure(r.throughput()), seconds(r.P50.Seconds()) + mark, seconds(r.P99.Seconds()) + mark,
+		cpu, size(r.bytesEach()), memory, fmt.Sprintf("%.2f, %.2f", r.cores(), r.GeneratorCPU.Seconds()/r.Elapsed.Seconds()),
+	}
+}
 
 type results []result
 
@@ -59,7 +80,7 @@ func writeHead(w io.Writer, left int, cells ...string) {
 }
 
 func writeTable(w io.Writer, chosen []load, all results) {
-	writeHead(w, 2, "Load", "Server", "A second", "p50", "p99", "CPU each", "Bytes each", "Memory", "Cores: server, generator")
+	writeHead(w, 2, "Load", "Server", "A second", "p50", "p99", "CPU each", "Bytes each", "Memory (anonymous)", "Cores: server, generator")
 	var notes []string
 	throttled := false
 	for _, l := range chosen {
@@ -72,16 +93,8 @@ func writeTable(w io.Writer, chosen []load, all results) {
 				writeRow(w, title, r.Server, "did not finish", "", "", "", "", "", "")
 				notes = append(notes, fmt.Sprintf("- %s did not finish `%s`. It was %s.", r.Server, l.name, strings.Join(strings.Fields(r.Failure), " ")))
 			} else {
-				mark, memory := "", size(float64(r.Memory))
-				if r.Server == stockName && l.relays && !r.saturated() {
-					mark, throttled = " †", true
-				}
-				if l.name == idleLoad {
-					memory += ", " + size(float64(r.ConnectionMemory)) + " each"
-				}
-				writeRow(w, title, r.Server, figure(r.throughput()), seconds(r.P50.Seconds())+mark, seconds(r.P99.Seconds())+mark,
-					seconds(r.cpuEach()), size(r.bytesEach()), memory,
-					fmt.Sprintf("%.2f, %.2f", r.cores(), r.GeneratorCPU.Seconds()/r.Elapsed.Seconds()))
+				throttled = throttled || r.throttled(l)
+				writeRow(w, append([]string{title}, r.cells(l)...)...)
 			}
 			title = ""
 		}

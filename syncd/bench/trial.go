@@ -227,9 +227,11 @@ func (t *trial) measure(work func() (timed []*delivery, units int)) {
 		return
 	}
 	r.BusyCPU += during.cpu - before.cpu
-	r.CPU += serverUsage().cpu - before.cpu
+	after := serverUsage()
+	r.CPU += after.cpu - before.cpu
+	r.NATSCPU += after.natsCPU - before.natsCPU
 	r.Bytes += t.bytes.Load() - bytes
-	r.Memory = max(r.Memory, during.resident)
+	r.Memory, r.Anonymous = max(r.Memory, during.resident), max(r.Anonymous, during.anonymous)
 	r.Units += units
 	for _, d := range timed {
 		r.latencies = append(r.latencies, d.took)

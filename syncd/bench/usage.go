@@ -15,23 +15,33 @@ import (
 // usage is what processes have taken so far. It is read from Linux's /proc.
 type usage struct {
 	// cpu is user and system time.
-	cpu      time.Duration
-	resident int64
+	cpu time.Duration
+	// natsCPU is the part of it that a cluster's NATS servers took.
+	natsCPU time.Duration
+	// anonymous is resident less mapped files, which the kernel can take back.
+	resident, anonymous int64
 }
 
 // serverUsage adds up all the descendants of this process.
 func serverUsage() (total usage) {
 	const clockTick = 10 * time.Millisecond
+	self, _ := os.Executable()
 	for queue := children(os.Getpid()); len(queue) > 0; queue = queue[1:] {
 		pid := queue[0]
 		process, err := procfs.NewProc(pid)
 		if err != nil {
 			continue // it has just ended
 		}
-		if stat, err := process.Stat(); err == nil {
-			total.cpu += cpuTime(pid) + time.Duration(stat.CUTime+stat.CSTime)*clockTick
-			total.resident += int64(stat.ResidentMemory())
+		stat, _ := process.Stat()
+		status, _ := process.NewStatus()
+		cpu := cpuTime(pid) + time.Duration(stat.CUTime+stat.CSTime)*clockTick
+		total.cpu += cpu
+		// Package cluster runs this same program as a NATS server.
+		if program, _ := process.Executable(); program == self {
+			total.natsCPU += cpu
 		}
+		total.resident += int64(status.VmRSS)
+		total.anonymous += int64(status.RssAnon)
 		queue = append(queue, children(pid)...)
 	}
 	return total
