@@ -24,7 +24,7 @@ linters:
       rules:
         graphcore:
           list-mode: lax
-          files: ["**/graphcore/**", "!$test"]
+          files: ["${base-path}/graphcore/**", "!$test"]
           allow: [github.com/synapse-rooms/synapse/graphcore]
           deny:
             - { pkg: github.com/synapse-rooms/synapse, desc: graphcore imports nothing of ours }
@@ -32,25 +32,25 @@ linters:
             - { pkg: net/http, desc: graphcore does no I/O }
         crdt:
           list-mode: lax
-          files: ["**/crdt/**", "!$test"]
+          files: ["${base-path}/crdt/**", "!$test"]
           allow: [github.com/synapse-rooms/synapse/crdt, github.com/synapse-rooms/synapse/graphcore]
           deny:
             - { pkg: github.com/synapse-rooms/synapse, desc: crdt imports only graphcore }
         syncd:
           list-mode: lax
-          files: ["**/syncd/**"]
+          files: ["${base-path}/syncd/**"]
           allow: [github.com/synapse-rooms/synapse/syncd, github.com/synapse-rooms/synapse/crdt, github.com/synapse-rooms/synapse/graphcore]
           deny:
             - { pkg: github.com/synapse-rooms/synapse, desc: syncd imports only crdt and graphcore }
         agent:
           list-mode: lax
-          files: ["**/agent/**", "!$test"]
+          files: ["${base-path}/agent/**", "!$test"]
           allow: [github.com/synapse-rooms/synapse/agent, github.com/synapse-rooms/synapse/crdt, github.com/synapse-rooms/synapse/graphcore]
           deny:
             - { pkg: github.com/synapse-rooms/synapse, desc: agent imports only crdt and graphcore }
         gold:
           list-mode: lax
-          files: ["**/gold/**", "!$test"]
+          files: ["${base-path}/gold/**", "!$test"]
           allow: [github.com/synapse-rooms/synapse/gold, github.com/synapse-rooms/synapse/graphcore]
           deny:
             - { pkg: github.com/synapse-rooms/synapse, desc: gold imports only graphcore }
