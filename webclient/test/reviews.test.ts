@@ -128,7 +128,7 @@ test("words being typed about a provisional card outlive the card", async () => 
   expect(await dialog(page).getByLabel("Wording").inputValue()).toBe("We lack experience");
 });
 
-test("an edge can be retyped and rejected, and a slip is undone at once", async () => {
+test("an edge can be retyped and rejected, and the rejection undone", async () => {
   const { room } = await arguedRoom();
   const page = await join(room.links.edit, "Ana");
   await card(page, "decision").waitFor();
@@ -141,6 +141,6 @@ test("an edge can be retyped and rejected, and a slip is undone at once", async 
   await edge.getByText("elaborates").waitFor();
   await press(details(page), "Reject");
   await expect.poll(() => edge.count()).toBe(0);
-  await press(page.getByRole("status").filter({ hasText: "Rejected." }), "Undo");
+  await press(details(page).getByRole("listitem").filter({ hasText: "Ana rejected this" }), "Undo");
   await edge.getByText("elaborates").waitFor();
 });

@@ -13,7 +13,7 @@ import { ReviewLine, itemReviews } from "./ReviewLine";
 import { Standing } from "./Standing";
 import { strings } from "./strings";
 
-/** The selected item: where it came from, what it is joined to, and its reviews. It holds the focus while open. */
+/** The selected item: where it came from, what it is joined to, and its reviews. It borrows the focus. */
 export function ItemDetails(): ReactNode {
   const t = useStrings(strings);
   const room = useRoom();
@@ -28,7 +28,10 @@ export function ItemDetails(): ReactNode {
     const opener = document.activeElement as HTMLElement | SVGElement | null;
     return () => void (document.activeElement === document.body && opener?.focus({ preventScroll: true }));
   }, []);
-  useEffect(() => panel.current?.focus({ preventScroll: true }), [id]);
+  useEffect(() => {
+    // It also opens as someone arrows through the tabs, and changes when another person merges its item.
+    if (!document.activeElement?.matches("[role=tab], textarea")) panel.current?.focus({ preventScroll: true });
+  }, [id]);
   // A merge moves the selection on.
   useEffect(() => {
     if (present && present.id !== id) room.select({ item: present.id });
