@@ -51,7 +51,11 @@ func (p *page) madr(d Decision, successor adr) {
 	others, rest := p.outcome.weightiest(d.Others, maxMADROptions)
 	options := slices.Concat(d.Taken, others)
 	p.heading(2, p.say(madrOptions))
-	if len(d.Taken) == 0 {
+	// MADR's chosen option is one of those considered.
+	chosen := d.Node
+	if len(d.Taken) == 1 {
+		chosen = d.Taken[0].Node
+	} else {
 		p.bullet(0, p.item(d.Node))
 	}
 	for _, b := range options {
@@ -60,7 +64,7 @@ func (p *page) madr(d Decision, successor adr) {
 	p.more(0, rest)
 
 	p.heading(2, p.say(madrOutcome))
-	p.block(p.say(madrChosen, escapeMarkdown(d.Node.Name)))
+	p.block(p.say(madrChosen, escapeMarkdown(chosen.Name)))
 	p.block(p.status(d.Node))
 	if successor.file != "" {
 		p.block(p.say(madrSuccessor, successor.number, successor.file))

@@ -142,7 +142,7 @@ var (
 	madrProsCons   = phrase{"Pros and Cons of the Options", "Pros y contras de las opciones"}
 	madrMore       = phrase{"More Information", "Más información"}
 	madrFrom       = phrase{"From the debate “%”.", "Del debate «%»."}
-	madrChosen     = phrase{"Chosen option: “%”.", "Opción elegida: «%»."}
+	madrChosen     = phrase{`Chosen option: "%".`, "Opción elegida: «%»."}
 	madrGood       = phrase{"Good, because %", "A favor, porque %"}
 	madrBad        = phrase{"Bad, because %", "En contra, porque %"}
 	madrSuccessor  = phrase{"See [ADR-%](%).", "Véase [ADR-%](%)."}

@@ -60,9 +60,7 @@ function parseArgdown(input: string): IArgdownResponse {
   app.addPlugin(new DataPlugin(), "model");
   app.addPlugin(new ModelPlugin(), "model");
   const response = app.run({ input, process: ["parse", "model"], logLevel: "none" });
-  expect([...(response.lexerErrors ?? []), ...(response.parserErrors ?? []), ...(response.exceptions ?? [])]).toEqual(
-    [],
-  );
+  expect([response.lexerErrors, response.parserErrors, response.exceptions]).toEqual([[], [], []]);
   return response;
 }
 
