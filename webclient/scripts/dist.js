@@ -1,11 +1,21 @@
 // `node scripts/dist.js pack [FOLDER]` compresses Vite's build into the folder that Go embeds.
 // `node scripts/dist.js check` fails where that folder was built from other sources. It needs no npm packages.
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import process from "node:process";
 import { gzipSync } from "node:zlib";
 
+const FONT_LICENCE = "node_modules/@fontsource-variable/inter/LICENSE";
 const NOT_SOURCE = /\.test\.|_test\.go$|\.md$|\/(testdata|generated)\/|\/\./;
 
 /** @param {string} folder @returns {string[]} */
@@ -34,6 +44,8 @@ function stamp() {
 
 /** @param {string} folder */
 function pack(folder) {
+  // Vite lists the licences of scripts only.
+  appendFileSync("build/app/licenses.txt", `\n## Inter\n\n${readFileSync(FONT_LICENCE, "utf8")}`);
   rmSync(folder, { recursive: true, force: true });
   for (const name of files("build/app")) {
     const path = join(folder, `${name}.gz`);

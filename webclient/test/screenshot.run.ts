@@ -9,16 +9,15 @@ const TURNS = [
   ["Chen", "I disagree, finance joins orders against five other tables every day."],
   ["Rosa", "I think we should stay on Postgres and add a connection pooler."],
   ["Chen", "Agreed. We measured 12,000 writes a second on Postgres with the pooler."],
-  ["Wale", "But write load will triple once the marketplace launches."],
-  ["Ingrid", "We decided to stay on Postgres with a pooler until the launch."],
-  ["Rosa", "Who will run the load test before the launch?"],
+  ["Ingrid", "We decided to stay on Postgres with a pooler."],
+  ["Rosa", "Who will run the load test?"],
 ] as const;
 
 test("the README's screenshot: a debate, as the built-in extractor reads it", async () => {
   const server = await startServer();
   const room = await server.createRoom("Postgres or DynamoDB for orders?");
   const screen = await join(room.links.owner, "Ingrid", {
-    viewport: { width: 1360, height: 780 },
+    viewport: { width: 1360, height: 760 },
     deviceScaleFactor: 1.5,
   });
   const pages = new Map<string, Page>([["Ingrid", screen]]);
@@ -33,8 +32,8 @@ test("the README's screenshot: a debate, as the built-in extractor reads it", as
   await pages
     .get("Chen")!
     .locator('[data-item][data-type="Decision"]')
-    .hover({ position: { x: 120, y: 40 } });
-  await composer(pages.get("Wale")!).fill("I can");
+    .hover({ position: { x: 185, y: 48 } });
+  await composer(pages.get("Wale")!).fill("I can do that");
   await screen.getByText("Wale is typing").waitFor();
   await screen.screenshot({ path: "../docs/screenshot.png" });
 });
