@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/synapse-rooms/synapse/graphcore"
 )
@@ -13,6 +14,7 @@ const (
 	maxBriefDecisions = 40
 	maxOptions        = 5
 	maxSettled        = 5
+	maxHeading        = 160 // characters
 	maxAccepters      = 30
 	// A tree of support has this many branches at each level, and no more levels.
 	supportWidth, supportDepth, supportSize = 5, 5, 15
@@ -32,7 +34,7 @@ func (p *page) decisions() {
 	isFull := map[*node]bool{}
 	for i, d := range full {
 		isFull[d.Node] = true
-		p.heading(3, strconv.Itoa(i+1)+". "+p.name(d.Node))
+		p.decisionHeading(i+1, d.Node)
 		p.block(p.status(d.Node))
 		p.settles(d, listed)
 		p.backers(d)
@@ -48,6 +50,17 @@ func (p *page) decisions() {
 	}
 
 	p.furtherDecisions(slices.DeleteFunc(slices.Clone(all), func(d Decision) bool { return isFull[d.Node] }))
+}
+
+// decisionHeading gives a long decision whole under a heading that is cut short.
+func (p *page) decisionHeading(number int, n *node) {
+	name := p.name(n)
+	if utf8.RuneCountInString(n.Name) <= maxHeading {
+		p.heading(3, strconv.Itoa(number)+". "+name)
+		return
+	}
+	p.heading(3, strconv.Itoa(number)+". "+escapeMarkdown(graphcore.Shorten(n.Name, maxHeading/2)))
+	p.block("> " + name)
 }
 
 func (p *page) furtherDecisions(decisions []Decision) {

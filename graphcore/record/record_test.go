@@ -190,6 +190,13 @@ func TestARewordedDecisionShowsWhatWasAccepted(t *testing.T) {
 	contains(t, section(r, "Decisions"), map[string]bool{"**Accepted**": false, "Ben accepted another wording: “Ship on Friday”.": true})
 }
 
+func TestALongDecisionIsWholeUnderAShortHeading(t *testing.T) {
+	r := rt.New("", "en")
+	name := "Ship on Friday" + strings.Repeat(", and tell the team", 10) + ", unless the tests fail"
+	r.State("Ana", gc.Decision, name)
+	contains(t, section(r, "Decisions"), map[string]bool{"…\n\n> " + name + "\n": true, "### 1. " + name: false})
+}
+
 func TestACycleOfSupportEnds(t *testing.T) {
 	r := rt.New("", "en")
 	hen := r.State("Ana", gc.Claim, "hen", rt.For(gc.NodeID(gc.Claim, "egg")), rt.For(gc.NodeID(gc.Decision, "farm")))

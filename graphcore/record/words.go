@@ -73,7 +73,7 @@ var (
 	diagramHeading    = phrase{"Core of the argument", "Núcleo del argumento"}
 	sourcesHeading    = phrase{"Sources", "Fuentes"}
 	transcriptHeading = phrase{"Transcript", "Transcripción"}
-	noDecisions       = phrase{"Nothing was decided.", "No se decidió nada."}
+	noDecisions       = phrase{"No decision was recorded.", "No consta ninguna decisión."}
 	none              = phrase{"None.", "Ninguna."}
 	nothingYet        = phrase{"Nothing yet", "Nada todavía"}
 
