@@ -31,8 +31,14 @@ type Document struct {
 	limits Limits
 	graph  *history.Graph
 	index  index
-	maxOps []uint32 // by history.Index
+	taken  []taken // by history.Index
 	used   usage
+}
+
+// taken is what the check keeps of a change's header, beyond the graph.
+type taken struct {
+	actor history.Actor
+	maxOp uint32
 }
 
 // New returns an empty document.
@@ -48,7 +54,7 @@ func New(kind Kind, limits Limits) *Document {
 func (d *Document) Graph() *history.Graph { return d.graph }
 
 // Size is about how many bytes of memory the document holds.
-func (d *Document) Size() int { return d.graph.Size() + d.index.size() + 4*len(d.maxOps) }
+func (d *Document) Size() int { return d.graph.Size() + d.index.size() + 8*len(d.taken) }
 
 // Add checks a change and takes it in. After an error the document is as it was.
 // With history.ErrDuplicate it returns the index that the change already has.
@@ -66,7 +72,7 @@ func (d *Document) take(c *change.Change, judge bool) (history.Index, error) {
 	}
 	var pastMaxOp uint64
 	for _, dep := range place.Deps {
-		pastMaxOp = max(pastMaxOp, uint64(d.maxOps[dep]))
+		pastMaxOp = max(pastMaxOp, uint64(d.taken[dep].maxOp))
 	}
 	cost := statedCost(c, pastMaxOp)
 	if judge {
@@ -84,7 +90,7 @@ func (d *Document) take(c *change.Change, judge bool) (history.Index, error) {
 		return 0, err
 	}
 	d.graph.Commit(c)
-	d.maxOps = append(d.maxOps, uint32(c.MaxOp()))
+	d.taken = append(d.taken, taken{place.Actor, uint32(c.MaxOp())})
 	d.used.add(cost)
 	return place.Index, nil
 }

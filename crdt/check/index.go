@@ -132,7 +132,7 @@ func (x *index) add(actor history.Actor, op run) opRef {
 		return opRef{lastID, op.start}
 	}
 	if inText {
-		op.limb = x.addLimb(op.slot.opRef().run, actor)
+		op.limb = x.addLimb(op.slot.opRef().run)
 	}
 	x.runs = append(x.runs, op)
 	x.byActor[actor] = append(x.byActor[actor], lastID+1)

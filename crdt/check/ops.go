@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 
@@ -23,6 +24,8 @@ type pass struct {
 
 	writes map[target]uint64 // nil if the change is too small to pass Limits.Rewrites
 	swept  slot              // the highest element deleted
+
+	deleted map[target]opRef // in a room: the highest value deleted at each key
 }
 
 // passes keeps the decoders' memory off both the hot path and idle documents.
@@ -42,7 +45,7 @@ func (d *Document) indexOps(c *change.Change, place *history.Placement, cost usa
 	cost = p.cost
 
 	p.ops.Reset(nil)
-	p.Document, p.change, p.place, p.writes = nil, nil, nil, nil
+	p.Document, p.change, p.place, p.writes, p.deleted = nil, nil, nil, nil, nil
 	passes.Put(p)
 	return cost, err
 }
@@ -86,7 +89,10 @@ func (p *pass) walk(judge bool) error {
 			}
 		}
 	}
-	return p.ops.Err()
+	if err := p.ops.Err(); err != nil {
+		return err
+	}
+	return p.judgeDeleted()
 }
 
 func roleOf(op *change.Op) role {
@@ -111,7 +117,20 @@ func roleOf(op *change.Op) role {
 func (p *pass) find(id change.ID) (opRef, *run, bool) {
 	op, found := p.index.find(p.actors[id.Actor], id.Counter)
 	run := &p.index.runs[op.run]
-	return op, run, found && (run.change == p.place.Index || p.place.Follows(run.change))
+	return op, run, found && p.sees(run)
+}
+
+func (p *pass) sees(r *run) bool { return r.change == p.place.Index || p.place.Follows(r.change) }
+
+// compare orders ops as Automerge does: by counter, then by actor.
+func (p *pass) compare(a, b opRef) int {
+	actor := func(op opRef) string {
+		if i := p.index.runs[op.run].change; i != p.place.Index {
+			return p.graph.ActorID(p.taken[i].actor)
+		}
+		return string(p.change.Actor)
+	}
+	return cmp.Or(cmp.Compare(a.counter, b.counter), cmp.Compare(actor(a), actor(b)))
 }
 
 // locate finds the object of an op, and the key or element that it names.

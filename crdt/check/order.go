@@ -1,12 +1,5 @@
 package check
 
-import (
-	"cmp"
-	"strings"
-
-	"github.com/synapse-rooms/synapse/crdt/history"
-)
-
 // A text is a tree in which each element hangs from the one that it was inserted
 // after. It reads depth first, the sibling with the highest op id first. The
 // check needs that order for one rule: a mark must end after it begins.
@@ -16,17 +9,16 @@ type limb struct {
 	depth uint32
 	// jump is an ancestor, spaced as in a skew-binary random-access list, so that
 	// any ancestor is O(log depth) steps away.
-	jump  runID
-	actor history.Actor
+	jump runID
 }
 
 func (x *index) limb(id runID) limb    { return x.limbs[x.runs[id].limb] }
 func (x *index) anchor(id runID) opRef { return x.runs[id].slot.opRef() }
 
-func (x *index) addLimb(parent runID, actor history.Actor) uint32 {
+func (x *index) addLimb(parent runID) uint32 {
 	near := x.limb(parent)
 	far := x.limb(near.jump)
-	added := limb{depth: near.depth + 1, jump: parent, actor: actor}
+	added := limb{depth: near.depth + 1, jump: parent}
 	if near.depth-far.depth == far.depth-x.limb(far.jump).depth {
 		added.jump = far.jump
 	}
@@ -46,8 +38,8 @@ func (x *index) ancestor(id runID, depth uint32) runID {
 }
 
 // readsBefore reports whether one run's first element comes before another's in
-// their text. The second must be a leaf. actorID gives an actor's id.
-func (x *index) readsBefore(a, b runID, actorID func(history.Actor) string) bool {
+// their text. The second must be a leaf. compare orders ops by id.
+func (x *index) readsBefore(a, b runID, compare func(a, b opRef) int) bool {
 	depth := min(x.limb(a).depth, x.limb(b).depth)
 	a, b = x.ancestor(a, depth), x.ancestor(b, depth)
 	if a == b {
@@ -63,13 +55,11 @@ func (x *index) readsBefore(a, b runID, actorID func(history.Actor) string) bool
 
 	// Both hang from one run. The one that hangs from a later element is reached
 	// through the run's own next element, which is the other's sibling.
-	sibling := func(id, other runID) (uint32, string) {
+	sibling := func(id, other runID) opRef {
 		if own, fork := x.anchor(id), x.anchor(other); own.counter > fork.counter {
-			return fork.counter + 1, actorID(x.limb(own.run).actor)
+			return opRef{own.run, fork.counter + 1}
 		}
-		return x.runs[id].start, actorID(x.limb(id).actor)
+		return opRef{id, x.runs[id].start}
 	}
-	counterA, actorA := sibling(a, b)
-	counterB, actorB := sibling(b, a)
-	return cmp.Or(cmp.Compare(counterA, counterB), strings.Compare(actorA, actorB)) > 0
+	return compare(sibling(a, b), sibling(b, a)) > 0
 }

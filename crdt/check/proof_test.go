@@ -99,6 +99,14 @@ func TestProofNoValidHistoryIsRefused(t *testing.T) {
 		if _, err := room.Save(changes); err != nil {
 			t.Errorf("seed %d: %v", seed, err)
 		}
+		if kind == check.Room {
+			reader := room.New()
+			for _, c := range changes {
+				if _, err := reader.Apply(c); err != nil {
+					t.Errorf("seed %d: %v", seed, err)
+				}
+			}
+		}
 		total += len(changes)
 		for _, c := range changes {
 			draft := must(c.Draft())

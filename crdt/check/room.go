@@ -47,11 +47,17 @@ func Root(c *change.Change) error {
 	return ops.Err()
 }
 
+// RoomAction reports whether an op is of a kind that a room can hold after its
+// root: the set of a scalar string, or a delete in a map (see judgeDeleted).
+func RoomAction(op *change.Op) bool {
+	return op.Action == change.Set && op.Value.Type == change.String || op.Action == change.Delete && op.Key != nil
+}
+
 // judgeInRoom allows only what adds an entry. Every such change has the root in
 // its past and makes no object, so the root's four are all that there can be.
 func (p *pass) judgeInRoom(op *change.Op, object runID) error {
 	switch {
-	case op.Action != change.Set || op.Value.Type != change.String:
+	case !RoomAction(op):
 		return p.invalid("does not write an entry: a room takes only scalar strings (ImmutableString in JavaScript), and no deletions")
 	case object == 0 && string(op.Key) != string(graphcore.SectionRoom):
 		return p.invalid("sets a key of the room's root other than %q", graphcore.SectionRoom)
@@ -59,6 +65,36 @@ func (p *pass) judgeInRoom(op *change.Op, object runID) error {
 		return p.invalid("rewrites an entry: a room's lists take only inserts")
 	}
 	return Entry(op.Key, len(op.Value.Data))
+}
+
+func (p *pass) noteDeleted(at target, value opRef) {
+	if p.deleted == nil {
+		p.deleted = map[target]opRef{}
+	}
+	if highest, found := p.deleted[at]; !found || p.compare(value, highest) > 0 {
+		p.deleted[at] = value
+	}
+}
+
+// judgeDeleted lets a room's change delete only values that have lost to another.
+// Automerge writes such a delete when a key in conflict is set to the value that
+// it already shows. The highest value at a key is then never deleted, so what
+// readers see does not change.
+func (p *pass) judgeDeleted() error {
+	for id := runID(len(p.index.runs) - 1); id > 0 && len(p.deleted) > 0; id-- {
+		run := &p.index.runs[id]
+		if run.insert {
+			continue
+		}
+		at := target{run.object, run.slot}
+		if value, found := p.deleted[at]; found && p.sees(run) && p.compare(opRef{id, run.start}, value) > 0 {
+			delete(p.deleted, at)
+		}
+	}
+	if len(p.deleted) > 0 {
+		return change.Invalidf("it deletes a member's entry or the room's: a room takes no deletions")
+	}
+	return nil
 }
 
 // Entry reports why a room would refuse an entry of this key and size.

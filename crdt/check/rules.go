@@ -1,9 +1,6 @@
 package check
 
-import (
-	"github.com/synapse-rooms/synapse/crdt/change"
-	"github.com/synapse-rooms/synapse/crdt/history"
-)
+import "github.com/synapse-rooms/synapse/crdt/change"
 
 // prototypeKey replaces the prototype of the object that a browser builds.
 const prototypeKey = "__proto__"
@@ -89,6 +86,9 @@ func (p *pass) judgePreds(op *change.Op, at target) error {
 		case run.role == counter:
 			counters++
 		}
+		if p.kind == Room && op.Action == change.Delete {
+			p.noteDeleted(at, pred)
+		}
 	}
 	if op.Action == change.Increment && counters == 0 {
 		return p.invalid("increments something that is not a counter")
@@ -103,15 +103,8 @@ func (p *pass) judgeMarkEnd(end opRef) error {
 	if !found || run.role != markBegin || run.object != p.index.runs[end.run].object {
 		return p.invalid("ends a mark that the op before it did not begin")
 	}
-	if !p.index.readsBefore(begin.run, end.run, p.actorID) {
+	if !p.index.readsBefore(begin.run, end.run, p.compare) {
 		return p.invalid("ends a mark before its beginning")
 	}
 	return nil
-}
-
-func (p *pass) actorID(actor history.Actor) string {
-	if actor == p.place.Actor {
-		return string(p.change.Actor)
-	}
-	return p.graph.ActorID(actor)
 }

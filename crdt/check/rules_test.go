@@ -225,6 +225,25 @@ func TestRoomTakesOnlyNewEntries(t *testing.T) {
 	}
 }
 
+func TestRoomLetsOnlyTheLoserOfAConflictBeDeleted(t *testing.T) {
+	base := roomRoot()
+	naming := func(actor string) *change.Change {
+		d := after(base, set(first(3), "ana"))
+		d.Actor = []byte(actor)
+		return change.Encode(d)
+	}
+	loser, winner := naming("a"), naming("b")
+	deleting := func(value *change.Change, past ...change.Hash) change.Draft {
+		d := after(base, op{Object: first(3), Key: []byte("ana"), Action: change.Delete, Preds: []change.ID{rival(7)}})
+		d.StartOp, d.Deps, d.Others[1] = 8, past, value.Actor
+		return d
+	}
+	changes, good := []*change.Change{base, loser, winner}, deleting(loser, loser.Hash, winner.Hash)
+	for _, bad := range []change.Draft{deleting(winner, loser.Hash, winner.Hash), deleting(loser, loser.Hash)} {
+		wantRefusedWithoutTrace(t, must(addAll(check.Room, changes)), bad, good, change.ErrInvalid, "no deletions")
+	}
+}
+
 func TestRoomHasOneRoot(t *testing.T) {
 	good := must(roomRoot().Draft())
 	for cause, spoil := range map[string]func(ops []op) []op{

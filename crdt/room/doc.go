@@ -61,11 +61,12 @@ func (d *Doc) Heads() []change.Hash {
 	return slices.SortedFunc(maps.Keys(d.heads), change.Hash.Compare)
 }
 
-// write is an op that adds an entry.
+// write is an op that adds an entry, or that deletes the losers of a conflict.
 type write struct {
-	id    opID
-	entry graphcore.Entry
-	preds []opID
+	deletes bool
+	id      opID
+	entry   graphcore.Entry
+	preds   []opID
 }
 
 // Apply takes in a change and returns its entries, less any room or member entry
@@ -117,7 +118,7 @@ func (d *Doc) read(c *change.Change) ([]write, error) {
 		if !isEntry {
 			return nil, change.Invalidf("op %d does not add an entry to the room", ops.ID.Counter)
 		}
-		w := write{id: resolve(ops.ID), entry: entry}
+		w := write{id: resolve(ops.ID), entry: entry, deletes: op.Action == change.Delete}
 		for _, pred := range op.Preds {
 			w.preds = append(w.preds, resolve(pred))
 		}
@@ -128,7 +129,7 @@ func (d *Doc) read(c *change.Change) ([]write, error) {
 
 func (d *Doc) entry(op *change.Op, object opID) (graphcore.Entry, bool) {
 	entry := graphcore.Entry{Text: string(op.Value.Data)}
-	if op.Action != change.Set || op.Value.Type != change.String {
+	if !check.RoomAction(op) {
 		return entry, false
 	}
 	if object.counter == 0 {
@@ -163,6 +164,10 @@ func (d *Doc) record(w write) bool {
 		if i, found := slices.BinarySearchFunc(values, pred, opID.compare); found {
 			values = slices.Delete(values, i, i+1)
 		}
+	}
+	if w.deletes {
+		d.values[at] = values
+		return false
 	}
 	i, _ := slices.BinarySearchFunc(values, w.id, opID.compare)
 	d.values[at] = slices.Insert(values, i, w.id)

@@ -154,6 +154,7 @@ export class Writer {
       () => core.push(list, entry, "str"),
       () => core.spliceFromHydrate(list, this.below(core.length(list) + 1), 0, [wrapped, wrapped]),
       () => core.put("/members", this.pick(keys), entry, "str"),
+      () => core.put("/members", "a", this.pick(["{}", "[]"]), "str"), // often the value that it has
       () => core.put("_root", "room", entry, "str"),
     ])();
   }
@@ -175,7 +176,11 @@ export class Writer {
    * @returns {void}
    */
   history(base, actors, steps) {
-    const peers = Array.from({ length: actors }, () => ({ core: this.reload(base), earlier: base.getHeads(), wroteNothing: false }));
+    const peers = Array.from({ length: actors }, () => ({
+      core: this.reload(base),
+      earlier: base.getHeads(),
+      wroteNothing: false,
+    }));
     for (let step = 0; step < steps; step++) {
       const peer = peers[step] ?? this.pick(peers);
       const other = this.pick(peers);
