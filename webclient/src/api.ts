@@ -8,6 +8,7 @@ export interface Granted {
 
 export interface NewRoom extends Granted {
   id: string;
+  url: string;
   title?: string;
 }
 

@@ -177,3 +177,16 @@ test("hostile text in a title, a name and messages stays text", async () => {
   await page.getByRole("link", { name: markup }).waitFor();
   expect(await page.evaluate("window.hacked")).toBeUndefined();
 });
+
+test("a message leaves without waiting for any timer", async () => {
+  const server = await startServer("--no-agent");
+  const room = await server.createRoom();
+  const page = await newTab();
+  await enter(page, room.links.edit, "Ana");
+  await say(page, "First");
+  await reached(page, "First", "saved");
+  await composer(page).fill("With no timers");
+  await page.evaluate("window.setTimeout = () => 0; null");
+  await page.keyboard.press("Enter");
+  await expect.poll(() => server.texts(room)).toHaveLength(2);
+});

@@ -3,7 +3,7 @@ import { Check, CheckCheck, CircleAlert, Clock3, CornerUpLeft, Reply, TriangleAl
 import { Fragment, memo, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { useStore } from "zustand";
 import { itemsOf, type Message } from "../core";
-import { useLanguage, useStrings } from "../i18n";
+import { useLocale, useStrings } from "../i18n";
 import { useRoom, useView } from "../room/useRoom";
 import { useSession } from "../room/useSession";
 import { isHeld } from "../sync/outbox";
@@ -34,13 +34,12 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps): Reac
   const { message, previous, selected, revealed, query, onReveal } = props;
   const { id, author, replyTo } = message;
   const t = useStrings(strings);
-  const language = useLanguage();
+  const locale = useLocale();
   const { select } = useRoom();
   const name = useMemberName(author);
   const row = useRef<HTMLElement>(null);
   const [hovered, setHovered] = useState(false);
   const date = sentDate(message);
-  const locale = navigator.language.startsWith(language) ? undefined : language;
   const newDay = date && date.toDateString() !== sentDate(previous)?.toDateString();
   const startsRun =
     newDay || !!replyTo || previous?.author !== author || message.sentAt - previous.sentAt > SAME_RUN_MS;

@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import { Link } from "wouter";
 import { api, type ListedRoom } from "../api";
 import { strings as appStrings } from "../app/strings";
-import { useLanguage, useStrings } from "../i18n";
+import { useLocale, useStrings } from "../i18n";
 import { usePreferences } from "../preferences";
 import { type KnownRoom, useRooms } from "../rooms";
 import { countUnsent } from "../sync/outbox";
@@ -64,9 +64,9 @@ function Rooms({ heading, rows }: { heading: string; rows: Row[] }): ReactNode {
 function RoomRow({ room }: { room: Row }): ReactNode {
   const t = useStrings(strings);
   const { untitled } = useStrings(appStrings);
-  const language = useLanguage();
+  const locale = useLocale();
   const unsent = room.token ? countUnsent(room.id) : 0;
-  const visited = room.visitedAt && new Date(room.visitedAt).toLocaleDateString(language, { dateStyle: "medium" });
+  const visited = room.visitedAt && new Date(room.visitedAt).toLocaleDateString(locale, { dateStyle: "medium" });
   return (
     <li>
       <Link href={`/r/${room.id}`} className="flex items-center gap-3 rounded-xl px-3 py-2.5 hover:bg-sunken">

@@ -16,3 +16,9 @@ export function useLanguage(): Language {
 export function useStrings<T>(strings: Strings<T>): T {
   return strings[useLanguage()];
 }
+
+/** For dates and times: the browser's own region where it speaks the chosen language. */
+export function useLocale(): string | undefined {
+  const language = useLanguage();
+  return navigator.language.startsWith(language) ? undefined : language;
+}

@@ -1,5 +1,5 @@
 import { useStore } from "zustand";
-import { useLanguage, useStrings } from "../i18n";
+import { useLocale, useStrings } from "../i18n";
 import { useSession } from "../room/useSession";
 import type { AgentState } from "./payloads";
 import { strings } from "./strings";
@@ -18,7 +18,7 @@ export interface AgentSummary {
 
 export function useAgent(): AgentSummary {
   const t = useStrings(strings);
-  const language = useLanguage();
+  const locale = useLocale();
   const { presence, connection } = useSession();
   const offline = useStore(connection, ({ state }) => state === "offline");
   const agents = useStore(presence.agents);
@@ -28,7 +28,7 @@ export function useAgent(): AgentSummary {
   const remote = agents.filter(({ reader }) => reader !== "builtin");
   const providers = [...new Set(remote.map(({ reader }) => reader))].join(", ");
   const models = [...new Set(remote.map(({ reader, model }) => (model ? `${reader} (${model})` : reader)))].join(", ");
-  const until = agent.until && agent.state === "waiting" && t.until(new Date(agent.until).toLocaleTimeString(language));
+  const until = agent.until && agent.state === "waiting" && t.until(new Date(agent.until).toLocaleTimeString(locale));
   return {
     status: `${t.agent} (${providers || t.builtin}): ${t.states[agent.state]}${until ? ` ${until}` : ""}`,
     state: agent.state,

@@ -2,7 +2,7 @@ import { Check, CheckCheck, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { GraphEdge, GraphNode, Source } from "../core";
 import { vocabulary } from "../graph/vocabulary";
-import { useLanguage, useStrings } from "../i18n";
+import { useLocale, useStrings } from "../i18n";
 import { useRoom, useView } from "../room/useRoom";
 import { Badge, memberColor } from "../ui";
 import { strings } from "./strings";
@@ -21,12 +21,12 @@ export function Author({ member, quiet }: { member: string; quiet?: boolean }): 
 }
 
 export function Time({ at }: { at: number }): ReactNode {
-  const language = useLanguage();
+  const locale = useLocale();
   const date = new Date(at);
   if (!(date.getTime() > 0)) return null;
   return (
     <time dateTime={date.toISOString()}>
-      {date.toLocaleString(language, { dateStyle: "medium", timeStyle: "short" })}
+      {date.toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" })}
     </time>
   );
 }
