@@ -93,3 +93,24 @@ func (n *noun) note(phrase clause.Noun, p *point) {
 	n.asked = n.asked || p.Question
 	n.capital = n.capital || phrase.Words[0].Class.Has(clause.Capital)
 }
+
+func (r *Reader) conceptFeatures(n *noun) features {
+	fs := append(r.features[:0], feature{name: "bias"})
+	length, messages := bucket(n.length, 2, 3), bucket(n.messages, 2, 3, 4, 6)
+	fs.add("messages", messages, "")
+	fs.add("messages, length", messages, length)
+	fs.add("whole", bucket(n.whole, 1, 2, 3), length)
+	fs.add("share whole", bucket(4*n.whole/n.messages, 2, 3, 4), "")
+	fs.add("determined", bucket(n.determined, 1, 2), "")
+	fs.add("in nodes", bucket(n.inNodes, 1, 2, 3), "")
+	fs.add("span", bucket(n.last-n.first, 2, 4, 10), "")
+	fs.add("speakers", yesNo(n.sharedUse), length)
+	fs.addIf("asked about", n.asked)
+	fs.addIf("capital", n.capital)
+	fs.addEach("first class", n.firstClass.Names(), length)
+	fs.addEach("last class", n.lastClass.Names(), length)
+	fs.add("verb too", yesNo(n.lastClass.Has(clause.Base|clause.Inflected|clause.Participle)), yesNo(n.lastClass.Has(clause.SeldomNoun)))
+	fs.add("letters", bucket(len(n.origin.Name), 4, 6, 9), "")
+	r.features = fs
+	return fs
+}

@@ -123,29 +123,6 @@ func resolution(decision, question *point, familiar bool) float64 {
 	return fit - 2*float64(question.count(graphcore.Resolves))
 }
 
-// thread follows a point's responses back to where they began. It gives up on a long chain.
-func (p *point) thread() *point {
-	for range 2 * window {
-		if p.target != nil {
-			p = p.target
-		}
-	}
-	return p
-}
-
-func (p *point) isYesOrNo() bool {
-	return !p.Words[0].Class.Has(clause.Wh) && !p.offersChoice()
-}
-
-func (p *point) offersChoice() bool {
-	return slices.ContainsFunc(p.Words, func(w clause.Word) bool { return w.Key == "or" || w.Key == "o" })
-}
-
-// asksWhatToDo holds for "should we stay?" and "tabs or spaces?".
-func (p *point) asksWhatToDo() bool {
-	return p.Class.Has(clause.Duty) || !p.Class.Has(clause.Past|clause.You) && (p.offersChoice() || p.Class.Has(clause.Group))
-}
-
 // asksForFact holds for a question about the past, or one that evidence has answered.
 func (p *point) asksForFact() bool {
 	measured := len(p.responses) > 0 && p.responses[0].from.kind == graphcore.Evidence

@@ -27,24 +27,6 @@ var (
 	stances = [...]graphcore.EdgeType{graphcore.Supports, graphcore.Contradicts, graphcore.Elaborates}
 )
 
-// candidate is an earlier point that a new one may respond to, with what happened in between.
-type candidate struct {
-	*point
-	rank        int // among the candidates, nearest first
-	statedSince int
-	askedSince  int
-	sourceSpoke int  // turns in between by the new point's author
-	targetSpoke int  // by this point's author
-	othersSpoke int  // by anyone else
-	prompted    bool // the new point's author spoke just before this point
-	sourceKnown bool // or at any time in the window before it
-
-	// From the last turns of the two authors:
-	lastStance   graphcore.EdgeType // the last link between them
-	threadShares int                // content that one's turns share with the other's point
-	sourceAsks   bool               // the new point's author has asked something
-}
-
 // link finds the question that a point answers and the point that it takes a stance on.
 func (r *Reader) link(d *draft, p *point) {
 	if t, _, sure := r.choose(r.models.answer, p, r.candidates(p, true), answers[:]); sure >= sureOfAnswer && p.worthAnswering(t) {
@@ -89,11 +71,12 @@ func (r *Reader) choose(m model, p *point, candidates []candidate, types []graph
 	if r.weigh != nil {
 		r.weigh(p, candidates, types)
 	}
+	source := m.score(r.sourceFeatures(p, types[0] == graphcore.Answers))
 	odds := make([]scores, len(candidates))
 	for i, c := range candidates {
-		odds[i] = m.score(r.linkFeatures(p, c))
+		odds[i] = m.score(r.pairFeatures(p, c))
 		for label := range types {
-			odds[i][label] += addressing(p.message, c) + p.declaredStance(types[label], c)
+			odds[i][label] += source[label] + addressing(p.message, c) + p.declaredStance(types[label], c)
 		}
 	}
 	toProbabilities(odds, 1<<len(types)-1)
@@ -133,88 +116,4 @@ func (p *point) declaredStance(kind graphcore.EdgeType, c candidate) float64 {
 		return -force
 	}
 	return 0
-}
-
-func (m *message) opensWithName() bool { return len(m.words) > 0 && m.words[0].Class.Has(clause.Name) }
-
-// candidates lists the questions, or else the other points, that p may respond
-// to. A reply responds to the message that it replies to, if that has any.
-func (r *Reader) candidates(p *point, questions bool) []candidate {
-	m := p.message
-	var found []candidate
-	var between candidate
-	collect := func(points []*point, recent bool) {
-		for _, t := range slices.Backward(points) {
-			if t.kind != "" && (t.kind == graphcore.Question) == questions && len(found) < maxCandidates && (t.stated || recent && t.speaksFor() && (questions || t.presentable())) {
-				between.point, between.rank = t, len(found)
-				found = append(found, between)
-			}
-			if t.stated {
-				between.statedSince++
-			}
-		}
-	}
-	collect(m.points[:p.index], false)
-	if m.parent != nil {
-		if collect(m.parent.points, true); len(found) > 0 {
-			return found
-		}
-	}
-	for i := len(r.history) - 1; i >= 0 && len(found) < maxCandidates; i-- {
-		earlier, from := r.history[i], len(found)
-		collect(earlier.points, m.number-earlier.number <= window)
-		for j := from; j < len(found); j++ {
-			r.describeGap(&found[j], m, i)
-		}
-		if earlier.cues.Has(clause.Topic) || m.number-earlier.number >= 5*window {
-			break
-		}
-	}
-	return found
-}
-
-// speaksFor reports whether a point that is no node is still the one that a
-// response to its message would mean: the best of its sort there.
-func (p *point) speaksFor() bool {
-	return !slices.ContainsFunc(p.message.points, func(other *point) bool {
-		return other != p && other.kind != "" && other.Question == p.Question && (other.stated || other.salience > p.salience)
-	})
-}
-
-// describeGap notes who spoke around a candidate, whose message is r.history[at].
-func (r *Reader) describeGap(c *candidate, m *message, at int) {
-	for _, between := range r.history[at+1:] {
-		if between.asks {
-			c.askedSince++
-		}
-		switch between.Author {
-		case m.Author:
-			c.sourceSpoke++
-		case c.message.Author:
-			c.targetSpoke++
-		default:
-			c.othersSpoke++
-		}
-	}
-	for _, recent := range r.history[max(len(r.history)-2*window, 0):] {
-		other, content := c.message.Author, c.message.content
-		switch recent.Author {
-		case m.Author:
-			c.sourceAsks = slices.ContainsFunc(recent.points, func(p *point) bool { return p.Question })
-		case c.message.Author:
-			other, content = m.Author, m.content
-		default:
-			continue
-		}
-		if recent != c.message {
-			c.threadShares = max(c.threadShares, shared(recent.content, content))
-		}
-		for _, p := range recent.points {
-			if p.target != nil && p.target.message.Author == other {
-				c.lastStance = p.stance
-			}
-		}
-	}
-	c.prompted = at > 0 && r.history[at-1].Author == m.Author
-	c.sourceKnown = slices.ContainsFunc(r.history[max(at-window, 0):at], func(before *message) bool { return before.Author == m.Author })
 }

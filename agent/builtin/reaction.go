@@ -87,17 +87,6 @@ func (m *message) onlyAgrees() bool {
 	return agrees && !m.cues.Has(clause.Object|clause.Contrast) && !m.asks
 }
 
-// objects holds for "that is a mistake", and not for "no objection" or "I don't disagree".
-func (p *point) objects() bool {
-	if !p.Markers.Has(clause.Object) || p.Question {
-		return false
-	}
-	i := slices.IndexFunc(p.Words, func(w clause.Word) bool { return w.Class.Has(clause.Negation) })
-	return i < 0 || !slices.ContainsFunc(p.Words[i:], func(w clause.Word) bool {
-		return w.Class.Has(clause.Bad) || w.Key == "disagree" || w.Key == "against" || w.Key == "contra"
-	})
-}
-
 // asClaim makes a claim of a bare reaction. Its name says what it reacts to,
 // since "no" alone would be one node for the whole room.
 func (m *message) asClaim(target *point) *point {

@@ -5,7 +5,6 @@ package builtin
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/synapse-rooms/synapse/agent/builtin/clause"
 	"github.com/synapse-rooms/synapse/graphcore"
@@ -33,26 +32,6 @@ type Reader struct {
 	weigh func(p *point, candidates []candidate, types []graphcore.EdgeType)
 }
 
-// message is a turn as the Reader understood it.
-type message struct {
-	graphcore.Turn
-	number    int
-	cues      clause.Cue
-	foreign   bool
-	mood      mood
-	words     []clause.Word
-	asks      bool
-	lead      []string // its first words
-	points    []*point
-	content   []string
-	addressed []string // member ids
-	parent    *message // what it replies to
-	nouns     []*noun
-
-	afterDecision   bool // its author has just stated a decision, in it or shortly before
-	followsDecision bool // in the message just before it
-}
-
 // NewReader returns a Reader for a room in the given language, such as "es".
 // The language is a hint: each message is read in the one it is written in.
 func NewReader(language string) *Reader {
@@ -70,42 +49,6 @@ func NewReader(language string) *Reader {
 // message and quote, so it holds whether or not earlier ones were kept.
 func (r *Reader) Read(turn graphcore.Turn) graphcore.Proposal {
 	return r.propose(r.listen(turn))
-}
-
-// listen cuts a turn into points and judges each, without stating any.
-func (r *Reader) listen(turn graphcore.Turn) *message {
-	r.read++
-	r.members.heard(turn, r.read)
-	split := r.splitter.Split(turn.Text, r.members.has)
-	m := &message{Turn: turn, number: r.read, cues: split.Cues, foreign: split.Foreign, addressed: r.members.named(split.Words, turn.Author)}
-	m.words, m.asks = split.Words, strings.Contains(turn.Text, "?")
-	for _, w := range split.Words {
-		if len(m.lead) < 4 && !w.Class.Has(clause.Filler|clause.Name|clause.Link) {
-			m.lead = append(m.lead, plain(w))
-		}
-	}
-	if turn.ReplyTo != "" {
-		if i := slices.IndexFunc(r.history, func(earlier *message) bool { return earlier.ID == turn.ReplyTo }); i >= 0 {
-			m.parent = r.history[i]
-			m.addressed = append(m.addressed, m.parent.Author)
-		}
-	}
-	for i, c := range split.Clauses {
-		m.points = append(m.points, &point{Clause: c, message: m, index: i, content: c.Content()})
-		m.content = append(m.content, m.points[i].content...)
-	}
-	slices.Sort(m.content)
-	m.content = slices.Compact(m.content)
-	m.mood = r.mood()
-	m.afterDecision = r.decision != nil && r.decision.Author == m.Author && m.number-r.decision.number <= 3
-	m.followsDecision = m.afterDecision && r.decision == r.previous()
-	for _, p := range m.points {
-		if r.judge(p); p.kind == graphcore.Decision && p.salience >= salient {
-			r.decision, m.afterDecision = m, true
-		}
-	}
-	m.keepBest()
-	return m
 }
 
 func (r *Reader) propose(m *message) graphcore.Proposal {

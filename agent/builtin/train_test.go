@@ -140,7 +140,7 @@ func (l *lessons) study(ms *models, d gold.Debate) {
 				}
 			}
 			for i, c := range candidates {
-				e.offer(r.linkFeatures(p, c))
+				e.offer(append(slices.Clone(r.sourceFeatures(p, types[0] == graphcore.Answers)), r.pairFeatures(p, c)...))
 				for label, kind := range types {
 					if related(kind, p, c.point) {
 						e.right = append(e.right, pick{i, label})

@@ -1,0 +1,124 @@
+package builtin
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/synapse-rooms/synapse/agent/builtin/clause"
+	"github.com/synapse-rooms/synapse/graphcore"
+)
+
+const (
+	// maxSources is the most nodes that one message gives, besides concepts and formal motions.
+	maxSources = 8
+	// maxPoints is the most points that are remembered of one message.
+	maxPoints = 32
+)
+
+// message is a turn as the Reader understood it.
+type message struct {
+	graphcore.Turn
+	number    int
+	cues      clause.Cue
+	foreign   bool
+	mood      mood // of the room as it arrived
+	words     []clause.Word
+	lead      [4]string // see leadingWords
+	asks      bool      // has a question mark
+	chats     bool      // has a word of small talk
+	points    []*point
+	content   []string
+	addressed []string // member ids
+	parent    *message // what it replies to
+	nouns     []*noun
+
+	afterDecision   bool // its author has just stated a decision, in it or shortly before
+	followsDecision bool // in the message just before it
+}
+
+// listen cuts a turn into points and judges each, without stating any.
+func (r *Reader) listen(turn graphcore.Turn) *message {
+	r.read++
+	r.members.heard(turn, r.read)
+	split := r.splitter.Split(turn.Text, r.members.has)
+	m := &message{Turn: turn, number: r.read, cues: split.Cues, foreign: split.Foreign, addressed: r.members.named(split.Words, turn.Author)}
+	m.words, m.asks = split.Words, strings.Contains(turn.Text, "?")
+	m.lead = leadingWords(m.words)
+	m.chats = slices.ContainsFunc(m.words, func(w clause.Word) bool { return w.Class.Has(clause.Personal | clause.Chatter) })
+	if turn.ReplyTo != "" {
+		if i := slices.IndexFunc(r.history, func(earlier *message) bool { return earlier.ID == turn.ReplyTo }); i >= 0 {
+			m.parent = r.history[i]
+			m.addressed = append(m.addressed, m.parent.Author)
+		}
+	}
+	for i, c := range split.Clauses {
+		m.points = append(m.points, &point{Clause: c, message: m, index: i, content: c.Content()})
+		m.content = append(m.content, m.points[i].content...)
+	}
+	slices.Sort(m.content)
+	m.content = slices.Compact(m.content)
+	m.mood = r.mood()
+	m.afterDecision = r.decision != nil && r.decision.Author == m.Author && m.number-r.decision.number <= 3
+	m.followsDecision = m.afterDecision && r.decision == r.previous()
+	for _, p := range m.points {
+		if r.judge(p); p.kind == graphcore.Decision && p.salience >= salient {
+			r.decision, m.afterDecision = m, true
+		}
+	}
+	m.keepBest()
+	return m
+}
+
+// keepBest drops the least salient points of a very long message, which bounds
+// what later messages pay for looking back at it.
+func (m *message) keepBest() {
+	if len(m.points) <= maxPoints {
+		return
+	}
+	slices.SortStableFunc(m.points, func(a, b *point) int { return bySalience(b, a) })
+	m.points = slices.SortedFunc(slices.Values(m.points[:maxPoints]), func(a, b *point) int { return a.index - b.index })
+	for i, p := range m.points {
+		p.index = i
+	}
+}
+
+// sources gives the points that speak for a message, in order: the salient
+// ones or else the best of the rest, and always one that is no question.
+func (m *message) sources() []*point {
+	ranked := slices.DeleteFunc(slices.Clone(m.points), func(p *point) bool { return p.kind == "" })
+	slices.SortStableFunc(ranked, func(a, b *point) int { return bySalience(b, a) })
+	kept := min(len(ranked), 1)
+	for kept < len(ranked) && ranked[kept].salience >= salient && (kept < maxSources || ranked[kept].Opening.Has(clause.Motion)) {
+		kept++
+	}
+	states := func(p *point) bool { return p.kind != graphcore.Question }
+	if i := slices.IndexFunc(ranked, states); i >= kept {
+		ranked[kept], kept = ranked[i], kept+1
+	}
+	ranked = ranked[:kept]
+	slices.SortFunc(ranked, func(a, b *point) int { return a.index - b.index })
+	return ranked
+}
+
+// mood is what the last few turns were like, coarsely.
+type mood struct {
+	argues string // how many made a point
+	chats  string // how many had small talk in them
+	idle   bool   // several did, and nothing was salient
+}
+
+func (r *Reader) mood() mood {
+	argued, chatted, quiet := 0, 0, true
+	for _, m := range r.history[max(len(r.history)-window, 0):] {
+		if slices.ContainsFunc(m.points, func(p *point) bool { return p.salience >= salient && !p.Question }) {
+			argued++
+		}
+		quiet = quiet && !slices.ContainsFunc(m.points, func(p *point) bool { return p.salience >= salient })
+		if m.chats {
+			chatted++
+		}
+	}
+	return mood{bucket(argued, 1, 3), bucket(chatted, 1, 2, 3), chatted > 1 && quiet}
+}
+
+func (m *message) opensWithName() bool { return len(m.words) > 0 && m.words[0].Class.Has(clause.Name) }
