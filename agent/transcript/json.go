@@ -18,8 +18,8 @@ func isJSON(text []byte) bool { return jsonStart.Match(text) }
 // readJSON reads the turns of a gold file, or one day's file from a Slack export.
 func readJSON(text []byte) (*Transcript, error) {
 	if bytes.TrimSpace(text)[0] == '[' {
-		day, err := decodeList[slackMessage](text)
-		if err != nil {
+		var day []slackMessage
+		if err := decode(text, &day); err != nil {
 			return nil, err
 		}
 		for i, m := range day {
@@ -33,8 +33,8 @@ func readJSON(text []byte) (*Transcript, error) {
 		Title, Language string
 		Turns           []struct{ Speaker, Text string }
 	}
-	if err := json.Unmarshal(text, &gold); err != nil {
-		return nil, placeError(text, err)
+	if err := decode(text, &gold); err != nil {
+		return nil, err
 	}
 	if gold.Turns == nil {
 		return nil, errors.New(`the JSON has no "turns": give {"turns": [{"speaker": …, "text": …}]}`)
@@ -54,16 +54,14 @@ func readJSON(text []byte) (*Transcript, error) {
 	return t, nil
 }
 
-func decodeList[T any](data []byte) ([]T, error) {
-	// Each item costs far more memory than the two bytes of "{}".
-	if bytes.Count(data, []byte("{")) > maxLines {
-		return nil, fmt.Errorf("the JSON holds more than %d objects: split it", maxLines)
+func decode(data []byte, into any) error {
+	if bytes.Count(data, []byte(",")) > maxLines {
+		return errors.New("the JSON holds too many items: split it")
 	}
-	var list []T
-	if err := json.Unmarshal(data, &list); err != nil {
-		return nil, placeError(data, err)
+	if err := json.Unmarshal(data, into); err != nil {
+		return placeError(data, err)
 	}
-	return list, nil
+	return nil
 }
 
 // placeError adds the line to an error from decoding data.

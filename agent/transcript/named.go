@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 var (
@@ -16,9 +18,9 @@ var (
 type named struct {
 	name, text string
 	stamp      *stamp
-	// marked is set on a line that is indented or an item of a list.
-	marked bool
-	// tight is set where no space follows the colon.
+	// marked is set on a line that is indented or listed.
+	marked, listed bool
+	// tight is set for the likes of "key:value", with no space and no capital.
 	tight bool
 }
 
@@ -27,7 +29,7 @@ func parseNamed(l line) (n named) {
 	if l.stamp != nil {
 		text, n.stamp = l.stamp.rest, l.stamp
 	} else if marker := listMarker.FindString(text[:min(len(text), 12)]); marker != "" {
-		text = text[len(marker):]
+		text, n.listed = text[len(marker):], true
 	}
 	n.marked = l.stamp == nil && text != l.text
 	name, text, ok := cutPrefix(text)
@@ -43,7 +45,8 @@ func parseNamed(l line) (n named) {
 		}
 	}
 	n.name, n.text = name, strings.TrimSpace(text)
-	n.tight = n.text != "" && n.text[0] == text[0] && text[0] < 0x80
+	initial, _ := utf8.DecodeRuneInString(name)
+	n.tight = n.text != "" && n.text[0] == text[0] && text[0] < utf8.RuneSelf && (!unicode.IsUpper(initial) || !unicode.IsLetter(rune(text[0])))
 	return n
 }
 
@@ -78,12 +81,16 @@ func readNamed(lines []line, options Options) (*Transcript, error) {
 		}
 	}
 	names, spoken := speakers(uses, len(lines)), map[string]bool{}
+	// A first line that stands apart, as in "Weekly sync: launch", is a title.
+	if len(lines) > 2 && lines[1].afterBlank && !lines[2].afterBlank && uses[parsed[0].name] == 1 && !isName(parsed[0].name, 1) {
+		names[parsed[0].name] = false
+	}
 	var d draft
 	inCode := false
 	for i, l := range lines {
 		n := parsed[i]
 		switch {
-		case names[n.name] && (spoken[n.name] && !n.marked || !inCode && (n.fits(usual) || !n.marked)):
+		case names[n.name] && (spoken[n.name] && !n.marked || !inCode && (n.fits(usual) || !n.listed)):
 			d.start(n.name, n.text, n.stamp)
 			spoken[n.name], inCode = true, false
 		case !inCode && comingOrGoing.MatchString(l.text):

@@ -75,7 +75,9 @@ func readSlack(a *archive, channels map[string][]*zip.File, wanted string) (*Tra
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, day...)
+		if all = append(all, day...); len(all) > MaxMessages {
+			return nil, fmt.Errorf("the channel holds more than %d messages: export a shorter period", MaxMessages)
+		}
 	}
 	return &Transcript{Title: "#" + channel, Messages: slackMessages(all, people)}, nil
 }
@@ -85,8 +87,8 @@ func readList[T any](a *archive, file *zip.File) ([]T, error) {
 	if err != nil {
 		return nil, err
 	}
-	list, err := decodeList[T](data)
-	if err != nil {
+	var list []T
+	if err := decode(data, &list); err != nil {
 		return nil, fmt.Errorf("%q, %w", file.Name, err)
 	}
 	return list, nil

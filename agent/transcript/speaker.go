@@ -112,15 +112,18 @@ func isName(prefix string, uses int) bool {
 // the lines each starts. Where all but a title have a prefix, no message runs on to a
 // second line, so an odd prefix is more likely a name than a clause.
 func speakers(uses map[string]int, lines int) map[string]bool {
+	bare := lines
 	for _, count := range uses {
-		lines -= count
+		bare -= count
 	}
 	names := make(map[string]bool, len(uses))
 	for prefix, count := range uses {
-		if lines <= 1 && strings.Count(prefix, " ") < 3 {
+		// In an interview, "Question" is a speaker.
+		takesTurns := count >= 3 && 3*count > lines && !strings.Contains(prefix, " ")
+		if bare <= 1 && strings.Count(prefix, " ") < 3 {
 			count++
 		}
-		names[prefix] = isName(prefix, count)
+		names[prefix] = takesTurns || isName(prefix, count)
 	}
 	return names
 }

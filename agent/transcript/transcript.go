@@ -23,8 +23,9 @@ const (
 	MaxMessages = 500_000
 	// maxInflated bounds all that is unpacked from one zip file.
 	maxInflated = 256 << 20
-	// maxLines keeps the index of a file of very short lines in proportion.
-	maxLines = 8 * MaxMessages
+	// maxLines bounds lines of text and items in JSON, which can each cost a
+	// hundred times their size in memory.
+	maxLines = 4 * MaxMessages
 )
 
 // Options say what a file may not. All are optional.

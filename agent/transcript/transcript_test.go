@@ -148,6 +148,7 @@ func TestOptionsSettleWhatTheFileLeavesOpen(t *testing.T) {
 		{"Ana: yes", transcript.Options{Language: "fr"}, "must be en or es"},
 		{"Ana: yes\nJos\xe9: no", transcript.Options{}, "line 2: this is not UTF-8"},
 		{"A\x00n\x00a\x00:\x00", transcript.Options{}, "line 1: this is not UTF-8"},
+		{`{"turns": [` + strings.Repeat("{},", 3_000_000), transcript.Options{}, "too many items"},
 		{" \n", transcript.Options{}, "holds no messages"},
 		{strings.Repeat(" ", transcript.MaxBytes+1), transcript.Options{}, "larger than 64 MiB"},
 	} {

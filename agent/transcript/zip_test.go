@@ -18,7 +18,7 @@ func zipOf(t testing.TB, files ...string) []byte {
 		if err != nil {
 			t.Fatal(err)
 		}
-		file.Write([]byte(files[i+1]))
+		_, _ = file.Write([]byte(files[i+1]))
 	}
 	writer.Close()
 	return buffer.Bytes()
@@ -59,7 +59,7 @@ func TestASlackChannelIsReadWithNamesAndThreads(t *testing.T) {
 func TestZipFilesAreReadOrRefusedWithTheCause(t *testing.T) {
 	var bomb bytes.Buffer
 	writer := zip.NewWriter(&bomb)
-	writer.CreateRaw(&zip.FileHeader{Name: "a/2024-01-01.json", Method: zip.Deflate, UncompressedSize64: 1 << 40})
+	_, _ = writer.CreateRaw(&zip.FileHeader{Name: "a/2024-01-01.json", Method: zip.Deflate, UncompressedSize64: 1 << 40})
 	writer.Close()
 
 	// The size in the directory is 24 bytes into its entry.

@@ -15,7 +15,7 @@ import (
 func TestCtrlCStopsExtractAndWritesNothing(t *testing.T) {
 	asked := make(chan struct{}, 100)
 	model := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-		io.Copy(io.Discard, r.Body)
+		_, _ = io.Copy(io.Discard, r.Body)
 		asked <- struct{}{}
 		<-r.Context().Done()
 	}))
@@ -35,10 +35,9 @@ func TestCtrlCStopsExtractAndWritesNothing(t *testing.T) {
 	case err := <-ended:
 		t.Fatalf("it ended with %v before it asked the model: %s", err, &stderr)
 	}
-	extract.Process.Signal(os.Interrupt)
-	<-ended
-	if code := extract.ProcessState.ExitCode(); code != exitInterrupted || !strings.HasSuffix(stderr.String(), "synapse: interrupted\n") {
-		t.Errorf("exit status %d: %s", code, &stderr)
+	_ = extract.Process.Signal(os.Interrupt)
+	if err := <-ended; extract.ProcessState.ExitCode() != exitInterrupted || !strings.HasSuffix(stderr.String(), "synapse: interrupted\n") {
+		t.Errorf("%v: %s", err, &stderr)
 	}
 	if _, err := os.Stat(output); err == nil {
 		t.Error("it wrote part of a record")

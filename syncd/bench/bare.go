@@ -17,10 +17,10 @@ type bareDialect struct {
 	heard  bool
 }
 
-func newBareDialect(copy *replica) dialect {
-	b := &bareDialect{copy: copy}
-	if copy.count() > 0 {
-		b.offset = copy.doc.relayedSize
+func newBareDialect(held *replica) dialect {
+	b := &bareDialect{copy: held}
+	if held.count() > 0 {
+		b.offset = held.doc.relayedSize
 	}
 	return b
 }

@@ -35,8 +35,8 @@ type stockSession struct {
 	sent                   map[history.Index]bool
 }
 
-func newStockDialect(copy *replica) dialect {
-	return &stockDialect{copy: copy, id: fmt.Sprintf("peer-%.6x", copy.actor), shared: slices.Clone(copy.heads), counts: map[string]uint32{}}
+func newStockDialect(held *replica) dialect {
+	return &stockDialect{copy: held, id: fmt.Sprintf("peer-%.6x", held.actor), shared: slices.Clone(held.heads), counts: map[string]uint32{}}
 }
 
 func (s *stockDialect) connect() (url.Values, []byte) {

@@ -77,7 +77,8 @@ func limitMemory(limit int64) {
 	debug.SetGCPercent(200)
 	debug.SetMemoryLimit(limit / 2)
 	offerToOOMKiller()
-	for ; resident() <= limit; time.Sleep(20 * time.Millisecond) {
+	for resident() <= limit {
+		time.Sleep(20 * time.Millisecond)
 	}
 	os.Exit(exitMemory)
 }

@@ -36,7 +36,7 @@ func TestMain(m *testing.M) {
 			os.Exit(1)
 		}
 	case "parent":
-		runner.Import(context.Background(), []byte("hang"), job.ImportOptions{Name: os.Args[1]})
+		_, _ = runner.Import(context.Background(), []byte("hang"), job.ImportOptions{Name: os.Args[1]})
 	default:
 		os.Setenv("GORACE", "atexit_sleep_ms=0")
 		goleak.VerifyTestMain(m)
@@ -47,7 +47,7 @@ func TestMain(m *testing.M) {
 func misbehave(file []byte, options job.ImportOptions) (graphcore.Room, []graphcore.Entry, error) {
 	switch string(file) {
 	case "abort":
-		syscall.Kill(os.Getpid(), syscall.SIGABRT)
+		_ = syscall.Kill(os.Getpid(), syscall.SIGABRT)
 		time.Sleep(time.Hour)
 	case "hang":
 		if conn, err := net.Dial("tcp", options.Name); err == nil {
@@ -74,8 +74,8 @@ func forked(t *testing.T) (wire.DocumentID, []*change.Change) {
 	}
 	for _, text := range []string{"left", "right"} {
 		doc := room.New()
-		doc.Apply(changes[0])
-		doc.Apply(changes[1])
+		_, _ = doc.Apply(changes[0])
+		_, _ = doc.Apply(changes[1])
 		written, err := doc.Write(message(text))
 		if err != nil {
 			t.Fatal(err)
@@ -244,13 +244,13 @@ func TestAJobEndsWhenItsParentIsKilled(t *testing.T) {
 		t.Fatal(err)
 	}
 	child, err := listener.Accept()
-	parent.Process.Kill()
-	parent.Wait()
+	_ = parent.Process.Kill()
+	_ = parent.Wait()
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer child.Close()
-	child.SetReadDeadline(time.Now().Add(time.Minute))
+	_ = child.SetReadDeadline(time.Now().Add(time.Minute))
 	if _, err := bufio.NewReader(child).ReadByte(); err != io.EOF {
 		t.Errorf("the job outlived its parent: %v", err)
 	}
