@@ -169,3 +169,17 @@ tasks:
     cmds:
       - go test ./graphcore/... -run '^$' -bench . -benchtime 0.3s
       - GOOS=js GOARCH=wasm go test ./graphcore -exec "$(go env GOROOT)/lib/wasm/go_js_wasm_exec" -run '^$' -bench Open -benchtime 3x
+
+  quality:
+    desc: Score the built-in extractor; with LINKS=folder, on the link corpora and by cross-validation too
+    cmd: go test ./agent/builtin -v -count 1 -run TestMeasure -measure -links {{shellQuote (.LINKS | default "")}}
+
+  train:
+    desc: Retrain the built-in extractor (LINKS=folder with molweni.jsonl and ami.jsonl)
+    requires:
+      vars: [LINKS]
+    cmd: go test ./agent/builtin -count 1 -run TestRetrain -retrain -links {{shellQuote .LINKS}}
+
+  bench:builtin:
+    desc: Time the built-in extractor for each message, in a new room and a long one
+    cmd: go test ./agent/builtin -run '^$' -bench Read -benchmem

@@ -179,8 +179,16 @@ func edgeKey(kind graphcore.EdgeType, from, to any, typed bool) string {
 type turnNumbers []int
 
 func numberTurns(d Debate, graph graphcore.Export) (numbers turnNumbers) {
+	// Without the same text on both sides, all that is left is to count.
+	difference := 0
 	for _, t := range d.Turns {
-		if len(graph.Messages) == 0 || len(graph.Messages) == len(d.Turns) {
+		difference += visible(t.Text)
+	}
+	for _, m := range graph.Messages {
+		difference -= visible(m.Text)
+	}
+	for _, t := range d.Turns {
+		if difference != 0 || len(numbers) < len(graph.Messages) && visible(t.Text)+visible(graph.Messages[len(numbers)].Text) == 0 {
 			numbers = append(numbers, t.N)
 			continue
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/synapse-rooms/synapse/graphcore"
 )
 
-var (
+const (
 	// salient is the salience at which a point is a node in its own right.
 	salient = 0.5
 	// decided is how sure the model must be of a decision that nobody called one.

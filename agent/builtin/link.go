@@ -15,8 +15,8 @@ const (
 )
 
 // How sure the models must be of a link. A false dispute costs the most trust.
-var (
-	sureOfAnswer  = 0.28
+const (
+	sureOfAnswer  = 0.3
 	sureOfStance  = 0.18
 	sureOfDispute = 0.35
 )
@@ -46,7 +46,7 @@ func (p *point) worthAnswering(question *point) bool {
 	m := p.message
 	promises := p.Words[0].Class.Has(clause.Self) && p.Words[0].Class.Has(clause.Future)
 	unsure := slices.ContainsFunc(m.points, func(q *point) bool { return q.Markers.Has(clause.Unsure) })
-	jokes := len(p.Words) < 3 && slices.ContainsFunc(m.words, func(w clause.Word) bool { return w.Class.Has(clause.Chatter) })
+	jokes := len(p.Words) < 3 && m.class.Has(clause.Chatter)
 	personal := m.mood.idle || (p.Class | question.Class).Has(clause.Personal)
 	return !promises && !jokes && (!unsure || len(p.content) > 2) && (question.salience >= salient || !personal)
 }
@@ -87,11 +87,11 @@ func (r *Reader) choose(m model, p *point, candidates []candidate, types []graph
 // addressing is what replies and names add to a link's score. It is set by
 // rule, since the corpora that the models learn from have neither.
 func addressing(m *message, c candidate) float64 {
-	const reply, named = 3, 1.5
+	const reply, named = 3.5, 1.5
 	switch {
 	case m == c.message:
 		return 0
-	case m.parent == c.message:
+	case m.parent == c.message, m.opensWithName() && slices.Contains(m.addressed, c.message.Author) && c.targetSpoke == 0:
 		return reply
 	case slices.Contains(m.addressed, c.message.Author), slices.Contains(c.message.addressed, m.Author) && c.Question && len(c.responses) == 0:
 		return named

@@ -23,9 +23,9 @@ type message struct {
 	foreign   bool
 	mood      mood // of the room as it arrived
 	words     []clause.Word
-	lead      [4]string // see leadingWords
-	asks      bool      // has a question mark
-	chats     bool      // has a word of small talk
+	lead      [4]string    // see leadingWords
+	asks      bool         // has a question mark
+	class     clause.Class // of all its words
 	points    []*point
 	content   []string
 	addressed []string // member ids
@@ -44,7 +44,9 @@ func (r *Reader) listen(turn graphcore.Turn) *message {
 	m := &message{Turn: turn, number: r.read, cues: split.Cues, foreign: split.Foreign, addressed: r.members.named(split.Words, turn.Author)}
 	m.words, m.asks = split.Words, strings.Contains(turn.Text, "?")
 	m.lead = leadingWords(m.words)
-	m.chats = slices.ContainsFunc(m.words, func(w clause.Word) bool { return w.Class.Has(clause.Personal | clause.Chatter) })
+	for _, w := range m.words {
+		m.class |= w.Class
+	}
 	if turn.ReplyTo != "" {
 		if i := slices.IndexFunc(r.history, func(earlier *message) bool { return earlier.ID == turn.ReplyTo }); i >= 0 {
 			m.parent = r.history[i]
@@ -104,21 +106,23 @@ func (m *message) sources() []*point {
 type mood struct {
 	argues string // how many made a point
 	chats  string // how many had small talk in them
-	idle   bool   // several did, and nothing was salient
+	idle   bool   // several did, on personal matters too, and nothing was salient
 }
 
 func (r *Reader) mood() mood {
+	var seen clause.Class
 	argued, chatted, quiet := 0, 0, true
 	for _, m := range r.history[max(len(r.history)-window, 0):] {
 		if slices.ContainsFunc(m.points, func(p *point) bool { return p.salience >= salient && !p.Question }) {
 			argued++
 		}
 		quiet = quiet && !slices.ContainsFunc(m.points, func(p *point) bool { return p.salience >= salient })
-		if m.chats {
+		seen |= m.class
+		if m.class.Has(clause.Personal | clause.Chatter) {
 			chatted++
 		}
 	}
-	return mood{bucket(argued, 1, 3), bucket(chatted, 1, 2, 3), chatted > 1 && quiet}
+	return mood{bucket(argued, 1, 3), bucket(chatted, 1, 2, 3), chatted > 1 && quiet && seen.Has(clause.Personal)}
 }
 
 func (m *message) opensWithName() bool { return len(m.words) > 0 && m.words[0].Class.Has(clause.Name) }

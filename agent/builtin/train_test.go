@@ -19,11 +19,20 @@ var (
 	linkGold = flag.String("links", "", "the folder that holds molweni.jsonl and ami.jsonl")
 )
 
-// debateWeight is how much more a choice in a debate counts than one in the link corpora, which are larger.
-var debateWeight = 1.0
+// root is the repository's, from which a relative -links is taken.
+const root = "../.."
 
-var unlabelledWeight = 0.3
-var kindPenalty, linkPenalty, conceptPenalty, answerPenalty = 5.0, 40.0, 8.0, 6.0
+// The L2 penalties, chosen by cross-validation on the training data.
+const (
+	kindPenalty    = 5
+	answerPenalty  = 5
+	stancePenalty  = 40
+	conceptPenalty = 8
+)
+
+// unlabelledWeight is what a debate's unlabelled turn counts for the answer
+// model. It may well answer a question, only not one that matters.
+const unlabelledWeight = 0.3
 
 // TestRetrain is the trainer. It lives with the tests because it needs both the
 // Reader's insides and package gold, which the agent does not import.
@@ -54,7 +63,7 @@ func parseGold(t testing.TB, path string) []gold.Debate {
 }
 
 func debatesIn(t testing.TB, folder string) (debates []gold.Debate) {
-	paths, _ := filepath.Glob(filepath.Join("..", "..", "gold", "debates", folder, "*.json"))
+	paths, _ := filepath.Glob(filepath.Join(root, "gold", "debates", folder, "*.json"))
 	for _, path := range paths {
 		debates = append(debates, parseGold(t, path)...)
 	}
@@ -63,7 +72,11 @@ func debatesIn(t testing.TB, folder string) (debates []gold.Debate) {
 
 // linkCorpus splits a corpus for good: about 30% is held out, by a hash that no one chose.
 func linkCorpus(t testing.TB, name string) (training, heldOut []gold.Debate) {
-	for _, d := range parseGold(t, filepath.Join(*linkGold, name+".jsonl")) {
+	path := filepath.Join(*linkGold, name+".jsonl")
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(root, path)
+	}
+	for _, d := range parseGold(t, path) {
 		if groupHash(d)[0]%10 < 3 {
 			heldOut = append(heldOut, d)
 		} else {
@@ -73,7 +86,7 @@ func linkCorpus(t testing.TB, name string) (training, heldOut []gold.Debate) {
 	return training, heldOut
 }
 
-// groupHash is the same for all the discussions of one AMI team, as in "ami-ES2002a-1".
+// groupHash is the same for all the meetings of one AMI team, as in "ami-ES2002a-1".
 func groupHash(d gold.Debate) [32]byte {
 	if strings.HasPrefix(d.ID, "ami-") {
 		return sha256.Sum256([]byte(d.ID[:len("ami-ES2002")]))
@@ -102,7 +115,7 @@ func train(debates, conversations []gold.Debate) *models {
 				l.study(ms, d)
 			}
 		}
-		ms = &models{kind: fit(l.kind, kindPenalty), answer: fit(l.answer, answerPenalty), stance: fit(l.stance, linkPenalty), concept: fit(l.concept, conceptPenalty)}
+		ms = &models{kind: fit(l.kind, kindPenalty), answer: fit(l.answer, answerPenalty), stance: fit(l.stance, stancePenalty), concept: fit(l.concept, conceptPenalty)}
 	}
 	return ms
 }
@@ -133,11 +146,8 @@ func (l *lessons) study(ms *models, d gold.Debate) {
 				return
 			}
 			e := example{weight: 1, allowed: 1<<len(types) - 1}
-			if !d.IsLinkGold() {
-				e.weight = debateWeight
-				if entities[p].ID == "" && types[0] == graphcore.Answers {
-					e.weight = unlabelledWeight
-				}
+			if !d.IsLinkGold() && entities[p].ID == "" && types[0] == graphcore.Answers {
+				e.weight = unlabelledWeight
 			}
 			for i, c := range candidates {
 				e.offer(append(slices.Clone(r.sourceFeatures(p, types[0] == graphcore.Answers)), r.pairFeatures(p, c)...))

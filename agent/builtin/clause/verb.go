@@ -9,8 +9,12 @@ var perfects = map[string]bool{"has": true, "have": true, "we've": true, "i've":
 func (l *lexicon) markVerbs(words []Word) {
 	headed := false // the clause so far has its finite verb
 	var before Word // the last word that is no adverb, if no pause follows it
+	opener := -1    // where an "I think" ends, whose verb is not the clause's
 	for i := range words {
 		w := &words[i]
+		if length, cue := l.openers.match(words, i); !headed && cue.Has(Opinion|Worry|Propose|Report|Decide|Ask) {
+			opener = i + length - 1
+		}
 		var after Word
 		if w.pause == noPause && i+1 < len(words) {
 			after = words[i+1]
@@ -33,7 +37,7 @@ func (l *lexicon) markVerbs(words []Word) {
 		}
 		headed = headed || w.Class.Has(Finite)
 		switch {
-		case w.pause != noPause:
+		case w.pause != noPause || i == opener:
 			before, headed = Word{}, false
 		case w.Class.Has(Conjunction|Condition|Wh) && !w.Class.Has(Auxiliary), w.Key == "que", w.Key == "that" && headed:
 			before, headed = *w, false
