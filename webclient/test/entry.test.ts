@@ -33,11 +33,15 @@ test("home asks for the server key, says when it is wrong, and lists rooms until
   await page.getByRole("link", { name: /Lunch.*Owner/ }).click();
   await reached(page, "Soup?", "saved");
   const id = page.url().split("/").at(-1)!;
+  const otherTab = await page.context().newPage();
+  await otherTab.goto(page.url());
+  await reached(otherTab, "Soup?", "saved");
   await fromMenu(page, "Leave room");
   await confirm(page, "Cancel");
   await fromMenu(page, "Leave room");
   await confirm(page, "Leave room");
   await page.getByRole("link", { name: "Lunch", exact: true }).waitFor();
+  await otherTab.getByText("Rooms that you create").waitFor();
   expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain(id);
   const storedKeys = `new Promise((done) => { indexedDB.open("synapse").onsuccess = ({ target }) =>
     target.result.transaction("chunks").objectStore("chunks").getAllKeys().onsuccess = ({ target }) => done(target.result.join()) })`;

@@ -166,6 +166,13 @@ test("a message that is always refused is held, with its text, and does not bloc
   refusing = false;
   await page.getByRole("button", { name: "Try again" }).click();
   await expect.poll(() => server.texts(room)).toEqual(["Too much", "Something else"]);
+
+  await reached(page, "Too much", "saved");
+  refusing = true;
+  await say(page, "Too much again");
+  await page.getByRole("button", { name: "Discard" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Discard" }).click();
+  await expect.poll(() => chat(page)).toEqual(["Too much", "Something else"]);
 });
 
 test("a full disk on the server is explained, and the message goes when there is space", async () => {

@@ -5,7 +5,7 @@ export const strings = defineStrings(
   {
     chat: "Chat",
     message: "Message",
-    placeholder: "Make a point, or ask a question",
+    placeholder: "Make a point, or ask",
     send: "Send",
     empty: "Start with the question",
     emptyWhy: "Say what you need to decide. Claims, evidence and objections appear in the graph as you talk.",
@@ -42,7 +42,7 @@ export const strings = defineStrings(
   {
     chat: "Chat",
     message: "Mensaje",
-    placeholder: "Da un argumento o haz una pregunta",
+    placeholder: "Argumenta o pregunta",
     send: "Enviar",
     empty: "Empieza por la pregunta",
     emptyWhy: "Di qué hay que decidir. Las afirmaciones, las pruebas y las objeciones irán apareciendo en el grafo.",

@@ -8,7 +8,7 @@ export const strings = defineStrings(
     agent: "Agent",
     builtin: "built-in",
     absent: "not connected",
-    unknown: "reads when you’re back",
+    unknown: "out of reach",
     states: {
       idle: "listening",
       thinking: "thinking…",
@@ -38,7 +38,7 @@ export const strings = defineStrings(
     agent: "Agente",
     builtin: "integrado",
     absent: "no conectado",
-    unknown: "leerá cuando vuelvas",
+    unknown: "fuera de alcance",
     states: {
       idle: "a la escucha",
       thinking: "pensando…",
