@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/synapse-rooms/synapse/graphcore"
@@ -37,7 +38,7 @@ func parseAnswer(text []byte, sent Batch) (graphcore.Proposal, bool) {
 	var a answer
 	err := json.Unmarshal(text, &a)
 	// Without a schema a model may get a field's type wrong. The rest is still decoded.
-	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); (err != nil && !mistyped) || a.Nodes == nil {
+	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); (err != nil && !mistyped) || a.Nodes == nil || a.stuck(sent.New) {
 		return graphcore.Proposal{}, false
 	}
 	known := make(map[string]Known, len(sent.Known))
@@ -57,6 +58,10 @@ func parseAnswer(text []byte, sent Batch) (graphcore.Proposal, bool) {
 			continue
 		}
 		node := faithful(graphcore.ProposedNode{Type: found.Type, Name: found.Name, Message: turn.ID, Quote: quote}, turn.Text)
+		// Small models call everything a claim, and the answers then have no question.
+		if node.Type == graphcore.Claim && strings.HasSuffix(node.Name, "?") {
+			node.Type = graphcore.Question
+		}
 		same, reuses := known[found.ID]
 		if reuses && canMerge(node, same.NodeRef) {
 			node.Type, node.Name = same.Type, same.Name
@@ -85,19 +90,49 @@ func parseAnswer(text []byte, sent Batch) (graphcore.Proposal, bool) {
 	return proposal, true
 }
 
+// stuck reports whether most of an answer repeats one quote for messages that do
+// not hold it, as a small model does that has stopped reading. Taken as a reading,
+// it would replace those messages' built-in ones with nothing.
+func (a answer) stuck(turns []graphcore.Turn) bool {
+	repeats := 0
+	for i, node := range a.Nodes {
+		if i == 0 || node.Quote != a.Nodes[i-1].Quote || node.Message < 1 || node.Message > len(turns) {
+			continue
+		}
+		if node.Message != a.Nodes[i-1].Message && graphcore.FindQuote(turns[node.Message-1].Text, node.Quote) == "" {
+			repeats++
+		}
+	}
+	return repeats > 0 && repeats*2 >= len(a.Nodes)
+}
+
 // locate finds the turn that holds a quote, and its exact words there. It trusts
 // the words over the number n, so that nothing is credited to the wrong speaker.
 func locate(turns []graphcore.Turn, n int, quote string) (graphcore.Turn, string) {
 	quote = strings.Trim(quote, ` "“”`)
+	var cited graphcore.Turn
 	if n >= 1 && n <= len(turns) {
-		if exact := graphcore.FindQuote(turns[n-1].Text, quote); exact != "" {
-			return turns[n-1], exact
-		}
+		cited = turns[n-1]
 	}
-	for _, turn := range turns {
+	for _, turn := range slices.Concat([]graphcore.Turn{cited}, turns) {
 		if exact := graphcore.FindQuote(turn.Text, quote); exact != "" {
 			return turn, exact
 		}
 	}
-	return graphcore.Turn{}, ""
+	return cited, trimmedQuote(cited.Text, quote)
+}
+
+// trimmedQuote finds a quote in text once a few words are taken off its ends,
+// where small models add openers of their own. Two thirds of it must be left.
+func trimmedQuote(text, quote string) string {
+	const mostStray, leastLeft = 3, 3
+	all := strings.Fields(quote)
+	for stray := 1; stray <= min(mostStray, len(all)/3, len(all)-leastLeft); stray++ {
+		for front := stray; front >= 0; front-- {
+			if exact := graphcore.FindQuote(text, strings.Join(all[front:front+len(all)-stray], " ")); exact != "" {
+				return exact
+			}
+		}
+	}
+	return ""
 }

@@ -98,6 +98,42 @@ func TestEachItemIsCreditedToTheMessageThatHoldsItsQuote(t *testing.T) {
 	}
 }
 
+func TestASmallModelsUsualSlipsAreRepaired(t *testing.T) {
+	batch := Batch{New: turns("Which database?", "No, SQLite is enough for us.")}
+	got := parsed(t, batch, answer{
+		Nodes: []answerNode{
+			{1, "Which database?", graphcore.Claim, "Which database?", "a1"},
+			{2, "I think SQLite is enough for us.", graphcore.Claim, "SQLite is enough", "a2"},
+			{2, "I am sure that Oracle is enough", graphcore.Claim, "Oracle is enough", "a3"},
+		},
+		Edges: []answerEdge{{2, "SQLite", "a2", graphcore.Answers, "a1"}},
+	})
+	if len(got.Nodes) != 2 || got.Nodes[0].Type != graphcore.Question || got.Nodes[1].Quote != "SQLite is enough for us." || len(got.Edges) != 1 {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestAnAnswerThatRepeatsOneQuoteForEveryMessageIsBad(t *testing.T) {
+	repeated := encode(answer{Nodes: []answerNode{{1, "When?", graphcore.Question, "When?", "a1"}, {2, "When?", graphcore.Question, "When?", "a2"}}})
+	for second, good := range map[string]bool{"On Friday": false, "Yes. When?": true} {
+		if _, ok := parseAnswer([]byte(repeated), Batch{New: turns("When?", second)}); ok != good {
+			t.Errorf("after %q: taken %v", second, ok)
+		}
+	}
+}
+
+func TestASynthesisThatOnlyEchoesItsInputIsBad(t *testing.T) {
+	for summary, good := range map[string]bool{"": false, "Release": false, "ship on Friday.": false, "They will ship on Friday.": true} {
+		groq := &llmtest.Groq{Script: func(*llmtest.Call) llmtest.Reply {
+			return llmtest.Reply{Content: fmt.Sprintf(`{"summary":%q}`, summary)}
+		}}
+		model := newModel(t, Settings{GroqKey: llmtest.Key, Transport: groq})
+		if _, err := model.Summarize(t.Context(), Call{}, graphcore.Room{Title: "Release"}, []Point{{Text: "Ship on Friday"}}); (err == nil) != good {
+			t.Errorf("%q: %v", summary, err)
+		}
+	}
+}
+
 func TestAnAnswerIsFoundInsideReasoningAndFences(t *testing.T) {
 	content := "<think>{maybe}</think>\n```json\n" + `{"nodes":[{"message":"1","quote":"Use Go","type":"Claim","name":"Use Go"}]}` + "\n```"
 	if proposal, ok := parseAnswer(jsonObject(content), Batch{New: turns("Use Go")}); !ok || len(proposal.Nodes) != 1 {

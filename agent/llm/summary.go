@@ -3,7 +3,7 @@ package llm
 import (
 	"context"
 	"encoding/json"
-	"strings"
+	"slices"
 
 	"github.com/synapse-rooms/synapse/graphcore"
 )
@@ -50,7 +50,13 @@ func (m *Model) Summarize(ctx context.Context, how Call, room graphcore.Room, po
 			}
 		}
 	}, func(text []byte) bool {
-		return json.Unmarshal(text, &answer) == nil && strings.TrimSpace(answer.Summary) != ""
+		if json.Unmarshal(text, &answer) != nil {
+			return false
+		}
+		// Small models hand back the title, or one of the points.
+		said := graphcore.NormalizeName(answer.Summary)
+		echoes := func(p Point) bool { return graphcore.NormalizeName(p.Text) == said }
+		return said != "" && !echoes(Point{Text: room.Title}) && !slices.ContainsFunc(points, echoes)
 	})
 	return graphcore.Shorten(answer.Summary, summaryLength), err
 }
