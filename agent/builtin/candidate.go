@@ -33,7 +33,8 @@ func (r *Reader) candidates(p *point, questions bool) []candidate {
 	var between candidate
 	collect := func(points []*point, recent bool) {
 		for _, t := range slices.Backward(points) {
-			if t.kind != "" && (t.kind == graphcore.Question) == questions && len(found) < maxCandidates && (t.stated || recent && t.speaksFor() && (questions || t.presentable())) {
+			fits := t.kind != "" && (t.kind == graphcore.Question) == questions && (questions || t.presentable())
+			if fits && len(found) < maxCandidates && (t.stated || recent && t.speaksFor()) {
 				between.point, between.rank = t, len(found)
 				found = append(found, between)
 			}
@@ -84,7 +85,7 @@ func (r *Reader) measureGap(c *candidate, m *message, at int) {
 			c.othersSpoke++
 		}
 	}
-	for _, recent := range r.history[max(len(r.history)-2*window, 0):] {
+	for _, recent := range r.recent(2 * window) {
 		other, content := c.message.Author, c.message.content
 		switch recent.Author {
 		case m.Author:

@@ -40,6 +40,10 @@ func (r *Reader) judge(p *point) {
 	if allowed == 0 {
 		return
 	}
+	if allowed.has(decisionLabel) && r.rulesOnQuestion(p) {
+		p.kind, p.salience = graphcore.Decision, 1
+		return
+	}
 	odds := []scores{r.models.kind.score(r.kindFeatures(p))}
 	toProbabilities(odds, allowed)
 	for _, probability := range odds[0] {
@@ -55,9 +59,25 @@ func (r *Reader) judge(p *point) {
 	_, label, _ := likeliest(odds)
 	p.kind = kinds[label]
 	// "..., right?" that makes no point of its own only asks.
-	if p.Opening.Has(clause.Tag) && p.salience < salient {
+	if p.Opening.Has(clause.Tag) && !p.Question && p.salience < salient {
 		p.kind, p.Question, p.Text = graphcore.Question, true, p.Text+"?"
 	}
+}
+
+// rulesOnQuestion holds for "OK then, we'll merge it" after "do we merge it or close it?".
+func (r *Reader) rulesOnQuestion(p *point) bool {
+	first := p.Words[0].Class | p.Words[min(1, len(p.Words)-1)].Class
+	if !p.Opening.Has(clause.Wrap) || !(first.Has(clause.Future) && first.Has(clause.Self|clause.Group) || p.commits()) {
+		return false
+	}
+	for _, m := range r.recent(5 * window) {
+		if slices.ContainsFunc(m.points, func(q *point) bool {
+			return q.kind == graphcore.Question && q.Class.Has(clause.Group|clause.Duty) && q.asksWhatToDo() && shared(p.content, q.content) > 0
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // declaredKind is the kind that the speaker gave a point in so many words.

@@ -99,7 +99,7 @@ func (r *Reader) describeRoom(fs *features, p *point) {
 
 // echo is the most content that a point shares with one recent claim of another member.
 func (r *Reader) echo(p *point) (most int) {
-	for _, m := range r.history[max(len(r.history)-5*window, 0):] {
+	for _, m := range r.recent(5 * window) {
 		for _, earlier := range m.points {
 			if earlier.stated && earlier.kind == graphcore.Claim && m.Author != p.message.Author {
 				most = max(most, shared(p.content, earlier.content))

@@ -48,20 +48,46 @@ func (p *point) worthAnswering(question *point) bool {
 	unsure := slices.ContainsFunc(m.points, func(q *point) bool { return q.Markers.Has(clause.Unsure) })
 	jokes := len(p.Words) < 3 && m.class.Has(clause.Chatter)
 	personal := m.mood.idle || (p.Class | question.Class).Has(clause.Personal)
-	return !promises && !jokes && (!unsure || len(p.content) > 2) && (question.salience >= salient || !personal)
+	near := m.parent == question.message || m.number-question.message.number <= 2*window
+	return near && !promises && !jokes && (!unsure || len(p.content) > 2) && (question.salience >= salient || !personal)
 }
 
 // worthLinking asks more of a dispute than of any other link, and of points
 // that would become nodes only for its sake.
 func (p *point) worthLinking(kind graphcore.EdgeType, t *point, sure float64) bool {
-	if kind == graphcore.Contradicts && (sure < sureOfDispute || !t.stated && !p.message.cues.Has(clause.Object)) {
+	switch {
+	case kind == graphcore.Contradicts && (sure < sureOfDispute || !p.soundsOpposed(t)):
+		return false
+	case kind == graphcore.Supports && p.denies(t) && !p.responseCues().Has(clause.Agree|clause.Yes|clause.Add|clause.Reason):
 		return false
 	}
 	if !p.stated && !t.stated && (p.message.mood.idle || (p.Class | t.Class).Has(clause.Personal)) {
 		return false
 	}
 	// A response to someone else leans on what they said; a follow-up to oneself must stand alone.
-	return p.presentable() || t.message.Author != p.message.Author
+	return p.presentable() || t.message.Author != p.message.Author && len(p.Words) > 2
+}
+
+// soundsOpposed looks for a sign of dissent in the words themselves. A dispute
+// is never inferred from who spoke when alone.
+func (p *point) soundsOpposed(t *point) bool {
+	cues := p.responseCues()
+	switch {
+	case cues.Has(clause.Object):
+		return true
+	case t.salience < salient || t.Words[0].Class.Has(clause.You) || p.Markers.Has(clause.Agree) || len(p.message.words) > briefTurn && p.index > 1:
+		return false
+	case cues.Has(clause.Contrast | clause.Worry | clause.Concede), cues.Has(clause.No) && !t.message.asks:
+		return true
+	case cues.Has(clause.Add | clause.Agree):
+		return t.count(graphcore.Contradicts) > 0
+	}
+	return p.objects() || p.denies(t) || t.proposes() && p.tone() == "against"
+}
+
+// denies holds where two members speak of the same thing, and only one says "not".
+func (p *point) denies(t *point) bool {
+	return p.message.Author != t.message.Author && p.Class.Has(clause.Negation) && !t.Class.Has(clause.Negation) && shared(p.content, t.content) > 0
 }
 
 func (r *Reader) choose(m model, p *point, candidates []candidate, types []graphcore.EdgeType) (*point, graphcore.EdgeType, float64) {

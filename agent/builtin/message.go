@@ -112,7 +112,7 @@ type mood struct {
 func (r *Reader) mood() mood {
 	var seen clause.Class
 	argued, chatted, quiet := 0, 0, true
-	for _, m := range r.history[max(len(r.history)-window, 0):] {
+	for _, m := range r.recent(window) {
 		if slices.ContainsFunc(m.points, func(p *point) bool { return p.salience >= salient && !p.Question }) {
 			argued++
 		}

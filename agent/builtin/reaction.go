@@ -64,7 +64,7 @@ func (r *Reader) reactedTo(m *message) *message {
 	if m.parent != nil {
 		return m.parent
 	}
-	for _, earlier := range slices.Backward(r.history[max(len(r.history)-2*window, 0):]) {
+	for _, earlier := range slices.Backward(r.recent(2 * window)) {
 		votes := len(earlier.words) > 0 && earlier.words[0].Key == "+1"
 		if len(earlier.points) > 0 && !votes && (len(m.addressed) == 0 || slices.Contains(m.addressed, earlier.Author)) {
 			if earlier.Author == m.Author {

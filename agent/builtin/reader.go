@@ -104,6 +104,9 @@ func (r *Reader) forget(m *message) {
 	}
 }
 
+// recent gives up to n of the messages before the one being read, oldest first.
+func (r *Reader) recent(n int) []*message { return r.history[max(len(r.history)-n, 0):] }
+
 // previous gives the message before the one being read, or an empty one.
 func (r *Reader) previous() *message {
 	if len(r.history) == 0 {

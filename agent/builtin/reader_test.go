@@ -144,6 +144,17 @@ func TestTalkAboutDecidingIsNoDecision(t *testing.T) {
 	}
 }
 
+func TestAChairsRulingOnAQuestionIsADecision(t *testing.T) {
+	expect(t, findings("Ana: do we merge the gcc patch or close it?", "Ben: it builds fine here", "Ana: ok then I'll merge the patch today"),
+		"Decision: I'll merge the patch today", "3 RESOLVES 1")
+}
+
+func TestNoDisputeIsFoundWithoutASignOfDissent(t *testing.T) {
+	expect(t, findings(
+		"Ana: We should move the archive to tape.", "Ben: And the old invoices can go with the archive.", "Cy: The loading dock closes at five on Fridays.",
+	), "no 2 CONTRADICTS", "no 3 CONTRADICTS")
+}
+
 func TestADecisionResolvesOnlyAQuestionThatItBearsOn(t *testing.T) {
 	expect(t, findings("Ana: Should we ship on Friday?", "Ben: Decision: we rewrite the parser in Rust."), "no 2 RESOLVES")
 }
