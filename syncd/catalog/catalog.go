@@ -30,6 +30,8 @@ type Catalog struct {
 	store     store.Store
 	key       digest
 	storageID atomic.Pointer[string]
+	// unfinished is set when a deletion has failed part way.
+	unfinished atomic.Bool
 
 	stop      context.CancelFunc
 	mu        sync.Mutex

@@ -2,7 +2,6 @@ package catalog_test
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -135,19 +134,12 @@ func TestAppTokensWorkUntilRevoked(t *testing.T) {
 	st.WantError(t, c.RevokeAppToken(ctx, "unknown"), catalog.ErrNotFound)
 }
 
-// crashing is a store that dies before it can erase.
-type crashing struct{ store.Store }
-
-var errCrash = errors.New("crash")
-
-func (crashing) Erase(context.Context, store.DocID) error { return errCrash }
-
 func TestADeletionIsFinishedAfterACrashAndLastsForGood(t *testing.T) {
 	ctx, s := t.Context(), newStore(t)
-	c := open(t, crashing{s})
+	c := open(t, &failingOnce{Store: s})
 	tokens := must(c.CreateRoom(ctx, "a", "Secret title", "en"))
 	st.Write(t, s, "a", "secret")
-	st.WantError(t, c.DeleteRoom(ctx, "a"), errCrash)
+	st.WantError(t, c.DeleteRoom(ctx, "a"), store.ErrDiskFull)
 	_, err := c.Authorize(ctx, tokens.Owner)
 	st.WantError(t, err, catalog.ErrDeleted)
 
@@ -164,6 +156,32 @@ func TestADeletionIsFinishedAfterACrashAndLastsForGood(t *testing.T) {
 	_, err = c.Renew(ctx, "a", catalog.RoleOwner, key)
 	st.WantError(t, err, catalog.ErrDeleted)
 	st.WantError(t, c.DeleteRoom(ctx, "b"), catalog.ErrNotFound)
+}
+
+// failingOnce is a store whose first erasure fails.
+type failingOnce struct {
+	store.Store
+	failed bool
+}
+
+func (f *failingOnce) Erase(ctx context.Context, doc store.DocID) error {
+	if !f.failed {
+		f.failed = true
+		return store.ErrDiskFull
+	}
+	return f.Store.Erase(ctx, doc)
+}
+
+func TestTheNextDeletionFinishesOneThatFailed(t *testing.T) {
+	ctx, s := t.Context(), newStore(t)
+	c := open(t, &failingOnce{Store: s})
+	for _, id := range []store.DocID{"a", "b"} {
+		must(c.CreateRoom(ctx, id, "", "en"))
+		st.Write(t, s, id, "secret")
+	}
+	st.WantError(t, c.DeleteRoom(ctx, "a"), store.ErrDiskFull)
+	st.Must(t, c.DeleteRoom(ctx, "b"))
+	st.Equal(t, must(s.Docs(ctx)))
 }
 
 func TestTheStorageIDLastsUntilARestore(t *testing.T) {

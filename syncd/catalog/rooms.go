@@ -117,12 +117,18 @@ func (c *Catalog) DeleteRoom(ctx context.Context, id store.DocID) error {
 	if _, err := setOnce(ctx, c.store, erasingPrefix+string(id), nil); err != nil {
 		return err
 	}
-	return c.finishDeletions(ctx)
+	if c.unfinished.Swap(false) {
+		return c.finishDeletions(ctx)
+	}
+	return c.finishDeletion(ctx, string(id))
 }
 
 // finishDeletions is safe to repeat, and to run on several nodes at once.
 func (c *Catalog) finishDeletions(ctx context.Context) error {
 	begun, err := c.store.List(ctx, erasingPrefix)
+	if err != nil {
+		c.unfinished.Store(true)
+	}
 	for _, v := range begun {
 		id := strings.TrimPrefix(v.Key, erasingPrefix)
 		if failure := c.finishDeletion(ctx, id); failure != nil {
@@ -132,8 +138,13 @@ func (c *Catalog) finishDeletions(ctx context.Context) error {
 	return err
 }
 
-func (c *Catalog) finishDeletion(ctx context.Context, id string) error {
-	err := update(ctx, c.store, roomPrefix, id, func(r *roomRecord, _ bool) error {
+func (c *Catalog) finishDeletion(ctx context.Context, id string) (err error) {
+	defer func() {
+		if err != nil {
+			c.unfinished.Store(true)
+		}
+	}()
+	err = update(ctx, c.store, roomPrefix, id, func(r *roomRecord, _ bool) error {
 		if r.Deleted {
 			return errUnchanged
 		}

@@ -107,7 +107,7 @@ func (s *Store) commit(batch []write, size int) {
 		}
 		switch {
 		case w.task == nil:
-			w.err = w.appended.stage(txn, w.err)
+			w.err = w.stage(txn, w.err)
 		case w.err == nil:
 			w.err = w.task.stage(txn, revision)
 		}
@@ -132,7 +132,7 @@ func (s *Store) report(batch []write) {
 	for i := range batch {
 		w := &batch[i]
 		if w.task == nil {
-			w.appended.report(w.err)
+			w.report(w.err)
 			continue
 		}
 		if w.err == nil && w.task.committed != nil {

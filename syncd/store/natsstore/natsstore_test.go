@@ -5,10 +5,12 @@ import (
 	"net"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 	"go.uber.org/goleak"
 
@@ -140,6 +142,34 @@ func TestWhileNATSIsAwayNothingIsAcknowledged(t *testing.T) {
 	st.Eventually(t, "the node is ready", func() bool { return s.Ready() == nil })
 	st.Write(t, s, "a", "after")
 	st.Equal(t, st.Read(t, s, "a"), "before", "after")
+}
+
+// forgetful loses the answer to every other publication.
+type forgetful struct {
+	jetstream.JetStream
+	calls atomic.Int32
+}
+
+func (f *forgetful) PublishMsg(ctx context.Context, m *nats.Msg, options ...jetstream.PublishOpt) (*jetstream.PubAck, error) {
+	ack, err := f.JetStream.PublishMsg(ctx, m, options...)
+	if f.calls.Add(1)%2 == 1 {
+		return nil, nats.ErrTimeout
+	}
+	return ack, err
+}
+
+func TestAWriteWhoseAnswerIsLostCountsOnce(t *testing.T) {
+	n := startNATS(t, server.Options{})
+	reader := n.open(Options{})
+	// A store with no background work, so that its client can be replaced.
+	s := &Store{conn: reader.conn, js: &forgetful{JetStream: reader.js}, patience: time.Minute, ctx: t.Context()}
+	s.logs, s.values = stream{s: s, name: logStream}, stream{s: s, name: valueStream}
+
+	revision := must(s.Swap(t.Context(), "k", []byte("once"), 0))
+	st.Equal(t, []uint64{must(reader.Get(t.Context(), "k")).Revision}, revision)
+	text := st.Noise(1 << 20)
+	must(s.publishBody(t.Context(), &secret{s: s, doc: "a"}, partLog, nats.Header{}, packRecords([][][]byte{{[]byte(text)}})))
+	st.Equal(t, st.Read(t, reader, "a"), text)
 }
 
 func TestAFullStreamRefusesAndKeepsWhatItHas(t *testing.T) {

@@ -3,6 +3,7 @@ package natsstore
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strconv"
@@ -48,7 +49,16 @@ func (s *Store) Swap(ctx context.Context, key string, data []byte, revision uint
 	}
 	m := newMsg(valueSubjects+key, data)
 	m.Header.Set(jetstream.ExpectedLastSubjSeqHeader, strconv.FormatUint(revision, 10))
-	return s.values.publish(ctx, m)
+	revision, err := s.values.publish(ctx, m)
+	if errors.Is(err, store.ErrConflict) {
+		// A lone server checks the revision before the id, so a retry after a lost
+		// answer conflicts with its own first try.
+		last, _ := s.values.last(ctx, m.Subject)
+		if last.header.Get(jetstream.MsgIDHeader) == m.Header.Get(jetstream.MsgIDHeader) {
+			return last.sequence, nil
+		}
+	}
+	return revision, err
 }
 
 // Delete removes a key, set or not.
