@@ -126,5 +126,5 @@ func resolution(decision, question *point, familiar bool) float64 {
 // asksForFact holds for a question about the past, or one that evidence has answered.
 func (p *point) asksForFact() bool {
 	measured := len(p.responses) > 0 && p.responses[0].from.kind == graphcore.Evidence
-	return (measured || p.Class.Has(clause.Past)) && !p.Class.Has(clause.Duty) && !(p.opensDebate && p.asksWhatToDo())
+	return (measured || p.Class.Has(clause.Past)) && !p.Class.Has(clause.Duty) && (!p.opensDebate || !p.asksWhatToDo())
 }

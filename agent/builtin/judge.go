@@ -67,7 +67,8 @@ func (r *Reader) judge(p *point) {
 // rulesOnQuestion holds for "OK then, we'll merge it" after "do we merge it or close it?".
 func (r *Reader) rulesOnQuestion(p *point) bool {
 	first := p.Words[0].Class | p.Words[min(1, len(p.Words)-1)].Class
-	if !p.Opening.Has(clause.Wrap) || !(first.Has(clause.Future) && first.Has(clause.Self|clause.Group) || p.commits()) {
+	undertakes := first.Has(clause.Future) && first.Has(clause.Self|clause.Group) || p.commits()
+	if !p.Opening.Has(clause.Wrap) || !undertakes {
 		return false
 	}
 	for _, m := range r.recent(5 * window) {
@@ -101,18 +102,30 @@ func (p *point) declaredKind() (kind graphcore.NodeType, certain bool) {
 	return "", false
 }
 
-// allowedKinds rules out what no model should have to learn.
-func (p *point) allowedKinds() labels {
+// saysNothing holds for greetings, procedure, shrugs and rambles.
+func (p *point) saysNothing() bool {
 	chatter := 0
 	for _, w := range p.Words {
 		if w.Class.Has(clause.Chatter) {
 			chatter++
 		}
 	}
+	switch content := len(p.content); {
+	case len(p.Words) > maxWords, len(p.Text) > graphcore.MaxNodeNameLength, p.Opening.Has(clause.Motion), p.isAside():
+		return true
+	case p.Markers.Has(clause.Procedure) && content < 8:
+		return true
+	case p.Question:
+		return content == 0 && len(p.Words) < 3 || chatter > 0 && chatter >= content-1 && len(p.Words) <= 6
+	default:
+		return content == 0 || chatter > 0 && chatter >= content-1 || p.Markers.Has(clause.Unsure) && content < 4
+	}
+}
+
+// allowedKinds rules out what no model should have to learn.
+func (p *point) allowedKinds() labels {
 	switch {
-	case len(p.content) == 0 && (!p.Question || len(p.Words) < 3), chatter > 0 && chatter >= len(p.content)-1 && !(p.Question && len(p.Words) > 6),
-		p.Markers.Has(clause.Procedure) && len(p.content) < 8, p.Markers.Has(clause.Unsure) && len(p.content) < 4 && !p.Question,
-		p.Opening.Has(clause.Motion), p.isAside(), len(p.Words) > maxWords, len(p.Text) > graphcore.MaxNodeNameLength:
+	case p.saysNothing():
 		return 0
 	case p.Question:
 		return 1 << questionLabel

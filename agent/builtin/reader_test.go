@@ -138,7 +138,8 @@ func TestTalkAboutDecidingIsNoDecision(t *testing.T) {
 	for _, text := range []string{
 		"We haven't decided to drop Redis.", "Did we decide to drop Redis?", "If we decided to drop Redis, we would need a new cache.",
 		"I think we should go with Redis.", "Maybe we'll go with Redis.", "Nobody agreed that we drop Redis.", "We won't go with Redis if it costs more.",
-		"The decision is hard to reverse.", "Let's discuss the Redis upgrade next week.", "Todavía no hemos decidido quitar Redis.",
+		"The decision is hard to reverse.", "Agreed: the cache is too slow.", "We all agree that the cache is too slow.",
+		"Let's discuss the Redis upgrade next week.", "Todavía no hemos decidido quitar Redis.",
 	} {
 		expect(t, findings("Ana: "+text), "no Decision")
 	}
@@ -211,6 +212,25 @@ func TestEveryProposalIsValidStandsAloneAndIsTheSameEachTime(t *testing.T) {
 					if !slices.ContainsFunc(p.Nodes, func(n graphcore.ProposedNode) bool { return n.Ref() == end }) {
 						t.Fatalf("%+v lacks the node %v", p, end)
 					}
+				}
+			}
+		}
+	})
+}
+
+// FuzzRead takes a chat as lines. One message that made a Reader panic would stop its room for good.
+func FuzzRead(f *testing.F) {
+	f.Add("Should we ship, or not?\nyes\nI disagree, it is slow.\n+1\nRESOLVED: ship it\n-1\nTopic: @ana\nok so let's, right?")
+	f.Add("¿Y si lo hacemos?\nvale, pero no\nqueda decidido: sí\nana: que es que")
+	f.Fuzz(func(t *testing.T, lines string) {
+		r, texts := NewReader(""), map[string]string{}
+		for i, text := range strings.Split(strings.ToValidUTF8(lines, ""), "\n") {
+			name := []string{"Ana", "Ben", ""}[len(text)%3]
+			turn := graphcore.Turn{ID: strconv.Itoa(i), Author: name, AuthorName: name, Text: text, ReplyTo: strconv.Itoa(i - len(text)%7)}
+			texts[turn.ID] = text
+			for _, n := range r.Read(turn).Nodes {
+				if !strings.Contains(texts[n.Message], n.Quote) {
+					t.Fatalf("%+v is not in its message", n)
 				}
 			}
 		}

@@ -25,10 +25,10 @@ func (l *lexicon) sentences(text string, words []Word) iter.Seq[[]Word] {
 }
 
 // goesOn reports whether the full stop after words[at] leaves a point unfinished:
-// inside a formal motion ("RESOLVED: A. B."), which runs to the end of its line,
+// inside a resolution or a formal "PROPOSAL: A. B.", which runs to the end of its line,
 // or before an afterthought ("Ship it. Unless the tests fail.").
 func (l *lexicon) goesOn(text string, words []Word, start, at int) bool {
-	if _, cue := l.openers.match(words, start); cue.Has(Motion) {
+	if _, cue := l.openers.match(words, start); cue.Has(Motion) && (cue.Has(Decide) || words[start].Class.Has(Capital)) {
 		return !strings.Contains(text[words[at].end:words[at+1].start], "\n")
 	}
 	if _, cue := l.markers.match(words, at+1); !cue.Has(Proviso) || words[at].pause != fullStop {
