@@ -13,6 +13,9 @@ const (
 	MaxInflated = 256 << 20
 	// waitingOverhead is what a waiting change costs in memory beside its bytes.
 	waitingOverhead = 400
+	// maxNeed is the most changes asked for by hash at a time. The rest are asked
+	// for when these have come.
+	maxNeed = 256
 )
 
 // Budget is the memory that changes may take while they wait for their
@@ -142,5 +145,6 @@ func (in *intake) missing(heads []change.Hash) []change.Hash {
 		want(dep)
 	}
 	sortHashes(need)
-	return slices.Compact(need)
+	need = slices.Compact(need)
+	return slices.Clone(need[:min(len(need), maxNeed)])
 }

@@ -21,6 +21,8 @@ const (
 	tagV2 = 0x43
 
 	hashSize = len(change.Hash{})
+	// minChunk is a chunk's header: magic, checksum, type and length.
+	minChunk = 10
 	// Automerge sends one have; the format allows a list.
 	maxHaves = 16
 	// MaxChanges is the most changes in one message.
@@ -51,6 +53,12 @@ type Message struct {
 type Have struct {
 	LastSync []change.Hash
 	Bloom    Bloom
+}
+
+// startsOver recognises Automerge's answer to a last sync that it does not hold:
+// it names heads, and yet claims to have nothing.
+func (m Message) startsOver() bool {
+	return len(m.Heads) > 0 && len(m.Have) == 1 && len(m.Have[0].LastSync) == 0 && m.Have[0].Bloom.entries == 0
 }
 
 // Encode returns the message's bytes.
@@ -116,7 +124,7 @@ func Decode(data []byte) (Message, error) {
 		}
 		m.Have = append(m.Have, have)
 	}
-	for range r.count("changes", 1, MaxChanges) {
+	for range r.count("changes", minChunk, MaxChanges) {
 		m.Changes = append(m.Changes, r.bytes("bytes of a change"))
 	}
 	// Automerge takes any flags section, whatever it holds, for support of V2.

@@ -2,9 +2,11 @@ package protocol_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -39,22 +41,23 @@ func TestMalformedMessagesAreRefusedWithTheirCause(t *testing.T) {
 	}
 }
 
-func TestAutomergeItselfSyncsWithASession(t *testing.T) {
-	edit := func(doc *automerge.Doc, times int) {
-		for i := range times {
-			if err := doc.RootMap().Set("n", i); err != nil {
-				t.Fatal(err)
-			}
-			if _, err := doc.Commit(""); err != nil {
-				t.Fatal(err)
-			}
+func edit(t *testing.T, doc *automerge.Doc, times int) {
+	for i := range times {
+		if err := doc.RootMap().Set("n", i); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := doc.Commit(""); err != nil {
+			t.Fatal(err)
 		}
 	}
+}
+
+func TestAutomergeItselfSyncsWithASession(t *testing.T) {
 	theirs := automerge.New()
-	edit(theirs, 300)
+	edit(t, theirs, 300)
 	fork, _ := theirs.Fork()
-	edit(fork, 300)
-	edit(theirs, 300)
+	edit(t, fork, 300)
+	edit(t, theirs, 300)
 	ours := newNode(false)
 	history, _ := fork.Changes()
 	for _, c := range history {
@@ -147,4 +150,68 @@ func FuzzMessage(f *testing.F) {
 			}
 		}
 	})
+}
+
+// A stock client drops a document from its cache and loads it again from storage,
+// which may lack the latest changes. Its socket stays open.
+func TestAPeerThatFallsBackToAnOlderCopyCatchesUp(t *testing.T) {
+	for _, editsFirst := range []bool{false, true} {
+		ours := newNode(false)
+		near := &end{node: ours, session: protocol.NewSession(ours.log, protocol.Options{})}
+		converse := func(state *automerge.SyncState) {
+			for far := new(end); ; {
+				m, ok := state.GenerateMessage()
+				if ok {
+					near.inbox = append(near.inbox, m.Bytes())
+					near.listen(t)
+				}
+				if !near.speak(far) {
+					return
+				}
+				if _, err := state.ReceiveMessage(far.inbox[len(far.inbox)-1]); err != nil {
+					t.Fatal(err)
+				}
+			}
+		}
+		theirs := automerge.New()
+		edit(t, theirs, 3)
+		older, _ := theirs.Fork()
+		edit(t, theirs, 3)
+		converse(automerge.NewSyncState(theirs))
+		if editsFirst {
+			edit(t, older, 1)
+		}
+		converse(automerge.NewSyncState(older))
+		if held, _ := older.Changes(); len(held) != ours.log.Len() || len(held) < 6 {
+			t.Errorf("editing first %v: the peer has %d changes of %d", editsFirst, len(held), ours.log.Len())
+		}
+	}
+}
+
+func TestASessionKeepsLittleOfWhatAPeerClaims(t *testing.T) {
+	n := newNode(false)
+	n.actor = []byte("a")
+	known := n.write().Hash
+	m := protocol.Message{Heads: make([]change.Hash, 20_000), Need: slices.Repeat([]change.Hash{known}, 20_000)}
+	for i := range m.Heads {
+		binary.BigEndian.PutUint32(m.Heads[i][:], uint32(i))
+	}
+	heap := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	s, before := protocol.NewSession(n.log, protocol.Options{}), heap()
+	for range 3 {
+		if err := s.Receive(m, n.add); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if kept := heap() - before; kept > 200<<10 {
+		t.Errorf("the session keeps %d KiB", kept>>10)
+	}
+	if answer, ranks := s.Next(); len(ranks) != 1 || answer.Need[0] != m.Heads[0] {
+		t.Errorf("answered with %d changes and a need of %d", len(ranks), len(answer.Need))
+	}
 }

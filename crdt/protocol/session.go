@@ -28,7 +28,8 @@ type Session struct {
 
 	heard, spoke bool
 	takesV2      bool
-	theirHeads   []change.Hash
+	// reach is how far the peer's heads have gone; see locate.
+	reach int
 
 	// The peer holds, or has been sent, every change below the cursor, apart
 	// from those owed and those in doubt.
@@ -73,16 +74,24 @@ func (s *Session) Receive(m Message, add func(*change.Change) (history.Index, er
 		}
 	}
 	s.takesV2 = s.takesV2 || m.TakesV2
-	if lostAll := len(m.Heads) == 0 && len(s.theirHeads) > 0; !s.heard || lostAll {
-		s.compare(m)
-	} else if len(s.doubted) > 0 && s.knows(m.Heads) {
+	// A peer may load an older copy of the document and keep its socket.
+	reach, known := s.locate(m.Heads)
+	if fellBack := known && reach < s.reach || m.startsOver(); !s.heard || fellBack {
+		s.reach = reach
+		s.compare(m, known)
+	} else if len(s.doubted) > 0 && known {
 		s.settleDoubts(m.Heads)
 	}
-	s.heard, s.theirHeads = true, m.Heads
+	s.heard, s.reach = true, max(s.reach, reach)
 	for _, hash := range m.Need {
 		if r, ok := s.log.Find(hash); ok && r < s.cursor {
 			s.owed = append(s.owed, r)
 		}
+	}
+	if len(s.owed) > 2*s.cursor {
+		// Asking again and again, without reading, must not make it grow.
+		slices.Sort(s.owed)
+		s.owed = slices.Clone(slices.Compact(s.owed))
 	}
 	return nil
 }
@@ -94,23 +103,31 @@ func (s *Session) hold(i history.Index) {
 	s.held[i] = struct{}{}
 }
 
-func (s *Session) knows(hashes []change.Hash) bool {
-	return !slices.ContainsFunc(hashes, func(hash change.Hash) bool {
-		_, ok := s.log.graph.Find(hash)
-		return !ok
-	})
+// locate reports whether the graph has all of the heads, and how far into it they
+// reach: zero for no heads, else one past the highest index. While a peer only
+// gains changes, the reach of heads that are all known never falls.
+func (s *Session) locate(heads []change.Hash) (reach int, known bool) {
+	reach, known = min(len(heads), 1), true
+	for _, head := range heads {
+		if i, ok := s.log.graph.Find(head); ok {
+			reach = max(reach, int(i)+1)
+		} else {
+			known = false
+		}
+	}
+	return reach, known
 }
 
-// compare works out what a peer that is heard for the first time lacks. If we
-// know its heads the answer is exact. If it is ahead, its Bloom filter tells.
-func (s *Session) compare(m Message) {
+// compare works out afresh what the peer lacks. If its heads are known the answer
+// is exact. If it is ahead, its Bloom filter tells.
+func (s *Session) compare(m Message, known bool) {
 	s.cursor, s.doubted, s.have = s.log.Len(), nil, nil
 	for i := range s.held {
 		if _, published := s.log.rank(i); published {
 			delete(s.held, i)
 		}
 	}
-	if s.knows(m.Heads) {
+	if known {
 		s.owed = s.log.Since(m.Heads)
 		return
 	}
@@ -197,9 +214,6 @@ func (s *Session) Next() (Message, []Rank) {
 	}
 	return m, ranks
 }
-
-// TheirHeads is the heads in the peer's last message.
-func (s *Session) TheirHeads() []change.Hash { return s.theirHeads }
 
 // TakesV2 reports whether the peer accepts a saved document in place of changes.
 func (s *Session) TakesV2() bool { return s.takesV2 }

@@ -65,6 +65,7 @@ type end struct {
 	session *protocol.Session
 	inbox   [][]byte
 	heard   bool
+	heads   []change.Hash // the other side's
 }
 
 func (e *end) speak(to *end) bool {
@@ -90,7 +91,7 @@ func (e *end) listen(t *testing.T) bool {
 	if err != nil {
 		t.Fatal(err)
 	}
-	e.inbox, e.heard = e.inbox[1:], true
+	e.inbox, e.heard, e.heads = e.inbox[1:], true, m.Heads
 	return true
 }
 
@@ -120,7 +121,7 @@ func (c *client) step(t *testing.T, which int) bool {
 	if !c.near.listen(t) {
 		return false
 	}
-	c.shared = c.near.session.TheirHeads()
+	c.shared = c.near.heads
 	if !c.far.node.log.Has(c.shared) {
 		t.Fatal("the server announced heads that are not on its disk")
 	}
