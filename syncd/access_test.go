@@ -126,6 +126,25 @@ func TestRevocationCutsLiveSocketsOfThatTokenAlone(t *testing.T) {
 	}
 }
 
+func TestARevokedReaderWhoStallsLearnsNothingLater(t *testing.T) {
+	s, f := startFaulty(t)
+	r := s.NewRoom("Lunch")
+	ana, viewer := enter(t, s, r.ID, r.Tokens.Edit), syncdtest.Join(t, s.As(r.Tokens.View))
+	f.reading.Lock()
+	reads := f.reads.Load()
+	viewer.Sync(r.ID, protocol.Message{})
+	syncdtest.Eventually(t, "the history is on its way", func() bool { return f.reads.Load() > reads })
+	ana.say("Before")
+	must(0, s.As(r.Tokens.Owner).Call(t.Context(), "POST", "/api/rooms/"+string(r.ID)+"/links", map[string]string{"role": "view"}, nil))
+	after := ana.say("After")
+	f.reading.Unlock()
+	for frame := viewer.Next(); frame.Type == wire.TypeSync; frame = viewer.Next() {
+		if must(protocol.Decode(frame.Data)).Heads[0] == after.Hash {
+			t.Error("the viewer was sent a change made after the revocation")
+		}
+	}
+}
+
 func TestADeletedRoomStaysDeleted(t *testing.T) {
 	s := syncdtest.Start(t)
 	r := s.NewRoom("Lunch")

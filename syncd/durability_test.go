@@ -21,8 +21,9 @@ import (
 type faults struct {
 	store.Store
 	full, failing atomic.Bool
-	// While these are locked, loads and appends wait.
-	loading, appending sync.RWMutex
+	// While these are locked, loads, appends and reads wait.
+	loading, appending, reading sync.RWMutex
+	reads                       atomic.Int64 // begun
 }
 
 func startFaulty(t *testing.T) (*syncdtest.Server, *faults) {
@@ -42,6 +43,13 @@ func (f *faults) Follow(ctx context.Context, doc store.DocID, follower store.Fol
 	defer f.loading.RUnlock()
 	log, err := f.Store.Follow(ctx, doc, follower, heard)
 	return faultyLog{log, f, follower}, err
+}
+
+func (f *faults) Read(ctx context.Context, doc store.DocID, from, last store.Position, visit func(store.Record) error) error {
+	f.reads.Add(1)
+	f.reading.RLock()
+	defer f.reading.RUnlock()
+	return f.Store.Read(ctx, doc, from, last, visit)
 }
 
 type faultyLog struct {

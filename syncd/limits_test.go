@@ -12,6 +12,7 @@ import (
 	"github.com/synapse-rooms/synapse/crdt/room"
 	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/graphcore"
+	"github.com/synapse-rooms/synapse/syncd"
 	"github.com/synapse-rooms/synapse/syncd/socket"
 	"github.com/synapse-rooms/synapse/syncd/syncdtest"
 )
@@ -153,4 +154,12 @@ func TestAHugeChangePassesBesideASmallRoom(t *testing.T) {
 	if n := length(t, s, id); n != 1 {
 		t.Errorf("%d changes", n)
 	}
+}
+
+func TestEmptyDocumentsDoNotLinger(t *testing.T) {
+	s := syncdtest.Start(t, func(config *syncd.Config) { config.Linger = time.Hour })
+	visitor, id := syncdtest.Join(t, s.Client), wire.NewDocumentID()
+	visitor.Fetch(id)
+	visitor.Send(wire.Frame{Type: wire.TypeUnsubscribe, DocumentID: id})
+	syncdtest.Eventually(t, "it has left memory", func() bool { return metric(t, s, "synapse_open_documents") == 0 })
 }

@@ -95,8 +95,11 @@ func (m Message) AppendHead(dst []byte, chunks int) []byte {
 
 // AppendChunk encodes one element of a message's changes.
 func AppendChunk(dst, chunk []byte) []byte {
-	return append(binary.AppendUvarint(dst, uint64(len(chunk))), chunk...)
+	return append(AppendChunkHead(dst, len(chunk)), chunk...)
 }
+
+// AppendChunkHead encodes what comes before a chunk of n bytes.
+func AppendChunkHead(dst []byte, n int) []byte { return binary.AppendUvarint(dst, uint64(n)) }
 
 // ChunkSize is how many bytes [AppendChunk] adds for a chunk of n.
 func ChunkSize(n int) int { return (bits.Len(uint(n)|1)+6)/7 + n }

@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 
@@ -25,9 +26,16 @@ type recent struct {
 }
 
 func (r *recent) add(rank protocol.Rank, raw []byte) {
+	if len(raw) > maxRecent {
+		return // each subscriber would make a copy at once; from the store they take turns
+	}
 	if r.size > maxRecent || rank != r.first+len(r.changes) {
 		r.clear()
 		r.first = rank
+	}
+	if len(r.changes) > 0 {
+		// A copy, or each small change could keep a large frame in memory.
+		raw = bytes.Clone(raw)
 	}
 	r.changes, r.size = append(r.changes, raw), r.size+len(raw)
 }
@@ -105,6 +113,16 @@ func (c Changes) Size(weigh func(length int) int) int {
 	return size
 }
 
+// Memory is about the most bytes that [Changes.Each] holds at once, apart from a
+// snapshot, which its readers share.
+func (c Changes) Memory() int {
+	size, largest := 0, 0
+	for _, r := range c.ranks {
+		size, largest = size+int(c.places[r].size), max(largest, int(c.places[r].recordSize))
+	}
+	return min(size, pageBytes) + largest
+}
+
 // Each visits the chunks in order.
 func (c Changes) Each(ctx context.Context, visit func(chunk []byte) error) error {
 	if c.snapshot != nil {
@@ -154,7 +172,10 @@ func (c Changes) read(ctx context.Context, ranks []protocol.Rank) ([][]byte, err
 	from, last := c.places[ranks[0]].record, c.places[ranks[len(ranks)-1]].record
 	err := d.hub.config.Store.Read(ctx, store.DocID(d.id), from, last, func(record store.Record) error {
 		for _, raw := range record.Changes {
-			if len(page) == len(ranks) || c.places[ranks[len(page)]] != (place{record.Position, uint32(len(raw))}) {
+			if len(page) == len(ranks) {
+				break
+			}
+			if next := c.places[ranks[len(page)]]; next.record != record.Position || int(next.size) != len(raw) {
 				continue
 			}
 			parsed, err := change.Parse(raw)

@@ -54,8 +54,8 @@ type Document struct {
 
 // place is where the store keeps a change.
 type place struct {
-	record store.Position
-	size   uint32
+	record           store.Position
+	size, recordSize uint32
 }
 
 func newDocument(h *Hub, id wire.DocumentID) *Document {
@@ -120,7 +120,7 @@ var errOverruled = errors.New("another node stored a conflicting change first")
 // publish makes a durable record known. The log's order decides between changes
 // that exclude each other, exactly as it will at every later load. The lock is held.
 func (d *Document) publish(record store.Record) error {
-	graph := d.checked.Graph()
+	graph, recordSize := d.checked.Graph(), uint32(sizeOf(record))
 	for _, raw := range record.Changes {
 		c, err := change.Parse(raw)
 		if err != nil {
@@ -144,7 +144,7 @@ func (d *Document) publish(record store.Record) error {
 			d.recent.add(d.log.Len(), raw)
 		}
 		d.log.Publish(i)
-		d.places = append(d.places, place{record: record.Position, size: uint32(len(raw))})
+		d.places = append(d.places, place{record: record.Position, size: uint32(len(raw)), recordSize: recordSize})
 		d.snapshots.grow(len(raw))
 	}
 	if d.isRoom && d.inbox.live.Load() {

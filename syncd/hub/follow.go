@@ -22,7 +22,8 @@ type inbox struct {
 	spare   []store.Record
 }
 
-// follower is a Document as the store sees it.
+// follower is a Document as the store sees it. A last call may come while the hub
+// closes, too late to join its workers, so these goroutines are not among them.
 type follower struct{ *Document }
 
 func (d follower) Stored(record store.Record) {
@@ -33,22 +34,23 @@ func (d follower) Stored(record store.Record) {
 	if !first {
 		return // whoever is coming for the first takes this one too
 	}
-	size := 0
-	for _, raw := range record.Changes {
-		size += len(raw)
-	}
-	if (size <= inlineBytes || !d.inbox.live.Load()) && d.mu.TryLock() {
+	if (sizeOf(record) <= inlineBytes || !d.inbox.live.Load()) && d.mu.TryLock() {
 		d.drain()
 		return
 	}
-	d.hub.workers.Go(func() {
+	go func() {
 		d.mu.Lock()
 		d.drain()
-	})
+	}()
 }
 
-func (d follower) Lost(err error) {
-	d.hub.workers.Go(func() { d.lose(err) })
+func (d follower) Lost(err error) { go d.lose(err) }
+
+func sizeOf(record store.Record) (size int) {
+	for _, raw := range record.Changes {
+		size += len(raw)
+	}
+	return size
 }
 
 // drain publishes the inbox and wakes the subscribers. It is called with the

@@ -137,12 +137,13 @@ func (h *Hub) hold(match func(*Document) bool) []*Document {
 }
 
 // evict drops the documents that nobody has used for a while. One with an append
-// under way stays, so that whoever opens it next cannot miss that record.
+// under way stays, so that whoever opens it next cannot miss that record. An empty
+// one does not linger: a peer can name any number of them.
 func (h *Hub) evict() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, d := range h.docs {
-		if d.users == 0 && time.Since(d.released) >= h.config.Linger && d.unstored.Load() == 0 {
+		if d.users == 0 && d.unstored.Load() == 0 && (time.Since(d.released) >= h.config.Linger || d.snapshots.size.Load() == 0) {
 			h.remove(d)
 		}
 	}
@@ -162,10 +163,12 @@ func (h *Hub) remove(d *Document) {
 	})
 }
 
-// Settle waits until every change taken so far is stored and published.
+// Settle waits until every change taken so far is stored, and the subscribers that
+// have news have been told so.
 func (h *Hub) Settle(ctx context.Context) {
-	for _, d := range h.hold(func(d *Document) bool { return d.unstored.Load() > 0 }) {
+	for _, d := range h.hold(func(*Document) bool { return true }) {
 		_ = d.await(ctx, 0) // the subscribers are told of a failure
+		d.remind()
 		d.Release()
 	}
 }

@@ -15,7 +15,7 @@ const maxUnstored = 1 << 20
 
 // Subscriber is a peer's end of a [Subscription]. Its methods must not block.
 type Subscriber interface {
-	// Due asks for a call of [Subscription.Next]. It is not repeated until then,
+	// Due asks for a call of [Subscription.Next]. It is not repeated for more news,
 	// so news that comes faster than a peer reads goes out in one message.
 	Due()
 	// Heard passes on another subscriber's ephemeral message.
@@ -45,7 +45,6 @@ type Subscription struct {
 	heard       bool
 	woken       bool
 	unavailable bool // the peer has been told so
-	closed      bool
 }
 
 // Subscribe attaches a peer, which speaks first. It takes over the caller's hold
@@ -122,6 +121,17 @@ func (d *Document) wakeAndUnlock() {
 	}
 }
 
+// remind calls the woken subscribers again, as whoever woke them may not have yet.
+func (d *Document) remind() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for _, s := range *d.subscribers.Load() {
+		if s.woken {
+			s.subscriber.Due()
+		}
+	}
+}
+
 // Update is what to send a peer.
 type Update struct {
 	// Unavailable says that nobody has the document; there is no message.
@@ -138,7 +148,7 @@ func (s *Subscription) Next() (Update, bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	defer s.caughtUp()
-	if s.closed || d.err != nil {
+	if !s.woken || d.err != nil {
 		return Update{}, false
 	}
 	if s.wanting() {
@@ -185,7 +195,6 @@ func (d *Document) relay(from *Subscription, data []byte) {
 func (s *Subscription) Close() {
 	d := s.doc
 	d.mu.Lock()
-	s.closed = true
 	s.caughtUp()
 	s.session.Close()
 	d.subscribers.Store(new(slices.DeleteFunc(slices.Clone(*d.subscribers.Load()), func(other *Subscription) bool { return other == s })))

@@ -32,8 +32,9 @@ func (ch *channel) Heard(data []byte) { ch.conn.out.relay(data) }
 // Dropped spares the other documents of a key holder whose room was deleted.
 func (ch *channel) Dropped(err error) {
 	if errors.Is(err, hub.ErrDeleted) && ch.conn.grant.Role == catalog.RoleKey {
-		ch.deleted.Store(true)
-		ch.conn.unavailable(ch.id)
+		if !ch.deleted.Swap(true) {
+			ch.conn.unavailable(ch.id)
+		}
 		return
 	}
 	ch.conn.refuseAbout(ch.id, err)
@@ -54,7 +55,8 @@ func (c *conn) sync(f wire.Frame) error {
 		}
 	}
 	if err = ch.subscription.Receive(c.ctx, m); errors.Is(err, hub.ErrDeleted) {
-		return nil // Dropped tells the peer
+		ch.Dropped(err) // the hub has not, if the room went just before it subscribed
+		return nil
 	}
 	return err
 }
@@ -121,6 +123,7 @@ func (c *conn) unsubscribe(id wire.DocumentID) {
 	if ch := c.docs[id]; ch != nil {
 		delete(c.docs, id)
 		ch.subscription.Close()
+		c.out.forget(ch)
 	}
 }
 

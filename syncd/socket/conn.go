@@ -35,6 +35,9 @@ type conn struct {
 
 	// deaf discards frames while the connection closes.
 	deaf atomic.Bool
+	// revoked withholds sync messages: one that was due earlier is made only when
+	// the peer reads, and would tell it of later changes.
+	revoked atomic.Bool
 	// alive is set by any sign of the peer; busy, while the reader cannot see one.
 	alive, busy atomic.Bool
 

@@ -15,6 +15,8 @@ type holder struct {
 	waiting protocol.Budget
 	// frames has the places for medium frames, and for large ones.
 	frames [2]*semaphore.Weighted
+	// streams is the bytes that histories may take on their way from the store.
+	streams *semaphore.Weighted
 }
 
 // admit counts a connection of a token, or returns nil if there is no room for it.
@@ -29,6 +31,7 @@ func (s *Sockets) admit(grant catalog.Grant) *holder {
 		h = &holder{
 			waiting: protocol.Budget{Limit: limits.Waiting},
 			frames:  [2]*semaphore.Weighted{semaphore.NewWeighted(mediumFramesAtOnce), semaphore.NewWeighted(largeFramesAtOnce)},
+			streams: semaphore.NewWeighted(streamMemory),
 		}
 		s.holders[grant] = h
 	}

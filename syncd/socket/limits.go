@@ -53,6 +53,8 @@ const (
 	largeFramesAtOnce  = 2
 	frameTime          = 5 * time.Minute
 
+	// streamMemory is what a token's readers may hold of the store's records at once.
+	streamMemory = 256 << 20
 	// maxQueued is the bytes of frames, other than sync messages, that wait for one peer.
 	maxQueued = 1 << 20
 	// Ephemeral messages to a busy peer leave together, this often at most.

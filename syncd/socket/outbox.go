@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -110,6 +111,13 @@ func (o *outbox) due(ch *channel) {
 	}
 }
 
+// forget lets go of a closed channel, so that they cannot pile up behind a slow write.
+func (o *outbox) forget(ch *channel) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.next.channels = slices.DeleteFunc(o.next.channels, func(other *channel) bool { return other == ch })
+}
+
 // finish sends what is queued, then the refusal if there is one, and closes.
 func (o *outbox) finish(refusal *wire.Refusal) {
 	o.mu.Lock()
@@ -214,7 +222,7 @@ func (o *outbox) writeOwn(f wire.Frame, target wire.Target) error {
 func (o *outbox) writeUpdate(ch *channel, target wire.Target, scratch []byte) error {
 	update, ok := ch.subscription.Next()
 	switch {
-	case !ok:
+	case !ok || o.conn.revoked.Load():
 		return nil
 	case update.Unavailable:
 		return o.writeOwn(wire.Frame{Type: wire.TypeUnavailable, DocumentID: ch.id}, target)
@@ -234,6 +242,11 @@ func (o *outbox) writeUpdate(ch *channel, target wire.Target, scratch []byte) er
 func (o *outbox) stream(ch *channel, m protocol.Message, changes *hub.Changes, piece []byte) error {
 	c := o.conn
 	m.V2 = changes.UseSnapshot(c.ctx)
+	memory := min(int64(changes.Memory()), streamMemory)
+	if err := c.holder.streams.Acquire(c.ctx, memory); err != nil {
+		return err
+	}
+	defer c.holder.streams.Release(memory)
 	head := m.AppendHead(nil, changes.Len())
 	piece = append(ch.envelope.Append(piece, len(head)+changes.Size(protocol.ChunkSize)), head...)
 	w, err := c.socket.Writer(context.Background(), websocket.MessageBinary)
@@ -242,12 +255,16 @@ func (o *outbox) stream(ch *channel, m protocol.Message, changes *hub.Changes, p
 	}
 	var writeErr error
 	err = changes.Each(c.ctx, func(chunk []byte) error {
-		if len(piece)+len(chunk) > bufferSize {
-			_, writeErr = w.Write(piece)
-			piece = piece[:0]
-			c.alive.Store(true)
+		if len(piece)+protocol.ChunkSize(len(chunk)) <= bufferSize {
+			piece = protocol.AppendChunk(piece, chunk)
+			return nil
 		}
-		piece = protocol.AppendChunk(piece, chunk)
+		// What does not fit goes out from where it is: it may be a whole snapshot.
+		if _, writeErr = w.Write(protocol.AppendChunkHead(piece, len(chunk))); writeErr == nil {
+			_, writeErr = w.Write(chunk)
+		}
+		piece = piece[:0]
+		c.alive.Store(true)
 		return writeErr
 	})
 	if err != nil {

@@ -116,6 +116,9 @@ func (s *Sockets) Reauthorize(id string) {
 
 func (c *conn) reauthorize() {
 	_, err := c.config.Catalog.Authorize(c.ctx, c.token)
+	if err != nil {
+		c.revoked.Store(true)
+	}
 	switch {
 	case errors.Is(err, catalog.ErrDeleted):
 		c.refuse(wire.Refuse(wire.CodeDeleted, "%v", hub.ErrDeleted))
