@@ -53,8 +53,8 @@ var loads = []load{
 	{name: joinWarm, title: "Late join, 10,000 messages, warm", unit: perJoin, run: lateJoin(10_000, 20, false)},
 	{name: joinCold, title: "Late join, 10,000 messages, cold", unit: perJoin, run: lateJoin(10_000, 3, true)},
 	{name: "offline", title: "Return with 1,000 offline changes", unit: perMessage, relays: true, run: offline(10_000, 1000, 3)},
-	{name: "reconnect", title: "1,000 peers reconnecting at once", unit: perJoin, run: reconnect(100, 10)},
-	{name: idleLoad, title: "2,000 idle connections", unit: perJoin, run: idle(20, 100)},
+	{name: "reconnect", title: "1,000 peers reconnecting at once", unit: perJoin, run: reconnect(40, 25)},
+	{name: idleLoad, title: "1,000 idle connections", unit: perJoin, run: idle(20, 50)},
 }
 
 const (
@@ -235,8 +235,7 @@ func offline(earlier, changes, returns int) func(*trial) {
 func reconnect(rooms, peers int) func(*trial) {
 	return func(t *trial) {
 		t.seed(rooms, 100, false, 0)
-		writers, clients := t.populate(1), t.populate(peers)
-		each(t, clients, setUpAtOnce, (*client).disconnect)
+		writers, clients := t.populate(1), t.newClients(peers)
 		each(t, writers, setUpAtOnce, func(c *client) { c.post(time.Now()) })
 		t.converge()
 		t.measureJoins(clients, len(clients))

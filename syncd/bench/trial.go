@@ -40,6 +40,8 @@ type trial struct {
 	live   *running
 	dialer *http.Client
 	bytes  atomic.Int64
+	// lastCPU tells a server that was too slow from one that was stuck.
+	lastCPU atomic.Int64
 	// phase says what was under way, should the trial fail.
 	phase     string
 	documents []*document
@@ -64,7 +66,7 @@ func runTrial(ctx context.Context, s settings, server *server, l load) result {
 	t.enter("converging")
 	t.converge()
 	if !t.ok() {
-		t.result = result{Failure: fmt.Sprintf("%s: %v", t.phase, context.Cause(t.ctx))}
+		t.result = result{Failure: fmt.Sprintf("%s: %v, having used %s of CPU since it started", t.phase, context.Cause(t.ctx), seconds(time.Duration(t.lastCPU.Load()).Seconds()))}
 	}
 	t.fail(nil)
 	t.stop()
@@ -95,7 +97,11 @@ func (t *trial) sleep(d time.Duration) {
 
 func (t *trial) watchMemory() {
 	for ; t.ok(); t.sleep(time.Second) {
-		if serverUsage().resident > maxMemory {
+		now := serverUsage()
+		if t.ok() {
+			t.lastCPU.Store(int64(now.cpu))
+		}
+		if now.resident > maxMemory {
 			t.fail(fmt.Errorf("over %d GiB of memory", maxMemory>>30))
 		}
 	}
