@@ -22,6 +22,10 @@ type Client struct {
 	Token string
 }
 
+// direct follows no redirect, which would turn a POST or DELETE into a GET that
+// seems to succeed, and could take the token to another host.
+var direct = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+
 // CreateRoom makes an empty room. It needs the server key.
 func (c Client) CreateRoom(ctx context.Context, title, language string) (wire.RoomAccess, error) {
 	var access wire.RoomAccess
@@ -93,7 +97,7 @@ func (c Client) Stream(ctx context.Context, method, path string, body io.Reader)
 		return nil, err
 	}
 	request.Header.Set("Authorization", "Bearer "+c.Token)
-	response, err := http.DefaultClient.Do(request)
+	response, err := direct.Do(request)
 	if err != nil {
 		return nil, c.unreachable(err)
 	}
@@ -124,7 +128,9 @@ func (c Client) unreachable(err error) error {
 func (c Client) problem(response *http.Response) *wire.Problem {
 	const most = 1 << 20
 	problem := &wire.Problem{Status: response.StatusCode}
-	if json.NewDecoder(io.LimitReader(response.Body, most)).Decode(problem) != nil || problem.Message == "" {
+	if to, err := response.Location(); err == nil {
+		problem.Message = fmt.Sprintf("%s redirects to %s://%s: if that is the server, give that address", response.Request.URL.Host, to.Scheme, to.Host)
+	} else if json.NewDecoder(io.LimitReader(response.Body, most)).Decode(problem) != nil || problem.Message == "" {
 		problem.Message = fmt.Sprintf("%s answered %s", response.Request.URL.Host, response.Status)
 	}
 	return problem

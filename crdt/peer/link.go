@@ -47,7 +47,7 @@ func (p *Peer) dial(ctx context.Context) (socket *websocket.Conn, serverID strin
 		return nil, "", err
 	}
 	//nolint:bodyclose // the library closes the body
-	socket, response, err := websocket.Dial(ctx, address, &websocket.DialOptions{Subprotocols: wire.Subprotocols(p.client.Token)})
+	socket, response, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPClient: direct, Subprotocols: wire.Subprotocols(p.client.Token)})
 	if err != nil && response != nil && response.Body != nil {
 		return nil, "", p.client.problem(response)
 	} else if err != nil {
@@ -140,7 +140,7 @@ func (p *Peer) outgoing() []wire.Frame {
 	frames := p.queue
 	p.queue = nil
 	for r := range p.due {
-		frames = append(frames, r.next())
+		frames = r.next(frames)
 	}
 	clear(p.due)
 	for i := range frames {

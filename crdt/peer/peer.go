@@ -153,7 +153,7 @@ func isFinal(err error) bool {
 func (p *Peer) wait(ctx context.Context, r *Room, ready func() bool) error {
 	for {
 		p.mu.Lock()
-		ok, err, moved, down := ready(), r.err, r.moved, p.lastError
+		ok, err, moved := ready(), r.err, r.moved
 		p.mu.Unlock()
 		if ok {
 			return nil
@@ -164,12 +164,19 @@ func (p *Peer) wait(ctx context.Context, r *Room, ready func() bool) error {
 		select {
 		case <-moved:
 		case <-ctx.Done():
-			if down != nil {
-				return fmt.Errorf("%w: %w", ctx.Err(), down)
-			}
-			return ctx.Err()
+			return p.explain(ctx.Err())
 		}
 	}
+}
+
+// explain adds to err why the link is down, if it is.
+func (p *Peer) explain(err error) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.lastError != nil {
+		return fmt.Errorf("%w: %w", err, p.lastError)
+	}
+	return err
 }
 
 // send queues a frame, or drops it while the link is down. The lock is held.

@@ -1,12 +1,15 @@
 package peer_test
 
 import (
+	"context"
 	"errors"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"go.uber.org/goleak"
@@ -16,6 +19,7 @@ import (
 	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/graphcore"
 	"github.com/synapse-rooms/synapse/syncd"
+	"github.com/synapse-rooms/synapse/syncd/socket"
 	"github.com/synapse-rooms/synapse/syncd/syncdtest"
 )
 
@@ -154,5 +158,69 @@ func TestAPeerSaysWhyItCannotHaveARoom(t *testing.T) {
 	<-ana.Done()
 	if refusal, ok := errors.AsType[*wire.Refusal](ana.Err()); !ok || refusal.Code != wire.CodeDeleted {
 		t.Errorf("a deleted room: %v", ana.Err())
+	}
+}
+
+func TestABacklogLargerThanAFrameArrives(t *testing.T) {
+	s := syncdtest.Start(t, func(config *syncd.Config) {
+		config.SocketLimits = socket.DefaultLimits
+		config.SocketLimits.Frame = 3 << 19
+	})
+	r := s.NewRoom("Lunch")
+	ana := open(t, s.As(r.Tokens.Edit), r.ID)
+	s.Stop()
+	for clock := range int64(128) {
+		ana.say(clock, strings.Repeat("x", 15_000))
+	}
+	s.Restart()
+	ana.saved()
+}
+
+func TestARoomThatCannotBeReadEndsAndSparesTheLink(t *testing.T) {
+	s := syncdtest.Start(t)
+	r, plain := s.NewRoom("Lunch"), wire.NewDocumentID()
+	syncdtest.Join(t, s.Client).Save(plain, new(syncdtest.Writer).Next("not a room"))
+	p := peer.Connect(s.Client, peer.Options{})
+	defer p.Close()
+	ctx := syncdtest.Context(t)
+	room, err := p.OpenRoom(ctx, r.ID, peer.RoomEvents{Reconnected: func() { t.Error("the link was dropped") }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := p.OpenRoom(ctx, plain, peer.RoomEvents{}); err == nil || ctx.Err() != nil {
+		t.Fatalf("opening a plain document: %v", err)
+	}
+	if err := errors.Join(room.Post(graphcore.Message{Author: "ana", Text: "Soup"}.Entry()), room.Saved(ctx)); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestGivingUpOnARoomNamesWhyTheLinkIsDown(t *testing.T) {
+	ctx, giveUp := context.WithCancel(syncdtest.Context(t))
+	var attempts atomic.Int32
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if attempts.Add(1) == 2 {
+			giveUp()
+		}
+		w.WriteHeader(http.StatusBadGateway)
+	}))
+	defer proxy.Close()
+	p := peer.Connect(peer.Client{Server: proxy.URL}, peer.Options{})
+	defer p.Close()
+	if _, err := p.OpenRoom(ctx, wire.NewRoomID(), peer.RoomEvents{}); err == nil || !strings.Contains(err.Error(), "502") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestARedirectIsReportedRatherThanFollowedAsAGet(t *testing.T) {
+	s := syncdtest.Start(t)
+	r := s.NewRoom("Lunch")
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, s.URL+r.URL.Path, http.StatusMovedPermanently)
+	}))
+	defer proxy.Close()
+	err := peer.Client{Server: proxy.URL, Token: s.Key}.DeleteRoom(t.Context(), r.ID)
+	if err == nil || !strings.Contains(err.Error(), s.URL) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -3,6 +3,7 @@ package peer
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/fxamacker/cbor/v2"
 
@@ -104,7 +105,7 @@ func (r *Room) write(entries []graphcore.Entry) error {
 	if err != nil {
 		return err
 	}
-	r.unsaved = append(r.unsaved, post{entries: entries, last: last})
+	r.unsaved = append(r.unsaved, post{entries: slices.Clone(entries), last: last})
 	r.peer.touch(r)
 	return nil
 }

@@ -1,6 +1,8 @@
 package peer
 
 import (
+	"fmt"
+
 	"github.com/synapse-rooms/synapse/crdt/change"
 	"github.com/synapse-rooms/synapse/crdt/history"
 	"github.com/synapse-rooms/synapse/crdt/protocol"
@@ -8,6 +10,9 @@ import (
 	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/graphcore"
 )
+
+// frameChanges is the bytes of changes in one frame, unless a single one is larger.
+const frameChanges = 512 << 10
 
 // replica is this peer's copy of a room. It keeps every change, so that it can
 // refill a server that was restored from an old backup.
@@ -83,16 +88,28 @@ func (r *Room) refused(refusal *wire.Refusal) {
 	}
 }
 
-func (r *Room) next() wire.Frame {
+// next appends the room's sync message to frames, as several if it is long: a
+// frame past the server's limit would be refused at every attempt.
+func (r *Room) next(frames []wire.Frame) []wire.Frame {
 	m, ranks := r.session.Next()
-	for _, rank := range ranks {
-		m.Changes = append(m.Changes, r.copy.changes[rank])
-	}
-	f := wire.Frame{Type: wire.TypeSync, DocumentID: r.id, Data: m.Encode()}
+	kind := wire.TypeSync
 	if len(m.Heads) == 0 {
-		f.Type = wire.TypeRequest
+		kind = wire.TypeRequest
 	}
-	return f
+	size := 0
+	flush := func() {
+		frames = append(frames, wire.Frame{Type: kind, DocumentID: r.id, Data: m.Encode()})
+		m.Changes, size = nil, 0
+	}
+	for _, rank := range ranks {
+		raw := r.copy.changes[rank]
+		if size > 0 && size+len(raw) > frameChanges {
+			flush()
+		}
+		m.Changes, size = append(m.Changes, raw), size+len(raw)
+	}
+	flush()
+	return frames
 }
 
 // receive takes a sync message and runs the callbacks, outside the lock.
@@ -103,6 +120,10 @@ func (r *Room) receive(data []byte) error {
 	}
 	r.peer.mu.Lock()
 	entries, caughtUp, err := r.apply(m)
+	if err != nil {
+		// A new link would bring the same change, and the other rooms would suffer it.
+		r.end(fmt.Errorf("cannot go on with room %s: %w", r.id, err))
+	}
 	reconnected := caughtUp && r.opened
 	r.delivering = len(entries) > 0
 	r.peer.mu.Unlock()
@@ -118,7 +139,7 @@ func (r *Room) receive(data []byte) error {
 	defer r.peer.mu.Unlock()
 	r.opened, r.delivering = r.opened || caughtUp, false
 	r.move()
-	return err
+	return nil
 }
 
 func (r *Room) apply(m protocol.Message) (entries []graphcore.Entry, caughtUp bool, err error) {
@@ -143,8 +164,7 @@ func (r *Room) apply(m protocol.Message) (entries []graphcore.Entry, caughtUp bo
 	if caughtUp = !r.synced && !r.session.Expecting() && r.copy.log.Len() > 0; caughtUp {
 		r.synced = true
 		if err := r.write(r.repost); err != nil {
-			r.end(err)
-			return entries, false, nil
+			return entries, false, err
 		}
 		r.repost = nil
 	}
