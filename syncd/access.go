@@ -10,9 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-	"golang.org/x/time/rate"
-
 	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
 	"github.com/synapse-rooms/synapse/syncd/store"
@@ -52,7 +49,7 @@ func (s *Server) authorize(r *http.Request, needs need) (c call, err error) {
 	if errors.Is(err, catalog.ErrBadToken) {
 		host, _, _ := net.SplitHostPort(r.RemoteAddr)
 		switch {
-		case !s.requests.allow(host):
+		case !s.callers.get(host).requests.Allow():
 			return c, errTooManyRequests
 		case c.token == "":
 			return c, problem(http.StatusUnauthorized, "this needs a token: send Authorization: Bearer TOKEN, or /sync?token=TOKEN")
@@ -64,7 +61,7 @@ func (s *Server) authorize(r *http.Request, needs need) (c call, err error) {
 		return c, err
 	}
 	// Sockets have limits of their own, and a whole team may reconnect at once.
-	if needs != anyToken && !s.requests.allow(string(c.grant.Role)+" "+string(c.grant.Room)+c.grant.App) {
+	if needs != anyToken && !s.callers.get(c.caller()).requests.Allow() {
 		return c, errTooManyRequests
 	}
 	switch {
@@ -93,6 +90,9 @@ func bearer(r *http.Request) string {
 
 // room is the room that the path names.
 func (c call) room() store.DocID { return store.DocID(c.PathValue("id")) }
+
+// caller names the holders of the call's token.
+func (c call) caller() string { return string(c.grant.Role) + " " + string(c.grant.Room) + c.grant.App }
 
 // address is the server as the caller reaches it. Forwarded headers are taken on
 // trust: they only shape the caller's own answer, and a page cannot set them.
@@ -127,30 +127,4 @@ func (s *Server) allowsOrigin(r *http.Request) bool {
 			whole, _ := path.Match(pattern, origin)
 			return byHost || whole
 		})
-}
-
-// Each token but the key, and each address whose tokens are bad, may make this
-// many API requests.
-const (
-	requestsPerSecond = 50
-	requestBurst      = 500
-	trackedCallers    = 10_000
-)
-
-type requestLimiter struct {
-	callers *lru.Cache[string, *rate.Limiter]
-}
-
-func newRequestLimiter() *requestLimiter {
-	callers, _ := lru.New[string, *rate.Limiter](trackedCallers) // fails only for a size below one
-	return &requestLimiter{callers}
-}
-
-func (l *requestLimiter) allow(caller string) bool {
-	limiter, ok := l.callers.Get(caller)
-	if !ok {
-		limiter = rate.NewLimiter(requestsPerSecond, requestBurst)
-		l.callers.Add(caller, limiter)
-	}
-	return limiter.Allow()
 }

@@ -50,6 +50,11 @@ func (s *Server) exportRoom(w http.ResponseWriter, c call) error {
 	if err != nil {
 		return err
 	}
+	exports := s.callers.get(c.caller()).exports
+	if err := exports.Acquire(c.Context(), 1); err != nil {
+		return err
+	}
+	defer exports.Release(1)
 	doc, err := s.hub.Open(c.Context(), wire.DocumentID(found.ID))
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -82,7 +83,7 @@ func (s *Server) routes(stopping context.Context) http.Handler {
 			_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyTimeout))
 		}
 		// Stock clients are often given a bare address, as their own server takes.
-		if r.URL.Path == "/" && r.Header.Get("Upgrade") != "" {
+		if r.URL.Path == "/" && strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
 			r.URL.Path = "/sync"
 		}
 		counted.ServeHTTP(w, r)

@@ -67,7 +67,7 @@ type Server struct {
 	sockets  *socket.Sockets
 	jobs     job.Runner
 	metrics  *prometheus.Registry
-	requests *requestLimiter
+	callers  callers
 	draining atomic.Bool
 }
 
@@ -82,7 +82,7 @@ func New(ctx context.Context, config Config) (*Server, error) {
 	}
 	config.DocumentLimits = cmp.Or(config.DocumentLimits, check.DefaultLimits)
 	ctx = context.WithoutCancel(ctx) // Close ends what starts here, after the drain
-	s := &Server{config: config, jobs: job.Runner{Command: config.JobCommand}, metrics: prometheus.NewRegistry(), requests: newRequestLimiter()}
+	s := &Server{config: config, jobs: job.Runner{Command: config.JobCommand}, metrics: prometheus.NewRegistry(), callers: newCallers()}
 	s.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	var err error
 	if s.catalog, err = catalog.Open(ctx, config.Store, config.Key); err != nil {

@@ -47,8 +47,8 @@ func Run(ctx context.Context, client peer.Client, options Options, report io.Wri
 		Options: options, client: client,
 		messages: make(chan struct{}, 1), readings: make(chan struct{}, 1), broadcasts: make(chan struct{}, 1),
 	}
-	step := func(ctx context.Context, name string, do func(context.Context) (string, error)) error {
-		ctx, cancel := context.WithTimeout(ctx, stepTimeout)
+	step := func(ctx context.Context, name string, do func(context.Context) (string, error), waits int) error {
+		ctx, cancel := context.WithTimeout(ctx, time.Duration(waits)*stepTimeout)
 		defer cancel()
 		started := time.Now()
 		detail, err := do(ctx)
@@ -66,17 +66,18 @@ func Run(ctx context.Context, client peer.Client, options Options, report io.Wri
 			connected.Close()
 		}
 		if p.room.ID != "" {
-			err = errors.Join(err, step(context.WithoutCancel(ctx), "delete", p.delete))
+			err = errors.Join(err, step(context.WithoutCancel(ctx), "delete", p.delete, 1))
 		}
 	}()
 	for _, next := range []struct {
-		name string
-		do   func(context.Context) (string, error)
+		name  string
+		do    func(context.Context) (string, error)
+		waits int
 	}{
-		{"ready", p.ready}, {"create", p.create}, {"join", p.join}, {"relay", p.relay},
-		{"presence", p.presence}, {"agent", p.agent}, {"export", p.export},
+		{"ready", p.ready, 1}, {"create", p.create, 1}, {"join", p.join, 1}, {"relay", p.relay, p.Messages},
+		{"presence", p.presence, 1}, {"agent", p.agent, 1}, {"export", p.export, 1},
 	} {
-		if err := step(ctx, next.name, next.do); err != nil {
+		if err := step(ctx, next.name, next.do, next.waits); err != nil {
 			return err
 		}
 	}
@@ -150,14 +151,7 @@ func (p *probe) relay(ctx context.Context) (string, error) {
 	times := make([]time.Duration, p.Messages)
 	for n := range times {
 		sent := time.Now()
-		message := graphcore.Message{Author: "check", Clock: sent.UnixMilli(), SentAt: sent.UnixMilli(), Text: text(n)}
-		if err := p.writer.Post(message.Entry()); err != nil {
-			return "", err
-		}
-		if err := p.writer.Saved(ctx); err != nil {
-			return "", err
-		}
-		if err := await(ctx, p.messages); err != nil {
+		if err := p.send(ctx, graphcore.Message{Author: "check", Clock: sent.UnixMilli(), SentAt: sent.UnixMilli(), Text: text(n)}); err != nil {
 			return "", err
 		}
 		times[n] = time.Since(sent)
@@ -165,6 +159,19 @@ func (p *probe) relay(ctx context.Context) (string, error) {
 	slices.Sort(times)
 	return fmt.Sprintf("p50 %s, p95 %s over %d messages, saved and seen by another peer",
 		milliseconds(times[len(times)/2]), milliseconds(times[len(times)*95/100]), len(times)), nil
+}
+
+// send returns once the message is saved and the viewer has it.
+func (p *probe) send(ctx context.Context, message graphcore.Message) error {
+	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
+	defer cancel()
+	if err := p.writer.Post(message.Entry()); err != nil {
+		return err
+	}
+	if err := p.writer.Saved(ctx); err != nil {
+		return err
+	}
+	return await(ctx, p.messages)
 }
 
 func (p *probe) presence(ctx context.Context) (string, error) {
