@@ -17,7 +17,7 @@ const (
 // How sure the models must be of a link. A false dispute costs the most trust.
 const (
 	sureOfAnswer  = 0.3
-	sureOfStance  = 0.18
+	sureOfStance  = 0.16
 	sureOfDispute = 0.35
 )
 
@@ -73,9 +73,12 @@ func (p *point) worthLinking(kind graphcore.EdgeType, t *point, sure float64) bo
 func (p *point) soundsOpposed(t *point) bool {
 	cues := p.responseCues()
 	switch {
+	case len(p.message.words) > briefTurn:
+		// Further into a speech, "I'm not sure about that" is about the speaker's own words.
+		return p.message.points[0].Opening.Has(clause.Object)
 	case cues.Has(clause.Object):
 		return true
-	case t.salience < salient || t.Words[0].Class.Has(clause.You) || p.Markers.Has(clause.Agree) || len(p.message.words) > briefTurn && p.index > 1:
+	case t.salience < salient || t.Words[0].Class.Has(clause.You) || p.Markers.Has(clause.Agree):
 		return false
 	case cues.Has(clause.Contrast | clause.Worry | clause.Concede), cues.Has(clause.No) && !t.message.asks:
 		return true

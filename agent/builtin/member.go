@@ -17,11 +17,12 @@ type member struct {
 	last int // the number of their last turn
 }
 
-// callNames gives "Ana Ruiz" as "ana", and "manu1" as itself and "manu".
+// callNames gives "Ana Ruiz" as "ana" and "ruiz", and "manu1" as itself and "manu".
 func callNames(name string) []string {
-	first, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(name)), " ")
+	first, rest, _ := strings.Cut(strings.ToLower(strings.TrimSpace(name)), " ")
+	second, _, _ := strings.Cut(rest, " ")
 	bare := strings.TrimRightFunc(first, func(r rune) bool { return !unicode.IsLetter(r) })
-	return slices.DeleteFunc([]string{first, bare}, func(word string) bool { return len(word) < 2 })
+	return slices.DeleteFunc([]string{first, bare, second}, func(word string) bool { return len(word) < 2 })
 }
 
 func (ms members) heard(turn graphcore.Turn, number int) {

@@ -37,7 +37,7 @@ type response struct {
 // presentable reports whether a point that is not salient would still make sense
 // as a node, should a link need it.
 func (p *point) presentable() bool {
-	return p.salience >= salient || len(p.content) > 1 && p.Class.Has(clause.Verb)
+	return p.salience >= salient || len(p.content) > 0 && len(p.Words) > 3
 }
 
 func (p *point) cues() clause.Cue { return p.Opening | p.Markers }

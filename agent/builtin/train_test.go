@@ -26,7 +26,7 @@ const root = "../.."
 const (
 	kindPenalty    = 5
 	answerPenalty  = 5
-	stancePenalty  = 40
+	stancePenalty  = 60
 	conceptPenalty = 8
 )
 
