@@ -109,14 +109,11 @@ func (s *Server) sync(w http.ResponseWriter, c call) error {
 }
 
 func (s *Server) ready(w http.ResponseWriter, _ *http.Request) {
-	// Anyone may ask, so the cause is given only in outline.
 	switch err := s.config.Store.Ready(); {
 	case s.draining.Load():
 		http.Error(w, "stopping", http.StatusServiceUnavailable)
-	case errors.Is(err, store.ErrDiskFull):
-		http.Error(w, store.ErrDiskFull.Error(), http.StatusServiceUnavailable)
 	case err != nil:
-		http.Error(w, hub.ErrStorage.Error(), http.StatusServiceUnavailable)
+		http.Error(w, hub.Outline(err).Error(), http.StatusServiceUnavailable)
 	default:
 		_, _ = io.WriteString(w, "ready\n")
 	}

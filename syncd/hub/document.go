@@ -95,7 +95,7 @@ func (d *Document) accept(offer func(add func(*change.Change) (history.Index, er
 	err := offer(func(c *change.Change) (history.Index, error) {
 		if record == nil {
 			if err := d.hub.config.Store.Ready(); err != nil {
-				return 0, fmt.Errorf("%w: %w", ErrStorage, err)
+				return 0, Outline(err)
 			}
 		}
 		i, err := d.checked.Add(c)
@@ -221,11 +221,7 @@ func (d *Document) lose(cause error) {
 	if d.hub.ctx.Err() == nil {
 		d.hub.config.Logger.Warn("closing a document after a storage failure", zap.String("document", string(d.id)), zap.Error(cause))
 	}
-	if errors.Is(cause, store.ErrDiskFull) {
-		d.fail(fmt.Errorf("%w: %w", ErrStorage, store.ErrDiskFull))
-		return
-	}
-	d.fail(ErrStorage)
+	d.fail(Outline(cause))
 }
 
 func (d *Document) fail(err error) {

@@ -6,6 +6,7 @@ package hub
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -24,6 +25,15 @@ var (
 	ErrStorage = errors.New("the server cannot store changes just now")
 	ErrDeleted = errors.New("the room was deleted")
 )
+
+// Outline is a store's failure as peers may hear it: an ErrStorage that names a
+// full disk and no other cause, since those may hold paths and addresses.
+func Outline(cause error) error {
+	if errors.Is(cause, store.ErrDiskFull) {
+		return fmt.Errorf("%w: %w", ErrStorage, store.ErrDiskFull)
+	}
+	return ErrStorage
+}
 
 // Config is what a [Hub] needs.
 type Config struct {

@@ -2,7 +2,6 @@ package socket
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 	"sync/atomic"
 
@@ -105,7 +104,7 @@ func (c *conn) opens(id wire.DocumentID) (bool, error) {
 		if ok = role == catalog.RoleKey || c.grant.Room == store.DocID(id); ok {
 			_, err := c.config.Catalog.Room(c.ctx, store.DocID(id))
 			if ok = err == nil; !ok && !errors.Is(err, catalog.ErrDeleted) && !errors.Is(err, catalog.ErrNotFound) {
-				return false, fmt.Errorf("%w: %w", hub.ErrStorage, err)
+				return false, hub.Outline(err)
 			}
 		}
 	}

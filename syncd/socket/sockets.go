@@ -4,7 +4,6 @@ package socket
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -125,7 +124,7 @@ func (c *conn) reauthorize() {
 	case errors.Is(err, catalog.ErrBadToken):
 		c.refuse(wire.Refuse(wire.CodeRevoked, "the token was revoked: ask for a new link"))
 	case err != nil:
-		c.refuse(fmt.Errorf("%w: %w", hub.ErrStorage, err))
+		c.refuse(hub.Outline(err))
 	}
 }
 

@@ -23,7 +23,6 @@ type Socket struct {
 // Dial opens a socket that has not joined.
 func Dial(t testing.TB, client peer.Client) *Socket {
 	t.Helper()
-	//nolint:bodyclose // the library closes the body
 	conn, _, err := websocket.Dial(Context(t), client.Server+"/sync", &websocket.DialOptions{Subprotocols: wire.Subprotocols(client.Token)})
 	check(t, err)
 	conn.SetReadLimit(-1)
@@ -89,7 +88,7 @@ func (s *Socket) Quiet() {
 }
 
 // Refused reads up to a refusal, which must have the code, and then the close.
-func (s *Socket) Refused(code wire.Code) *wire.Refusal {
+func (s *Socket) Refused(code wire.Code) wire.Refusal {
 	s.t.Helper()
 	f := s.Next()
 	for f.Type == wire.TypeSync {
@@ -99,7 +98,7 @@ func (s *Socket) Refused(code wire.Code) *wire.Refusal {
 		s.t.Fatalf("want a refusal of code %q, got a frame %q of code %q: %s", code, f.Type, f.Code, f.Message)
 	}
 	s.Expect("")
-	return f.Refusal()
+	return *f.Refusal()
 }
 
 // Sync sends a sync message.
