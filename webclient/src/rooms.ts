@@ -32,6 +32,15 @@ export async function forgetRoom(id: string): Promise<void> {
   await eraseDocument(id);
 }
 
+/** Forgets the server key, also where it has served as a room's token. */
+export function forgetKey(): void {
+  const { key } = usePreferences.getState();
+  for (const [id, room] of Object.entries(useRooms.getState().rooms)) {
+    if (room?.token === key) rememberRoom(id, { token: undefined, role: undefined });
+  }
+  usePreferences.setState({ key: "" });
+}
+
 /** The room that a path names. Ids are base58. */
 export const ROOM_PATH = /^\/r\/(?<id>[1-9A-HJ-NP-Za-km-z]{20,48})\/?$/;
 

@@ -147,7 +147,7 @@ test("the header says who reads the chat and what they are waiting for", async (
   const status = { kind: "agent", reader: "Groq", model: "big", state: "waiting", until: Date.UTC(2030, 0, 1, 9, 30) };
   const frame = { type: "ephemeral", senderId: "synapse-agent-1", targetId: "x", sessionId: "s", count: 1 };
   socket!.send(cbor.encode({ ...frame, documentId: room.id, data: new Uint8Array(cbor.encode(status)) }));
-  await page.getByText("Agent (Groq): waiting for the rate limit until 9:30:00").waitFor();
+  await page.getByText("Agent (Groq): waiting for the rate limit until 09:30:00").waitFor();
   await page.getByRole("button", { name: "People: 1 here" }).click();
   await page.getByText("The chat is sent to Groq (big)").waitFor();
 });

@@ -41,11 +41,16 @@ test("home asks for the server key, says when it is wrong, and lists rooms until
   await fromMenu(page, "Leave room");
   await confirm(page, "Leave room");
   await page.getByRole("link", { name: "Lunch", exact: true }).waitFor();
-  await otherTab.getByText("Rooms that you create").waitFor();
+  await otherTab.getByRole("heading", { name: "Your rooms" }).waitFor();
   expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain(id);
   const storedKeys = `new Promise((done) => { indexedDB.open("synapse").onsuccess = ({ target }) =>
     target.result.transaction("chunks").objectStore("chunks").getAllKeys().onsuccess = ({ target }) => done(target.result.join()) })`;
   await expect.poll(() => page.evaluate(storedKeys)).not.toContain(id);
+
+  await page.getByRole("button", { name: "Settings" }).click();
+  await page.getByRole("menuitem", { name: "Forget the server key" }).click();
+  await page.getByLabel("Server key").waitFor();
+  expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain(server.key);
 });
 
 test("a link's token leaves the address and is in no request's URL; a viewer reads but cannot write", async () => {

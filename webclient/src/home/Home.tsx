@@ -5,7 +5,7 @@ import { useSettle } from "../app/AppBanners";
 import { AppearanceItems } from "../app/AppearanceItems";
 import { useStrings } from "../i18n";
 import { usePreferences } from "../preferences";
-import { useRooms } from "../rooms";
+import { forgetKey, useRooms } from "../rooms";
 import { Button, IconButton, Menu, MenuItem, MenuSeparator } from "../ui";
 import { CreateRoom } from "./CreateRoom";
 import { ImportDialog } from "./ImportDialog";
@@ -39,7 +39,7 @@ export function Home(): ReactNode {
           {hasKey && (
             <>
               <MenuSeparator />
-              <MenuItem icon={KeyRound} onSelect={() => usePreferences.setState({ key: "" })}>
+              <MenuItem icon={KeyRound} onSelect={forgetKey}>
                 {t.forgetKey}
               </MenuItem>
             </>
