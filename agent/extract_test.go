@@ -75,9 +75,9 @@ func TestTheBuiltInSynthesisIsInTheRoomsLanguage(t *testing.T) {
 		{Kind: open, Text: "C?", Others: 4}, {Kind: open, Text: "D?"}, {Kind: open, Text: "E?"},
 		{Kind: idea, Text: "F"},
 	}
-	want(t, "English", plainSynthesis(graphcore.Room{}, points), "Decided: “A” (with dissent). Still open: “C?”; “D?” and 5 more.")
-	want(t, "Spanish", plainSynthesis(graphcore.Room{Language: "es-MX"}, points), "Se decidió: “A” (con desacuerdo). Queda abierto: “C?”; “D?” y 5 más.")
-	want(t, "an empty room", plainSynthesis(graphcore.Room{}, nil), "")
+	want(t, "English", plainSynthesis(debateOf(graphcore.Room{}, points)), "Decided: “A” (with dissent). Still open: “C?”; “D?” and 5 more.")
+	want(t, "Spanish", plainSynthesis(debateOf(graphcore.Room{Language: "es-MX"}, points)), "Se decidió: “A” (con desacuerdo). Queda abierto: “C?”; “D?” y 5 más.")
+	want(t, "an empty room", plainSynthesis(debateOf(graphcore.Room{}, nil)), "")
 }
 
 func TestAnOversizedMessageOrAnswerStillGivesAReadingThatFits(t *testing.T) {

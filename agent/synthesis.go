@@ -35,16 +35,16 @@ const (
 // synthesize writes the synthesis of a closed room, from its graph alone.
 func (p *pipeline) synthesize(ctx context.Context) error {
 	p.mu.Lock()
-	closing, room, points := p.view.Closing(), p.view.Room(), pointsOf(record.Analyze(p.view))
+	closing, debate := p.view.Closing(), debateOf(p.view.Room(), pointsOf(record.Analyze(p.view)))
 	p.mu.Unlock()
 	if closing == nil {
 		return nil
 	}
-	reading := graphcore.Reading{Extractor: builtinName, Kind: graphcore.KindSummary, Summary: plainSynthesis(room, points)}
-	if p.model != nil && len(points) > 0 && p.summaryFailures < summaryRounds {
-		summary, err := p.model.Summarize(ctx, llm.Call{InFlight: p.inFlight}, room, points)
+	reading := graphcore.Reading{Extractor: builtinName, Kind: graphcore.KindSummary, Summary: plainSynthesis(debate)}
+	if p.model != nil && len(debate.Points) > 0 && p.summaryFailures < summaryRounds {
+		summary, err := p.model.Summarize(ctx, llm.Call{InFlight: p.inFlight}, debate)
 		if worthRetrying(err) {
-			summary, err = p.model.Summarize(ctx, llm.Call{InFlight: p.inFlight, Retry: true}, room, points)
+			summary, err = p.model.Summarize(ctx, llm.Call{InFlight: p.inFlight, Retry: true}, debate)
 		}
 		if err != nil {
 			p.summaryFailures++
@@ -66,6 +66,11 @@ func (p *pipeline) synthesize(ctx context.Context) error {
 	p.view.Add(reading.Entry())
 	p.mu.Unlock()
 	return p.commit(ctx, written{entry: reading.Entry(), kind: reading.Kind})
+}
+
+func debateOf(room graphcore.Room, points []llm.Point) llm.Debate {
+	base, _, _ := language.Make(room.Language).Raw()
+	return llm.Debate{Title: room.Title, Points: points, Spanish: base.String() == "es"}
 }
 
 // pointsOf takes from an outcome what a synthesis needs.
@@ -127,9 +132,9 @@ var synthesisWords = map[string][2]string{
 }
 
 // plainSynthesis names the first points of each kind. It is empty if there are none.
-func plainSynthesis(room graphcore.Room, points []llm.Point) string {
-	column := 0
-	if base, _, _ := language.Make(room.Language).Raw(); base.String() == "es" {
+func plainSynthesis(debate llm.Debate) string {
+	points, column := debate.Points, 0
+	if debate.Spanish {
 		column = 1
 	}
 	var sentences []string

@@ -122,13 +122,13 @@ func TestAnAnswerThatRepeatsOneQuoteForEveryMessageIsBad(t *testing.T) {
 	}
 }
 
-func TestASynthesisThatOnlyEchoesItsInputIsBad(t *testing.T) {
-	for summary, good := range map[string]bool{"": false, "Release": false, "ship on Friday.": false, "They will ship on Friday.": true} {
+func TestASynthesisThatEchoesItsInputOrInventsAFigureIsBad(t *testing.T) {
+	for summary, good := range map[string]bool{"": false, "Release": false, "ship on Friday.": false, "They ship on the 15th.": false, "They will ship on Friday.": true} {
 		groq := &llmtest.Groq{Script: func(*llmtest.Call) llmtest.Reply {
 			return llmtest.Reply{Content: fmt.Sprintf(`{"summary":%q}`, summary)}
 		}}
 		model := newModel(t, Settings{GroqKey: llmtest.Key, Transport: groq})
-		if _, err := model.Summarize(t.Context(), Call{}, graphcore.Room{Title: "Release"}, []Point{{Text: "Ship on Friday"}}); (err == nil) != good {
+		if _, err := model.Summarize(t.Context(), Call{}, Debate{Title: "Release", Points: []Point{{Text: "Ship on Friday"}}}); (err == nil) != good {
 			t.Errorf("%q: %v", summary, err)
 		}
 	}

@@ -85,8 +85,8 @@ func New(s Settings) (*Model, error) {
 		provider: base.Host,
 		groq:     base.Scheme == "https" && base.Host == groqHost,
 		timeout:  cmp.Or(s.Timeout, DefaultTimeout),
-		queue:    newQueue(cmp.Or(s.Concurrency, DefaultConcurrency), s.Context),
 	}
+	m.queue = newQueue(cmp.Or(s.Concurrency, DefaultConcurrency), s.Context, m.groq)
 	key := s.Key
 	if m.groq {
 		m.provider, key = "Groq", cmp.Or(s.GroqKey, s.Key)

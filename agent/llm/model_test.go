@@ -67,7 +67,7 @@ func TestARequestKeepsGroqsRules(t *testing.T) {
 	groq := &llmtest.Groq{Plan: llmtest.FreePlan}
 	model := newModel(t, Settings{GroqKey: llmtest.Key, Transport: groq})
 	_, errRead := read(t, model, manyTurns(3))
-	_, errSummary := model.Summarize(t.Context(), Call{}, graphcore.Room{}, []Point{{Kind: "open question", Text: "Why?"}})
+	_, errSummary := model.Summarize(t.Context(), Call{}, Debate{Points: []Point{{Kind: "open question", Text: "Why?"}}})
 	if err := errors.Join(errRead, errSummary); err != nil {
 		t.Fatal(err)
 	}

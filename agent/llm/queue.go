@@ -13,8 +13,11 @@ const (
 	// plan reserves no more in a minute.
 	firstCeiling = 8000
 	topCeiling   = 32768
-	// blindCalls may be in flight while the limits are in doubt.
-	blindCalls = 2
+	// freeCalls is how many calls at once Groq's free plan has tokens for. No more
+	// start after a 429, or before Groq's first reply has shown the limits.
+	freeCalls = 2
+	// blindCalls may start before the first reply of any other provider.
+	blindCalls = 8
 
 	misconfiguredHold = 30 * time.Second
 	unstatedHold      = 10 * time.Second
@@ -32,7 +35,7 @@ type Hold struct {
 // queue admits calls in the order that they came, as the limits allow. A room
 // has one call at a time, so that order is fair across rooms.
 type queue struct {
-	concurrency, context int
+	concurrency, blind, context int
 	// front is held by the call that goes next. Backlogs line up for it one at
 	// a time, through backlog, so a live room waits behind one of them at most.
 	front, backlog chan struct{}
@@ -50,9 +53,13 @@ type queue struct {
 	ended            chan struct{} // wakes the front call when another ends
 }
 
-func newQueue(concurrency, context int) *queue {
+func newQueue(concurrency, context int, groq bool) *queue {
+	blind := blindCalls
+	if groq {
+		blind = freeCalls
+	}
 	return &queue{
-		concurrency: concurrency, window: concurrency, context: context,
+		concurrency: concurrency, window: concurrency, blind: blind, context: context,
 		front: make(chan struct{}, 1), backlog: make(chan struct{}, 1),
 		changed: make(chan struct{}), ended: make(chan struct{}, 1),
 	}
@@ -111,7 +118,7 @@ func (q *queue) reserve(need int) (at time.Time, ok bool) {
 		return at, false
 	}
 	unsure := q.tokens.exhausted(need) || q.requests.exhausted(1)
-	if q.calls >= q.window || (!q.heard && q.calls >= blindCalls) || (unsure && q.calls > 0) {
+	if q.calls >= q.window || (!q.heard && q.calls >= q.blind) || (unsure && q.calls > 0) {
 		return time.Time{}, false
 	}
 	q.calls++
@@ -142,7 +149,7 @@ func (q *queue) end(need int, start time.Time, header http.Header, failure *Fail
 		q.notBefore = now.Add(retryAfter(header))
 		q.windowed = q.windowed || countedOnRefill
 		// No header gives the limit on requests a minute.
-		q.window = min(blindCalls, q.concurrency)
+		q.window = min(freeCalls, q.concurrency)
 		hold.Advice = ""
 	case failure.Cause == Misconfigured:
 		q.notBefore, q.heard = now.Add(misconfiguredHold), false
