@@ -31,6 +31,10 @@ func (c *cutter) opensNothing(at, length int, cue Cue) bool {
 	if last.pause != noPause || len(rest) == 0 {
 		return false
 	}
+	// With no pause, these negate what follows: "I disagree that it helps", "no way we ship", "not really a risk".
+	if (cue.Has(Object) || cue.Has(No) && length > 1 && c.sentence[at].Class.Has(Negation)) && !rest[0].Class.Has(Conjunction) {
+		return true
+	}
 	if rest[0].Key == "not" && (last.Key == "let's" || last.Key == "lets") {
 		return true
 	}
@@ -85,10 +89,11 @@ func (c *cutter) frame(at int) (int, Cue) {
 		head, rest := words[:i+1], words[i+1:]
 		// "From the legal side," says who speaks, not when the clause holds.
 		standpoint := (w.Key == "from" || w.Key == "desde") && standpoints[word.Key] || w.Key == "speaking"
+		limits := hasClass(head, Adverb|Adjective|Time) // "ideally,", "worst case:"
 		cited := w.Key == "according" || w.Key == "segun"
 		label := word.pause == colon && (i == 0 || c.standsAlone(rest))
-		aside := i < 3 && !hasClass(head, Preposition|Number|Time|Wh|Capital) && (i == 0 || !w.Class.Has(Determiner) || hasClass(head, Vague)) && c.standsAlone(upToPause(rest))
-		if len(rest) > 0 && !hasClass(head, Finite) && (cited || label || aside || standpoint) {
+		aside := i < 3 && !hasClass(head, Preposition|Number|Wh|Capital) && (i == 0 || !w.Class.Has(Determiner) || hasClass(head, Vague)) && c.standsAlone(upToPause(rest))
+		if len(rest) > 0 && !hasClass(head, Finite) && (cited || standpoint || (label || aside) && !limits) {
 			if cited || hasClass(head, Measure) {
 				return i + 1, Report
 			}
