@@ -144,7 +144,8 @@ func (c *cutter) cutsAtPause(s span, at int) bool {
 	if length, _ := c.closers.match(c.sentence, at); at+length == len(c.sentence) {
 		return false
 	}
-	if c.sentence[at].asks || c.asksAt(at) && !s.asks && !(s.prefaced && s.class.Has(Condition)) {
+	conditional := s.prefaced && s.class.Has(Condition)
+	if c.sentence[at].asks || c.asksAt(at) && !s.asks && !conditional {
 		return true
 	}
 	return s.whole(at) && (c.sentence[at-1].pause >= colon || c.followsComma(at))

@@ -54,6 +54,7 @@ func englishVerb(before, w, after Word, headed bool) Class {
 	afterNoun := before.Stem != "" && !before.Class.Has(Verb|Adjective) || before.Class.Has(Name)
 	takesObject := after.Class.Has(Determiner|Number|Anaphor|Comparative) || after.Class.Has(Function) && after.Class.Has(Self|Group)
 	nounFollows := after.Class.Has(Auxiliary) && !after.Class.Has(Subject) || after.Key == "of"
+	verbFollows := after.Class.Has(Past) || after.Class.Has(SeldomNoun) && !after.Class.Has(Participle)
 	plural := strings.HasSuffix(before.Key, "s") && !strings.HasSuffix(before.Key, "ss") || before.Key == "people"
 	demonstrative := before.Class.Has(Determiner) && before.Class.Has(Anaphor)
 	switch {
@@ -84,7 +85,7 @@ func englishVerb(before, w, after Word, headed bool) Class {
 			return Verb
 		}
 		return finite
-	case !headed && afterNoun && !nounFollows && after.Key != "" && !after.Class.Has(Past) && !(after.Class.Has(SeldomNoun) && !after.Class.Has(Participle)):
+	case !headed && afterNoun && !nounFollows && after.Key != "" && !verbFollows:
 		if w.Class.Has(Past) || w.Class.Has(Base) == plural || takesObject {
 			return finite
 		}

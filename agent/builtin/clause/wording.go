@@ -82,10 +82,11 @@ func (c *cutter) wording(words []Word) string {
 	for i, w := range words {
 		last := i == len(words)-1
 		stutter := !last && w.Key == words[i+1].Key && w.Class.Has(closed) && !w.Class.Has(Negation) && w.Key != "that" && w.Key != "had"
+		filler := w.Class.Has(Filler) && (i == 0 || !words[i-1].Class.Has(Number)) // "5 mm" is none
 		switch {
 		case last:
 			text.WriteString(c.text[w.start:w.end])
-		case !stutter && !(w.Class.Has(Filler) && (i == 0 || !words[i-1].Class.Has(Number))):
+		case !stutter && !filler:
 			text.WriteString(c.text[w.start:words[i+1].start])
 		}
 	}
