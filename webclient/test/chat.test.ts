@@ -60,10 +60,13 @@ test("the chat stays put while one reads back, and search finds what is out of v
   const line = await openLine(server);
   const writer = await join(line.to(room.links.edit), "Caro");
   const reader = await join(room.links.edit, "Dani");
-  const inView = async (text: string): Promise<boolean> => {
-    const [row, log] = [await message(reader, text).boundingBox(), await reader.getByRole("log").boundingBox()];
-    return !!row && !!log && row.y >= log.y && row.y + row.height <= log.y + log.height + 1;
-  };
+  const inView = (text: string): Promise<boolean> =>
+    message(reader, text).evaluateAll((rows) =>
+      rows.some((row) => {
+        const [own, log] = [row.getBoundingClientRect(), row.closest("[role=log]")!.getBoundingClientRect()];
+        return own.top >= log.top && own.bottom <= log.bottom + 1;
+      }),
+    );
   await expect.poll(() => inView("Point 1199.")).toBe(true);
 
   await reader.getByRole("searchbox", { name: "Search the chat" }).fill("decision");
@@ -77,6 +80,7 @@ test("the chat stays put while one reads back, and search finds what is out of v
   await reader.getByRole("button", { name: "1 new" }).click();
   await expect.poll(() => inView("Something new")).toBe(true);
 
+  await reader.reload();
   line.cut();
   await say(writer, `From offline${"\nand on".repeat(8)}`);
   for (let n = 0; n < 3; n++) await say(reader, `Meanwhile ${n}${"\nand on".repeat(30)}`);

@@ -17,6 +17,7 @@ import { MessageRow } from "./MessageRow";
 import { strings } from "./strings";
 
 const NEAR_END_PX = 40;
+const PAST_THE_END_PX = 1e9;
 
 export interface MessageListHandle {
   /** Scrolls to a message and marks it. */
@@ -58,6 +59,8 @@ export function MessageList({ ref, query, onReply }: MessageListProps): ReactNod
     if (following.current) scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
   }, []);
   const follow = useCallback(() => {
+    // The list repeats its last scroll while it measures rows, so a jump to a message must be replaced by another.
+    if (!following.current) list.current?.scrollTo(PAST_THE_END_PX);
     setFollowing(true);
     setRevealed(undefined);
     toEnd();
