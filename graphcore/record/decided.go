@@ -1,6 +1,7 @@
 package record
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,10 +27,7 @@ func (p *page) decisions() {
 	p.section(decisionsHeading, len(all), noDecisions)
 	full, _ := keep(all, maxFullDecisions, p.outcome.weighDecision)
 	isSuperseded := func(d Decision) bool { return d.Node.Status == graphcore.StatusSuperseded }
-	full = slices.Concat(
-		slices.DeleteFunc(slices.Clone(full), isSuperseded),
-		slices.DeleteFunc(slices.Clone(full), func(d Decision) bool { return !isSuperseded(d) }),
-	)
+	full = slices.Concat(where(full, func(d Decision) bool { return !isSuperseded(d) }), where(full, isSuperseded))
 	listed := listed{options: map[*node]int{}, against: map[*node]bool{}}
 	isFull := map[*node]bool{}
 	for i, d := range full {
@@ -49,18 +47,28 @@ func (p *page) decisions() {
 		}
 	}
 
-	p.furtherDecisions(slices.DeleteFunc(slices.Clone(all), func(d Decision) bool { return isFull[d.Node] }))
+	p.furtherDecisions(where(all, func(d Decision) bool { return !isFull[d.Node] }))
 }
 
-// decisionHeading gives a long decision whole under a heading that is cut short.
+// sentenceEnd passes over short words, which may be abbreviations.
+var sentenceEnd = regexp.MustCompile(`[^\s.]{4}[.!?] \p{Lu}`)
+
+// decisionHeading heads a long decision with its first sentence, and gives the
+// rest below. Failing that, it gives the whole under a heading that is cut short.
 func (p *page) decisionHeading(number int, n *node) {
-	name := p.name(n)
-	if utf8.RuneCountInString(n.Name) <= maxHeading {
-		p.heading(3, strconv.Itoa(number)+". "+name)
-		return
+	heading, rest := p.wording(n), ""
+	if utf8.RuneCountInString(heading) > maxHeading {
+		if at := sentenceEnd.FindStringIndex(heading); at != nil && at[1] <= maxHeading {
+			end := strings.LastIndexByte(heading[:at[1]], ' ')
+			heading, rest = heading[:end], heading[end:]
+		} else {
+			heading, rest = graphcore.Shorten(heading, maxHeading/2), heading
+		}
 	}
-	p.heading(3, strconv.Itoa(number)+". "+escapeMarkdown(graphcore.Shorten(n.Name, maxHeading/2)))
-	p.block("> " + name)
+	p.heading(3, strconv.Itoa(number)+". "+p.marked(n, heading))
+	if rest != "" {
+		p.block("> " + unmarked(rest))
+	}
 }
 
 func (p *page) furtherDecisions(decisions []Decision) {
@@ -128,7 +136,7 @@ func (p *page) status(n *node) string {
 	case graphcore.StatusAccepted:
 		sentences = []string{p.say(accepted, who), p.say(proposedBy, holders)}
 	case graphcore.StatusSuperseded:
-		sentences = []string{p.say(superseded, escapeMarkdown(p.view.Node(n.SupersededBy).Name)), p.say(proposedBy, holders)}
+		sentences = []string{p.say(superseded, escapeMarkdown(p.wording(p.view.Node(n.SupersededBy)))), p.say(proposedBy, holders)}
 		if who != "" {
 			sentences = append(sentences, p.say(onceAccepted, who))
 		}
@@ -147,7 +155,7 @@ func (p *page) status(n *node) string {
 func (p *page) settles(d Decision, listed listed) {
 	settles, rest := p.outcome.weightiest(d.Settles, maxSettled)
 	for _, b := range settles {
-		p.bullet(0, p.label(settlesLabel)+" "+p.branch(b))
+		p.bullet(0, p.label(settlesLabel)+" "+p.item(b.Node))
 		if b.Node.Type != graphcore.Question {
 			p.against(1, b.Node, d, listed)
 		}
@@ -155,45 +163,52 @@ func (p *page) settles(d Decision, listed listed) {
 	p.more(0, rest)
 }
 
-// against lists what opposes n, but for what the decision lists in another place.
-func (p *page) against(depth int, n *node, d Decision, listed listed) {
+// against lists what opposes n, but for what the decision lists in another place. It returns what it listed.
+func (p *page) against(depth int, n *node, d Decision, listed listed) []branch {
 	if listed.against[n] {
-		return
+		return nil
 	}
 	listed.against[n] = true
-	against := slices.DeleteFunc(opponents(p.view, n), func(b branch) bool { return b.Node == d.Node || listed.against[b.Node] })
-	for _, b := range without(against, among(d.Dissent, against)) {
-		p.bullet(depth, "*"+p.say(againstLabel)+":* "+p.branch(b))
+	against := where(opponents(p.view, n), func(b branch) bool { return b.Node != d.Node && !listed.against[b.Node] })
+	against = without(against, slices.Concat(d.Dissent, d.Taken))
+	for _, b := range against {
+		p.bullet(depth, "*"+p.say(againstLabel)+":* "+p.item(b.Node))
+		p.grounds(depth+1, b.Node)
 	}
+	return against
 }
 
+// options leaves one that contradicts the decision to the dissent, and one that
+// only contradicts another option to its place under that one.
 func (p *page) options(d Decision, number int, listed listed) {
-	if len(d.Others) == 0 {
+	others := without(d.Others, d.Dissent)
+	if len(others) == 0 {
 		return
 	}
 	label := p.label(optionsLabel)
 	if d.Chosen {
 		label = p.label(passedOverLabel)
 	}
-	fresh := slices.DeleteFunc(slices.Clone(d.Others), func(b branch) bool { return listed.options[b.Node] > 0 })
-	if len(fresh) == 0 && len(d.Others) > 2 {
-		p.bullet(0, label+" "+p.say(listedAbove, strconv.Itoa(listed.options[d.Others[0].Node])))
+	fresh := where(others, func(b branch) bool { return listed.options[b.Node] == 0 })
+	if len(fresh) == 0 && len(others) > 2 {
+		p.bullet(0, label+" "+p.say(listedAbove, strconv.Itoa(listed.options[others[0].Node])))
 		return
 	}
 	p.bullet(0, label)
-	options, rest := p.outcome.weightiest(d.Others, maxOptions)
-	for _, b := range d.Others {
+	weightiest, _ := p.outcome.weightiest(others, maxOptions)
+	var shown []branch
+	for _, b := range others {
+		opposed := len(opponents(p.view, b.Node))
 		// While it is unknown which option was taken, what opposes any of them may be dissent.
-		if !slices.Contains(options, b) {
-			if d.Chosen || len(opponents(p.view, b.Node)) == 0 {
-				continue
-			}
-			rest--
+		wanted := slices.Contains(weightiest, b) || !d.Chosen && opposed > 0
+		if !wanted || opposed == 1 && len(among(shown, []branch{b})) > 0 {
+			continue
 		}
-		p.bullet(1, p.branch(b))
-		p.against(2, b.Node, d, listed)
+		p.bullet(1, p.item(b.Node))
+		p.grounds(2, b.Node)
+		shown = append(append(shown, b), p.against(2, b.Node, d, listed)...)
 	}
-	p.more(1, rest)
+	p.more(1, len(without(others, shown)))
 	for _, b := range fresh {
 		listed.options[b.Node] = number
 	}
@@ -239,7 +254,7 @@ func (p *page) supportTree(depth int, d Decision, support []branch) {
 			placed[b.Node] = true
 		}
 		for _, b := range branches {
-			p.bullet(depth+level, p.branch(b))
+			p.bullet(depth+level, p.item(b.Node))
 			grow(level+1, p.reasons(b.Node))
 		}
 		p.more(depth+level, rest)
@@ -251,7 +266,6 @@ func (p *page) supportTree(depth int, d Decision, support []branch) {
 func (p *page) dissent(depth int, d Decision) {
 	p.objections(depth, d.Node)
 	for _, b := range d.Dissent {
-		p.stated[b.Edge] = true
 		sources := distinct(voices(b), authorOf)
 		citations := make([]string, len(sources))
 		for i, s := range sources {
@@ -260,7 +274,16 @@ func (p *page) dissent(depth int, d Decision) {
 				citations[i] += p.flag(afterAccept)
 			}
 		}
-		p.bullet(depth, p.name(b.Node)+" — "+strings.Join(citations, "; "))
+		line := p.name(b.Node) + " — " + strings.Join(citations, "; ")
+		isOption := len(among(d.Others, []branch{b})) > 0
+		if isOption {
+			line += " *(" + p.say(passedOver) + ")*"
+		}
+		p.bullet(depth, line)
+		p.grounds(depth+1, b.Node)
+		if isOption {
+			p.against(depth+1, b.Node, d, listed{against: map[*node]bool{}})
+		}
 	}
 }
 

@@ -49,8 +49,8 @@ func (d *decider) decide(n *node) Decision {
 	d.settled[n] = true
 	stems := d.view.Stems(n.ID)
 	// An extractor may point the edge between a decision and its reasons either way.
-	linked := slices.Concat(d.view.Branches(n.ID), slices.DeleteFunc(slices.Clone(stems), func(b branch) bool {
-		return b.Node.Type != graphcore.Claim && b.Node.Type != graphcore.Evidence
+	linked := slices.Concat(d.view.Branches(n.ID), where(stems, func(b branch) bool {
+		return b.Node.Type == graphcore.Claim || b.Node.Type == graphcore.Evidence
 	}))
 	linked = withRole(linked, graphcore.RoleFor, graphcore.RoleDetail)
 	opposed := opponents(d.view, n)

@@ -13,6 +13,7 @@ const (
 	maxParticipants = 30
 	maxDisputes     = 12
 	maxSides        = 5
+	maxGrounds      = 2
 	maxOpen         = 12
 	maxLate         = 20
 	maxSynthesis    = 4000 // characters
@@ -139,7 +140,7 @@ func (p *page) disputes() {
 	disputes, rest := first(p.outcome.Disputes, maxDisputes)
 	p.section(disputesHeading, len(disputes), none)
 	for _, d := range disputes {
-		p.bullet(0, p.side(d.Node, d.Node.Sources))
+		p.side(0, "", d.Node, d.Node.Sources)
 		p.opposition(1, againstLabel, d)
 	}
 	p.leftOut(rest)
@@ -148,8 +149,7 @@ func (p *page) disputes() {
 func (p *page) opposition(depth int, label phrase, d Dispute) {
 	against, more := p.outcome.weightiest(d.Against, maxSides+1-depth)
 	for _, b := range against {
-		p.stated[b.Edge] = true
-		p.bullet(depth, p.label(label)+" "+p.side(b.Node, voices(b)))
+		p.side(depth, p.label(label)+" ", b.Node, voices(b))
 		if at := slices.IndexFunc(d.Rebuttals, func(r Dispute) bool { return r.Node == b.Node }); at >= 0 {
 			p.opposition(depth+1, replyLabel, d.Rebuttals[at])
 		}
@@ -162,21 +162,36 @@ func voices(b branch) []graphcore.Source {
 	if b.Edge.From != b.Node.ID {
 		return b.Node.Sources
 	}
-	said := slices.DeleteFunc(slices.Clone(b.Edge.Sources), func(s graphcore.Source) bool { return s.Message == "" })
+	said := where(b.Edge.Sources, func(s graphcore.Source) bool { return s.Message != "" })
 	return slices.Concat(b.Node.Sources, said)
 }
 
-// side is one side of a dispute, with those who hold it and those who argued for it.
-func (p *page) side(n *node, sources []graphcore.Source) string {
+// side writes one side of a dispute, with those who hold it and those who argued for it.
+func (p *page) side(depth int, label string, n *node, sources []graphcore.Source) {
 	all := slices.Clone(sources)
-	for _, b := range withRole(p.view.Branches(n.ID), graphcore.RoleFor) {
+	for _, b := range without(withRole(p.view.Branches(n.ID), graphcore.RoleFor), p.groundsOf(n)) {
 		all = append(all, b.Node.Sources[0])
 	}
-	side := p.name(n) + " — " + p.holders(sources)
+	line := label + p.name(n) + " — " + p.holders(sources)
 	if backers := distinct(all, authorOf)[len(distinct(sources, authorOf)):]; len(backers) > 0 {
-		side += "; " + p.say(backedBy, p.holders(backers))
+		line += "; " + p.say(backedBy, p.holders(backers))
 	}
-	return side
+	p.bullet(depth, line)
+	p.grounds(depth+1, n)
+}
+
+// groundsOf returns the best of what supports n and has no other place on the page.
+func (p *page) groundsOf(n *node) []branch {
+	grounds, _ := p.outcome.weightiest(where(p.unnamed(withRole(p.view.Branches(n.ID), graphcore.RoleFor)), func(b branch) bool {
+		return b.Node.Type != graphcore.Question && !p.outcome.settled[b.Node] && len(opponents(p.view, b.Node)) == 0
+	}), maxGrounds)
+	return grounds
+}
+
+func (p *page) grounds(depth int, n *node) {
+	for _, b := range p.groundsOf(n) {
+		p.bullet(depth, "*"+p.say(forLabel)+":* "+p.item(b.Node))
+	}
 }
 
 func (p *page) openQuestions() {
@@ -189,7 +204,7 @@ func (p *page) openQuestions() {
 }
 
 func (p *page) lateMessages(messages []graphcore.ViewMessage) {
-	late, rest := first(slices.DeleteFunc(slices.Clone(messages), func(m graphcore.ViewMessage) bool { return !m.Late }), maxLate)
+	late, rest := first(where(messages, func(m graphcore.ViewMessage) bool { return m.Late }), maxLate)
 	if len(late) > 0 {
 		p.heading(2, p.say(lateHeading))
 	}

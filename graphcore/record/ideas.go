@@ -15,38 +15,27 @@ const (
 	maxConcepts  = 6
 )
 
-// ideas ranks the main ideas. It repeats no relation that the page has stated,
-// and past the first few it skips an idea that the page has named and that has nothing to add.
+// ideas ranks the main ideas that the page has not yet named.
 func (p *page) ideas() {
 	o := p.outcome
 	p.section(ideasHeading, len(o.Ideas)+len(o.Concepts), none)
-	fresh := func(branches []branch) []branch {
-		return slices.DeleteFunc(branches, func(b branch) bool {
-			return p.stated[b.Edge] || b.Node.Type == graphcore.Concept || b.Node.Type == graphcore.Decision && p.named[b.Node]
-		})
-	}
+	someAbove := slices.ContainsFunc(o.Ideas, func(n *node) bool { return p.named[n] })
 	rank := 0
 	for _, n := range o.Ideas {
 		if rank == maxIdeas {
 			break
 		}
-		branches := fresh(p.view.Branches(n.ID))
-		if p.named[n] && len(branches) == 0 && (rank >= minIdeas || p.tally(n) == "" && rank > 0) {
+		if !p.isWorthListing(n, rank) {
 			continue
 		}
-		rank++
-		p.listItem(strconv.Itoa(rank)+". ", p.item(n)+p.tally(n))
-		relations, more := o.weightiest(append(branches, fresh(p.view.Stems(n.ID))...), maxRelations)
-		for _, b := range relations {
-			verb := edgeWords[b.Edge.Type].passive
-			if b.Edge.From == n.ID {
-				verb = edgeWords[b.Edge.Type].active
-			}
-			p.listItem("   - ", "*"+p.say(verb)+":* "+p.branch(b))
+		if rank++; rank == 1 && someAbove {
+			p.block("*" + p.say(besidesAbove) + "*")
 		}
-		if more > 0 {
-			p.listItem("   - ", "*"+p.say(andMore, strconv.Itoa(more))+"*")
-		}
+		p.listItem(strconv.Itoa(rank)+". ", p.item(n))
+		p.relations(n)
+	}
+	if rank == 0 && someAbove {
+		p.block(p.say(allAbove))
 	}
 	if concepts, _ := first(o.Concepts, maxConcepts); len(concepts) > 0 {
 		names := make([]string, len(concepts))
@@ -57,18 +46,56 @@ func (p *page) ideas() {
 	}
 }
 
-// tally counts what is for and against an idea, wherever the page lists it.
-func (p *page) tally(n *node) string {
-	var counts []string
-	count := func(role graphcore.Role, words phrase) {
-		if branches := withoutDecisions(withRole(p.view.Branches(n.ID), role)); len(branches) > 0 {
-			counts = append(counts, p.say(words, strconv.Itoa(len(branches))))
+// isWorthListing lets an idea that nobody took up only fill a short list, and
+// not even that if it is a detail of something that the page has named.
+func (p *page) isWorthListing(n *node, rank int) bool {
+	switch {
+	case p.named[n]:
+		return false
+	case n.Status == graphcore.StatusConfirmed || len(distinct(n.Sources, authorOf)) > 1 || len(p.unnamed(p.view.Branches(n.ID))) > 0:
+		return true
+	}
+	stems := p.view.Stems(n.ID)
+	return len(p.unnamed(stems)) == len(withoutConcepts(stems)) && (rank < minIdeas || len(p.rivals(n)) > 0)
+}
+
+// relations lists what an idea bears on, what bears on it, and the other answers to its question.
+func (p *page) relations(n *node) {
+	rivals := p.rivals(n)
+	stems, branches := withoutConcepts(p.view.Stems(n.ID)), p.unnamed(p.view.Branches(n.ID))
+	// An answer says little without its question, so that is never the relation left out.
+	questions, _ := first(withRole(stems, graphcore.RoleOption), 1)
+	others := without(distinct(slices.Concat(branches, stems, rivals), nodeOf), questions)
+	others, more := p.outcome.weightiest(others, maxRelations-len(questions))
+	for _, b := range slices.Concat(questions, others) {
+		verb := otherAnswer
+		switch n.ID {
+		case b.Edge.From:
+			verb = edgeWords[b.Edge.Type].active
+		case b.Edge.To:
+			verb = edgeWords[b.Edge.Type].passive
+		}
+		if p.named[b.Node] {
+			p.listItem("   - ", "*"+p.say(verb)+":* "+p.say(seeAbove, p.cite(b.Node.Sources[0])))
+		} else {
+			p.listItem("   - ", "*"+p.say(verb)+":* "+p.item(b.Node))
 		}
 	}
-	count(graphcore.RoleFor, tallyFor)
-	count(graphcore.RoleAgainst, tallyAgainst)
-	if len(counts) == 0 {
-		return ""
+	if more > 0 {
+		p.listItem("   - ", "*"+p.say(andMore, strconv.Itoa(more))+"*")
 	}
-	return " (" + strings.Join(counts, ", ") + ")"
+}
+
+// rivals returns other people's answers to the questions that n answers, where the page has named neither.
+func (p *page) rivals(n *node) []branch {
+	var rivals []branch
+	for _, question := range p.unnamed(withRole(p.view.Stems(n.ID), graphcore.RoleOption)) {
+		rivals = append(rivals, p.unnamed(withRole(p.view.Branches(question.Node.ID), graphcore.RoleOption))...)
+	}
+	return slices.DeleteFunc(rivals, func(b branch) bool { return b.Node.ProposedBy == n.ProposedBy })
+}
+
+// unnamed keeps the statements that the page has yet to name.
+func (p *page) unnamed(branches []branch) []branch {
+	return where(withoutConcepts(branches), func(b branch) bool { return !p.named[b.Node] })
 }

@@ -42,7 +42,7 @@ func renderMADR(view *graphcore.View, options Options) []File {
 
 func (p *page) madr(d Decision, successor adr) {
 	p.frontMatter(d.Node, successor)
-	p.heading(1, escapeMarkdown(d.Node.Name))
+	p.heading(1, escapeMarkdown(p.wording(d.Node)))
 
 	p.heading(2, p.say(madrContext))
 	p.block(p.say(madrFrom, p.title()))
@@ -64,7 +64,7 @@ func (p *page) madr(d Decision, successor adr) {
 	p.more(0, rest)
 
 	p.heading(2, p.say(madrOutcome))
-	p.block(p.say(madrChosen, escapeMarkdown(chosen.Name)))
+	p.block(p.say(madrChosen, escapeMarkdown(p.wording(chosen))))
 	p.block(p.status(d.Node))
 	if successor.file != "" {
 		p.block(p.say(madrSuccessor, successor.number, successor.file))

@@ -10,6 +10,7 @@ import (
 
 // More than this does not fit the width of a page.
 const (
+	minCoreNodes = 8 // ideas that stand apart fill the diagram up to this
 	maxCoreNodes = 18
 	maxCoreEdges = 30
 	maxLabel     = 90 // characters
@@ -53,7 +54,9 @@ func findCore(view *graphcore.View, o Outcome) core {
 	}
 	ideas, _ := first(o.Ideas, maxIdeas)
 	for _, n := range ideas {
-		take(n, top(view.Branches(n.ID), 2))
+		if len(c.nodes) < minCoreNodes || slices.Contains(c.nodes, n) {
+			take(n, top(view.Branches(n.ID), 2))
+		}
 	}
 
 	slices.SortFunc(c.nodes, graphcore.CompareNodes)

@@ -18,12 +18,14 @@ type Outcome struct {
 	Decisions []Decision            // in order
 	Disputes  []Dispute             // those that nothing resolves, weightiest first
 	Open      []*graphcore.ViewNode // questions that nothing answers or resolves, weightiest first
-	Ideas     []*graphcore.ViewNode // claims, evidence and contested questions, weightiest first
+	Ideas     []*graphcore.ViewNode // claims and evidence, weightiest first
 	Concepts  []*graphcore.ViewNode // weightiest first
 	Objected  []*graphcore.ViewNode // nodes with objections that are not among the decisions
 	Rejected  int
 
 	weights map[*node]int
+	settled map[*node]bool  // those that have their place under a decision
+	people  map[string]bool // by name
 }
 
 // Dispute is a node and what contradicts it.
@@ -35,9 +37,9 @@ type Dispute struct {
 
 // Analyze works out a view's outcome.
 func Analyze(view *graphcore.View) Outcome {
-	o := Outcome{weights: map[*node]int{}}
 	decider := newDecider(view)
-	var live []*node
+	o := Outcome{weights: map[*node]int{}, settled: decider.settled, people: map[string]bool{}}
+	var live, answered []*node
 	for _, n := range view.Nodes() {
 		rejected := n.Status == graphcore.StatusRejected
 		if len(n.Objections) > 0 && (rejected || n.Type != graphcore.Decision) {
@@ -45,8 +47,10 @@ func Analyze(view *graphcore.View) Outcome {
 		}
 		if rejected {
 			o.Rejected++
+			continue
 		}
-		if rejected || n.Type == graphcore.Person {
+		if n.Type == graphcore.Person {
+			o.people[n.Name] = true
 			continue
 		}
 		live = append(live, n)
@@ -57,11 +61,16 @@ func Analyze(view *graphcore.View) Outcome {
 			o.Decisions = append(o.Decisions, decider.decide(n))
 		case n.Type == graphcore.Concept:
 			o.Concepts = append(o.Concepts, n)
-		case n.Type == graphcore.Question && len(withRole(branches, graphcore.RoleOption, graphcore.RoleDecision)) == 0:
-			o.Open = append(o.Open, n)
-		case isIdea(n, branches):
+		case n.Type != graphcore.Question:
 			o.Ideas = append(o.Ideas, n)
+		case len(withRole(branches, graphcore.RoleOption, graphcore.RoleDecision)) == 0:
+			o.Open = append(o.Open, n)
+		case len(withRole(branches, graphcore.RoleDecision)) == 0:
+			answered = append(answered, n)
 		}
+	}
+	for _, question := range answered {
+		o.liftAnswer(question, withRole(view.Branches(question.ID), graphcore.RoleOption))
 	}
 	for i := range o.Decisions {
 		decider.reconcile(&o.Decisions[i])
@@ -75,13 +84,14 @@ func Analyze(view *graphcore.View) Outcome {
 	return o
 }
 
-// isIdea leaves a question to its answers, unless people answered it in different ways and nothing decides it.
-func isIdea(n *node, branches []branch) bool {
-	if n.Type != graphcore.Question {
-		return true
+// liftAnswer lets an undecided question rank through its best answer, if people
+// answered it in different ways or confirmed it.
+func (o Outcome) liftAnswer(question *node, answers []branch) {
+	answerers := distinct(answers, func(b branch) string { return b.Node.ProposedBy })
+	if len(answerers) > 1 || question.Status == graphcore.StatusConfirmed {
+		best, _ := o.weightiest(answers, 1)
+		o.weights[best[0].Node] = max(o.weights[best[0].Node], o.weights[question])
 	}
-	answerers := distinct(withRole(branches, graphcore.RoleOption), func(b branch) string { return b.Node.ProposedBy })
-	return len(withRole(branches, graphcore.RoleDecision)) == 0 && (len(answerers) > 1 || n.Status == graphcore.StatusConfirmed)
 }
 
 // A longer exchange of rebuttals carries on as a dispute of its own.

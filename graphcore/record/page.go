@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/synapse-rooms/synapse/graphcore"
 )
@@ -19,14 +21,13 @@ type page struct {
 	text    strings.Builder
 	inList  bool
 	quotes  map[int][]string // by the position of their message
-	stated  map[*graphcore.ViewEdge]bool
 	named   map[*node]bool
 }
 
 func newPage(view *graphcore.View, outcome Outcome) *page {
 	return &page{
 		language: languageOf(view.Room()), view: view, outcome: outcome,
-		quotes: map[int][]string{}, stated: map[*graphcore.ViewEdge]bool{}, named: map[*node]bool{},
+		quotes: map[int][]string{}, named: map[*node]bool{},
 	}
 }
 
@@ -93,10 +94,27 @@ func (p *page) title() string {
 	return p.say(untitled)
 }
 
-// name is a node's name, with a mark if a person confirmed it. A name cannot bring that mark itself.
-func (p *page) name(n *node) string {
+// name is a node's name, with a mark if a person confirmed it.
+func (p *page) name(n *node) string { return p.marked(n, p.wording(n)) }
+
+// wording starts a statement with a capital, since most are cut from the middle
+// of a sentence. It spares a first word such as "iOS", "max_age" or a member's nick.
+func (p *page) wording(n *node) string {
+	start := strings.TrimLeft(n.Name, "¿¡")
+	word, _, _ := strings.Cut(start, " ")
+	word = strings.TrimRight(word, ",:;?!")
+	isOdd := func(r rune) bool { return !unicode.IsLower(r) && r != '\'' && r != '’' && r != '-' }
+	if n.Type == graphcore.Concept || word == "" || strings.ContainsFunc(word, isOdd) || p.outcome.people[word] {
+		return n.Name
+	}
+	initial, size := utf8.DecodeRuneInString(start)
+	return strings.TrimSuffix(n.Name, start) + string(unicode.ToTitle(initial)) + start[size:]
+}
+
+// marked is n, in the words given, with its status. The words cannot bring that mark themselves.
+func (p *page) marked(n *node, words string) string {
 	p.named[n] = true
-	name := escapeMarkdown(strings.ReplaceAll(n.Name, "✓", "√"))
+	name := unmarked(words)
 	switch {
 	case n.Status == graphcore.StatusConfirmed || n.Status == graphcore.StatusAccepted:
 		return name + " ✓"
@@ -111,28 +129,23 @@ func (p *page) name(n *node) string {
 // item is a node with who said it, and where.
 func (p *page) item(n *node) string { return p.name(n) + " — " + p.holders(n.Sources) }
 
-// branch is an item in a place that states its edge.
-func (p *page) branch(b branch) string {
-	p.stated[b.Edge] = true
-	return p.item(b.Node)
-}
+func unmarked(words string) string { return escapeMarkdown(strings.ReplaceAll(words, "✓", "√")) }
 
 func authorOf(s graphcore.Source) string { return s.Author }
 
-// holders cites the first few people among the sources.
+// holders cites the first few people among the sources, and names some more.
 func (p *page) holders(sources []graphcore.Source) string {
-	const limit = 3
-	sources, rest := first(distinct(sources, authorOf), limit)
-	if rest > 0 {
-		return p.citeAll(sources) + "; " + p.say(andMore, strconv.Itoa(rest))
+	const maxCited, maxNamed = 3, 7
+	var citations, others []string
+	for i, s := range distinct(sources, authorOf) {
+		if i < maxCited {
+			citations = append(citations, p.cite(s))
+		} else {
+			others = append(others, s.Author)
+		}
 	}
-	return p.citeAll(sources)
-}
-
-func (p *page) citeAll(sources []graphcore.Source) string {
-	citations := make([]string, len(sources))
-	for i, s := range sources {
-		citations[i] = p.cite(s)
+	if len(others) > 0 {
+		citations = append(citations, p.say(also, p.members(others, maxNamed)))
 	}
 	return strings.Join(citations, "; ")
 }

@@ -197,12 +197,56 @@ func TestALongDecisionIsWholeUnderAShortHeading(t *testing.T) {
 	contains(t, section(r, "Decisions"), map[string]bool{"…\n\n> " + name + "\n": true, "### 1. " + name: false})
 }
 
+func TestALongDecisionIsHeadedByItsFirstSentence(t *testing.T) {
+	r := rt.New("", "en")
+	rest := "Tell the team" + strings.Repeat(", and tell them again", 10)
+	r.State("Ana", gc.Decision, "Ship to Dr. Ruiz on Friday. "+rest)
+	contains(t, section(r, "Decisions"), map[string]bool{"### 1. Ship to Dr. Ruiz on Friday.\n\n> " + rest + "\n": true})
+}
+
+func TestAStatementStartsWithACapitalUnlessItStartsWithAName(t *testing.T) {
+	for said, want := range map[string]string{
+		"we'll ship": "We'll ship", "¿éste o aquél?": "¿Éste o aquél?",
+		"iOS goes first": "iOS goes first", "max_age is an hour": "max_age is an hour", "ben ships it": "ben ships it",
+	} {
+		r := rt.New("", "en")
+		r.Say("ben", "hello")
+		r.State("Ana", gc.Decision, said)
+		contains(t, section(r, "Decisions"), map[string]bool{"### 1. " + want + "\n": true})
+	}
+}
+
+func TestEachStatementHasOnePlace(t *testing.T) {
+	r := rt.New("", "en")
+	where := r.State("Ana", gc.Question, "Where do we meet?")
+	lisbon := r.State("Ben", gc.Claim, "Lisbon is cheap", rt.Answering(where))
+	oslo := r.State("Carla", gc.Claim, "Oslo is closer", rt.Answering(where), rt.Against(lisbon))
+	r.State("Dev", gc.Evidence, "Half of us live there", rt.For(oslo))
+	r.State("Ben", gc.Claim, "It is dark by three", rt.Against(oslo))
+	rome := r.State("Dev", gc.Claim, "Rome has the food", rt.Answering(where))
+	r.State("Ben", gc.Claim, "Anywhere quieter", rt.Answering(where), rt.Against(rome))
+	r.State("Ana", gc.Decision, "Book it", rt.Resolving(where), rt.For(lisbon))
+	when := r.State("Ana", gc.Question, "Which month?")
+	may := r.State("Ben", gc.Claim, "May is free", rt.Answering(when))
+	r.State("Carla", gc.Claim, "June is warmer", rt.Answering(when))
+	r.State("Dev", gc.Evidence, "The calendar is empty", rt.For(may))
+
+	body, _, _ := strings.Cut(record.RenderDocument(r.View, record.Options{}), "## Core of the argument")
+	for _, m := range r.Messages() {
+		if count := strings.Count(body, m.Text); count != 1 {
+			t.Errorf("%q stands %d times in\n%s", m.Text, count, body)
+		}
+	}
+	contains(t, section(r, "Decisions"), map[string]bool{"**Dissent:**\n  - Oslo is closer — Carla, [turn 3](#turn-3) *(an option passed over)*": true})
+	contains(t, section(r, "Main ideas"), map[string]bool{"1. May is free": true, "*answers:* Which month?": true, "*another answer:* June": true})
+}
+
 func TestACycleOfSupportEnds(t *testing.T) {
 	r := rt.New("", "en")
 	hen := r.State("Ana", gc.Claim, "hen", rt.For(gc.NodeID(gc.Claim, "egg")), rt.For(gc.NodeID(gc.Decision, "farm")))
 	egg := r.State("Ben", gc.Claim, "egg", rt.For(hen))
 	r.State("Ana", gc.Decision, "farm", rt.For(egg))
-	if text := section(r, "Decisions"); strings.Count(text, "hen —") != 1 || strings.Count(text, "egg —") != 1 {
+	if text := section(r, "Decisions"); strings.Count(text, "Hen —") != 1 || strings.Count(text, "Egg —") != 1 {
 		t.Error(text)
 	}
 }

@@ -29,14 +29,19 @@ func first[T any](items []T, limit int) ([]T, int) {
 	return items[:min(limit, len(items))], max(len(items)-limit, 0)
 }
 
-func withRole(branches []branch, roles ...graphcore.Role) []branch {
-	var matching []branch
-	for _, b := range branches {
-		if slices.Contains(roles, b.Role) {
-			matching = append(matching, b)
+// where returns the items that meet a condition, as a new list.
+func where[T any](items []T, meets func(T) bool) []T {
+	var kept []T
+	for _, item := range items {
+		if meets(item) {
+			kept = append(kept, item)
 		}
 	}
-	return matching
+	return kept
+}
+
+func withRole(branches []branch, roles ...graphcore.Role) []branch {
+	return where(branches, func(b branch) bool { return slices.Contains(roles, b.Role) })
 }
 
 // distinct keeps the first item with each key.
@@ -55,7 +60,11 @@ func distinct[T any, K comparable](items []T, key func(T) K) []T {
 func nodeOf(b branch) *node { return b.Node }
 
 func withoutDecisions(branches []branch) []branch {
-	return slices.DeleteFunc(branches, func(b branch) bool { return b.Node.Type == graphcore.Decision })
+	return where(branches, func(b branch) bool { return b.Node.Type != graphcore.Decision })
+}
+
+func withoutConcepts(branches []branch) []branch {
+	return where(branches, func(b branch) bool { return b.Node.Type != graphcore.Concept })
 }
 
 func among(branches, others []branch) []branch   { return filter(branches, others, true) }
@@ -66,11 +75,5 @@ func filter(branches, others []branch, wanted bool) []branch {
 	for _, b := range others {
 		isOther[b.Node] = true
 	}
-	var kept []branch
-	for _, b := range branches {
-		if isOther[b.Node] == wanted {
-			kept = append(kept, b)
-		}
-	}
-	return kept
+	return where(branches, func(b branch) bool { return isOther[b.Node] == wanted })
 }

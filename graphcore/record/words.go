@@ -105,8 +105,13 @@ var (
 	againstLabel    = phrase{"Against", "En contra"}
 	conceptsLabel   = phrase{"Recurring concepts", "Conceptos recurrentes"}
 	replyLabel      = phrase{"In reply", "Réplica"}
-	tallyFor        = phrase{"% for", "% a favor"}
-	tallyAgainst    = phrase{"% against", "% en contra"}
+	forLabel        = phrase{"For", "A favor"}
+	passedOver      = phrase{"an option passed over", "una opción descartada"}
+	otherAnswer     = phrase{"another answer", "otra respuesta"}
+	besidesAbove    = phrase{"Besides those above.", "Además de las anteriores."}
+	allAbove        = phrase{"They are all above.", "Todas figuran arriba."}
+	seeAbove        = phrase{"see above (%)", "véase arriba (%)"}
+	also            = phrase{"also %", "también %"}
 	listedAbove     = phrase{"as under decision %", "como en la decisión %"}
 	andMore         = phrase{"and % more", "y % más"}
 	leftOut         = phrase{"% more not shown: the `json` format has them all.", "% más sin mostrar: el formato `json` lo incluye todo."}
@@ -162,6 +167,6 @@ var edgeWords = map[graphcore.EdgeType]struct{ active, passive phrase }{
 	graphcore.Supports:    {phrase{"supports", "apoya"}, phrase{"supported by", "se apoya en"}},
 	graphcore.Contradicts: {phrase{"contradicts", "contradice"}, phrase{"contradicted by", "choca con"}},
 	graphcore.Elaborates:  {phrase{"elaborates", "detalla"}, phrase{"elaborated by", "se detalla en"}},
-	graphcore.Answers:     {phrase{"answers", "responde"}, phrase{"answered by", "se responde con"}},
+	graphcore.Answers:     {phrase{"answers", "responde a"}, phrase{"answered by", "se responde con"}},
 	graphcore.Resolves:    {phrase{"resolves", "resuelve"}, phrase{"resolved by", "se resuelve con"}},
 }
