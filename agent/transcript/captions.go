@@ -8,26 +8,31 @@ import (
 	"strings"
 )
 
-// unknownSpeaker is credited with captions that name nobody.
-const unknownSpeaker = "Unknown speaker"
-
 var (
-	cueTiming = regexp.MustCompile(`^\s*[\d:]+[.,]\d+\s*-->\s*[\d:]+[.,]\d+`)
+	cueTiming = regexp.MustCompile(`^\s*[\d:]+[.,]\d+\s*-->\s*[\d:]+[.,]\d+(?:\s+[a-z]+:\S+)*`)
+	// badTiming has lost a time, a fraction or part of its arrow.
+	badTiming = regexp.MustCompile(`^[\d:.,\s]*-->[\d:.,\s]*$|^\s*\d+:[\d:]+[.,]\d+\W{1,8}\d+:[\d:]+[.,]\d+$`)
 	// cueID is how Zoom and Teams number cues.
-	cueID    = regexp.MustCompile(`^\s*(?:\d+|[\da-f-]{36}(?:/[\d-]+)?)$`)
-	cueBlock = regexp.MustCompile(`^(?:NOTE(?:\s|$)|STYLE$|REGION$)`)
-	voiceTag = regexp.MustCompile(`<v(?:\.[^\s>]*)?(?:\s+([^>]*))?>`)
-	styleTag = regexp.MustCompile(`</?(?:[cibuv]|ruby|rt)(?:\.[^\s>]*)?>|</?lang\b[^>]*>|<[\d:]+\.\d+>`)
+	cueID       = regexp.MustCompile(`^\s*(?:\d+|[\da-f-]{36}(?:/[\d-]+)?)$`)
+	cueBlock    = regexp.MustCompile(`^(?:NOTE(?:\s|$)|STYLE$|REGION$)`)
+	headerField = regexp.MustCompile(`^(?:Kind|Language):`)
+	voiceTag    = regexp.MustCompile(`<v(?:\.[^\s>]*)?(?:\s+([^>]*))?>`)
+	styleTag    = regexp.MustCompile(`</?(?:[cibuv]|ruby|rt)(?:\.[^\s>]*)?>|</?(?:lang|font)\b[^>]*>|<[\d:]+\.\d+>`)
 )
 
 func isTiming(l line) bool { return strings.Contains(l.text, "-->") && cueTiming.MatchString(l.text) }
 
+// isCaptions holds where the header or a cue's timing comes before any speaker.
 func isCaptions(lines []line) bool {
-	if strings.HasPrefix(strings.TrimSpace(lines[0].text), "WEBVTT") {
-		return true
+	for _, l := range lines[:min(len(lines), maxHeading)] {
+		if strings.HasPrefix(strings.TrimSpace(l.text), "WEBVTT") || isTiming(l) {
+			return true
+		}
+		if l.number > lines[0].number && namesSpeaker(l.text) {
+			break
+		}
 	}
-	return slices.ContainsFunc(lines[:min(len(lines), maxHeading)], func(l line) bool { return l.text == "WEBVTT" }) ||
-		slices.ContainsFunc(lines[:min(len(lines), 2)], isTiming)
+	return slices.ContainsFunc(lines[:min(len(lines), maxHeading)], func(l line) bool { return l.text == "WEBVTT" })
 }
 
 // fragment is a line of a cue, or the part of one that has a single voice.
@@ -41,21 +46,29 @@ type fragment struct {
 func captionFragments(lines []line) ([]fragment, error) {
 	var fragments []fragment
 	inCue, startsCue := false, false
+	add := func(text string) {
+		for _, f := range splitVoices(text) {
+			f.startsCue, startsCue = startsCue, false
+			fragments = append(fragments, f)
+		}
+	}
 	for i, l := range lines {
 		beforeTiming := i+1 < len(lines) && isTiming(lines[i+1])
 		switch {
 		case isTiming(l):
 			inCue, startsCue = true, true
-		case strings.Contains(l.text, "-->") && strings.Trim(l.text, "0123456789:.,-> ") == "":
+			if rest := l.text[len(cueTiming.FindString(l.text)):]; rest != "" {
+				add(rest)
+			}
+		case badTiming.MatchString(l.text):
 			return nil, l.errorf("%s is not a cue's timing, such as 00:01:02.000 --> 00:01:04.500", l.excerpt())
 		case l.afterBlank && cueBlock.MatchString(l.text):
 			inCue = false
 		case beforeTiming && (cueID.MatchString(l.text) && !startsCue || l.afterBlank && !lines[i+1].afterBlank):
 		case inCue:
-			for _, f := range splitVoices(l.text) {
-				f.startsCue, startsCue = startsCue, false
-				fragments = append(fragments, f)
-			}
+			add(l.text)
+		case l.afterBlank && i > 0 && (voiceTag.MatchString(l.text) || namesSpeaker(l.text) && !headerField.MatchString(l.text)):
+			return nil, l.errorf("%s is in no cue: put a timing above it, such as 00:01:02.000 --> 00:01:04.500", l.excerpt())
 		}
 	}
 	return fragments, nil
@@ -86,16 +99,23 @@ func findVoices(fragments []fragment) {
 		if f.voice != "" {
 			return
 		}
-		if name, _, ok := cutPrefix(f.text); ok && f.startsCue {
+		// Further into a cue, a word in lower case before a colon is the end of a clause.
+		if name, _, ok := cutName(f.text); ok && (f.startsCue || name != strings.ToLower(name)) {
 			uses[name]++
 		}
 	}
 	names := speakers(uses, len(fragments))
 	for i, f := range fragments {
-		if name, text, ok := cutPrefix(f.text); ok && names[name] {
+		if name, text, ok := cutName(f.text); ok && names[name] {
 			fragments[i].voice, fragments[i].text = name, strings.TrimSpace(text)
+		} else if text, changed := strings.CutPrefix(f.text, ">> "); changed {
+			fragments[i].voice, fragments[i].text = unknownSpeaker, text
 		}
 	}
+}
+
+func cutName(text string) (name, rest string, ok bool) {
+	return cutPrefix(strings.TrimPrefix(strings.TrimPrefix(text, "- "), ">> "))
 }
 
 // namesEveryCue tells the programs that do from those that name a speaker only

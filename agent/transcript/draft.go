@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// unknownSpeaker is credited with words that the file gives to nobody.
+const unknownSpeaker = "Unknown speaker"
+
 // maxHeading is how many lines may stand above the first message.
 const maxHeading = 20
 
@@ -49,6 +52,8 @@ func (d *draft) extend(separator, text string) {
 // heading where there has been no message yet.
 func (d *draft) carryOn(l line) {
 	switch {
+	case len(d.turns) == 0 && pointLabel.MatchString(l.text):
+		d.start(unknownSpeaker, l.text, nil)
 	case len(d.turns) == 0:
 		d.heading = append(d.heading, l)
 	case l.afterBlank:
@@ -60,6 +65,10 @@ func (d *draft) carryOn(l line) {
 
 var (
 	titleLabel = regexp.MustCompile(`(?i)^(title|meeting|subject|topic|título|reunión|asunto|tema)\s*:\s*`)
+	// timedSpeech is never a heading.
+	timedSpeech = regexp.MustCompile(`^\W*\d.{0,24}\d:\d\d[^:]*(?::\d\d[^:]*)?\pL: \S`)
+	// pointLabel starts a part of the debate, even above the first speaker.
+	pointLabel = regexp.MustCompile(`(?i)^(question|proposal|decision|resolved|pregunta|propuesta|decisión)\s*:\s*\S`)
 	dateLabel  = regexp.MustCompile(`(?i)^(date|fecha)\s*:\s*`)
 )
 
@@ -80,6 +89,11 @@ func (d *draft) finish(options Options) (*Transcript, error) {
 	if len(d.heading) > maxHeading || len(d.heading) > 0 && len(d.turns) == 0 {
 		first := d.heading[0]
 		return nil, first.errorf(`%s names no speaker: write "Name: text", or give WebVTT captions, an IRC log, or a Slack or WhatsApp export`, first.excerpt())
+	}
+	for _, l := range d.heading {
+		if timedSpeech.MatchString(l.text) {
+			return nil, l.errorf("%s looks like a message, but its time is not written as the others are", l.excerpt())
+		}
 	}
 	day := d.readHeading()
 	stamps := make([]*stamp, len(d.turns))

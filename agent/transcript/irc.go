@@ -13,9 +13,9 @@ var (
 	tabSpeech = regexp.MustCompile(`^` + nickPattern + `\t`)
 	ircAction = regexp.MustCompile(`^\*\s+` + nickPattern + `\s+`)
 	// ircMarker starts the lines that clients write about the channel.
-	ircMarker = regexp.MustCompile(`^(?:\*\*+|-!-|-->\|?|\|?<--|<->|=[-!=]=|--+|[→←⇐»«]|-\S+-|\[INFO\])\s|^Session (?:Start|Close|Time|Ident):`)
+	ircMarker = regexp.MustCompile(`^(?:\*\*+|-!-|-->\|?|\|?<--|<->|=[-!=]=|--+|[→←⇐»«]|-\S+-|>\S+<|\[INFO\])\s|^Session (?:Start|Close|Time|Ident):`)
 	// ircEvent is for the clients that write such lines as they do actions.
-	ircEvent = regexp.MustCompile(`^(?:\*\s+)?(?:(?:Joins|Parts|Quits): |Now talking (?:in|on) |Topic (?:is|for) |Set by |Disconnected|\S+ (?:[(\[]\S+[)\]] )?(?:has (?:joined|left|quit)(?:$| [#(\[]| IRC| \S+ \()|(?:joined|left) (?:#|the channel)|(?:entered|left) the room|Quit \(|is now known as |sets? mode|gives (?:voice|channel operator)|(?:has changed|changes) (?:the )?topic|was kicked |has kicked ))`)
+	ircEvent = regexp.MustCompile(`^(?:\*\s+)?(?:(?:Joins|Parts|Quits): |Now talking (?:in|on) |Topic (?:is|for) |Set by |Disconnected|Loaded log from |Channel #\S+ |You are now known as |\S+ (?:[(\[]\S+[)\]] )?(?:has (?:joined|left|quit)(?:$| [#(\[]| IRC| \S+ \()|(?:joined|left) (?:#|the channel)|(?:entered|left) the room|Quit \(|is now known as |sets? (?:mode|ban)|(?:gives|removes) (?:voice|channel operator|ban)|(?:has changed|changes) (?:the )?topic|was kicked |has kicked ))`)
 	// ircDay precedes the date in irssi, HexChat and mIRC logs.
 	ircDay = regexp.MustCompile(`^(?:--- (?:Log opened|Day changed)(?: to)?|\*+ BEGIN LOGGING AT|Session (?:Start|Time):) `)
 )
@@ -40,7 +40,8 @@ func speech(l line) (nick, text string, ok bool) {
 	if match == nil || strings.HasSuffix(match[1], ":") {
 		return "", "", false
 	}
-	return match[1], rest[len(match[0]):], true
+	nick, _, _ = strings.Cut(match[1], ":#") // irssi adds the channel, outside its own window
+	return nick, rest[len(match[0]):], true
 }
 
 func isIRC(lines []line) bool {
@@ -68,8 +69,8 @@ func readIRC(lines []line, options Options) (*Transcript, error) {
 			minutes.hear(&d, nick, text, l.stamp)
 		} else if prefix := ircDay.FindString(l.text); prefix != "" {
 			d.day = parseStamp(l.text[len(prefix):], l.number)
-		} else if isIRCEvent(rest) || rest == "" {
-			continue
+		} else if isIRCEvent(rest) || rest == "" || l.stamp != nil && strings.HasSuffix(l.text, "\t\t"+rest) {
+			continue // WeeChat leaves the nick's column empty on some of its own lines
 		} else if action := ircAction.FindStringSubmatch(rest); action != nil {
 			if !isBot(action[1]) {
 				d.start(action[1], action[1]+" "+rest[len(action[0]):], l.stamp)

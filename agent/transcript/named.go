@@ -1,8 +1,8 @@
 package transcript
 
 import (
-	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,8 +11,18 @@ import (
 var (
 	listMarker = regexp.MustCompile(`^(?:[-*•>]|\d{1,6}[.)])[ \t]+`)
 	// comingOrGoing is what meeting programs write when somebody joins or leaves.
-	comingOrGoing = regexp.MustCompile(`(?i)^(?:(?:\*+|-!-|-->|<--) .{1,150} (?:joined|left|quit)\b.*|[^:]{1,60} (?:(?:has )?(?:joined|left) (?:the (?:meeting|call|channel|chat|room|conference)|#\S+)|has (?:joined|left|quit)|se (?:unió a|ha unido a) la (?:reunión|llamada)|(?:salió de|abandonó) la (?:reunión|llamada))\.?)$`)
+	comingOrGoing = regexp.MustCompile(`(?i)^(?:(?:\*+|-!-|-->|<--) )?([^:]{1,150}?) (?:(?:has )?(?:joined|left) (?:the (?:meeting|call|channel|chat|room|conference)|#\S+)|has (?:joined|left|quit)|se (?:unió a|ha unido a) la (?:reunión|llamada)|(?:salió de|abandonó) la (?:reunión|llamada))(?: [(\[].*[)\]])?\.?$`)
+	// timeMark is the time that Google Meet writes every few minutes, and at the end.
+	timeMark = regexp.MustCompile(`^(?:(?:Meeting|Transcription) ended after )?\d\d:\d\d:\d\d(?: 👋)?$`)
+	// timeAfterName is the likes of "Ana (10:03)" and "Ana - 10:03 AM".
+	timeAfterName = regexp.MustCompile(`^(.+?)(?:\s*([(\[][^(\[]+)|(?:,| -)?\s+(\d\d?:\d\d[\d: APMapm.]*))$`)
+	clockTime     = regexp.MustCompile(`\p{Nd}:\p{Nd}{2}`)
 )
+
+func isComingOrGoing(text string) bool {
+	match := comingOrGoing.FindStringSubmatch(text)
+	return match != nil && isName(match[1], 1)
+}
 
 // named is a line of the form "Name: text".
 type named struct {
@@ -36,12 +46,16 @@ func parseNamed(l line) (n named) {
 	if !ok {
 		return named{}
 	}
-	if bare, bold := strings.CutPrefix(name, "**"); bold {
-		name, text = strings.TrimSuffix(bare, "**"), strings.TrimPrefix(text, "**")
+	for _, emphasis := range []string{"**", "__"} {
+		if bare, bold := strings.CutPrefix(name, emphasis); bold {
+			name, text = strings.TrimSuffix(bare, emphasis), strings.TrimPrefix(text, emphasis)
+		}
 	}
-	if i := strings.LastIndexAny(name, "[("); i > 0 {
-		if at := parseStamp(name[i:], l.number); at != nil {
-			name, n.stamp = strings.TrimSpace(name[:i]), at
+	if strings.ContainsAny(name, "[(:") {
+		if match := timeAfterName.FindStringSubmatch(name); match != nil {
+			if at := parseStamp(match[2]+match[3], l.number); at != nil {
+				name, n.stamp = match[1], at
+			}
 		}
 	}
 	n.name, n.text = name, strings.TrimSpace(text)
@@ -68,35 +82,58 @@ func usualLayout(parsed []named) layout {
 	return layout{}
 }
 
+// judgeNames says which prefixes are speakers, and how many lines each starts.
+func judgeNames(lines []line, parsed []named, usual layout) (names map[string]bool, uses map[string]int) {
+	uses = map[string]int{}
+	for _, n := range parsed {
+		if n.name != "" && n.fits(usual) {
+			uses[n.name]++
+		}
+	}
+	names = speakers(uses, len(lines))
+	// A first line that stands apart, as in "Weekly sync: launch", is a title.
+	if len(lines) > 2 && lines[1].afterBlank && !lines[2].afterBlank && uses[parsed[0].name] == 1 && !isName(parsed[0].name, 1) {
+		names[parsed[0].name] = false
+	}
+	return names, uses
+}
+
 // readNamed reads "Name: text".
 func readNamed(lines []line, options Options) (*Transcript, error) {
 	parsed := make([]named, len(lines))
 	for i, l := range lines {
 		parsed[i] = parseNamed(l)
 	}
-	usual, uses := usualLayout(parsed), map[string]int{}
-	for _, n := range parsed {
-		if n.name != "" && n.fits(usual) {
-			uses[n.name]++
-		}
-	}
-	names, spoken := speakers(uses, len(lines)), map[string]bool{}
-	// A first line that stands apart, as in "Weekly sync: launch", is a title.
-	if len(lines) > 2 && lines[1].afterBlank && !lines[2].afterBlank && uses[parsed[0].name] == 1 && !isName(parsed[0].name, 1) {
-		names[parsed[0].name] = false
+	usual, spoken := usualLayout(parsed), map[string]bool{}
+	names, uses := judgeNames(lines, parsed, usual)
+	// Where people take turns, two names in a row that never come back may be the items of a list.
+	takeTurns := slices.ContainsFunc(parsed, func(n named) bool { return names[n.name] && uses[n.name] > 1 })
+	isOneOff := func(i int) bool { return i < len(lines) && !lines[i].afterBlank && uses[parsed[i].name] == 1 }
+	mayStartList := func(i int) bool {
+		return takeTurns && !usual.marked && isOneOff(i) && isOneOff(i+1) && announces(lines[i-1], parsed[i-1])
 	}
 	var d draft
+	var bareTimes []line
 	inCode := false
 	for i, l := range lines {
 		n := parsed[i]
 		switch {
 		case names[n.name] && (spoken[n.name] && !n.marked || !inCode && (n.fits(usual) || !n.listed)):
+			if strings.Contains(n.name, ":") && clockTime.MatchString(n.name) {
+				return nil, l.errorf(`cannot tell the time from the name in %q: write "[2024-03-24 10:03] Name: text"`, n.name)
+			}
+			if d.lastSpeaker() != "" && mayStartList(i) {
+				return nil, l.errorf("%q may be a speaker or part of the message above: put a blank line before a speaker, or indent the line", n.name)
+			}
 			d.start(n.name, n.text, n.stamp)
 			spoken[n.name], inCode = true, false
-		case !inCode && comingOrGoing.MatchString(l.text):
+		case !inCode && (isComingOrGoing(l.text) || timeMark.MatchString(l.text)):
 		case !inCode && l.stamp.dated() && l.stamp.rest == "" && (l.afterBlank || len(d.turns) == 0):
 			d.day = l.stamp
 		default:
+			if l.stamp != nil && l.stamp.timed && l.stamp.rest == "" {
+				bareTimes = append(bareTimes, l)
+			}
 			d.carryOn(l)
 		}
 		inCode = inCode != (strings.Count(l.text, "```")%2 == 1)
@@ -104,65 +141,16 @@ func readNamed(lines []line, options Options) (*Transcript, error) {
 	if len(d.turns) > 0 && len(d.turns) < 3 && len(lines) > 50*len(d.turns) {
 		return nil, lines[0].errorf(`only %d of %d lines name a speaker: write each message as "Name: text"`, len(d.turns), len(lines))
 	}
+	// Chat copied from a screen has a name and a time on lines of their own.
+	if len(bareTimes) > max(len(d.turns), 1) {
+		return nil, bareTimes[0].errorf(`%s has a time and no speaker: write each message as "Name: text"`, bareTimes[0].excerpt())
+	}
 	return d.finish(options)
 }
 
-// stampedShape finds whether messages start with a stamp, and of what shape.
-func stampedShape(lines []line) (shape, bool) {
-	counts, unstamped := map[shape]int{}, 0
-	var usual shape
-	for _, l := range opening(lines) {
-		if l.stamp == nil {
-			if name, _, ok := cutPrefix(l.text); ok && isName(name, 1) {
-				unstamped++
-			}
-		} else if _, _, ok := cutPrefix(l.stamp.rest); ok || l.stamp.shape.dashed {
-			counts[l.stamp.shape]++
-			if counts[l.stamp.shape] > counts[usual] {
-				usual = l.stamp.shape
-			}
-		}
-	}
-	// The lines of one long message in an export can outnumber the stamps.
-	if first := lines[0].stamp; first != nil && first.timed && isWhatsApp(first.shape) && first.rest != "" {
-		return first.shape, true
-	}
-	return usual, counts[usual] > unstamped
-}
-
-// zoomChat is how Zoom names the speaker in a saved chat.
-var zoomChat = regexp.MustCompile(`^From\s+(.+?)(?:\s+(?:to|To)\s+.+)?$`)
-
-// readStamped reads "STAMP Name: text". In WhatsApp's shapes, a line without a
-// stamp of the file's shape continues a message, whatever it looks like. Other
-// files are typed by people, who leave a stamp out now and then.
-func readStamped(lines []line, usual shape, options Options) (*Transcript, error) {
-	var d draft
-	for _, l := range lines {
-		if l.stamp == nil || l.stamp.shape != usual || l.stamp.rest == "" {
-			if n := parseNamed(l); !isWhatsApp(usual) && n.fits(layout{}) && isName(n.name, 1) {
-				d.start(n.name, n.text, n.stamp)
-			} else {
-				d.carryOn(l)
-			}
-			continue
-		}
-		name, text, ok := cutPrefix(l.stamp.rest)
-		switch {
-		case ok && !insideQuotes(name):
-			if strings.HasPrefix(name, "From") {
-				name = cmp.Or(zoomChat.ReplaceAllString(name, "$1"), name)
-			}
-			d.start(name, strings.TrimLeft(text, " \t"), l.stamp)
-		case isWhatsApp(usual) || isIRCEvent(l.stamp.rest):
-			d.notice(l.stamp)
-		default:
-			return nil, l.errorf(`%s has a time and no speaker: write "Name: text" after the time`, l.excerpt())
-		}
-	}
-	t, err := d.finish(options)
-	if err == nil && isWhatsApp(usual) {
-		t.Messages = withoutPlaceholders(t.Messages)
-	}
-	return t, err
+// announces holds for "Ana: Two options:", and not for a name alone or a frown.
+func announces(l line, n named) bool {
+	words, found := strings.CutSuffix(l.text, ":")
+	last, _ := utf8.DecodeLastRuneInString(words)
+	return found && unicode.IsLetter(last) && (n.name == "" || n.text != "")
 }

@@ -83,7 +83,7 @@ func (m *minutes) hear(d *draft, nick, text string, at *stamp) {
 		return
 	}
 	addressee := text[:max(0, strings.IndexAny(text, ",:"))]
-	if isBot(nick) || isBot(addressee) || m.formal && floorCommand.MatchString(text) {
+	if isBot(nick) || m.formal && (isBot(addressee) || floorCommand.MatchString(text)) {
 		return
 	}
 	quoted, scribing := m.scribes[nick]

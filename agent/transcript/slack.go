@@ -31,6 +31,7 @@ type slackMessage struct {
 	User     string       `json:"user"`
 	Username string       `json:"username"`
 	Profile  slackProfile `json:"user_profile"`
+	Bot      slackProfile `json:"bot_profile"`
 	Text     string       `json:"text"`
 	TS       string       `json:"ts"`
 	ThreadTS string       `json:"thread_ts"`
@@ -121,7 +122,7 @@ func slackMessages(all []slackMessage, people map[string]string) []Message {
 			seconds = 0
 		}
 		messages = append(messages, Message{
-			Speaker: cmp.Or(people[m.User], m.Username, m.User, unknownSpeaker),
+			Speaker: cmp.Or(people[m.User], m.Username, m.Bot.Name, m.User, unknownSpeaker),
 			Text:    text,
 			SentAt:  int64(seconds * 1000),
 			ReplyTo: position[m.ThreadTS],
@@ -129,6 +130,10 @@ func slackMessages(all []slackMessage, people map[string]string) []Message {
 		})
 		if m.TS != "" {
 			position[m.TS] = len(messages)
+		}
+		// Where a thread starts with a file alone, its first reply stands in.
+		if m.ThreadTS != "" && position[m.ThreadTS] == 0 {
+			position[m.ThreadTS] = len(messages)
 		}
 	}
 	return messages

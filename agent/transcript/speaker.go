@@ -13,6 +13,9 @@ const directionMarks = "\u200e\u200f\u202a\u202b\u202c\u2068\u2069"
 // maxPrefix is how many bytes into a line the colon after a name may stand.
 const maxPrefix = 200
 
+// bracketedName is how speech recognisers write a speaker, as in "[SPEAKER_00]".
+var bracketedName = regexp.MustCompile(`^\[(\p{Lu}[^\]]+)\]$`)
+
 // cutPrefix splits "prefix: text" at its first colon that is not part of a URL,
 // a time of day or a path. Whether the prefix is a name is for the caller to judge.
 func cutPrefix(line string) (prefix, text string, ok bool) {
@@ -29,6 +32,9 @@ func cutPrefix(line string) (prefix, text string, ok bool) {
 			}
 			if !unicode.IsDigit(previous) || !unicode.IsDigit(next) {
 				prefix = strings.Trim(line[:i], " \t~"+directionMarks)
+				if strings.HasPrefix(prefix, "[") {
+					prefix = bracketedName.ReplaceAllString(prefix, "$1")
+				}
 				return prefix, text, prefix != ""
 			}
 		}
@@ -61,6 +67,9 @@ var (
 		this those three to two was we were what with would yes you your
 		algo aquí como cosa cosas dijo dos en es esta esto está hay lo mi más nos nuestro para pero por porque que se
 		si son sí tres un una yo`)
+	comingUp = set("step steps meeting up time week")
+	// pronouns are how people name themselves in their own notes.
+	pronouns = set("Me You Yo")
 	// particles are the parts of a name that take no capital.
 	particles = set("al bin da das de del den der di do dos du el la las le los ter van von y")
 	aside     = regexp.MustCompile(`\([^)]*\)|\[[^\]]*\]| [|/@-] .*`)
@@ -69,7 +78,13 @@ var (
 // isLabel holds for "Note", "Option B" and "PROPOSAL 2", and not for "Con Murphy".
 func isLabel(prefix string) bool {
 	first, rest, _ := strings.Cut(strings.ToLower(prefix), " ")
-	return labels[first] && (len(rest) <= 2 || labels[rest] || rest == "items" || rest == "item") || first == "next"
+	return labels[first] && (len(rest) <= 2 || labels[rest] || rest == "items" || rest == "item") || first == "next" && (rest == "" || comingUp[rest])
+}
+
+// namesSpeaker judges one line alone.
+func namesSpeaker(line string) bool {
+	prefix, _, ok := cutPrefix(line)
+	return ok && isName(prefix, 1)
 }
 
 func hasLabel(line string) bool {
@@ -86,7 +101,7 @@ func isName(prefix string, uses int) bool {
 	}
 	bare := aside.ReplaceAllString(prefix, "")
 	words := strings.Fields(bare)
-	if len(words) == 0 || len(words) > 7 || strings.ContainsAny(bare, "?!;=(`") || listMarker.MatchString(prefix) {
+	if len(words) == 0 || len(words) > 7 || strings.ContainsAny(bare, "?!;=({`") || listMarker.MatchString(prefix) {
 		return false
 	}
 	lowerCase, common := 0, 0
@@ -99,7 +114,7 @@ func isName(prefix string, uses int) bool {
 		}
 	}
 	switch {
-	case lowerCase == 0 && len(words) > 1:
+	case lowerCase == 0 && len(words) > 1 || pronouns[bare]:
 		return true
 	case common > 0:
 		return uses > 2 || uses > 1 && len(words) == 1

@@ -37,7 +37,7 @@ type date struct {
 
 // shape is the punctuation of a stamp. A program writes all of its stamps in
 // one shape, which tells them from dates that people typed.
-type shape struct{ dated, bracketed, dashed bool }
+type shape struct{ dated, yearFirst, bracketed, dashed bool }
 
 const monthName = `(\pL{3,10})\.?`
 
@@ -50,6 +50,7 @@ var (
 	timePattern      = regexp.MustCompile(`^(上午|下午|오전|오후|午前|午後)? ?(\d{1,2})[:.h](\d\d)(?:[:.](\d\d)(?:[.,]\d+)?)?`)
 	meridiemPattern  = regexp.MustCompile(`^ ?(?i:([ap])(?:\. ?m\.|m\b))`)
 	zonePattern      = regexp.MustCompile(`^(?:Z\b| ?(?:UTC|GMT)?([+-])(\d\d):?(\d\d)| (?:UTC|GMT)\b)`)
+	endOfRange       = regexp.MustCompile(`^ ?(?:-+>?|–) ?\d+:[\d:.,]+`)
 	trailingYear     = regexp.MustCompile(`^ (\d{4})$`)
 	afternoonMarkers = map[string]bool{"p": true, "P": true, "下午": true, "오후": true, "午後": true}
 )
@@ -86,6 +87,9 @@ func parseStamp(text string, line int) *stamp {
 			s.date.year = number(year[1])
 		}
 	} else if s.readTime() {
+		if s.shape.bracketed {
+			s.take(endOfRange)
+		}
 		if afterTime := s.rest; !s.skip(", ") || !s.readDate() {
 			s.rest = afterTime
 		}
@@ -141,6 +145,7 @@ func (s *stamp) readBareDate() bool {
 		switch {
 		case len(m[1]) == 4:
 			d = date{year: first, month: second, day: number(third)}
+			s.shape.yearFirst = true
 		case m[2] == "." && len(third) == 2 && (s.shape.bracketed && strings.HasPrefix(s.rest, "]")):
 			// 10.03.15 alone in brackets is a time of day.
 		case len(third) == 2 || len(third) == 4:
@@ -212,6 +217,9 @@ func (s *stamp) on(day *stamp) *stamp {
 		whole.date, whole.line = day.date, day.line
 	} else {
 		whole.date.year = day.date.year
+		if s.date.month < day.date.month { // the log ran into the new year
+			whole.date.year++
+		}
 	}
 	return &whole
 }

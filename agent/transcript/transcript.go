@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Limits on what Read takes.
@@ -108,7 +109,7 @@ func readText(data []byte, options Options) (*Transcript, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the file is not text: %w", err)
 	}
-	lines, err := splitLines(string(text))
+	lines, err := splitLines(norm.NFC.String(string(text)))
 	switch {
 	case err != nil:
 		return nil, err
@@ -122,6 +123,9 @@ func readText(data []byte, options Options) (*Transcript, error) {
 	stampLines(lines)
 	if isIRC(lines) {
 		return readIRC(lines, options)
+	}
+	if isHeaded(lines) {
+		return readHeaded(lines, options)
 	}
 	if shape, ok := stampedShape(lines); ok {
 		return readStamped(lines, shape, options)

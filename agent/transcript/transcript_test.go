@@ -15,6 +15,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/unicode/norm"
 	"pgregory.net/rapid"
 
 	"github.com/synapse-rooms/synapse/agent/transcript"
@@ -93,6 +94,12 @@ func TestFilesReadTheSameHoweverTheyWereSaved(t *testing.T) {
 				return text
 			}
 			return strings.ReplaceAll(text, " ", "\u00a0")
+		},
+		"loose accents": func(text string) string {
+			if strings.Contains(text, `": `) { // JSON is taken as it is
+				return text
+			}
+			return norm.NFD.String(text)
 		},
 		"byte-order mark": func(text string) string { return "\ufeff" + text },
 		"UTF-16LE":        utf16(unicode.LittleEndian),
@@ -221,6 +228,9 @@ func TestAnyConversationSurvivesEachFormat(t *testing.T) {
 		var want []transcript.Message
 		for i := range rapid.IntRange(1, 8).Draw(t, "count") {
 			text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 1, 6).Draw(t, "words"), " ")
+			if format == formats[0] && strings.HasSuffix(text, ":") {
+				text += " yes" // or the next lines may be a list
+			}
 			want = append(want, transcript.Message{Speaker: names[i%len(names)], Text: text})
 			file += fmt.Sprintf(format, want[i].Speaker, text)
 		}

@@ -31,7 +31,8 @@ func slackExport(t testing.TB) []byte {
 			{"user":"U2","ts":"1711360800.000100","thread_ts":"1711274400.000200","text":"Friday, says <@U3>"},
 			{"user":"U3","user_profile":{"real_name":"Guest Gil"},"subtype":"thread_broadcast","ts":"1711360801.000100","thread_ts":"1711274400.000200","text":"a &lt; b &amp;amp; <!here> <#C1|random>"},
 			{"subtype":"bot_message","bot_id":"B1","ts":"1711360802.000100","text":""},
-			{"user":"U4","ts":"1711360803.000100","thread_ts":"1600000000.000100","text":"<https://example.com/p|the plan> <https://example.com> <mailto:a@example.com|a@example.com>"}]`,
+			{"user":"U4","ts":"1711360803.000100","thread_ts":"1600000000.000100","text":"<https://example.com/p|the plan> <https://example.com> <mailto:a@example.com|a@example.com>"},
+			{"bot_profile":{"name":"CI"},"ts":"1711360804.000100","thread_ts":"1600000000.000100","text":"green"}]`,
 		"Acme/launch/2024-03-24.json", `[
 			{"user":"U2","subtype":"channel_join","ts":"1711274400.000100","text":"<@U2> has joined the channel"},
 			{"user":"U1","ts":"1711274400.000200","thread_ts":"1711274400.000200","text":"When do we ship?"}]`,
@@ -46,6 +47,7 @@ func TestASlackChannelIsReadWithNamesAndThreads(t *testing.T) {
 2024-03-25 10:00:00 re 1 ben | "Friday, says @Guest Gil"
 2024-03-25 10:00:01 re 1 Guest Gil | "a < b &amp; @here #random"
 2024-03-25 10:00:03 Ana Ruiz | "the plan (https://example.com/p) https://example.com a@example.com"
+2024-03-25 10:00:04 re 4 CI | "green"
 `
 	if got := describe(slackExport(t), transcript.Options{Channel: "#launch"}); got != want {
 		t.Errorf("got:\n%s", got)
