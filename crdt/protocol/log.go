@@ -29,7 +29,16 @@ func NewLog(graph *history.Graph) *Log {
 // Len is the number of published changes.
 func (l *Log) Len() int { return len(l.order) }
 
-// Publish appends an unpublished change whose dependencies are published.
+// Awaits reports whether a change is unpublished, and its dependencies are published.
+func (l *Log) Awaits(i history.Index) bool {
+	unpublished := func(i history.Index) bool {
+		_, published := l.rank(i)
+		return !published
+	}
+	return unpublished(i) && !slices.ContainsFunc(l.graph.Deps(i), unpublished)
+}
+
+// Publish appends a change that the log awaits.
 func (l *Log) Publish(i history.Index) {
 	for len(l.ranks) <= int(i) {
 		l.ranks = append(l.ranks, 0)
@@ -88,6 +97,13 @@ func (l *Log) rank(i history.Index) (Rank, bool) {
 // heads. Heads that the graph lacks are ignored. It walks back from the newest
 // change and stops once only their past is left, so it costs what is new.
 func (l *Log) Since(heads []change.Hash) []Rank {
+	if len(heads) == 0 {
+		all := make([]Rank, l.Len())
+		for r := range all {
+			all[r] = r
+		}
+		return all
+	}
 	// The frontier of the walk; true marks the past of heads.
 	theirs := make(map[history.Index]bool, len(l.tips))
 	open := 0 // how many of the frontier are false

@@ -61,7 +61,7 @@ func TestAServerThatDropsAChangeIsReportedAndNotWaitedFor(t *testing.T) {
 	}
 	o.budget = time.Second
 	r := runTrial(t.Context(), o.settings, floor, load{run: func(t *trial) {
-		t.seed(1, 1, false, 0)
+		t.seed(1, 1, false)
 		for _, c := range t.populate(2) {
 			c.say(func() []byte {
 				c.copy.write(nil)

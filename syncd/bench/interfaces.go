@@ -87,10 +87,10 @@ func (w stopwatch) room(amount string, transcript []byte) {
 	w.time("`extract`", amount, w.command(transcript, "extract"))
 	saved := w.time("`extract --format automerge`", amount, w.command(transcript, "extract", "--format", "automerge"))
 	w.time("`import` of the transcript", amount, w.command(transcript, "import"))
-	w.sleep(snapshotRest * w.pause)
+	w.sleep(compactionRest * w.pause)
 	link, err := wire.ParseLink(string(w.time("`import` of the saved room, with readings", amount, w.command(saved, "import"))))
 	w.check(err)
-	w.sleep(snapshotRest * w.pause)
+	w.sleep(compactionRest * w.pause)
 	for _, format := range []string{"md", "json", "automerge"} {
 		w.time("Export over HTTP, `"+format+"`", amount, func() ([]byte, time.Duration) {
 			output, err := peer.Client{Server: link.Server, Token: link.Token}.Export(w.ctx, link.Room, url.Values{"format": {format}})
@@ -104,7 +104,7 @@ func (w stopwatch) room(amount string, transcript []byte) {
 func (w stopwatch) stored(rooms int) {
 	const messages = 20
 	for _, count := range []int{0, rooms} {
-		w.seed(count, messages, false, 0)
+		w.seed(count, messages, false)
 		amount := fmt.Sprintf("%s rooms of %d messages", humanize.Comma(int64(count)), messages)
 		w.stop()
 		w.time("Start-up, until it answers", amount, func() ([]byte, time.Duration) {

@@ -68,7 +68,7 @@ const (
 // the last message. Rooms do not wait for one another.
 func turns(rooms, peers, earlier int) func(*trial) {
 	return func(t *trial) {
-		t.seed(rooms, earlier, false, 0)
+		t.seed(rooms, earlier, false)
 		t.populate(peers)
 		// A compiler that works at run time gets a moment first.
 		t.takeTurns(t.documents[:min(rooms, 20)], t.duration/4, 50)
@@ -124,26 +124,23 @@ func (t *trial) measureAtRate(clients []*client, perSecond int, act func(*client
 
 func typing(people, perSecond, earlier int) func(*trial) {
 	return func(t *trial) {
-		t.seed(1, earlier, true, 0)
+		t.seed(1, earlier, true)
 		t.measureAtRate(t.populate(people), perSecond, (*client).post)
 	}
 }
 
 func cursors(peers, perSecond int) func(*trial) {
 	return func(t *trial) {
-		t.seed(1, 100, false, 0)
+		t.seed(1, 100, false)
 		t.measureAtRate(t.populate(peers), perSecond, (*client).moveCursor)
 	}
 }
-
-// snapshotRest is how many pauses any server gets to compact a room that has been left.
-const snapshotRest = 10
 
 // lateJoin times a peer with nothing, from dialling until it has all the bytes.
 // A cold server has just started; a warm one has a peer in the room.
 func lateJoin(earlier, joins int, cold bool) func(*trial) {
 	return func(t *trial) {
-		t.seed(1, earlier, false, snapshotRest*t.pause)
+		t.seed(1, earlier, false)
 		doc := t.documents[0]
 		var received []byte
 		joinOnce := func() *delivery {
@@ -204,7 +201,7 @@ func (t *trial) verify(doc *document, received []byte) error {
 // from dialling until all three peers have everything.
 func offline(earlier, changes, returns int) func(*trial) {
 	return func(t *trial) {
-		t.seed(1, earlier, false, 0)
+		t.seed(1, earlier, false)
 		doc, clients := t.documents[0], t.populate(3)
 		away, present := clients[0], clients[1]
 		for n := 0; n < returns && t.ok(); n++ {
@@ -234,7 +231,7 @@ func offline(earlier, changes, returns int) func(*trial) {
 // reconnect has every peer dial at the same moment, each having missed a message.
 func reconnect(rooms, peers int) func(*trial) {
 	return func(t *trial) {
-		t.seed(rooms, 100, false, 0)
+		t.seed(rooms, 100, false)
 		writers, clients := t.populate(1), t.newClients(peers)
 		each(t, writers, setUpAtOnce, func(c *client) { c.post(time.Now()) })
 		t.converge()
@@ -258,7 +255,7 @@ func (t *trial) measureJoins(clients []*client, atOnce int) {
 // idle finds what a connection adds to memory, with its room already open.
 func idle(rooms, peers int) func(*trial) {
 	return func(t *trial) {
-		t.seed(rooms, 100, false, 0)
+		t.seed(rooms, 100, false)
 		t.populate(1)
 		clients := t.newClients(peers)
 		t.settle()

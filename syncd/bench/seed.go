@@ -12,10 +12,13 @@ import (
 // How many documents, or peers, are set up at a time.
 const setUpAtOnce = 32
 
+// compactionRest is how many pauses any server gets to start compacting what was seeded.
+const compactionRest = 10
+
 // seed stores rooms, or texts, of so many earlier changes each. It then restarts
 // the server, so that what is measured is not the memory that seeding took, and
 // what is served has come from the disk.
-func (t *trial) seed(count, earlier int, texts bool, rest time.Duration) {
+func (t *trial) seed(count, earlier int, texts bool) {
 	t.enter("seeding")
 	for n := range count {
 		t.documents = append(t.documents, newDocument(wire.NewDocumentID(), t.server.key, n))
@@ -41,7 +44,7 @@ func (t *trial) seed(count, earlier int, texts bool, rest time.Duration) {
 		}
 		seeder.disconnect()
 	})
-	t.sleep(rest)
+	t.sleep(compactionRest * t.pause)
 	t.settle()
 	t.restart()
 	t.enter("connecting")

@@ -41,10 +41,9 @@ func newStockDialect(held *replica) dialect {
 
 func (s *stockDialect) connect() (url.Values, []byte) {
 	s.serverID, s.stockSession = "", stockSession{sent: map[history.Index]bool{}}
-	// With no storage id, a server has no sync state to save for this peer.
 	join := wire.Frame{
 		Type: wire.TypeJoin, SenderID: s.id, SupportedVersions: []string{wire.Version},
-		PeerMetadata: &wire.PeerMetadata{IsEphemeral: true},
+		PeerMetadata: &wire.PeerMetadata{StorageID: "storage-" + s.id},
 	}
 	return url.Values{"token": {s.copy.doc.token}}, join.Encode()
 }

@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -43,13 +44,20 @@ type Document struct {
 	// Peers are told of the log alone: they show "saved" when they see their heads.
 	checked *check.Document
 	log     *protocol.Log
-	places  []place // by rank
+	sent    []accepted // to the store, and not yet back
+	places  []place    // by rank
 	recent  recent
 	// behind counts the subscribers that were woken and have not yet sent.
 	behind   int
 	appended time.Time     // of a change that is being timed
 	progress chan struct{} // if not nil, closed at the next publication
 	err      error
+}
+
+// accepted is a change that this node checked.
+type accepted struct {
+	raw   []byte
+	index history.Index
 }
 
 // place is where the store keeps a change.
@@ -101,6 +109,7 @@ func (d *Document) accept(offer func(add func(*change.Change) (history.Index, er
 		i, err := d.checked.Add(c)
 		if err == nil {
 			record, size = append(record, c.Raw), size+len(c.Raw)
+			d.sent = append(d.sent, accepted{c.Raw, i})
 		}
 		return i, err
 	})
@@ -120,24 +129,12 @@ var errOverruled = errors.New("another node stored a conflicting change first")
 // publish makes a durable record known. The log's order decides between changes
 // that exclude each other, exactly as it will at every later load. The lock is held.
 func (d *Document) publish(record store.Record) error {
-	graph, recordSize := d.checked.Graph(), uint32(sizeOf(record))
+	recordSize := uint32(sizeOf(record))
 	for _, raw := range record.Changes {
-		c, err := change.Parse(raw)
+		i, counts, err := d.identify(raw)
 		if err != nil {
-			return fmt.Errorf("record %d is damaged: %w", record.Position, err)
-		}
-		i, ours := graph.Find(c.Hash)
-		if _, twice := d.log.Find(c.Hash); twice || !d.log.Has(c.Deps) {
-			continue
-		}
-		if ours {
-			d.unstored.Add(-int64(len(raw)))
-			d.hub.metrics.stored(len(raw), &d.appended)
-		} else if i, err = d.checked.Replay(c); err != nil {
-			if graph.Len() > d.log.Len() {
-				// It may be one of our own unstored changes that excludes it.
-				return errOverruled
-			}
+			return fmt.Errorf("record %d: %w", record.Position, err)
+		} else if !counts {
 			continue
 		}
 		if len(*d.subscribers.Load()) > 0 {
@@ -145,12 +142,54 @@ func (d *Document) publish(record store.Record) error {
 		}
 		d.log.Publish(i)
 		d.places = append(d.places, place{record: record.Position, size: uint32(len(raw)), recordSize: recordSize})
-		d.snapshots.grow(len(raw))
+		d.snapshots.size.Add(int64(len(raw)))
+	}
+	if d.inbox.live.Load() {
+		d.snapshots.grewAt.Store(time.Now().UnixNano())
 	}
 	if d.isRoom && d.inbox.live.Load() {
 		d.hub.config.RoomChanged(store.DocID(d.id), record.Position)
 	}
 	return nil
+}
+
+// identify finds a stored change in the graph, or puts it there. One that is a
+// repeat, or that an earlier one excludes, does not count.
+func (d *Document) identify(raw []byte) (i history.Index, counts bool, err error) {
+	if len(d.sent) > 0 && bytes.Equal(raw, d.sent[0].raw) {
+		// Ours come back in order, which spares parsing them again.
+		i, d.sent[0] = d.sent[0].index, accepted{}
+		if d.sent = d.sent[1:]; len(d.sent) == 0 {
+			d.sent = nil
+		}
+		return i, d.settle(i, raw), nil
+	}
+	c, err := change.Parse(raw)
+	if err != nil {
+		return 0, false, fmt.Errorf("it is damaged: %w", err)
+	}
+	graph := d.checked.Graph()
+	if i, found := graph.Find(c.Hash); found {
+		return i, d.settle(i, raw), nil
+	}
+	if !d.log.Has(c.Deps) {
+		return 0, false, nil
+	}
+	if i, err = d.checked.Replay(c); err != nil && graph.Len() > d.log.Len() {
+		// It may be one of our own unstored changes that excludes it.
+		return 0, false, errOverruled
+	}
+	return i, err == nil, nil
+}
+
+// settle counts a change of the graph as stored, if the log awaits it.
+func (d *Document) settle(i history.Index, raw []byte) bool {
+	if !d.log.Awaits(i) {
+		return false
+	}
+	d.unstored.Add(-int64(len(raw)))
+	d.hub.metrics.stored(len(raw), &d.appended)
+	return true
 }
 
 // Add takes changes, in causal order, down the same road as a peer's, and returns

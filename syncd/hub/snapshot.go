@@ -21,11 +21,11 @@ const (
 	snapshotFrom = 256 << 10
 	// A snapshot is made again once the changes after it reach this share of its size.
 	staleShare = 4
-	// A document is saved when it has been left alone for a moment, or has been
-	// quiet for longer with people in it. Saving costs the whole history, so a
-	// conversation's every pause is not worth it.
-	quietAlone     = time.Second
-	quietInCompany = 30 * time.Second
+	// Saving costs the whole history, so a conversation's every pause is not worth
+	// it. With people in a document, the less of it is new, the longer the pause
+	// that it waits for.
+	shortestPause = 500 * time.Millisecond
+	longestPause  = 30 * time.Second
 	// After a save, a document waits this many times as long as it took.
 	restFactor = 10
 )
@@ -39,18 +39,17 @@ type snapshot struct {
 
 // snapshots is a document's part in making and serving them.
 type snapshots struct {
-	size atomic.Int64 // of the published changes
+	size   atomic.Int64 // of the published changes
+	grewAt atomic.Int64 // in Unix nanoseconds
 
 	// Only the hub's snapshot worker uses these.
-	seenSize, doneSize int64
-	seenAt, restUntil  time.Time
+	doneSize  int64
+	restUntil time.Time
 
 	mu sync.Mutex
 	// cached lets peers that join together share one copy.
 	cached weak.Pointer[snapshot]
 }
-
-func (s *snapshots) grow(bytes int) { s.size.Add(int64(bytes)) }
 
 // due reports whether it is time to look at the document's snapshot.
 func (s *snapshots) due(now time.Time, subscribers []*Subscription) bool {
@@ -58,14 +57,11 @@ func (s *snapshots) due(now time.Time, subscribers []*Subscription) bool {
 	if size < snapshotFrom || size == s.doneSize {
 		return false
 	}
-	if size != s.seenSize {
-		s.seenSize, s.seenAt = size, now
-	}
-	quiet := quietAlone
+	pause := shortestPause
 	if slices.ContainsFunc(subscribers, func(s *Subscription) bool { return !s.terms.Agent }) {
-		quiet = quietInCompany
+		pause = min(shortestPause*time.Duration(size/(size-s.doneSize)), longestPause)
 	}
-	return now.Sub(s.seenAt) >= quiet && now.After(s.restUntil)
+	return now.Sub(time.Unix(0, s.grewAt.Load())) >= pause && now.After(s.restUntil)
 }
 
 // snapshotQuiet saves documents one at a time, so that it never takes more than a core.
@@ -73,7 +69,7 @@ func (h *Hub) snapshotQuiet() {
 	now := time.Now()
 	for _, d := range h.hold(func(d *Document) bool { return d.snapshots.due(now, *d.subscribers.Load()) }) {
 		started := time.Now()
-		d.snapshots.doneSize = d.snapshots.seenSize
+		d.snapshots.doneSize = d.snapshots.size.Load()
 		if err := d.refreshSnapshot(h.ctx); err != nil && h.ctx.Err() == nil && d.Err() == nil {
 			h.config.Logger.Warn("no snapshot: late joiners get plain changes", zap.String("document", string(d.id)), zap.Error(err))
 		}

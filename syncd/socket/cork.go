@@ -12,7 +12,8 @@ import (
 // bufferSize is the most that goes to the kernel in one write.
 const bufferSize = 64 << 10
 
-var buffers = sync.Pool{New: func() any { return new(make([]byte, 0, bufferSize)) }}
+// buffers start small: every peer of a large room may hold two at the same moment.
+var buffers = sync.Pool{New: func() any { return new(make([]byte, 0, 2<<10)) }}
 
 func takeBuffer() *[]byte { return buffers.Get().(*[]byte) }
 

@@ -57,6 +57,6 @@ const (
 	streamMemory = 256 << 20
 	// maxQueued is the bytes of frames, other than sync messages, that wait for one peer.
 	maxQueued = 1 << 20
-	// Ephemeral messages to a busy peer leave together, this often at most.
-	ephemeralPace = 10 * time.Millisecond
+	// Ephemeral messages to a busy peer leave together, once for each frame of its screen at most.
+	ephemeralPace = 16 * time.Millisecond
 )

@@ -227,7 +227,7 @@ func (o *outbox) writeUpdate(ch *channel, target wire.Target, scratch []byte) er
 	case update.Unavailable:
 		return o.writeOwn(wire.Frame{Type: wire.TypeUnavailable, DocumentID: ch.id}, target)
 	case update.Stored != nil:
-		return o.stream(ch, update.Message, update.Stored, scratch)
+		return o.stream(ch, update.Message, update.Stored)
 	}
 	// The envelope is written twice, the second time over itself with the size.
 	frame := ch.envelope.Append(scratch, 0)
@@ -239,7 +239,7 @@ func (o *outbox) writeUpdate(ch *channel, target wire.Target, scratch []byte) er
 
 // stream sends one sync message as it reads the changes from the store. It is
 // one message however long, since a stock client takes the first for the document.
-func (o *outbox) stream(ch *channel, m protocol.Message, changes *hub.Changes, piece []byte) error {
+func (o *outbox) stream(ch *channel, m protocol.Message, changes *hub.Changes) error {
 	c := o.conn
 	m.V2 = changes.UseSnapshot(c.ctx)
 	memory := min(int64(changes.Memory()), streamMemory)
@@ -248,7 +248,8 @@ func (o *outbox) stream(ch *channel, m protocol.Message, changes *hub.Changes, p
 	}
 	defer c.holder.streams.Release(memory)
 	head := m.AppendHead(nil, changes.Len())
-	piece = append(ch.envelope.Append(piece, len(head)+changes.Size(protocol.ChunkSize)), head...)
+	size := len(head) + changes.Size(protocol.ChunkSize)
+	piece := slices.Grow(append(ch.envelope.Append(nil, size), head...), min(size, bufferSize))
 	w, err := c.socket.Writer(context.Background(), websocket.MessageBinary)
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"sync"
 	"syscall"
+	"time"
 
 	"github.com/dgraph-io/badger/v4"
 	"go.etcd.io/etcd/client/pkg/v3/fileutil"
@@ -26,6 +27,9 @@ const (
 	flushSpace  = 3 * memTableSize
 	ballastSize = 48 << 20
 	ballastFile = "BALLAST"
+	// With this much to spare, one look at the free space serves for a while.
+	ample    = 1 << 30
+	ampleFor = 50 * time.Millisecond
 )
 
 // disk keeps Badger from a full disk, which it would meet as a SIGBUS, since it
@@ -40,6 +44,7 @@ type disk struct {
 	addedHeadroom int64
 	ballast       bool
 	refusing      bool
+	ampleAt       time.Time
 }
 
 func openDisk(dir string, freeSpace func(string) (int64, error), logger *zap.Logger) (*disk, error) {
@@ -82,6 +87,9 @@ func (d *disk) allowFor(levels []badger.LevelInfo) {
 func (d *disk) admit(size int) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	if size <= pieceSize && time.Since(d.ampleAt) < ampleFor {
+		return nil
+	}
 	free, err := d.freeSpace(d.dir)
 	if err != nil {
 		return err
@@ -106,6 +114,9 @@ func (d *disk) admit(size int) error {
 	}
 	if d.refusing || spare < int64(size) {
 		return store.ErrDiskFull
+	}
+	if spare >= ample {
+		d.ampleAt = time.Now()
 	}
 	return nil
 }
