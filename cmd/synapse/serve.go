@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -19,6 +20,10 @@ import (
 // A key shorter than this could be guessed over the network.
 const strongKeyLength = 16
 
+// A server's heap is mostly graphs of changes, which hold no pointers, so collecting
+// more often than Go's default costs little.
+const serverGCPercent = 50
+
 type serveCommand struct {
 	listenFlags `embed:""`
 	PublicURL   string   `placeholder:"URL" help:"The address that people use, for links, where a proxy does not pass it on."`
@@ -30,6 +35,9 @@ type serveCommand struct {
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(serverGCPercent)
+	}
 	return c.serve(ctx, func(_ context.Context, local peer.Client, address string) error {
 		if isTerminal(os.Stdout) {
 			fmt.Printf("Synapse is at %s\nOpen this link to create a room. It carries the server key, so keep it to yourself:\n\n    %s\n\n", address, wire.KeyLink(address, local.Token))
