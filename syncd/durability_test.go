@@ -1,9 +1,11 @@
 package syncd_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -105,6 +107,22 @@ func TestAFailedWriteIsNeverAcknowledgedAndCanBeSentAgain(t *testing.T) {
 		t.Errorf("%d changes after the failure", n)
 	}
 	syncdtest.Join(t, s.As(r.Tokens.Edit)).Save(r.ID, c)
+}
+
+func TestALostRoomKeepsItsIDThroughAFailedImport(t *testing.T) {
+	old := syncdtest.Start(t)
+	r := old.NewRoom("Lunch")
+	saved := must(old.As(r.Tokens.View).Export(t.Context(), r.ID, url.Values{"format": {"automerge"}}))
+
+	s, f := startFaulty(t)
+	f.failing.Store(true)
+	if _, err := s.Client.Import(t.Context(), bytes.NewReader(saved), nil); err == nil {
+		t.Fatal("an import that was not stored succeeded")
+	}
+	f.failing.Store(false)
+	if again := must(s.Client.Import(t.Context(), bytes.NewReader(saved), nil)); again.ID != r.ID {
+		t.Errorf("room %s came back as %s", r.ID, again.ID)
+	}
 }
 
 func TestAFullDiskRefusesWritesSaysSoAndRecovers(t *testing.T) {

@@ -95,7 +95,7 @@ func (s *Server) importRoom(w http.ResponseWriter, c call) error {
 	if err != nil {
 		return err
 	}
-	// A trial first, since a room that failed part way would use up its id for good.
+	// A trial first, since the changes before a refused one would be stored.
 	trial := check.New(check.Room, s.config.DocumentLimits)
 	for _, raw := range room.Changes {
 		parsed, err := change.Parse(raw)

@@ -58,7 +58,7 @@ func (s *Server) found(w http.ResponseWriter, c call, id wire.DocumentID, title,
 		doc.Release()
 	}
 	if err != nil {
-		return errors.Join(err, s.catalog.DeleteRoom(ctx, store.DocID(id)))
+		return errors.Join(err, s.catalog.AbandonRoom(ctx, store.DocID(id)))
 	}
 	s.config.Logger.Info("created a room", zap.String("room", string(id)))
 	return answer(w, http.StatusCreated, s.access(c, id, title, tokens))

@@ -62,6 +62,15 @@ func (c *Catalog) CreateRoom(ctx context.Context, id store.DocID, title, languag
 	return tokens, nil
 }
 
+// AbandonRoom takes back a [Catalog.CreateRoom] whose tokens nobody was given.
+// Unlike a deletion, it leaves the id free for another try.
+func (c *Catalog) AbandonRoom(ctx context.Context, id store.DocID) error {
+	if err := c.store.Delete(ctx, roomPrefix+string(id)); err != nil {
+		return err
+	}
+	return c.store.Delete(ctx, store.LabelKey(id))
+}
+
 // Room returns ErrDeleted or ErrNotFound where there is no such room.
 func (c *Catalog) Room(ctx context.Context, id store.DocID) (Room, error) {
 	// Read in this order, a label is missing only if the record then says why.
