@@ -36,8 +36,8 @@ func (v *View) NewReview(author string, now int64, r Review) (Review, error) {
 	case r.Action == ActionAdd && r.Node != nil:
 		ref := NodeRef{r.Node.Type, oneLine(r.Node.Name)}
 		v.indexNames()
-		id := ref.id()
-		if n := v.Node(v.lookUp(ref)); n != nil && NodeID(n.Type, n.Name) == id {
+		id := NodeID(ref.Type, ref.Name)
+		if n := v.Node(v.lookUp(id)); n != nil && NodeID(n.Type, n.Name) == id {
 			id = n.ID
 		} else if n != nil {
 			// That id's node has been renamed or merged, and adding to it would show nothing new.

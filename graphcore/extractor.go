@@ -13,10 +13,9 @@ type nameIndex struct {
 	reviewed map[string]string // nil when reviews have changed
 }
 
-// lookUp returns the id under which the view knows a node, or "". What people
+// lookUp returns the id under which the view knows a NodeID, or "". What people
 // call a node now comes before what any node was once called.
-func (v *View) lookUp(ref NodeRef) string {
-	key := ref.id()
+func (v *View) lookUp(key string) string {
 	if id := v.names.reviewed[key]; id != "" {
 		return id
 	}
@@ -50,7 +49,8 @@ func (v *View) indexNames() {
 //
 // In the delta, an item that was only provisional is new to a reading that is not.
 func (v *View) NewReading(extractor string, kind ReadingKind, now int64, messages []string, p Proposal) (Reading, Delta) {
-	p = SanitizeProposal(p, func(id string) string {
+	ids := refIDs{}
+	p = ids.sanitize(p, func(id string) string {
 		if m := v.messages[id]; m != nil {
 			return m.Text
 		}
@@ -61,7 +61,7 @@ func (v *View) NewReading(extractor string, kind ReadingKind, now int64, message
 	refs := map[NodeRef]bool{}
 	name := func(ref NodeRef) {
 		if addNew(refs, ref) {
-			if id := v.lookUp(ref); id != "" {
+			if id := v.lookUp(ids.of(ref)); id != "" {
 				named.Nodes = append(named.Nodes, Node{ID: id, Type: ref.Type, Name: ref.Name})
 			}
 		}
@@ -73,7 +73,7 @@ func (v *View) NewReading(extractor string, kind ReadingKind, now int64, message
 		name(e.From)
 		name(e.To)
 	}
-	_, delta := MergeProposal(named, p)
+	_, delta := ids.merge(named, p)
 
 	had := func(id string, mentions []*mention) bool {
 		return v.ruling(id) != unruled || slices.ContainsFunc(mentions, func(m *mention) bool {

@@ -28,24 +28,26 @@ func (d Delta) Empty() bool { return len(d.AddedNodes) == 0 && len(d.AddedEdges)
 // MergeProposal resolves a sanitized proposal's names to ids, and returns the
 // graph with it applied. A name that the graph has keeps its stored id. An edge
 // with an end in neither the proposal nor the graph is dropped.
-func MergeProposal(graph Graph, p Proposal) (Graph, Delta) {
-	ids := make(map[string]string, len(graph.Nodes)+len(p.Nodes))
+func MergeProposal(graph Graph, p Proposal) (Graph, Delta) { return refIDs{}.merge(graph, p) }
+
+func (ids refIDs) merge(graph Graph, p Proposal) (Graph, Delta) {
+	stored := make(map[string]string, len(graph.Nodes)+len(p.Nodes))
 	for _, n := range slices.Backward(graph.Nodes) {
-		ids[NodeID(n.Type, n.Name)] = n.ID
+		stored[ids.of(NodeRef{n.Type, n.Name})] = n.ID
 	}
 	delta := Delta{Version: graph.Version + 1}
 	found := map[[2]string]bool{}
 	for _, n := range p.Nodes {
-		key := n.Ref().id()
-		if ids[key] == "" {
-			ids[key] = key
+		key := ids.of(n.Ref())
+		if stored[key] == "" {
+			stored[key] = key
 		}
-		if addNew(found, [2]string{ids[key], n.Message}) {
-			delta.FoundNodes = append(delta.FoundNodes, Node{ids[key], n.Type, n.Name, n.Message, n.Quote})
+		if addNew(found, [2]string{stored[key], n.Message}) {
+			delta.FoundNodes = append(delta.FoundNodes, Node{stored[key], n.Type, n.Name, n.Message, n.Quote})
 		}
 	}
 	for _, e := range p.Edges {
-		from, to := ids[e.From.id()], ids[e.To.id()]
+		from, to := stored[ids.of(e.From)], stored[ids.of(e.To)]
 		id := EdgeID(e.Type, from, to)
 		if from != "" && to != "" && from != to && addNew(found, [2]string{id, e.Message}) {
 			delta.FoundEdges = append(delta.FoundEdges, Edge{id, e.Type, from, to, e.Message, e.Quote})

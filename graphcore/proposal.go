@@ -37,23 +37,38 @@ type ProposedEdge struct {
 // Ref names the node for an edge.
 func (n ProposedNode) Ref() NodeRef { return NodeRef{Type: n.Type, Name: n.Name} }
 
-func (r NodeRef) id() string { return NodeID(r.Type, r.Name) }
+// refIDs remembers NodeID for one proposal, whose edges name the same nodes over and over.
+type refIDs map[NodeRef]string
+
+func (ids refIDs) of(ref NodeRef) string {
+	id := ids[ref]
+	if id == "" {
+		id = NodeID(ref.Type, ref.Name)
+		ids[ref] = id
+	}
+	return id
+}
 
 // SanitizeProposal drops each item that breaks the schema or whose quote is not
 // in its message, and keeps the rest. text gives a message's text by id, or ""
 // for an unknown one. A quote that differs from the message only in case,
 // spacing or typography is replaced by the message's own words.
 func SanitizeProposal(p Proposal, text func(message string) string) Proposal {
+	return refIDs{}.sanitize(p, text)
+}
+
+func (ids refIDs) sanitize(p Proposal, text func(message string) string) Proposal {
 	var clean Proposal
 	for _, n := range p.Nodes {
 		n.Name, n.Quote = oneLine(n.Name), FindQuote(text(n.Message), n.Quote)
-		if n.Type.Writable() && n.Quote != "" && isNodeName(n.Name) && NormalizeName(n.Name) != "" {
+		nameless := NodeRef{Type: n.Type} // as a name of punctuation alone is
+		if n.Type.Writable() && n.Quote != "" && isNodeName(n.Name) && ids.of(n.Ref()) != ids.of(nameless) {
 			clean.Nodes = append(clean.Nodes, n)
 		}
 	}
 	for _, e := range p.Edges {
 		e.Quote = FindQuote(text(e.Message), e.Quote)
-		if e.Type.Joins(e.From.Type, e.To.Type) && e.Quote != "" && e.From.id() != e.To.id() {
+		if e.Type.Joins(e.From.Type, e.To.Type) && e.Quote != "" && ids.of(e.From) != ids.of(e.To) {
 			clean.Edges = append(clean.Edges, e)
 		}
 	}
