@@ -1,6 +1,7 @@
 package graphcore
 
 import (
+	"encoding/json"
 	"strconv"
 	"strings"
 
@@ -19,7 +20,8 @@ func parse[T any](text string, field func(*parser, *T, string)) (T, bool) {
 	var value T
 	object(&p, &value, field)
 	p.Consumed()
-	return value, p.Ok()
+	// The lexer lets a raw line break or tab into a string, which other readers refuse.
+	return value, p.Ok() && (strings.IndexByte(text, '\n') < 0 && strings.IndexByte(text, '\t') < 0 || json.Valid([]byte(text)))
 }
 
 // object calls field for each key whose value is not null. field must consume the value.

@@ -69,7 +69,7 @@ func TestUnreadableEntriesAreSkippedAndUnknownFieldsIgnored(t *testing.T) {
 	for _, text := range []string{
 		"", "null", "[]", "7", "{", `{"author":"a","text":"x"} trailing`, `{"author":"a","text":7}`, `{"author":"a","text":" "}`,
 		`{"text":"nobody"}`, `{"author":"a","text":"x","clock":"soon"}`, `{"kind":"telepathy"}`, `{"author":"a","action":"dance"}`,
-		`{"author":"a","action":"add"}`, `{"x":` + strings.Repeat("[", 100_000),
+		`{"author":"a","action":"add"}`, "{\"author\":\"a\",\"text\":\"raw\nbreak\"}", `{"x":` + strings.Repeat("[", 100_000),
 	} {
 		for _, section := range []gc.Section{gc.SectionMessages, gc.SectionReadings, gc.SectionReviews, "elsewhere"} {
 			v.Add(gc.Entry{Section: section, Text: text})
@@ -77,7 +77,7 @@ func TestUnreadableEntriesAreSkippedAndUnknownFieldsIgnored(t *testing.T) {
 	}
 	equal(t, []int{v.Len(), v.Version(), len(v.Nodes())}, []int{0, 0, 0})
 
-	v.Add(gc.Entry{Section: gc.SectionMessages, Text: ` {"mood":{"a":[1]},"author":"a","clock":1.5e3,"replyTo":null,"text":"\u00e9\n"} `})
+	v.Add(gc.Entry{Section: gc.SectionMessages, Text: "\n\t" + ` {"mood":{"a":[1]},"author":"a","clock":1.5e3,"replyTo":null,"text":"\u00e9\n"} `})
 	equal(t, v.Messages()[0].Message, gc.Message{Author: "a", Clock: 1500, Text: "é\n"})
 }
 
