@@ -190,7 +190,7 @@ func (v *View) showPerson(m *member) *ViewNode {
 	const quoteLength = 80
 	var source Source
 	if first := m.first; first != nil {
-		source = Source{Message: first.id, Author: m.id, Clock: first.Clock, Quote: prefix(strings.TrimSpace(first.Text), quoteLength)}
+		source = Source{Message: first.id, Author: m.id, Clock: first.Clock, Quote: Prefix(strings.TrimSpace(first.Text), quoteLength)}
 	} else if add := v.rulings.firstAdd[m.id]; add != nil {
 		source = Source{Review: add.id, Author: m.id, Clock: add.Clock, Quote: add.Node.Name}
 	} else {

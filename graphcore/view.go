@@ -111,8 +111,8 @@ func parseOrZero[T any](text string, field func(*parser, *T, string)) T {
 // Shorten puts text on one line of at most limit characters, ending in "…" if it was cut.
 func Shorten(text string, limit int) string {
 	text = oneLine(text)
-	kept := prefix(text, limit-1)
-	if prefix(text, limit) == text {
+	kept := Prefix(text, limit-1)
+	if Prefix(text, limit) == text {
 		return text
 	}
 	if space := strings.LastIndexByte(kept, ' '); space > len(kept)*2/3 {
@@ -121,7 +121,8 @@ func Shorten(text string, limit int) string {
 	return kept + "…"
 }
 
-func prefix(text string, characters int) string {
+// Prefix returns up to so many characters from the start of text.
+func Prefix(text string, characters int) string {
 	for at := range text {
 		if characters--; characters < 0 {
 			return text[:at]

@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"iter"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/synapse-rooms/synapse/graphcore"
 )
 
 // Room is the room's own entry. It is dated by the first message that has a date.
 func (t *Transcript) Room() graphcore.Room {
-	room := graphcore.Room{Title: firstCharacters(t.Title, graphcore.MaxTitleLength), Language: t.Language}
+	room := graphcore.Room{Title: graphcore.Prefix(t.Title, graphcore.MaxTitleLength), Language: t.Language}
 	for _, m := range t.Messages {
 		if room.CreatedAt = m.SentAt; m.SentAt != 0 {
 			break
@@ -32,7 +31,7 @@ func (t *Transcript) Entries() []graphcore.Entry {
 		speaker := cmp.Or(m.account, strings.ToLower(m.Speaker))
 		if members[speaker] == "" {
 			members[speaker] = graphcore.EntryID("speaker\n" + speaker)
-			entries = append(entries, graphcore.Member{Name: firstCharacters(m.Speaker, graphcore.MaxNameLength)}.Entry(members[speaker]))
+			entries = append(entries, graphcore.Member{Name: graphcore.Prefix(m.Speaker, graphcore.MaxNameLength)}.Entry(members[speaker]))
 		}
 		message := graphcore.Message{Author: members[speaker], SentAt: m.SentAt}
 		if m.ReplyTo > 0 {
@@ -56,7 +55,7 @@ func (t *Transcript) Entries() []graphcore.Entry {
 func parts(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for text != "" {
-			part := firstCharacters(text, graphcore.MaxMessageLength)
+			part := graphcore.Prefix(text, graphcore.MaxMessageLength)
 			if len(part) < len(text) {
 				for _, end := range []string{"\n", ". ", " "} {
 					if at := strings.LastIndex(part, end); at > len(part)/2 {
@@ -71,16 +70,4 @@ func parts(text string) iter.Seq[string] {
 			}
 		}
 	}
-}
-
-func firstCharacters(text string, count int) string {
-	if len(text) <= count {
-		return text
-	}
-	end := 0
-	for ; count > 0 && end < len(text); count-- {
-		_, size := utf8.DecodeRuneInString(text[end:])
-		end += size
-	}
-	return text[:end]
 }

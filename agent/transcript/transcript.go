@@ -29,6 +29,9 @@ const (
 	maxLines = 4 * MaxMessages
 )
 
+// ErrTooLarge is for a file of more than MaxBytes.
+var ErrTooLarge = fmt.Errorf("the file is larger than %d MiB: split it, or export it without media", MaxBytes>>20)
+
 // Options say what a file may not. All are optional.
 type Options struct {
 	// Name is the file's name, which is the title of last resort.
@@ -75,7 +78,7 @@ func (e *ChoiceError) Error() string { return e.Cause }
 func Read(data []byte, options Options) (*Transcript, error) {
 	switch {
 	case len(data) > MaxBytes:
-		return nil, fmt.Errorf("the file is larger than %d MiB: split it, or export it without media", MaxBytes>>20)
+		return nil, ErrTooLarge
 	case !slices.Contains([]string{"", dayFirst, monthFirst}, options.Dates):
 		return nil, fmt.Errorf("dates must be %s or %s, not %q", dayFirst, monthFirst, options.Dates)
 	case !slices.Contains([]string{"", english, spanish}, options.Language):

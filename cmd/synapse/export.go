@@ -20,7 +20,7 @@ type exportCommand struct {
 }
 
 func (c *exportCommand) Run(ctx context.Context) error {
-	if err := c.checkOutput(); err != nil {
+	if err := c.checkOutput(c.Link); err != nil {
 		return err
 	}
 	source := []byte(c.Link)

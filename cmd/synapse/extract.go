@@ -23,7 +23,7 @@ func (c *extractCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := c.checkOutput(); err != nil {
+	if err := c.checkOutput(c.File); err != nil {
 		return err
 	}
 	file, err := readInput(ctx, c.File)

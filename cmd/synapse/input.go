@@ -47,7 +47,7 @@ func readInput(ctx context.Context, path string) ([]byte, error) {
 		}
 		data, err := io.ReadAll(io.LimitReader(file, transcript.MaxBytes+1))
 		if len(data) > transcript.MaxBytes {
-			return nil, aboutInput(path, fmt.Errorf("the file is larger than %d MiB: split it, or export it without media", transcript.MaxBytes>>20))
+			return nil, aboutInput(path, transcript.ErrTooLarge)
 		}
 		return data, err
 	})

@@ -24,9 +24,16 @@ type recordFlags struct {
 }
 
 // checkOutput fails before the work is done, which may take a model minutes.
-func (f recordFlags) checkOutput() error {
+func (f recordFlags) checkOutput(input string) error {
 	switch {
 	case f.Output != standardStream && !f.toFolder():
+		if old, err := os.Stat(f.Output); err == nil {
+			if read, err := os.Stat(input); err == nil && os.SameFile(old, read) {
+				return fmt.Errorf("%s is the file being read: give another --output", f.Output)
+			} else if old.IsDir() {
+				return fmt.Errorf("%s is a folder: give --output a file's name", f.Output)
+			}
+		}
 		if _, err := os.Stat(filepath.Dir(f.Output)); err != nil {
 			return fmt.Errorf("cannot write %s: %w", f.Output, err)
 		}

@@ -2,7 +2,6 @@ package record
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -49,22 +48,17 @@ func (p *page) madr(d Decision, successor adr) {
 	p.settles(d, listed{against: map[*node]bool{}})
 
 	others, rest := p.outcome.weightiest(d.Others, maxMADROptions)
-	options := slices.Concat(d.Taken, others)
 	p.heading(2, p.say(madrOptions))
-	// MADR's chosen option is one of those considered.
-	chosen := d.Node
-	if len(d.Taken) == 1 {
-		chosen = d.Taken[0].Node
-	} else {
-		p.bullet(0, p.item(d.Node))
-	}
-	for _, b := range options {
+	// MADR's chosen option is one of those considered. The decision says what
+	// was chosen better than the option that it takes, which may be only a reason.
+	p.bullet(0, p.item(d.Node))
+	for _, b := range others {
 		p.bullet(0, p.item(b.Node))
 	}
 	p.more(0, rest)
 
 	p.heading(2, p.say(madrOutcome))
-	p.block(p.say(madrChosen, escapeMarkdown(p.wording(chosen))))
+	p.block(p.say(madrChosen, escapeMarkdown(p.wording(d.Node))))
 	p.block(p.status(d.Node))
 	if successor.file != "" {
 		p.block(p.say(madrSuccessor, successor.number, successor.file))
@@ -78,7 +72,7 @@ func (p *page) madr(d Decision, successor adr) {
 		p.heading(3, p.say(dissentLabel))
 		p.dissent(0, d)
 	}
-	p.prosAndCons(options)
+	p.prosAndCons(others)
 }
 
 func (p *page) frontMatter(n *node, successor adr) {
