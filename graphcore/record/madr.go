@@ -99,6 +99,8 @@ func (p *page) frontMatter(n *node, successor adr) {
 }
 
 func (p *page) prosAndCons(options []branch) {
+	// A reason continues a sentence, so it is given no capital.
+	because := func(n *node) string { return p.marked(n, n.Name) + " — " + p.holders(n.Sources) }
 	headed := false
 	for _, option := range options {
 		pros, rest := p.outcome.weightiest(withoutDecisions(withRole(p.view.Branches(option.Node.ID), graphcore.RoleFor)), supportWidth)
@@ -112,11 +114,11 @@ func (p *page) prosAndCons(options []branch) {
 		}
 		p.heading(3, p.name(option.Node))
 		for _, b := range pros {
-			p.bullet(0, p.say(madrGood, p.item(b.Node)))
+			p.bullet(0, p.say(madrGood, because(b.Node)))
 		}
 		p.more(0, rest)
 		for _, b := range cons {
-			p.bullet(0, p.say(madrBad, p.item(b.Node)))
+			p.bullet(0, p.say(madrBad, because(b.Node)))
 		}
 	}
 }
