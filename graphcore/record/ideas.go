@@ -15,14 +15,20 @@ const (
 	maxConcepts  = 6
 )
 
-// ideas ranks the main ideas that the page has not yet named.
+// ideas ranks the main ideas that the page has not yet named. Where that leaves
+// none, it ranks the first few of those above.
 func (p *page) ideas() {
 	o := p.outcome
 	p.section(ideasHeading, len(o.Ideas)+len(o.Concepts), none)
+	limit := maxIdeas
+	if !slices.ContainsFunc(o.Ideas, func(n *node) bool { return p.isWorthListing(n, 0) }) {
+		clear(p.named)
+		limit = minIdeas
+	}
 	someAbove := slices.ContainsFunc(o.Ideas, func(n *node) bool { return p.named[n] })
 	rank := 0
 	for _, n := range o.Ideas {
-		if rank == maxIdeas {
+		if rank == limit {
 			break
 		}
 		if !p.isWorthListing(n, rank) {
@@ -33,9 +39,6 @@ func (p *page) ideas() {
 		}
 		p.listItem(strconv.Itoa(rank)+". ", p.item(n))
 		p.relations(n)
-	}
-	if rank == 0 && someAbove {
-		p.block(p.say(allAbove))
 	}
 	if concepts, _ := first(o.Concepts, maxConcepts); len(concepts) > 0 {
 		names := make([]string, len(concepts))

@@ -109,7 +109,6 @@ var (
 	passedOver      = phrase{"an option passed over", "una opción descartada"}
 	otherAnswer     = phrase{"another answer", "otra respuesta"}
 	besidesAbove    = phrase{"Besides those above.", "Además de las anteriores."}
-	allAbove        = phrase{"They are all above.", "Todas figuran arriba."}
 	seeAbove        = phrase{"see above (%)", "véase arriba (%)"}
 	also            = phrase{"also %", "también %"}
 	listedAbove     = phrase{"as under decision %", "como en la decisión %"}
