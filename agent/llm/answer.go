@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"slices"
+	"regexp"
 	"strings"
 
 	"github.com/synapse-rooms/synapse/graphcore"
@@ -41,53 +41,93 @@ func parseAnswer(text []byte, sent Batch) (graphcore.Proposal, bool) {
 	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); (err != nil && !mistyped) || a.Nodes == nil || a.stuck(sent.New) {
 		return graphcore.Proposal{}, false
 	}
-	known := make(map[string]Known, len(sent.Known))
-	ends := map[string]graphcore.ProposedNode{} // by the id or the name that an edge may use
+	r := newResolver(sent)
+	for _, found := range a.Nodes {
+		r.addNode(found)
+	}
+	for _, found := range a.Edges {
+		r.addEdge(found)
+	}
+	return r.proposal, true
+}
+
+// resolver turns an answer's ids and message numbers into names and quotes.
+type resolver struct {
+	turns    []graphcore.Turn
+	proposal graphcore.Proposal
+	// known is by id, and for the answer's own nodes by id and name together:
+	// small models give one id to everything.
+	known map[string]graphcore.NodeRef
+	// ends is by the id or the name that an edge may use.
+	ends map[string]graphcore.ProposedNode
+	// stated is what an id stood for in one message. That is not the known node
+	// where the two could not be merged.
+	stated map[statement]graphcore.ProposedNode
+}
+
+type statement struct {
+	message int
+	id      string
+}
+
+func newResolver(sent Batch) *resolver {
+	r := &resolver{
+		turns: sent.New, known: map[string]graphcore.NodeRef{},
+		ends: map[string]graphcore.ProposedNode{}, stated: map[statement]graphcore.ProposedNode{},
+	}
 	for i, node := range sent.Known {
-		known[knownID(i)] = node
+		r.known[knownID(i)] = node.NodeRef
 		if node.Review != Rejected {
 			end := graphcore.ProposedNode{Type: node.Type, Name: node.Name}
-			ends[knownID(i)], ends[node.Name] = end, end
+			r.ends[knownID(i)], r.ends[node.Name] = end, end
 		}
 	}
+	return r
+}
 
-	var proposal graphcore.Proposal
-	for _, found := range a.Nodes {
-		turn, quote := locate(sent.New, found.Message, found.Quote)
-		if quote == "" || !found.Type.Writable() {
-			continue
-		}
-		node := faithful(graphcore.ProposedNode{Type: found.Type, Name: found.Name, Message: turn.ID, Quote: quote}, turn.Text)
-		// Small models call everything a claim, and the answers then have no question.
-		if node.Type == graphcore.Claim && strings.HasSuffix(node.Name, "?") {
-			node.Type = graphcore.Question
-		}
-		same, reuses := known[found.ID]
-		if reuses && canMerge(node, same.NodeRef) {
-			node.Type, node.Name = same.Type, same.Name
-		}
-		proposal.Nodes = append(proposal.Nodes, node)
-		if !reuses {
-			ends[found.ID] = node
-		}
-		ends[cmp.Or(found.Name, node.Name)] = node
+func (r *resolver) addNode(found answerNode) {
+	turn, quote := locate(r.turns, found.Message, found.Quote)
+	if quote == "" {
+		// A quote with words left out may still come with a name that was copied.
+		quote = graphcore.FindQuote(turn.Text, found.Name)
 	}
-	delete(ends, "")
+	if quote == "" || !found.Type.Writable() {
+		return
+	}
+	// Models write non-breaking hyphens, which would make "co-op" a second name.
+	name := strings.ReplaceAll(found.Name, "\u2011", "-")
+	node := faithful(graphcore.ProposedNode{Type: found.Type, Name: name, Message: turn.ID, Quote: quote}, turn.Text)
+	// Small models call everything a claim, and the answers then have no question.
+	if node.Type == graphcore.Claim && strings.HasSuffix(node.Name, "?") && !proposes.MatchString(node.Name) {
+		node.Type = graphcore.Question
+	}
+	own := found.ID + "\n" + found.Name
+	same := cmp.Or(r.known[found.ID], r.known[own])
+	if same.Name == "" {
+		r.known[own], r.ends[found.ID] = node.Ref(), node
+	} else if canMerge(node, same) {
+		node.Type, node.Name = same.Type, same.Name
+	}
+	r.proposal.Nodes = append(r.proposal.Nodes, node)
+	r.ends[cmp.Or(found.Name, node.Name)] = node
+	r.stated[statement{found.Message, found.ID}] = node
+}
 
-	for _, found := range a.Edges {
-		from, to := ends[found.From], ends[found.To]
-		turn, quote := locate(sent.New, found.Message, found.Quote)
-		if quote == "" {
-			// The words that state a new node also show what it is aimed at.
-			turn.ID, quote = from.Message, from.Quote
-		}
-		if quote != "" && found.Type.Joins(from.Type, to.Type) {
-			proposal.Edges = append(proposal.Edges, graphcore.ProposedEdge{
-				Type: found.Type, From: from.Ref(), To: to.Ref(), Message: turn.ID, Quote: quote,
-			})
-		}
+// proposes matches a proposal that is put as a question.
+var proposes = regexp.MustCompile(`(?i)^¿?(?:what if|how about|what about|why not|why don['’]?t we|y si|qu[eé] tal|por qu[eé] no)\s`)
+
+func (r *resolver) addEdge(found answerEdge) {
+	from, to := cmp.Or(r.stated[statement{found.Message, found.From}], r.ends[found.From]), r.ends[found.To]
+	turn, quote := locate(r.turns, found.Message, found.Quote)
+	if quote == "" {
+		// The words that state a node also show what it is aimed at.
+		turn.ID, quote = from.Message, from.Quote
 	}
-	return proposal, true
+	if quote != "" && found.From != "" && found.To != "" && found.Type.Joins(from.Type, to.Type) {
+		r.proposal.Edges = append(r.proposal.Edges, graphcore.ProposedEdge{
+			Type: found.Type, From: from.Ref(), To: to.Ref(), Message: turn.ID, Quote: quote,
+		})
+	}
 }
 
 // stuck reports whether most of an answer repeats one quote for messages that do
@@ -104,35 +144,4 @@ func (a answer) stuck(turns []graphcore.Turn) bool {
 		}
 	}
 	return repeats > 0 && repeats*2 >= len(a.Nodes)
-}
-
-// locate finds the turn that holds a quote, and its exact words there. It trusts
-// the words over the number n, so that nothing is credited to the wrong speaker.
-func locate(turns []graphcore.Turn, n int, quote string) (graphcore.Turn, string) {
-	quote = strings.Trim(quote, ` "“”`)
-	var cited graphcore.Turn
-	if n >= 1 && n <= len(turns) {
-		cited = turns[n-1]
-	}
-	for _, turn := range slices.Concat([]graphcore.Turn{cited}, turns) {
-		if exact := graphcore.FindQuote(turn.Text, quote); exact != "" {
-			return turn, exact
-		}
-	}
-	return cited, trimmedQuote(cited.Text, quote)
-}
-
-// trimmedQuote finds a quote in text once a few words are taken off its ends,
-// where small models add openers of their own. Two thirds of it must be left.
-func trimmedQuote(text, quote string) string {
-	const mostStray, leastLeft = 3, 3
-	all := strings.Fields(quote)
-	for stray := 1; stray <= min(mostStray, len(all)/3, len(all)-leastLeft); stray++ {
-		for front := stray; front >= 0; front-- {
-			if exact := graphcore.FindQuote(text, strings.Join(all[front:front+len(all)-stray], " ")); exact != "" {
-				return exact
-			}
-		}
-	}
-	return ""
 }

@@ -2,6 +2,7 @@ package llm
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -37,10 +38,21 @@ func TestANameNeverLosesANegationOrACondition(t *testing.T) {
 		{"If the tests pass, we ship on Friday", "we ship on Friday", "we ship on Friday", "If the tests pass, we ship on Friday"},
 		{"Lanzamos el viernes, salvo que fallen las pruebas.", "Lanzamos el viernes", "Lanzamos el viernes", "Lanzamos el viernes, salvo que fallen las pruebas"},
 		{"No podemos lanzar el lunes", "lanzar el lunes", "lanzar el lunes", "No podemos lanzar el lunes"},
+		{"Ship on Friday. Unless the tests fail.", "Ship on Friday.", "Ship on Friday", "Ship on Friday. Unless the tests fail"},
+		{"Ship on Friday (if the tests pass)", "Ship on Friday", "Ship on Friday", "Ship on Friday (if the tests pass)"},
+		{"Ship on Friday at noon if Ana agrees", "Ship on Friday", "Ship on Friday", "Ship on Friday at noon if Ana agrees"},
+		{"Shipping on Friday is not an option, sorry", "Shipping on Friday", "Shipping on Friday", "Shipping on Friday is not an option"},
+		{"Ship on Friday? Never.", "Ship on Friday? Never.", "Ship on Friday", "Ship on Friday? Never"},
+		{"Hi all. We can't ship on Friday. Bye", "Hi all. We can't ship on Friday. Bye", "ship on Friday", "We can't ship on Friday"},
+		// Nor does it gain a figure.
+		{"It takes 6 weeks", "It takes 6 weeks", "It takes 16 weeks", "It takes 6 weeks"},
 		// A translation is not the speaker's.
 		{"Creo que el viernes es mejor", "el viernes es mejor", "Friday is better", "el viernes es mejor"},
 		// These need no repair.
 		{"No, SQLite is enough", "No, SQLite is enough", "SQLite is enough", "SQLite is enough"},
+		{"Reviews stick. You don't get a second launch", "Reviews stick. You don't get a second launch", "Reviews stick", "Reviews stick"},
+		{"Ship on Friday. If you like, I'll help", "Ship on Friday.", "Ship on Friday", "Ship on Friday"},
+		{"Para mí no, es muy caro", "Para mí no, es muy caro", "es muy caro", "es muy caro"},
 		{"It is not cheap but Redis is faster", "Redis is faster", "Redis is faster", "Redis is faster"},
 		{"We cannot run it twice", "We cannot run it twice", "We can't run SQLite twice", "We can't run SQLite twice"},
 		{"A no-code tool is notable", "A no-code tool is notable", "the tool is notable", "the tool is notable"},
@@ -55,6 +67,8 @@ func TestANameNeverLosesANegationOrACondition(t *testing.T) {
 func TestAParaphraseReusesItsNodeAndAnOppositeDoesNot(t *testing.T) {
 	for text, want := range map[string]string{
 		"Postgres is the way to go":           "We should use Postgres",
+		"Should we use Postgres?":             "Should we use Postgres?",
+		"We should use Postgres 12":           "We should use Postgres 12",
 		"We should not use Postgres":          "We should not use Postgres",
 		"We should use Postgres if it's free": "We should use Postgres if it's free",
 	} {
@@ -98,6 +112,64 @@ func TestEachItemIsCreditedToTheMessageThatHoldsItsQuote(t *testing.T) {
 	}
 }
 
+func TestALargeModelsTidyingLosesNoNode(t *testing.T) {
+	for _, c := range []struct{ text, quote, name, wantQuote, wantName string }{
+		{"we cant wait lol", "We can’t wait.", "We can't wait", "we cant wait", "We can't wait"},
+		{"y cuanto cuesta", "¿Cuánto cuesta?", "¿Cuánto cuesta?", "cuanto cuesta", "¿Cuánto cuesta?"},
+		{"cut co-op", "cut co\u2011op", "cut co\u2011op", "cut co-op", "cut co-op"},
+		{"in May's survey only 18% chose it", "in May's … 18% … it", "only 18% chose it", "only 18% chose it", "only 18% chose it"},
+	} {
+		nodes := parsed(t, Batch{New: turns(c.text)}, answer{Nodes: []answerNode{{1, c.quote, graphcore.Claim, c.name, "a1"}}}).Nodes
+		if len(nodes) != 1 || nodes[0].Quote != c.wantQuote || nodes[0].Name != c.wantName {
+			t.Errorf("%q: %+v", c.text, nodes)
+		}
+	}
+}
+
+func TestAParaphraseWithinOneBatchReusesItsNode(t *testing.T) {
+	got := parsed(t, Batch{New: turns("Use Postgres", "The elephant gets my vote", "SQLite is enough")}, answer{Nodes: []answerNode{
+		{1, "Use Postgres", graphcore.Claim, "Use Postgres", "a1"},
+		{2, "The elephant gets my vote", graphcore.Claim, "Use Postgres", "a1"},
+		{3, "SQLite is enough", graphcore.Claim, "SQLite is enough", "a1"},
+	}}).Nodes
+	if got[1].Ref() != got[0].Ref() || got[1].Message != "m2" || got[2].Name != "SQLite is enough" {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestADecisionThatBorrowsItsProposalsIDKeepsItsEdges(t *testing.T) {
+	question := Known{NodeRef: graphcore.NodeRef{Type: graphcore.Question, Name: "Which database?"}}
+	got := parsed(t, Batch{New: turns("Decided: use Postgres"), Known: []Known{claim("Use Postgres", ""), question}}, answer{
+		Nodes: []answerNode{{1, "use Postgres", graphcore.Decision, "use Postgres", "k1"}},
+		Edges: []answerEdge{{1, "Decided", "k1", graphcore.Resolves, "k2"}},
+	})
+	if len(got.Edges) != 1 || got.Edges[0].From.Type != graphcore.Decision {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestAProposalPutAsAQuestionStaysAClaim(t *testing.T) {
+	const text = "What if we rent one?"
+	if got := parsed(t, Batch{New: turns(text)}, answer{Nodes: []answerNode{{1, text, graphcore.Claim, text, "a1"}}}); got.Nodes[0].Type != graphcore.Claim {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestTheInstructionsExamplePassesTheChecksWhole(t *testing.T) {
+	lines := strings.Split(strings.TrimSpace(readInstructions), "\n")
+	var data readData
+	var example answer
+	if err := errors.Join(json.Unmarshal([]byte(lines[len(lines)-3]), &data), json.Unmarshal([]byte(lines[len(lines)-1]), &example)); err != nil {
+		t.Fatal(err)
+	}
+	known := Known{NodeRef: graphcore.NodeRef{Type: data.Known[0].Type, Name: data.Known[0].Name}}
+	got := parsed(t, Batch{New: turns(data.New[0].Text, data.New[1].Text), Known: []Known{known}}, example)
+	same := func(node graphcore.ProposedNode, given answerNode) bool { return node.Name == given.Name }
+	if !slices.EqualFunc(got.Nodes, example.Nodes, same) || len(got.Edges) != len(example.Edges) {
+		t.Errorf("%+v", got)
+	}
+}
+
 func TestASmallModelsUsualSlipsAreRepaired(t *testing.T) {
 	batch := Batch{New: turns("Which database?", "No, SQLite is enough for us.")}
 	got := parsed(t, batch, answer{
@@ -108,7 +180,7 @@ func TestASmallModelsUsualSlipsAreRepaired(t *testing.T) {
 		},
 		Edges: []answerEdge{{2, "SQLite", "a2", graphcore.Answers, "a1"}},
 	})
-	if len(got.Nodes) != 2 || got.Nodes[0].Type != graphcore.Question || got.Nodes[1].Quote != "SQLite is enough for us." || len(got.Edges) != 1 {
+	if len(got.Nodes) != 2 || got.Nodes[0].Type != graphcore.Question || got.Nodes[1].Quote != "SQLite is enough for us" || len(got.Edges) != 1 {
 		t.Errorf("%+v", got)
 	}
 }
