@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 
@@ -131,10 +130,8 @@ func (a *agent) follow(ctx context.Context) {
 	}
 }
 
-// stopIfRefused lets a 404 pass, since proxies also give one while a server restarts.
 func (a *agent) stopIfRefused(err error) {
-	final := []int{http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden, http.StatusGone}
-	if problem, ok := errors.AsType[*wire.Problem](err); ok && slices.Contains(final, problem.Status) {
+	if peer.TurnedAway(err) {
 		a.refused(err)
 	}
 }

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/synapse-rooms/synapse/crdt/wire"
@@ -25,6 +27,14 @@ type Client struct {
 // direct follows no redirect, which would turn a POST or DELETE into a GET that
 // seems to succeed, and could take the token to another host.
 var direct = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+
+// TurnedAway reports whether err is an HTTP answer that asking again will not
+// change. A 404 is not one, since proxies also give it while a server restarts.
+func TurnedAway(err error) bool {
+	final := []int{http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden, http.StatusGone}
+	problem, ok := errors.AsType[*wire.Problem](err)
+	return ok && slices.Contains(final, problem.Status)
+}
 
 // CreateRoom makes an empty room. It needs the server key.
 func (c Client) CreateRoom(ctx context.Context, title, language string) (wire.RoomAccess, error) {

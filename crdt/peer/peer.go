@@ -3,6 +3,10 @@
 // A [Client] calls the HTTP API. [Connect] keeps one WebSocket to the server,
 // reconnecting as needed, and any number of rooms are opened on it. What is
 // posted while the link is down is kept in memory and sent when it returns.
+//
+// A room is a set of entries. Add those that [RoomEvents] delivers, and your own,
+// to a graphcore.View, which gives the chat and the graph and makes new messages
+// and reviews. Building this package needs a C compiler.
 package peer
 
 import (
@@ -10,7 +14,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"net/http"
 	"sync"
 	"time"
 
@@ -137,16 +140,10 @@ func (p *Peer) linkDown(err error) (final bool) {
 }
 
 func isFinal(err error) bool {
-	if problem, ok := errors.AsType[*wire.Problem](err); ok {
-		switch problem.Status {
-		case http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden, http.StatusGone:
-			return true
-		}
-	}
 	if refusal, ok := errors.AsType[*wire.Refusal](err); ok {
 		return refusal.Code == wire.CodeRevoked || refusal.Code == wire.CodeDeleted
 	}
-	return errors.Is(err, ErrClosed)
+	return TurnedAway(err) || errors.Is(err, ErrClosed)
 }
 
 // wait blocks until ready, which it calls under the lock whenever r moves on.
