@@ -27,6 +27,12 @@ func (p *pipeline) batch() llm.Batch {
 	first, _ := p.view.Message(batch.New[0].ID)
 	at, _ := p.view.Position(first.ID)
 	batch.Earlier = slices.DeleteFunc(p.view.Turns(at-earlierTurns, at), func(t graphcore.Turn) bool { return p.failed(t.ID) })
+	batch.Replied = map[string]string{}
+	for _, turn := range slices.Concat(batch.Earlier, batch.New) {
+		if message, ok := p.view.Message(turn.ReplyTo); ok && !p.failed(message.ID) {
+			batch.Replied[message.ID] = message.Text
+		}
+	}
 
 	reviewed := map[string]bool{}
 	for _, node := range slices.Backward(p.view.ReviewedNodes()) {

@@ -105,6 +105,21 @@ func TestThePromptHoldsEightEarlierTurnsTheSettledNodesAndPeoplesReviews(t *test
 	})
 }
 
+func TestAReplyToAnOldMessageShowsTheModelWhatItAnswers(t *testing.T) {
+	groq := &llmtest.Groq{}
+	onStage(t, groq, func(t *testing.T, s *stage) {
+		room := s.open(wire.Lease{Live: true}, func(view *graphcore.View) []graphcore.Entry { return chat(t, view, 2*earlierTurns) })
+		pass(time.Second)
+		room.send(func() graphcore.Entry {
+			reply, err := room.view.NewMessage("ana", time.Now().UnixMilli(), "That is too soon.", room.view.Turns(0, 1)[0].ID)
+			must(t, err)
+			return reply.Entry()
+		})
+		pass(time.Second)
+		want(t, "replied to", groq.Calls()[1].Data.New[0].ReplyTo, line(0))
+	})
+}
+
 func TestABacklogIsReadWholeAndInOrder(t *testing.T) {
 	groq := &llmtest.Groq{Latency: modelTime}
 	onStage(t, groq, func(t *testing.T, s *stage) {
@@ -211,7 +226,7 @@ func TestTheBuiltInSynthesisStandsInForAModelThatCannotWriteOne(t *testing.T) {
 		room.say(line(0))
 		room.review(graphcore.Review{Action: graphcore.ActionClose})
 		pass(10 * time.Second)
-		want(t, "synthesis", room.summary(), "Nothing was decided. Discussed: “"+line(0)+"”.")
+		want(t, "synthesis", room.summary(), "Discussed: “"+line(0)+"”.")
 	})
 }
 

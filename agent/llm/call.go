@@ -47,9 +47,7 @@ func (p *prompt) size() int {
 // It waits out rate limits, and asks compose for less when told to send less. If
 // compose gives nil it sends nothing. The error is a *Failure or the context's.
 func (m *Model) call(ctx context.Context, how Call, compose func(ceiling int) *prompt, answer func([]byte) bool) error {
-	if how.Retry {
-		compose = roomier(compose)
-	}
+	compose = m.thinking.makeRoom(compose, how.Retry)
 	for {
 		var p *prompt
 		err := m.queue.admit(ctx, how.Backlog, func(ceiling int) int {
@@ -79,17 +77,6 @@ func (m *Model) call(ctx context.Context, how Call, compose func(ceiling int) *p
 	}
 }
 
-// roomier doubles a prompt's room for its answer, as far as the ceiling allows.
-func roomier(compose func(ceiling int) *prompt) func(ceiling int) *prompt {
-	return func(ceiling int) *prompt {
-		p := compose(ceiling)
-		if p != nil {
-			p.answerTokens += min(p.answerTokens, max(ceiling-p.size(), 0))
-		}
-		return p
-	}
-}
-
 func (m *Model) send(ctx context.Context, how Call, p *prompt, answer func([]byte) bool) (http.Header, *Failure) {
 	if how.InFlight != nil {
 		how.InFlight(true)
@@ -113,7 +100,9 @@ func (m *Model) send(ctx context.Context, how Call, p *prompt, answer func([]byt
 		// go-openai takes a 200 with an error body for an empty success.
 		failure = m.failure(Unavailable, "sent a reply with no answer")
 	case !answer(jsonObject(reply.Choices[0].Message.Content)):
-		failure = m.failure(BadAnswer, "gave an answer that was malformed or cut short")
+		failure = m.badAnswer()
+	default:
+		m.thinking.hear(reply.Usage.CompletionTokens - estimate(reply.Choices[0].Message.Content))
 	}
 	return reply.Header(), failure
 }

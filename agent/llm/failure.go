@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"github.com/sashabaranov/go-openai"
@@ -45,11 +46,19 @@ func (m *Model) failure(cause Cause, format string, args ...any) *Failure {
 	return &Failure{cause, m.provider + " " + fmt.Sprintf(format, args...)}
 }
 
+func (m *Model) badAnswer() *Failure {
+	return m.failure(BadAnswer, "gave an answer that was malformed or cut short")
+}
+
 // classify sorts an error of go-openai.
 func (m *Model) classify(err error) *Failure {
 	if api, ok := errors.AsType[*openai.APIError](err); ok && api.HTTPStatusCode != 0 {
 		code, _ := api.Code.(string)
-		return m.classifyStatus(api.HTTPStatusCode, code, api.Message)
+		failure := m.classifyStatus(api.HTTPStatusCode, code, api.Message)
+		if failure.Cause == Refused {
+			failure.text += label("code", &code) + label("parameter", api.Param)
+		}
+		return failure
 	}
 	if other, ok := errors.AsType[*openai.RequestError](err); ok {
 		return m.classifyStatus(other.HTTPStatusCode, "", string(other.Body))
@@ -66,6 +75,18 @@ func (m *Model) classify(err error) *Failure {
 	return m.failure(Unavailable, "sent a reply that is not a chat completion")
 }
 
+// identifier is an API's own name for an error or a field. It is too plain to hold
+// an organisation's id or a line of chat.
+var identifier = regexp.MustCompile(`^[a-z_.]{1,40}$`)
+
+// label is all that tells an operator why a request was refused.
+func label(what string, name *string) string {
+	if name == nil || !identifier.MatchString(*name) {
+		return ""
+	}
+	return ", " + what + " " + *name
+}
+
 func (m *Model) classifyStatus(status int, code, message string) *Failure {
 	message = strings.ToLower(message)
 	says := func(words string) bool { return strings.Contains(message, words) }
@@ -75,7 +96,7 @@ func (m *Model) classifyStatus(status int, code, message string) *Failure {
 	}
 	switch {
 	case code == "json_validate_failed":
-		return m.failure(BadAnswer, "gave an answer that was malformed or cut short")
+		return m.badAnswer()
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
 		return m.failure(Misconfigured, "refused the key (HTTP %d): set %s to one that may use %q", status, keyName, m.name)
 	case status == http.StatusNotFound, code == "model_decommissioned", code == "model_not_found":

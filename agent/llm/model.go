@@ -63,6 +63,7 @@ type Model struct {
 	// schemaless is set once the model has turned json_schema down.
 	schemaless atomic.Bool
 	tokens     atomic.Int64
+	thinking   thinking
 }
 
 // New returns the model that the settings choose, or nil if they choose none.

@@ -169,6 +169,8 @@ func TestEachFailureHasItsCauseAndNoneOfTheProvidersText(t *testing.T) {
 		"200 with error":   {scripted(llmtest.Reply{Status: 200, Message: "overloaded"}), Unavailable, "no answer"},
 		"200 as a page":    {raw(200, "<html>"), Unavailable, "not a chat completion"},
 		"endless reply":    {raw(200, `{"id":"`+strings.Repeat("x", maxReply)+`"}`), Unavailable, "not a chat completion"},
+		"unknown refusal":  {raw(400, `{"error":{"message":"No","code":"unsupported_value","param":"temperature"}}`), Refused, "(HTTP 400), code unsupported_value, parameter temperature"},
+		"telling code":     {scripted(llmtest.Reply{Status: 400, Code: llmtest.Organization}), Refused, "400"},
 		"timeout":          {scripted(llmtest.Reply{Hang: true}), Unavailable, "within 7s"},
 	} {
 		synctest.Test(t, func(t *testing.T) {
@@ -194,11 +196,20 @@ func TestAModelWithoutSchemasIsAskedForAJSONObjectFromThenOn(t *testing.T) {
 	}
 }
 
-func TestARetryHasMoreRoomToReason(t *testing.T) {
-	model := newModel(t, Settings{GroqKey: llmtest.Key, Transport: &llmtest.Groq{Reasoning: 3000}})
-	if first, retry := model.Probe(t.Context(), Call{}), model.Probe(t.Context(), Call{Retry: true}); first == nil || retry != nil {
-		t.Errorf("first %v, retry %v", first, retry)
+func TestAModelThatReasonsAtLengthIsPaidTwiceOnlyOnce(t *testing.T) {
+	// Known nodes fill whatever room a call has to spare.
+	full := Batch{New: manyTurns(2)}
+	for i := range 1000 {
+		full.Known = append(full.Known, claim(fmt.Sprint("The option is number ", i), ""))
 	}
+	synctest.Test(t, func(t *testing.T) {
+		model := newModel(t, Settings{GroqKey: llmtest.Key, Transport: &llmtest.Groq{Plan: llmtest.FreePlan, Reasoning: 3000}})
+		for i := range 6 {
+			if _, _, err := model.Read(t.Context(), Call{Retry: i == 1}, func() Batch { return full }); (err == nil) != (i > 0) {
+				t.Errorf("call %d: %v", i, err)
+			}
+		}
+	})
 }
 
 func TestARequestThatIsTooLargeIsSentSmallerWithoutWaiting(t *testing.T) {

@@ -22,15 +22,14 @@ var (
 )
 
 const (
-	// thinkingTokens is left for a model's reasoning, which counts as answer.
-	thinkingTokens = 1500
 	// maxFindings is the most answer, reasoning aside, that a batch is planned
 	// for: about what Groq writes within the default timeout.
 	maxFindings = 3000
 	// leastAnswer is what a message that fills the call still gets for its answer.
 	leastAnswer = 256
-	// earlierLength is where a message is cut when it is only context.
+	// Where a message is cut when it is only context, or only replied to.
 	earlierLength = 600
+	repliedLength = 120
 	// envelope covers the keys around the lists of the data.
 	envelope = 40
 )
@@ -120,15 +119,10 @@ func fit(offered Batch, ceiling int) (Batch, *prompt) {
 }
 
 func (b Batch) message(turn graphcore.Turn, n int) dataMessage {
-	message := dataMessage{N: n, Author: turn.AuthorName, Text: turn.Text}
+	message := dataMessage{N: n, Author: turn.AuthorName, Text: turn.Text, ReplyTo: graphcore.Shorten(b.Replied[turn.ReplyTo], repliedLength)}
 	// Our clients write nothing longer, but a room can hold it.
 	if utf8.RuneCountInString(turn.Text) > graphcore.MaxMessageLength {
 		message.Text = graphcore.Shorten(turn.Text, graphcore.MaxMessageLength)
-	}
-	for _, turns := range [][]graphcore.Turn{b.Earlier, b.New} {
-		if i := slices.IndexFunc(turns, func(t graphcore.Turn) bool { return t.ID == turn.ReplyTo }); i >= 0 {
-			message.ReplyTo = graphcore.Shorten(turns[i].Text, 60)
-		}
 	}
 	return message
 }

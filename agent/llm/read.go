@@ -11,6 +11,8 @@ import (
 type Batch struct {
 	Language     string
 	New, Earlier []graphcore.Turn
+	// Replied holds, by id, the text of messages that these reply to.
+	Replied map[string]string
 	// Known are the settled nodes, newest first.
 	Known []Known
 	// Links are the edges that people have reviewed.

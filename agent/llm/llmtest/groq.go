@@ -162,7 +162,7 @@ func (g *Groq) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	g.mu.Lock()
 	call.End, call.Status = time.Now(), cmp.Or(reply.Status, http.StatusOK)
 	g.mu.Unlock()
-	reply.write(w, prompt+used)
+	reply.write(w, prompt, used)
 }
 
 func (g *Groq) answer(r *http.Request, call *Call) Reply {
@@ -199,11 +199,11 @@ func usualAnswer(data Data) string {
 	return string(text)
 }
 
-func (r Reply) write(w http.ResponseWriter, used int) {
+func (r Reply) write(w http.ResponseWriter, prompt, used int) {
 	w.Header().Set("Content-Type", "application/json")
 	var body any = map[string]any{
 		"choices": []any{map[string]any{"finish_reason": "stop", "message": map[string]string{"role": "assistant", "content": r.Content}}},
-		"usage":   map[string]int{"total_tokens": used},
+		"usage":   map[string]int{"prompt_tokens": prompt, "completion_tokens": used, "total_tokens": prompt + used},
 	}
 	if r.RetryAfter > 0 {
 		w.Header().Set("Retry-After", fmt.Sprint(int((r.RetryAfter+time.Second-1)/time.Second)))
