@@ -64,7 +64,7 @@ export const vocabulary = defineStrings<Vocabulary>(
       SUPPORTS: "apoya",
       CONTRADICTS: "contradice",
       ELABORATES: "detalla",
-      ANSWERS: "responde",
+      ANSWERS: "responde a",
       PROPOSED_BY: "propuesta de",
       RESOLVES: "resuelve",
     },
