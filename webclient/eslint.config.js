@@ -3,7 +3,12 @@ import hooks from "eslint-plugin-react-hooks";
 import { defineConfig, globalIgnores } from "eslint/config";
 import typescript from "typescript-eslint";
 
-export default defineConfig(globalIgnores(["dist", "build", "**/wasm_exec.js"]), js.configs.recommended, {
+const scripts = {
+  files: ["**/*.{js,mjs}"],
+  languageOptions: { globals: { Buffer: "readonly", console: "readonly", process: "readonly", URL: "readonly" } },
+};
+
+export default defineConfig(globalIgnores(["dist", "build", "**/wasm_exec.js"]), js.configs.recommended, scripts, {
   files: ["**/*.{ts,tsx}"],
   extends: [typescript.configs.recommendedTypeChecked],
   languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
