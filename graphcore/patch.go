@@ -1,5 +1,7 @@
 package graphcore
 
+import "encoding/json"
+
 // Patch is how a view has changed. webclient/src/core/patch.ts applies it.
 type Patch struct {
 	Room    Room     `json:"room"`
@@ -69,4 +71,7 @@ type PatchReview struct {
 }
 
 // JSON encodes the patch.
-func (p Patch) JSON() string { return encode(p, "") }
+func (p Patch) JSON() []byte {
+	data, _ := json.Marshal(p) // it holds nothing that can fail to encode
+	return data
+}

@@ -40,7 +40,16 @@ func main() {
 // expose makes a JavaScript function from bytes to an object, which has "error" if the call was refused.
 func expose(call func(request []byte) (map[string]any, error)) js.Func {
 	return js.FuncOf(func(_ js.Value, args []js.Value) any {
-		request := make([]byte, args[0].Length())
+		size := args[0].Length()
+		if size > largeBatch {
+			// Collect garbage once the answer has gone out: neither before that, nor when someone next types.
+			debug.SetGCPercent(-1)
+			defer time.AfterFunc(20*time.Millisecond, func() {
+				runtime.GC()
+				debug.SetGCPercent(100)
+			})
+		}
+		request := make([]byte, size)
 		js.CopyBytesToGo(request, args[0])
 		reply, err := call(request)
 		if err != nil {
@@ -59,14 +68,6 @@ func toJS(data []byte) js.Value {
 // add takes a section, a key and a text for each entry, each after its length
 // in four little-endian bytes. JSON around them would double the parsing.
 func (r *room) add(request []byte) (map[string]any, error) {
-	if len(request) > largeBatch {
-		// Collect garbage once the patch has gone out: neither before that, nor when someone next types.
-		debug.SetGCPercent(-1)
-		defer time.AfterFunc(20*time.Millisecond, func() {
-			runtime.GC()
-			debug.SetGCPercent(100)
-		})
-	}
 	next := func() string {
 		end := 4 + binary.LittleEndian.Uint32(request)
 		field := string(request[4:end])
@@ -78,7 +79,7 @@ func (r *room) add(request []byte) (map[string]any, error) {
 		entries = append(entries, graphcore.Entry{Section: graphcore.Section(next()), Key: next(), Text: next()})
 	}
 	r.view.Add(entries...)
-	return map[string]any{"patch": toJS([]byte(r.patcher.Next().JSON()))}, nil
+	return map[string]any{"patch": toJS(r.patcher.Next().JSON())}, nil
 }
 
 func (r *room) compose(request []byte) (map[string]any, error) {

@@ -36,6 +36,7 @@ test("home asks for the server key, says when it is wrong, and lists rooms until
   const otherTab = await page.context().newPage();
   await otherTab.goto(page.url());
   await reached(otherTab, "Soup?", "saved");
+  await page.bringToFront();
   await fromMenu(page, "Leave room");
   await confirm(page, "Cancel");
   await fromMenu(page, "Leave room");

@@ -124,7 +124,7 @@ test("words being typed about a provisional card outlive the card", async () => 
   scribe.read(said!, { ...draft, id: "final", name: "has run a replica" });
   await card(page, "draft").waitFor({ state: "detached" });
   await press(dialog(page), "Rename");
-  await dialog(page).getByRole("alert").getByText("no longer in the graph").waitFor();
+  await dialog(page).getByRole("alert").getByText("changed or removed").waitFor();
   expect(await dialog(page).getByLabel("Wording").inputValue()).toBe("We lack experience");
 });
 

@@ -20,12 +20,16 @@ export interface Scribe {
   argue: (points: Point[], kind?: string) => string[];
   /** Reads a message that is already in the room as this point. */
   read: (message: string, point: Point, kind?: string) => void;
+  /** Writes whatever it likes to the room. */
+  change: (write: (doc: RoomDocument) => void) => void;
 }
 
 interface RoomDocument {
+  room: ImmutableString;
   members: Record<string, ImmutableString>;
   messages: ImmutableString[];
   readings: ImmutableString[];
+  reviews: ImmutableString[];
 }
 
 /** A stock client that writes messages and their readings, so that a test knows its graph whatever an extractor would find. */
@@ -51,6 +55,7 @@ export async function openScribe(server: Server, room: NewRoom): Promise<Scribe>
     });
 
   return {
+    change: (write) => handle.change(write),
     read: (message, point, kind = "model") =>
       handle.change((doc) => void doc.readings.push(reading(message, point, kind))),
     argue(points, kind = "model") {

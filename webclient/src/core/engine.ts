@@ -1,5 +1,5 @@
 import "./generated/wasm_exec.js";
-import type { ComposedEntry, Entry, ExportedFile, ExportOptions, RecordFormat, ReviewAction } from "./types";
+import type { ComposedEntry, ExportedFile, ExportOptions, PackedEntries, RecordFormat, ReviewAction } from "./types";
 
 export interface Draft {
   author: string;
@@ -11,7 +11,7 @@ export interface Draft {
 /** graphcore, running. Its other side is graphcore/wasm/main.go. A refusal throws an Error. */
 export interface Engine {
   /** Returns a Patch as JSON, in bytes so that it can leave the worker without a copy. */
-  add: (entries: readonly Entry[]) => Uint8Array<ArrayBuffer>;
+  add: (entries: PackedEntries) => Uint8Array<ArrayBuffer>;
   compose: (draft: Draft) => ComposedEntry;
   export: (order: ExportOptions & { format: RecordFormat }) => ExportedFile;
 }
@@ -43,7 +43,7 @@ export async function startEngine(wasm: Response | Promise<Response>): Promise<E
   void go.run(instance);
   const core = scope.graphcore;
   return {
-    add: (entries) => accepted(core.add(pack(entries))).patch,
+    add: (entries) => accepted(core.add(entries)).patch,
     compose: (draft) => accepted(core.compose(encoder.encode(JSON.stringify(draft)))),
     export: (order) => accepted(core.export(encoder.encode(JSON.stringify(order)))),
   };
@@ -53,19 +53,4 @@ function accepted<Reply extends object>(reply: ReturnType<Call<Reply>>): Reply {
   if (!reply) throw new Error("graphcore has stopped: reload the page");
   if ("error" in reply) throw new Error(reply.error);
   return reply;
-}
-
-/** Each field goes after its length in four bytes. */
-function pack(entries: readonly Entry[]): Uint8Array {
-  const fields = entries.flatMap((entry) => [entry.section, entry.key ?? "", entry.text]);
-  const mostBytesInUnit = 3;
-  const bytes = new Uint8Array(fields.reduce((size, field) => size + 4 + field.length * mostBytesInUnit, 0));
-  const lengths = new DataView(bytes.buffer);
-  let end = 0;
-  for (const field of fields) {
-    const { written } = encoder.encodeInto(field, bytes.subarray(end + 4));
-    lengths.setUint32(end, written, true);
-    end += 4 + written;
-  }
-  return bytes.subarray(0, end);
 }

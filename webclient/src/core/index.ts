@@ -3,6 +3,7 @@ import { createStore, type RemoteEngine } from "./store";
 import type { RoomView } from "./types";
 
 export { itemsOf } from "./itemsOf";
+export { pack } from "./pack";
 export * from "./types";
 
 /** Starts a worker, which loads graphcore at once: call it while the document is still loading. */

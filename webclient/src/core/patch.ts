@@ -1,4 +1,5 @@
 import { shallow } from "zustand/vanilla/shallow";
+import { sentenceCase } from "./sentenceCase";
 import type { GraphEdge, GraphNode, Member, Message, Notice, OutlineItem, Review, Snapshot } from "./types";
 
 interface Changed<Value> {
@@ -36,7 +37,7 @@ export const EMPTY: Snapshot = {
 export function applyPatch(before: Snapshot, patch: Patch): Snapshot {
   const nodes = patchMap(before.nodes, {
     removed: patch.nodes.removed,
-    set: patch.nodes.set?.map((node) => withKeptSources(node, before.nodes.get(node.id))),
+    set: patch.nodes.set?.map((node) => withKeptSources(withCapital(node), before.nodes.get(node.id))),
   });
   const messages = patchMessages(before, patch.messages ?? []);
   const after: Snapshot = {
@@ -56,6 +57,11 @@ export function applyPatch(before: Snapshot, patch: Patch): Snapshot {
     summary: patch.summary,
   };
   return shallow(before, after) ? before : after;
+}
+
+function withCapital<Node extends GraphNode>(node: Node): Node {
+  const name = node.type === "Person" || node.type === "Concept" ? node.name : sentenceCase(node.name);
+  return name === node.name ? node : { ...node, name };
 }
 
 function withKeptSources(patched: GraphNode & { kept?: number }, had: GraphNode | undefined): GraphNode {

@@ -1,4 +1,6 @@
+import { transfer } from "comlink";
 import type { Engine } from "./engine";
+import { pack } from "./pack";
 import { applyPatch, EMPTY, type Patch } from "./patch";
 import type { RoomView, Snapshot } from "./types";
 
@@ -34,7 +36,8 @@ export function createStore(engine: RemoteEngine, broken: Promise<never>, close:
 
   return {
     add: async (entries) => {
-      const patch = await answer(engine.add(entries)).catch((cause: unknown) => {
+      const packed = entries instanceof Uint8Array ? entries : pack(entries);
+      const patch = await answer(engine.add(transfer(packed, [packed.buffer]))).catch((cause: unknown) => {
         fail(cause);
         throw cause;
       });

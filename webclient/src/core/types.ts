@@ -20,6 +20,9 @@ export interface Entry {
   readonly text: string;
 }
 
+/** Entries as graphcore takes them. See pack.ts. */
+export type PackedEntries = Uint8Array<ArrayBuffer>;
+
 /** A new entry, with the id that the view will give it. */
 export interface ComposedEntry extends Entry {
   readonly id: string;
@@ -98,6 +101,7 @@ interface Item {
 
 export interface GraphNode extends Item {
   readonly type: NodeType;
+  /** For display: a statement cut from the middle of a sentence starts with a capital. */
   readonly name: string;
   /** The clock of its first source. */
   readonly clock: number;
@@ -241,9 +245,9 @@ export interface ExportedFile {
 export interface RoomView {
   /**
    * Folds new entries; a repeated one counts once. For `room` and `members` the last one added wins.
-   * Resolves once the snapshot has them.
+   * Resolves once the snapshot has them. Packed entries are moved to the worker, not copied.
    */
-  readonly add: (entries: readonly Entry[]) => Promise<void>;
+  readonly add: (entries: readonly Entry[] | PackedEntries) => Promise<void>;
   /** With `getSnapshot`, for `useSyncExternalStore`. */
   readonly subscribe: (listener: () => void) => () => void;
   readonly getSnapshot: () => Snapshot;

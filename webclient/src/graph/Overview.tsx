@@ -46,7 +46,7 @@ export const Blocks = memo(function Blocks({ drawing, frame, except }: BlocksPro
 });
 
 const WEIGHT: Record<NodeType, number> = {
-  Decision: 4,
+  Decision: 8,
   Question: 2,
   Claim: -2,
   Concept: -3,

@@ -73,14 +73,13 @@ export function Sheet({
   const inHand = pointed ?? (marked.size === 1 ? [...marked][0] : undefined);
   const labels = far ? undefined : words.edge;
   const argument = useMemo(() => edgesOf(cards, drawing, labels), [cards, drawing, labels]);
+  // An arrow to an author runs behind other cards, and seems to start at them unless they are dimmed.
+  const credited = pointed ?? (drawing.cards.get(inHand ?? "")?.node.member ? inHand : undefined);
   const authors = useMemo(() => {
-    if (!allAuthorship && inHand === undefined) return [];
-    return edgesOf(
-      cards,
-      { ...drawing, edges: authorship(drawing, members, allAuthorship ? undefined : inHand) },
-      labels,
-    );
-  }, [cards, drawing, labels, members, allAuthorship, inHand]);
+    if (!allAuthorship && credited === undefined) return [];
+    const edges = authorship(drawing, members, allAuthorship ? undefined : credited);
+    return edgesOf(cards, { ...drawing, edges }, labels);
+  }, [cards, drawing, labels, members, allAuthorship, credited]);
   const edges = [...authors, ...argument];
   const lit = new Set(marked);
   if (inHand !== undefined) {

@@ -114,13 +114,11 @@ export class Arrangement {
       .filter((node) => node.status !== "rejected")
       .sort((a, b) => a.clock - b.clock || (a.id < b.id ? -1 : 1));
     const edges = [...snapshot.edges.values()].filter((edge) => edge.status !== "rejected");
-    const sized = nodes.map((node) => ({
-      id: node.id,
-      type: node.type,
-      width: this.face(node).width,
-      height: this.face(node).height,
-      message: node.sources[0]?.message,
-    }));
+    const sized = nodes.map((node) => {
+      const face = this.face(node);
+      const { width, height } = face;
+      return { id: node.id, type: node.type, width, height, message: node.sources[0]?.message, node, face };
+    });
 
     const known = this.places.size;
     this.places = arrange(sized, edges, this.places);
@@ -129,18 +127,20 @@ export class Arrangement {
     const before = this.drawing.cards;
     const arrived = this.source?.ready ? performance.now() : undefined;
     const cards = new Map<string, Card>();
-    for (const node of nodes) {
-      const [place, old, face] = [this.places.get(node.id), before.get(node.id), this.face(node)];
+    for (const { node, face } of sized) {
+      const place = this.places.get(node.id);
       if (!place) continue;
+      const old = before.get(node.id);
       const same = old?.face === face && old.x === place.x && old.y === place.y;
-      cards.set(node.id, same ? old : { ...place, node, face, arrived: old ? old.arrived : arrived });
+      const { x, y, width, height } = place;
+      cards.set(node.id, same ? old : { x, y, width, height, node, face, arrived: old ? old.arrived : arrived });
     }
     return { cards, edges };
   }
 
   private face(node: GraphNode): Face {
-    const face = this.faces.get(node) ?? faceOf(node.type, node.name);
-    this.faces.set(node, face);
+    let face = this.faces.get(node);
+    if (!face) this.faces.set(node, (face = faceOf(node.type, node.name)));
     return face;
   }
 }

@@ -23,7 +23,9 @@ const SETTLE_MS = 120;
 /** How far a drawn frame may be magnified before it looks blurred. */
 const MOST_STRETCH = 2;
 /** Screen pixels left clear at the edges. */
-const INSET = { x: 20, y: 56 };
+const INSET = { x: 20, y: 24 };
+/** And at the bottom, besides, for the zoom buttons. */
+const BUTTONS = 52;
 
 /**
  * Pan and zoom. While the view moves, the frame last drawn is only slid and stretched, which costs the
@@ -91,7 +93,7 @@ export class Camera {
 
   /** The scale at which a box fills the view. Cards are never blown up to fill it. */
   scaleToFit(box: Box): number {
-    const { width, height } = this.size;
+    const { width, height } = this.clear;
     return Math.max(SCALES[0], Math.min(1, (width - 2 * INSET.x) / box.width, (height - 2 * INSET.y) / box.height));
   }
 
@@ -129,9 +131,14 @@ export class Camera {
 
   /** The part of the graph that is in view, short of the edges. */
   visible(scale = this.view.k): Box {
-    const [x, y] = this.view.invert([this.size.width / 2, this.size.height / 2]);
-    const [width, height] = [(this.size.width - 2 * INSET.x) / scale, (this.size.height - 2 * INSET.y) / scale];
+    const [x, y] = this.view.invert([this.clear.width / 2, this.clear.height / 2]);
+    const [width, height] = [(this.clear.width - 2 * INSET.x) / scale, (this.clear.height - 2 * INSET.y) / scale];
     return { x: x - width / 2, y: y - height / 2, width, height };
+  }
+
+  /** The size of the view above the buttons. */
+  private get clear(): { width: number; height: number } {
+    return { width: this.size.width, height: this.size.height - BUTTONS };
   }
 
   /** The larger of the visible parts to the left of a floating panel and above it. */
@@ -147,7 +154,7 @@ export class Camera {
 
   private look(at: Point, scale: number, glide: boolean): void {
     if (!this.viewport) return;
-    const { width, height } = this.size;
+    const { width, height } = this.clear;
     const to = zoomIdentity
       .translate(Math.round(width / 2 - at.x * scale), Math.round(height / 2 - at.y * scale))
       .scale(scale);

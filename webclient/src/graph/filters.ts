@@ -7,7 +7,7 @@ export interface Filters {
   people: ReadonlySet<string>;
 }
 
-/** Each card names its author, so authorship edges start hidden. They still show for the card in hand. */
+/** Each card names its author, so authorship edges start hidden. They still show for the card that is pointed at. */
 export const UNFILTERED: Filters = { hidden: new Set(["PROPOSED_BY"]), people: new Set() };
 
 export function passes({ hidden, people }: Filters, node: GraphNode): boolean {

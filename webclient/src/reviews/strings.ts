@@ -52,7 +52,8 @@ export const strings = defineStrings(
     findCard: "Find a card",
     otherCard: "The other card",
     noCards: "No card to choose.",
-    failed: (reason: string) => `The review was not made: ${reason}`,
+    needsWords: "Write a few words for it.",
+    overtaken: "The review was not made: what it is about has just been changed or removed.",
 
     done: {
       confirm: "Confirmed.",
@@ -136,7 +137,8 @@ export const strings = defineStrings(
     findCard: "Buscar una tarjeta",
     otherCard: "La otra tarjeta",
     noCards: "No hay tarjetas que elegir.",
-    failed: (reason) => `No se hizo la revisión: ${reason}`,
+    needsWords: "Escribe algunas palabras.",
+    overtaken: "No se hizo la revisión: aquello de lo que trata acaba de cambiar o de desaparecer.",
 
     done: {
       confirm: "Confirmada.",

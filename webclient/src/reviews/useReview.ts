@@ -17,8 +17,11 @@ export function useReview(): MakeReview {
       const done = (t.done as Partial<Record<ReviewAction["action"], string>>)[action.action];
       if (done) toast(done, { label: t.undo, run: () => void make({ action: "undo", review }) });
       return review;
-    } catch (error) {
-      refused(t.failed(error instanceof Error ? error.message : String(error)));
+    } catch {
+      // The screens offer only reviews that fit, so the core can have but these two reasons.
+      const { nodes } = room.view.getSnapshot();
+      const worded = action.action === "add" || (action.action === "rename" && nodes.has(action.item));
+      refused(worded ? t.needsWords : t.overtaken);
       return undefined;
     }
   };

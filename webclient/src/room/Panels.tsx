@@ -104,7 +104,7 @@ function SidePanels({ current, details }: { current: Tab; details: boolean }): R
       id={`panel-${tab}`}
       aria-labelledby={`tab-${tab}`}
       hidden={tab !== current}
-      className={clsx("h-full print:h-auto", tab === "outline" && item && "xl:**:[[role=tree]]:pr-88")}
+      className={clsx("h-full print:h-auto", tab === "outline" && item && "xl:**:[[role=tree]]:pr-95")}
     >
       <ErrorBoundary FallbackComponent={Crashed}>
         <Suspense>{seen.includes(tab) && children}</Suspense>
@@ -120,7 +120,7 @@ function SidePanels({ current, details }: { current: Tab; details: boolean }): R
       {details && item && (current === "graph" || current === "outline") && (
         <div
           data-covers-graph
-          className="absolute z-10 animate-appear overflow-y-auto rounded-2xl border bg-surface shadow-float max-md:inset-x-2 max-md:bottom-2 max-md:max-h-[62%] md:top-17 md:right-3 md:max-h-[calc(100%-5rem)] md:w-84 print:hidden"
+          className="absolute z-10 animate-appear overflow-y-auto rounded-2xl border bg-surface shadow-float max-md:inset-x-2 max-md:bottom-2 max-md:max-h-[62%] md:top-17 md:right-3 md:max-h-[calc(100%-5rem)] md:w-91 print:hidden"
         >
           <ItemDetails />
         </div>

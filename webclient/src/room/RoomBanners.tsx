@@ -39,12 +39,12 @@ export function RoomBanners({ open, ended }: { open: OpenRoom; ended: KnownRoom[
           </Button>
         </Banner>
       )}
-      {delayed && <Banner tone="warn" icon={Hourglass} text={t.delayed(delayed.message)} />}
+      {delayed && <Banner tone="warn" icon={Hourglass} text={t.delayed(t.refusal(delayed))} />}
       {recovery && !seen && (
         <Banner
           tone="warn"
           icon={RefreshCw}
-          text={t.recovered(recovery.refusal.message)}
+          text={t.recovered(t.refusal(recovery.refusal))}
           onDismiss={() => setSeen(true)}
         />
       )}

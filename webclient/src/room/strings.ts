@@ -1,4 +1,14 @@
 import { defineStrings } from "../i18n";
+import type { Refusal } from "../sync/link";
+
+/** The server words its refusals in English. */
+const REFUSALS_ES: Partial<Record<string, string>> = {
+  invalid: "el cambio no es válido",
+  limit: "supera un límite del servidor",
+  rate: "demasiados cambios seguidos",
+  storage: "no puede escribir en su disco",
+  protocol: "no entiende a esta versión de Synapse",
+};
 
 export const strings = defineStrings(
   {
@@ -17,6 +27,7 @@ export const strings = defineStrings(
     deletedWhy: "Its owner deleted it from the server.",
     ownCopy: "What you see is this device’s copy, which you can still read and export.",
     forget: "Remove from this device",
+    refusal: ({ message }: Refusal) => message,
     recovered: (reason: string) =>
       `The server refused a change from this device (${reason}). ` +
       "Synapse took a fresh copy of the room and kept what you wrote.",
@@ -84,6 +95,7 @@ export const strings = defineStrings(
     deletedWhy: "Su propietario la eliminó del servidor.",
     ownCopy: "Lo que ves es la copia de este dispositivo, que aún puedes leer y exportar.",
     forget: "Quitar de este dispositivo",
+    refusal: ({ code, message }) => REFUSALS_ES[code] ?? message,
     recovered: (reason) =>
       `El servidor rechazó un cambio de este dispositivo (${reason}). ` +
       "Synapse ha tomado una copia nueva de la sala y conserva lo que escribiste.",

@@ -4,7 +4,7 @@ import { createRoomView } from "../core";
 import { usePreferences } from "../preferences";
 import { useRooms, verifyRoom } from "../rooms";
 import { loadAutomerge } from "../sync/automerge";
-import { HeadStart } from "../sync/headStart";
+import { feedHeadStart } from "../sync/headStart";
 import { type Recovery, Session } from "../sync/session";
 
 const VERIFY_AGAIN_MS = 2000;
@@ -39,7 +39,6 @@ export function useOpenRoom(id: string): OpenRoom | undefined {
 
   useEffect(() => {
     const view = createRoomView();
-    const headStart = new HeadStart(id);
     const { recovery } = attempt;
     let session: Session | undefined;
     let again: ReturnType<typeof setTimeout> | undefined;
@@ -48,8 +47,8 @@ export function useOpenRoom(id: string): OpenRoom | undefined {
       const wait = Math.min((next.count - 1) ** 2 * 250, LONGEST_RECOVERY_WAIT_MS);
       if (wanted) again = setTimeout(() => setAttempt({ recovery: next }), wait);
     };
-    Promise.all([loadAutomerge(), headStart.feed(view)])
-      .then(() => {
+    Promise.all([feedHeadStart(id, view), loadAutomerge()])
+      .then(([headStart]) => {
         if (!wanted) return;
         session = new Session({ id, me, view, headStart, recovery, onRefused, onDoubt: () => verify() });
         setOpen({ session, recovery, reopen: () => setAttempt({}) });

@@ -14,7 +14,7 @@ type Contents = Record<List, Automerge.ImmutableString[]> & {
 };
 
 export interface DocumentEvents {
-  /** Everything, the first time; then only what is new. */
+  /** Only what is new; the first time, that may be everything. */
   entries: (entries: Entry[]) => void;
   /** The document's heads or the server's have moved. */
   moved: () => void;
@@ -32,6 +32,8 @@ export class RoomDocument {
   constructor(
     id: string,
     private readonly link: ServerLink,
+    /** The heads up to which the caller already has the entries. */
+    known: Automerge.Heads | undefined,
     events: DocumentEvents,
   ) {
     const repo = new Repo({ peerId: `browser-${nanoid(12)}` as PeerId, storage: this.#storage, network: [link] });
@@ -43,7 +45,10 @@ export class RoomDocument {
       const first = !this.#doc;
       if (doc.messages) this.#doc = doc;
       // This event comes before the repo works out patches, so the view's worker starts that much sooner.
-      if (first && this.#doc) events.entries(allEntries((whole = doc)));
+      if (first && this.#doc) {
+        whole = doc;
+        events.entries(known && Automerge.hasHeads(doc, known) ? entriesSince(doc, known) : this.entries());
+      }
       queueMicrotask(events.moved);
     });
     this.#handle.on("change", ({ doc, patches }) => {
@@ -73,6 +78,13 @@ export class RoomDocument {
     return Automerge.save(this.#handle.doc());
   }
 
+  entries(): Entry[] {
+    const doc = this.#doc;
+    if (!doc) return [];
+    const members = Object.keys(doc.members).map((key) => memberEntry(doc, key));
+    return [roomEntry(doc), ...members].concat(...LISTS.map((list) => listed(list, doc[list])));
+  }
+
   /** The messages and reviews: what people write. */
   written(): Entry[] {
     const doc = this.#doc;
@@ -81,9 +93,7 @@ export class RoomDocument {
 
   /** The texts of the entries that are here but not on the server's disk. Needs `caughtUp`. */
   unsaved(): Set<string> {
-    const doc = this.#handle.doc();
-    const patches = Automerge.diff(doc, this.#serverHeads ?? [], this.heads());
-    return new Set(changedEntries(doc, patches).map((entry) => entry.text));
+    return new Set(entriesSince(this.#handle.doc(), this.#serverHeads ?? []).map((entry) => entry.text));
   }
 
   member(id: string): string | undefined {
@@ -128,9 +138,8 @@ function memberEntry(doc: Contents, key: string): Entry {
   return { section: "members", key, text: String(doc.members[key]) };
 }
 
-function allEntries(doc: Contents): Entry[] {
-  const members = Object.keys(doc.members).map((key) => memberEntry(doc, key));
-  return [roomEntry(doc), ...members, ...LISTS.flatMap((list) => listed(list, doc[list]))];
+function entriesSince(doc: Automerge.Doc<Contents>, heads: Automerge.Heads): Entry[] {
+  return changedEntries(doc, Automerge.diff(doc, heads, Automerge.getHeads(doc)));
 }
 
 function changedEntries(doc: Contents, patches: Automerge.Patch[]): Entry[] {

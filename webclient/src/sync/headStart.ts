@@ -1,42 +1,28 @@
-import type { Entry, RoomView } from "../core";
+import { pack, type RoomView } from "../core";
+import type { RoomDocument } from "./document";
 import { DocumentStorage } from "./storage";
 
+// A head start is a plain copy of a long room's entries, which the view's worker folds while Automerge is still
+// loading the document. It only saves time: the document is the truth.
+
 /** With fewer new entries than this, a copy saves less time than it takes to write. */
-const WORTH_A_COPY = 1000;
-const WRITE_AFTER_MS = 1000;
+export const WORTH_A_HEAD_START = 1000;
 
-/**
- * A plain copy of a long room's entries, as they were when it was last opened. The view's worker folds it
- * while Automerge is still loading the document. It only saves time: the document is the truth.
- */
-export class HeadStart {
-  readonly #storage = new DocumentStorage();
-  readonly #key: string[];
-  #fed: Entry[] = [];
+const storage = new DocumentStorage();
 
-  /** The key is under the room's, so that erasing the document erases this too. */
-  constructor(room: string) {
-    this.#key = [room, "entries", "1"];
-  }
+/** It is under the room's key, so that erasing the document erases it too. The heads that it was made at follow. */
+const keyOf = (room: string): string[] => [room, "head-start"];
 
-  async feed(view: RoomView): Promise<void> {
-    const stored = await this.#storage.load(this.#key);
-    if (!stored) return;
-    this.#fed = JSON.parse(new TextDecoder().decode(stored)) as Entry[];
-    void view.add(this.#fed);
-  }
+/** Gives the view the room's head start, if there is one, and returns the heads that it reaches. */
+export async function feedHeadStart(room: string, view: RoomView): Promise<string[] | undefined> {
+  const [stored] = await storage.loadRange(keyOf(room));
+  if (!stored?.data) return undefined;
+  void view.add(stored.data as Uint8Array<ArrayBuffer>);
+  return stored.key.slice(keyOf(room).length);
+}
 
-  /** Given all of the document's entries, returns those that the view still needs, and renews a copy that is far behind. */
-  rest(entries: Entry[], closed: AbortSignal): Entry[] {
-    const fed = new Set(this.#fed.map((entry) => entry.text));
-    this.#fed = [];
-    // For the room and its members the last one fed wins, so they always go again.
-    const rest = entries.filter(({ section, text }) => section === "room" || section === "members" || !fed.has(text));
-    if (rest.length >= WORTH_A_COPY) {
-      setTimeout(() => {
-        if (!closed.aborted) void this.#storage.save(this.#key, new TextEncoder().encode(JSON.stringify(entries)));
-      }, WRITE_AFTER_MS);
-    }
-    return rest;
-  }
+export function saveHeadStart(room: string, document: RoomDocument): void {
+  // IndexedDB runs these in order. It would store the array's whole buffer.
+  void storage.removeRange(keyOf(room));
+  void storage.save([...keyOf(room), ...document.heads()], pack(document.entries()).slice());
 }

@@ -4,13 +4,15 @@ import { createStore } from "zustand";
 import type { ComposedEntry, Entry, ReviewAction, RoomView } from "../core";
 import { Presence } from "../presence/presence";
 import { RoomDocument } from "./document";
-import type { HeadStart } from "./headStart";
+import { saveHeadStart, WORTH_A_HEAD_START } from "./headStart";
 import { type Refusal, ServerLink } from "./link";
 import { isHeld, Outbox, type Unsent } from "./outbox";
 import { eraseDocument } from "./storage";
 
 /** How long the tab that wrote an entry has to send it before the others do. */
 const OTHER_TABS_TURN_MS = 3000;
+/** By then a room that has just opened is drawn. */
+const SETTLED_MS = 500;
 
 export interface Connection {
   state: "connecting" | "online" | "offline";
@@ -32,8 +34,8 @@ export interface SessionOptions {
   me: string;
   /** The session fills it and closes it. */
   view: RoomView;
-  /** What the view has been fed so far. */
-  headStart: HeadStart;
+  /** The heads up to which the view has been fed. */
+  headStart?: string[];
   recovery?: Recovery;
   /** The token may have stopped working. */
   onDoubt: () => void;
@@ -72,7 +74,7 @@ export class Session {
       down: () => this.#down(),
       refused: (refusal) => this.#refused(refusal),
     });
-    this.document = new RoomDocument(options.id, this.#link, {
+    this.document = new RoomDocument(options.id, this.#link, options.headStart, {
       entries: (entries) => this.#arrived(entries),
       moved: () => this.#moved(),
       ephemeral: (sender, payload) => this.presence.receive(sender, payload),
@@ -153,8 +155,11 @@ export class Session {
   #arrived(entries: Entry[]): void {
     if (this.#loaded) return void this.view.add(entries);
     this.#loaded = true;
-    const rest = this.options.headStart.rest(entries, this.#closed.signal);
-    void this.view.add([...rest, ...this.outbox.all()]).then(() => this.ready.setState(true));
+    void this.view.add(entries.concat(this.outbox.all())).then(() => {
+      this.ready.setState(true);
+      if (entries.length < WORTH_A_HEAD_START) return;
+      setTimeout(() => this.#closed.signal.aborted || saveHeadStart(this.options.id, this.document), SETTLED_MS);
+    });
     queueMicrotask(() => this.#name && this.introduce(this.#name));
   }
 

@@ -37,11 +37,13 @@ const SIDES = [
  */
 export function arrange(cards: readonly Card[], links: readonly Link[], known: Places): Places {
   const board = new Board(cards);
-  const vacated = keepKnown(board, cards, known);
+  const byId = new Map<string, Card>();
+  for (const card of cards) byId.set(card.id, card);
+  const vacated = keepKnown(board, byId, known);
   const fresh = cards.filter((card) => !board.places.has(card.id));
 
   if (fresh.length > 0) {
-    const ties = tiesOf(cards, links);
+    const ties = tiesOf(byId, links);
     const isLoose = (card: Card): boolean => card.type === "Person" || (card.type === "Concept" && !ties.has(card.id));
     const points = fresh.filter((card) => !isLoose(card));
     for (const cluster of clustersOf(points, ties)) placeCluster(board, cluster, ties, vacated);
@@ -54,8 +56,7 @@ export function arrange(cards: readonly Card[], links: readonly Link[], known: P
 }
 
 /** Puts known cards back, and returns the places that have fallen vacant, by the message they came from. */
-function keepKnown(board: Board, cards: readonly Card[], known: Places): Map<string, Box> {
-  const byId = new Map(cards.map((card) => [card.id, card]));
+function keepKnown(board: Board, byId: ReadonlyMap<string, Card>, known: Places): Map<string, Box> {
   const vacated = new Map<string, Box>();
   const displaced: [Card, Box][] = [];
   for (const [id, place] of known) {

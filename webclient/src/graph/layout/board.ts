@@ -38,7 +38,7 @@ export class Board {
   }
 
   put(card: Card, { x, y }: Point): void {
-    const place = { ...boxAt({ x, y }, card), message: card.message };
+    const place = { x, y, width: card.width, height: card.height, message: card.message };
     this.places.set(card.id, place);
     this.space.add(place);
     if (y < 0) return;

@@ -55,8 +55,7 @@ const LARGEST_AROUND_CONCEPT = 8;
 const LARGEST_CLUSTER = 40;
 
 /** Each card's ties, the strongest first. */
-export function tiesOf(cards: readonly Card[], links: readonly Link[]): Ties {
-  const byId = new Map(cards.map((card) => [card.id, card]));
+export function tiesOf(byId: ReadonlyMap<string, Card>, links: readonly Link[]): Ties {
   const ties = new Map<string, Tie[]>();
   for (const link of links) {
     const [from, to] = [byId.get(link.from), byId.get(link.to)];

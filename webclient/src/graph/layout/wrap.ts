@@ -12,20 +12,24 @@ export function wrap(text: string, width: number, measure: Measure): string[] {
   let line = "";
   let used = 0;
 
-  const append = (piece: string): void => {
-    const size = measure(piece);
+  const append = (piece: string, size: number): void => {
     if (line && used + size > width) {
       lines.push(line);
-      [line, used] = ["", 0];
+      line = "";
+      used = 0;
     }
     line += piece;
     used += size;
   };
 
   for (const word of text.trim().split(/\s+/)) {
-    if (line) [line, used] = [line + " ", used + space];
-    if (measure(word) <= width) append(word);
-    else for (const { segment } of graphemes.segment(word)) append(segment);
+    if (line) {
+      line += " ";
+      used += space;
+    }
+    const size = measure(word);
+    if (size <= width) append(word, size);
+    else for (const { segment } of graphemes.segment(word)) append(segment, measure(segment));
   }
   return [...lines, line];
 }
