@@ -41,7 +41,7 @@ func (r *Reader) findConcepts(d *draft, m *message) {
 			continue
 		}
 		if !n.stated {
-			odds := []scores{r.models.concept.score(r.conceptFeatures(n))}
+			odds := []scores{r.models.concept.score(r.conceptFeatures(n), m.register)}
 			if toProbabilities(odds, 1); odds[0][0] < sureOfConcept {
 				continue
 			}

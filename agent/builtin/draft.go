@@ -34,6 +34,9 @@ func (r *Reader) state(d *draft, p *point) {
 
 // connect states both points and the edge between them. The later point is the edge's source.
 func (r *Reader) connect(d *draft, from *point, kind graphcore.EdgeType, to *point) {
+	if from.reaction {
+		from = from.message.asClaim(to)
+	}
 	r.state(d, to)
 	r.state(d, from)
 	if from.node.Ref() == to.node.Ref() {

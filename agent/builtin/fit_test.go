@@ -17,6 +17,7 @@ type example struct {
 	allowed    labels
 	right      []pick
 	weight     float64
+	register   register
 }
 
 type pick struct{ candidate, label int }
@@ -24,19 +25,38 @@ type pick struct{ candidate, label int }
 func (e *example) offer(fs features) { e.candidates = append(e.candidates, slices.Clone(fs)) }
 
 const (
-	epochs       = 12
+	epochs       = 8
 	learningRate = 0.1
 	// leastUses drops the features too rare to say anything about other debates.
 	leastUses = 4
 )
 
-// parameter is what a feature weighs. A label's weight is its own plus one that
-// all labels share, so that a rare label learns from the others what makes any link likely.
+// parameter is what a feature weighs. Its weight for one label in one register is a sum of
+// four parts, so that a rare label learns from the other labels, and a rare register from the others.
 type parameter struct {
+	everywhere terms
+	in         [registers]terms
+	mean       weights // over the later epochs, which evens out the noise of the last steps
+}
+
+// terms has a number for each label, and one that all labels share.
+type terms struct {
 	own     [len(scores{})]coordinate
 	shared  coordinate
 	penalty float64
-	mean    scores // over the later epochs, which evens out the noise of the last steps
+}
+
+func (t *terms) value(label int) float64 { return t.own[label].value + t.shared.value }
+
+func (t *terms) step(errors scores, allowed labels) {
+	total := 0.0
+	for label, err := range errors {
+		if allowed.has(label) {
+			t.own[label].step(err, t.penalty)
+			total += err
+		}
+	}
+	t.shared.step(total, t.penalty)
 }
 
 // coordinate is one number that AdaGrad adjusts.
@@ -48,8 +68,12 @@ func (c *coordinate) step(gradient, penalty float64) {
 	c.value -= learningRate * gradient / math.Sqrt(c.squares+1)
 }
 
-// fit maximises the likelihood of the right picks, with an L2 penalty. It is deterministic.
-func fit(examples []example, penalty float64) model {
+// penalties are the L2 penalties on what a feature weighs everywhere, and on how a register differs.
+// A feature with many values, such as a word, is doubted more: by their number to the power of spread.
+type penalties struct{ everywhere, register, spread float64 }
+
+// fit maximises the likelihood of the right picks, less the penalties. It is deterministic.
+func fit(examples []example, penalty penalties) model {
 	parameters := newParameters(examples, penalty)
 	active := make([][][]*parameter, len(examples))
 	for i, e := range examples {
@@ -68,39 +92,63 @@ func fit(examples []example, penalty float64) model {
 		for _, i := range random.Perm(len(examples)) {
 			examples[i].teach(active[i])
 		}
-		for _, p := range parameters {
-			for label, own := range p.own {
-				if epoch >= epochs/2 && own.squares > 0 {
-					p.mean[label] += (own.value + p.shared.value) / (epochs / 2)
-				}
+		if epoch >= epochs/2 {
+			for _, p := range parameters {
+				p.average(epochs / 2)
 			}
 		}
 	}
 	m := model{}
 	for f, p := range parameters {
-		for label, weight := range p.mean {
-			p.mean[label] = math.Round(weight*100) / 100
+		for in := range registers {
+			for label, weight := range p.mean[in] {
+				p.mean[in][label] = math.Round(weight*100) / 100
+			}
 		}
-		if p.mean != (scores{}) {
-			m[f] = p.mean
+		if p.mean != (weights{}) {
+			m[f] = &p.mean
 		}
 	}
 	return m
 }
 
-func newParameters(examples []example, penalty float64) map[feature]*parameter {
-	uses := map[feature]float64{}
-	for _, e := range examples {
-		for _, fs := range e.candidates {
-			for _, f := range fs {
-				uses[f]++
+func (p *parameter) average(of float64) {
+	for in := range registers {
+		for label, own := range p.everywhere.own {
+			if own.squares > 0 {
+				p.mean[in][label] += (p.everywhere.value(label) + p.in[in].value(label)) / of
 			}
 		}
 	}
+}
+
+// newParameters spreads each penalty over the steps of an epoch that apply it.
+func newParameters(examples []example, penalty penalties) map[feature]*parameter {
+	uses := map[feature][registers]float64{}
+	for _, e := range examples {
+		for _, fs := range e.candidates {
+			for _, f := range fs {
+				n := uses[f]
+				n[e.register]++
+				uses[f] = n
+			}
+		}
+	}
+	values := map[string]float64{}
+	for f, in := range uses {
+		if in[written]+in[casual]+in[spoken] >= leastUses {
+			values[f.name]++
+		}
+	}
 	parameters := map[feature]*parameter{}
-	for f, n := range uses {
-		if n >= leastUses {
-			parameters[f] = &parameter{penalty: penalty / n}
+	for f, in := range uses {
+		if n := in[written] + in[casual] + in[spoken]; n >= leastUses {
+			doubt := math.Pow(values[f.name]/8, penalty.spread)
+			p := &parameter{everywhere: terms{penalty: doubt * penalty.everywhere / n}}
+			for i, n := range in {
+				p.in[i].penalty = doubt * penalty.register / max(n, 1)
+			}
+			parameters[f] = p
 		}
 	}
 	return parameters
@@ -111,8 +159,8 @@ func (e example) teach(candidates [][]*parameter) {
 	errors := make([]scores, len(candidates))
 	for c, ps := range candidates {
 		for _, p := range ps {
-			for label, own := range p.own {
-				errors[c][label] += own.value + p.shared.value
+			for label := range errors[c] {
+				errors[c][label] += p.everywhere.value(label) + p.in[e.register].value(label)
 			}
 		}
 	}
@@ -121,15 +169,12 @@ func (e example) teach(candidates [][]*parameter) {
 		errors[right.candidate][right.label] -= 1 / float64(len(e.right))
 	}
 	for c, ps := range candidates {
+		for label := range errors[c] {
+			errors[c][label] *= e.weight
+		}
 		for _, p := range ps {
-			total := 0.0
-			for label, err := range errors[c] {
-				if e.allowed.has(label) {
-					p.own[label].step(e.weight*err, p.penalty)
-					total += err
-				}
-			}
-			p.shared.step(e.weight*total, p.penalty)
+			p.everywhere.step(errors[c], e.allowed)
+			p.in[e.register].step(errors[c], e.allowed)
 		}
 	}
 }
@@ -145,14 +190,13 @@ func (m model) format() string {
 	for _, f := range slices.SortedFunc(maps.Keys(m), func(x, y feature) int {
 		return cmp.Or(cmp.Compare(x.name, y.name), cmp.Compare(x.a, y.a), cmp.Compare(x.b, y.b))
 	}) {
-		weights := m[f]
-		used := weights[:]
-		for used[len(used)-1] == 0 {
-			used = used[:len(used)-1]
-		}
 		fmt.Fprintf(&text, "%s\t%s\t%s", f.name, f.a, f.b)
-		for _, weight := range used {
-			fmt.Fprintf(&text, "\t%g", weight)
+		for _, weights := range m[f] {
+			used := weights[:]
+			for len(used) > 0 && used[len(used)-1] == 0 {
+				used = used[:len(used)-1]
+			}
+			text.WriteString("\t" + strings.Trim(fmt.Sprint(used), "[]"))
 		}
 		text.WriteByte('\n')
 	}

@@ -44,7 +44,7 @@ func (r *Reader) judge(p *point) {
 		p.kind, p.salience = graphcore.Decision, 1
 		return
 	}
-	odds := []scores{r.models.kind.score(r.kindFeatures(p))}
+	odds := []scores{r.models.kind.score(r.kindFeatures(p), p.message.register)}
 	toProbabilities(odds, allowed)
 	for _, probability := range odds[0] {
 		p.salience += probability
@@ -176,9 +176,10 @@ func (p *point) commits() bool {
 	return false
 }
 
-// startsWithUs holds for "we'll go with", and for the bare verb that "let's" leaves.
+// startsWithUs holds for "we'll go with" and "what we're going to do", and for the bare verb that "let's" leaves.
 func (p *point) startsWithUs() bool {
-	return p.Words[0].Class.Has(clause.Group|clause.Future) || p.Opening.Has(clause.Lets)
+	cleft := len(p.Words) > 1 && p.Words[0].Class.Has(clause.Wh) && p.Words[1].Class.Has(clause.Group)
+	return cleft || p.Words[0].Class.Has(clause.Group|clause.Future) || p.Opening.Has(clause.Lets)
 }
 
 // takesSide holds where the speaker says outright that they are arguing: "I

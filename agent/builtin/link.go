@@ -14,11 +14,16 @@ const (
 	maxCandidates = 8
 )
 
-// How sure the models must be of a link. A false dispute costs the most trust.
+// How sure the models must be of a link.
+var (
+	sureOfAnswer = [registers]float64{written: 0.3, casual: 0.3, spoken: 0.2}
+	sureOfStance = [registers]float64{written: 0.22, casual: 0.22, spoken: 0.16}
+)
+
+// A false dispute costs the most trust.
 const (
-	sureOfAnswer  = 0.3
-	sureOfStance  = 0.16
-	sureOfDispute = 0.35
+	sureOfDispute      = 0.35
+	sureOfQuietDispute = 0.6 // one with no sign of dissent in its words
 )
 
 // The labels of the answer and stance models.
@@ -28,11 +33,23 @@ var (
 )
 
 // link finds the question that a point answers and the point that it takes a stance on.
+// A spoken turn responds to one thing only.
 func (r *Reader) link(d *draft, p *point) {
-	if t, _, sure := r.choose(r.models.answer, p, r.candidates(p, true), answers[:]); sure >= sureOfAnswer && p.worthAnswering(t) {
-		r.connect(d, p, graphcore.Answers, t)
+	m := p.message
+	once := m.register == spoken
+	if once && slices.ContainsFunc(m.points, func(q *point) bool { return q.target != nil && q.target.message != m }) {
+		return
 	}
-	if t, kind, sure := r.choose(r.models.stance, p, r.candidates(p, false), stances[:]); sure >= sureOfStance && p.worthLinking(kind, t, sure) {
+	question, _, sureAnswers := r.choose(r.models.answer, p, r.candidates(p, true), answers[:])
+	answered := sureAnswers >= sureOfAnswer[m.register] && p.worthAnswering(question)
+	if answered && !once {
+		r.connect(d, p, graphcore.Answers, question)
+	}
+	t, kind, sure := r.choose(r.models.stance, p, r.candidates(p, false), stances[:])
+	switch {
+	case answered && once && sureAnswers >= sure:
+		r.connect(d, p, graphcore.Answers, question)
+	case sure >= sureOfStance[m.register] && p.worthLinking(kind, t, sure):
 		r.connect(d, p, kind, t)
 	}
 }
@@ -55,8 +72,10 @@ func (p *point) worthAnswering(question *point) bool {
 // worthLinking asks more of a dispute than of any other link, and of points
 // that would become nodes only for its sake.
 func (p *point) worthLinking(kind graphcore.EdgeType, t *point, sure float64) bool {
+	argued := p.salience >= salient && t.salience >= salient && p.message.Author != t.message.Author
+	disputes := sure >= sureOfDispute && p.soundsOpposed(t) || sure >= sureOfQuietDispute && argued
 	switch {
-	case kind == graphcore.Contradicts && (sure < sureOfDispute || !p.soundsOpposed(t)):
+	case kind == graphcore.Contradicts && (!disputes || p.concedes()):
 		return false
 	case kind == graphcore.Supports && p.denies(t) && !p.responseCues().Has(clause.Agree|clause.Yes|clause.Add|clause.Reason):
 		return false
@@ -65,17 +84,16 @@ func (p *point) worthLinking(kind graphcore.EdgeType, t *point, sure float64) bo
 		return false
 	}
 	// A response to someone else leans on what they said; a follow-up to oneself must stand alone.
-	return p.presentable() || t.message.Author != p.message.Author && len(p.Words) > 2
+	return p.reaction || p.presentable() || t.message.Author != p.message.Author && len(p.Words) > 2
 }
 
-// soundsOpposed looks for a sign of dissent in the words themselves. A dispute
-// is never inferred from who spoke when alone.
+// soundsOpposed looks for a sign of dissent in the words themselves.
 func (p *point) soundsOpposed(t *point) bool {
 	cues := p.responseCues()
 	switch {
 	case len(p.message.words) > briefTurn:
 		// Further into a speech, "I'm not sure about that" is about the speaker's own words.
-		return p.message.points[0].Opening.Has(clause.Object)
+		return p.message.opening().Has(clause.Object)
 	case cues.Has(clause.Object):
 		return true
 	case t.salience < salient || t.Words[0].Class.Has(clause.You) || p.Markers.Has(clause.Agree):
@@ -86,6 +104,12 @@ func (p *point) soundsOpposed(t *point) bool {
 		return t.count(graphcore.Contradicts) > 0
 	}
 	return p.objects() || p.denies(t) || t.proposes() && p.tone() == "against"
+}
+
+// concedes holds for the praise in "tape is great, but it is slow".
+func (p *point) concedes() bool {
+	rest := p.message.points[min(p.index+1, len(p.message.points)):]
+	return p.tone() == "for" && len(rest) > 0 && rest[0].Opening.Has(clause.Contrast)
 }
 
 // denies holds where two members speak of the same thing, and only one says "not".
@@ -100,10 +124,10 @@ func (r *Reader) choose(m model, p *point, candidates []candidate, types []graph
 	if r.weigh != nil {
 		r.weigh(p, candidates, types)
 	}
-	source := m.score(r.sourceFeatures(p, types[0] == graphcore.Answers))
+	source := m.score(r.sourceFeatures(p, types[0] == graphcore.Answers), p.message.register)
 	odds := make([]scores, len(candidates))
 	for i, c := range candidates {
-		odds[i] = m.score(r.pairFeatures(p, c))
+		odds[i] = m.score(r.pairFeatures(p, c), p.message.register)
 		for label := range types {
 			odds[i][label] += source[label] + addressing(p.message, c) + p.declaredStance(types[label], c)
 		}

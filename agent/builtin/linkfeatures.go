@@ -39,7 +39,9 @@ func (r *Reader) pairFeatures(p *point, c candidate) features {
 	describeTarget(fs, t, own, near)
 	fs.add("source opener", m.lead[0], own)
 	fs.add("source length", bucket(len(m.words), 5, 8, 14, 25), own)
-	fs.addEach("message opening", m.points[0].Opening.Names(), own)
+	fs.addEach("message opening", m.opening().Names(), own)
+	fs.addEach("message cue", m.cues.Names(), own)
+	fs.add("reaction", yesNo(p.reaction), near)
 	fs.addEach("cue, own", cues.Names(), own)
 	fs.addEach("cue, near", cues.Names(), near)
 	fs.add("kinds", string(p.kind), string(t.kind))
@@ -144,9 +146,10 @@ func leadingWords(words []clause.Word) (lead [4]string) {
 	return lead
 }
 
-// plain gives a word if it has no content, and otherwise only its part of speech.
+// plain gives a word if it has no content or assents, and otherwise only its part of speech.
 func plain(w clause.Word) string {
 	switch {
+	case w.Key == "yeah" || w.Key == "yes" || w.Key == "ok" || w.Key == "right":
 	case w.Class.Has(clause.Verb) && w.Stem != "":
 		return "VERB"
 	case w.Stem != "" || w.Class.Has(clause.Name|clause.Link):

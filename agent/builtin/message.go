@@ -21,6 +21,8 @@ type message struct {
 	number    int
 	cues      clause.Cue
 	foreign   bool
+	style     style
+	register  register
 	mood      mood // of the room as it arrived
 	words     []clause.Word
 	lead      [4]string    // see leadingWords
@@ -59,7 +61,8 @@ func (r *Reader) listen(turn graphcore.Turn) *message {
 	}
 	slices.Sort(m.content)
 	m.content = slices.Compact(m.content)
-	m.mood = r.mood()
+	m.style = styleOf(turn.Text, m.words)
+	m.register, m.mood = r.register(m), r.mood()
 	m.afterDecision = r.decision != nil && r.decision.Author == m.Author && m.number-r.decision.number <= 3
 	m.followsDecision = m.afterDecision && r.decision == r.previous()
 	for _, p := range m.points {
@@ -93,8 +96,7 @@ func (m *message) sources() []*point {
 	for kept < len(ranked) && ranked[kept].salience >= salient && (kept < maxSources || ranked[kept].Opening.Has(clause.Motion)) {
 		kept++
 	}
-	states := func(p *point) bool { return p.kind != graphcore.Question }
-	if i := slices.IndexFunc(ranked, states); i >= kept {
+	if i := slices.IndexFunc(ranked, (*point).states); i >= kept {
 		ranked[kept], kept = ranked[i], kept+1
 	}
 	ranked = ranked[:kept]
@@ -123,6 +125,14 @@ func (r *Reader) mood() mood {
 		}
 	}
 	return mood{bucket(argued, 1, 3), bucket(chatted, 1, 2, 3), chatted > 1 && quiet && seen.Has(clause.Personal)}
+}
+
+// opening gives the cues that the message starts with.
+func (m *message) opening() clause.Cue {
+	if len(m.points) == 0 {
+		return 0
+	}
+	return m.points[0].Opening
 }
 
 func (m *message) opensWithName() bool { return len(m.words) > 0 && m.words[0].Class.Has(clause.Name) }

@@ -8,8 +8,8 @@ import (
 	"sync"
 )
 
-// A weights file has a line for each feature: its name, its two values, then a
-// weight for each of the model's labels, all separated by tabs. `task train` writes them.
+// A weights file has a line for each feature: its name, its two values, then its
+// weights in each register, all separated by tabs. Spaces separate the labels' weights. `task train` writes them.
 //
 //go:embed weights/*.tsv
 var weightFiles embed.FS
@@ -42,7 +42,10 @@ var trained = sync.OnceValue(func() *models {
 
 // model is a log-linear model. It picks one label for one of several candidates,
 // or none at all; picking none always scores zero.
-type model map[feature]scores
+type model map[feature]*weights
+
+// weights are what one feature adds to the scores, in each register.
+type weights [registers]scores
 
 // scores has a number for each label. No model has more than four.
 type scores [4]float64
@@ -58,22 +61,26 @@ func parseModel(text string) (model, error) {
 			continue
 		}
 		fields := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
-		var weights scores
-		for i, field := range fields[3:] {
-			var err error
-			if weights[i], err = strconv.ParseFloat(field, 64); err != nil {
-				return nil, err
+		var w weights
+		for in, field := range fields[3:] {
+			for label, number := range strings.Fields(field) {
+				var err error
+				if w[in][label], err = strconv.ParseFloat(number, 64); err != nil {
+					return nil, err
+				}
 			}
 		}
-		m[feature{fields[0], fields[1], fields[2]}] = weights
+		m[feature{fields[0], fields[1], fields[2]}] = &w
 	}
 	return m, nil
 }
 
-func (m model) score(fs features) (sum scores) {
+func (m model) score(fs features, in register) (sum scores) {
 	for _, f := range fs {
-		for label, weight := range m[f] {
-			sum[label] += weight
+		if w := m[f]; w != nil {
+			for label, weight := range w[in] {
+				sum[label] += weight
+			}
 		}
 	}
 	return sum

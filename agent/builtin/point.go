@@ -19,6 +19,8 @@ type point struct {
 	kind     graphcore.NodeType // empty if it can never be a node
 	salience float64            // the probability that it matters to the argument
 
+	reaction bool // it is a whole message that makes no point of its own
+
 	stated    bool // it is a node
 	node      graphcore.ProposedNode
 	gist      string
@@ -39,6 +41,8 @@ type response struct {
 func (p *point) presentable() bool {
 	return p.salience >= salient || len(p.content) > 0 && len(p.Words) > 3
 }
+
+func (p *point) states() bool { return p.kind != graphcore.Question }
 
 func (p *point) cues() clause.Cue { return p.Opening | p.Markers }
 

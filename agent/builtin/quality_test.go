@@ -1,8 +1,10 @@
 package builtin
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
+	"maps"
 	"slices"
 	"testing"
 
@@ -35,10 +37,6 @@ func score(report *gold.Report, ms *models, debates []gold.Debate) *gold.Report 
 	return report
 }
 
-func developmentDebates(t testing.TB) []gold.Debate {
-	return slices.Concat(debatesIn(t, "dev"), debatesIn(t, "extra"))
-}
-
 func TestPassesTheVerdictOnTheDebatesThatItWasNotTrainedOn(t *testing.T) {
 	debates := debatesIn(t, "test")
 	if len(debates) != 2 {
@@ -62,21 +60,40 @@ func TestMeasure(t *testing.T) {
 	if *linkGold == "" {
 		return
 	}
-	var training []gold.Debate
-	for _, name := range []string{"molweni", "ami"} {
-		trainedOn, heldOut := linkCorpus(t, name)
-		training = append(training, trainedOn...)
-		show(name+", held out", score(&gold.Report{}, trained(), heldOut))
+	debates := slices.Collect(slices.Chunk(developmentDebates(t), 1))
+	corpora := map[string][][]gold.Debate{"molweni": families(linkCorpus(t, "molweni")), "ami": families(linkCorpus(t, "ami"))}
+	reports := map[string]*gold.Report{}
+	add := func(name string, ms *models, debates ...gold.Debate) {
+		reports[name] = score(cmp.Or(reports[name], &gold.Report{}), ms, debates)
 	}
-	const folds = 4
-	var report gold.Report
 	for fold := range folds {
-		var parts [2][]gold.Debate
-		for i, d := range developmentDebates(t) {
-			part := min((i+fold)%folds, 1)
-			parts[part] = append(parts[part], d)
+		unseen, seen := split(debates, fold)
+		_, molweni := split(corpora["molweni"], fold)
+		_, ami := split(corpora["ami"], fold)
+		ms := train(seen, slices.Concat(molweni, ami))
+		add("development debates", ms, unseen...)
+		for name, corpus := range corpora {
+			unseen, _ := split(corpus, fold)
+			for _, d := range unseen {
+				add(name+map[bool]string{true: ", held out", false: ", tuned on"}[heldOut(d)], ms, d)
+			}
 		}
-		score(&report, train(parts[1], training), parts[0])
 	}
-	show("development debates, cross-validated", &report)
+	for _, name := range slices.Sorted(maps.Keys(reports)) {
+		show(name+", cross-validated", reports[name])
+	}
+}
+
+const folds = 4
+
+// split gives one fold's families, and the others.
+func split(families [][]gold.Debate, fold int) (in, out []gold.Debate) {
+	for i, family := range families {
+		if i%folds == fold {
+			in = append(in, family...)
+		} else {
+			out = append(out, family...)
+		}
+	}
+	return in, out
 }

@@ -40,7 +40,7 @@ func (r *Reader) react(d *draft, m *message) {
 // the trouble to agree with it. A word or two in passing is not enough.
 func (r *Reader) raise(d *draft, m, to *message) {
 	sources := to.sources()
-	if len(sources) == 0 || len(m.words) < 4 || m.mood.idle {
+	if len(sources) == 0 || len(m.words) < leastReaction || m.mood.idle {
 		return
 	}
 	assents := m.cues.Has(clause.Yes) && !m.cues.Has(clause.Contrast|clause.No|clause.Object) && !m.asks
@@ -87,6 +87,17 @@ func (m *message) onlyAgrees() bool {
 	return agrees && !m.cues.Has(clause.Object|clause.Contrast) && !m.asks
 }
 
+// whole is a message that makes no point, as the source of a link. Most of what is
+// said aloud in agreement or in answer is like that: "Yeah, that's what I meant."
+func (m *message) whole() *point {
+	p := &point{message: m, kind: graphcore.Claim, reaction: true}
+	p.Text, p.Sentence, p.Words, p.Class, p.Opening = m.Text, m.Text, m.words, m.class, m.cues
+	for _, q := range m.points {
+		p.Markers |= q.Markers
+	}
+	return p
+}
+
 // asClaim makes a claim of a bare reaction. Its name says what it reacts to,
 // since "no" alone would be one node for the whole room.
 func (m *message) asClaim(target *point) *point {
@@ -97,5 +108,9 @@ func (m *message) asClaim(target *point) *point {
 	return p
 }
 
-// reactionLength bounds each half of a reaction's name, in characters.
-const reactionLength = 200
+const (
+	// leastReaction is the fewest words of a reaction that is more than a nod.
+	leastReaction = 4
+	// reactionLength bounds each half of a reaction's name, in characters.
+	reactionLength = 200
+)

@@ -67,6 +67,9 @@ func (r *Reader) propose(m *message) graphcore.Proposal {
 			r.link(&d, p)
 		}
 	}
+	if len(d.Nodes) == 0 && m.register == spoken && len(m.words) >= leastReaction && !slices.ContainsFunc(sources, (*point).states) {
+		r.link(&d, m.whole())
+	}
 	if len(d.Nodes) == 0 {
 		r.react(&d, m)
 	}

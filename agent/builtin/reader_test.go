@@ -150,10 +150,30 @@ func TestAChairsRulingOnAQuestionIsADecision(t *testing.T) {
 		"Decision: I'll merge the patch today", "3 RESOLVES 1")
 }
 
-func TestNoDisputeIsFoundWithoutASignOfDissent(t *testing.T) {
+func TestAnAdditionOrAnAsideIsNoDispute(t *testing.T) {
 	expect(t, findings(
 		"Ana: We should move the archive to tape.", "Ben: And the old invoices can go with the archive.", "Cy: The loading dock closes at five on Fridays.",
 	), "no 2 CONTRADICTS", "no 3 CONTRADICTS")
+}
+
+func TestAnAnnouncedPlanIsADecision(t *testing.T) {
+	expect(t, findings("Ana: so what we're going to do is move the archive to tape"), "Decision: what we're going to do is move the archive to tape")
+}
+
+func TestARoomsRegisterShowsInItsTurns(t *testing.T) {
+	for want, lines := range map[register][]string{
+		written: {"Ana: Should we move the archive?", "Ben: Yes, before March.", "Ana: ok"},
+		casual:  {"Ana: how do i mount it", "Ben: try the disk tool", "Ana: Thanks"},
+		spoken:  {"Ana: So um the the case should be rubber.", "Ben: Yeah, uh, that's what I meant.", "Ana: Good."},
+	} {
+		r := NewReader("en")
+		for _, turn := range chat(lines...) {
+			r.Read(turn)
+		}
+		if got := r.previous().register; got != want {
+			t.Errorf("%q: register %d, want %d", lines, got, want)
+		}
+	}
 }
 
 func TestADecisionResolvesOnlyAQuestionThatItBearsOn(t *testing.T) {

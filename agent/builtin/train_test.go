@@ -1,12 +1,10 @@
 package builtin
 
 import (
-	"crypto/sha256"
 	"flag"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -22,13 +20,16 @@ var (
 // root is the repository's, from which a relative -links is taken.
 const root = "../.."
 
-// The L2 penalties, chosen by cross-validation on the training data.
-const (
-	kindPenalty    = 5
-	answerPenalty  = 5
-	stancePenalty  = 60
-	conceptPenalty = 8
+// These were chosen by cross-validation, without the held-out parts.
+var (
+	kindPenalty    = penalties{everywhere: 5, register: 200}
+	answerPenalty  = penalties{everywhere: 8, register: 15, spread: 1.3}
+	stancePenalty  = penalties{everywhere: 12, register: 40, spread: 1.3}
+	conceptPenalty = penalties{everywhere: 8, register: 200}
 )
+
+// corpusWeight is what a turn of a link corpus counts, against one of a debate.
+const corpusWeight = 0.4
 
 // unlabelledWeight is what a debate's unlabelled turn counts for the answer
 // model. It may well answer a question, only not one that matters.
@@ -40,77 +41,28 @@ func TestRetrain(t *testing.T) {
 	if !*retrain {
 		t.Skip("run task train")
 	}
-	molweni, _ := linkCorpus(t, "molweni")
-	ami, _ := linkCorpus(t, "ami")
-	for name, m := range train(developmentDebates(t), slices.Concat(molweni, ami)).byName() {
+	for name, m := range train(developmentDebates(t), slices.Concat(linkCorpus(t, "molweni"), linkCorpus(t, "ami"))).byName() {
 		if err := os.WriteFile(filepath.Join("weights", name+".tsv"), []byte(m.format()), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
 }
 
-func parseGold(t testing.TB, path string) []gold.Debate {
-	t.Helper()
-	file, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	debates, err := gold.Parse(file)
-	if err != nil {
-		t.Fatal(path, err)
-	}
-	return debates
-}
-
-func debatesIn(t testing.TB, folder string) (debates []gold.Debate) {
-	paths, _ := filepath.Glob(filepath.Join(root, "gold", "debates", folder, "*.json"))
-	for _, path := range paths {
-		debates = append(debates, parseGold(t, path)...)
-	}
-	return debates
-}
-
-// linkCorpus splits a corpus for good: about 30% is held out, by a hash that no one chose.
-func linkCorpus(t testing.TB, name string) (training, heldOut []gold.Debate) {
-	path := filepath.Join(*linkGold, name+".jsonl")
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(root, path)
-	}
-	for _, d := range parseGold(t, path) {
-		if groupHash(d)[0]%10 < 3 {
-			heldOut = append(heldOut, d)
-		} else {
-			training = append(training, d)
-		}
-	}
-	return training, heldOut
-}
-
-// groupHash is the same for all the meetings of one AMI team, as in "ami-ES2002a-1".
-func groupHash(d gold.Debate) [32]byte {
-	if strings.HasPrefix(d.ID, "ami-") {
-		return sha256.Sum256([]byte(d.ID[:len("ami-ES2002")]))
-	}
-	return sha256.Sum256([]byte(d.ID + d.Title))
-}
-
-func turnsOf(d gold.Debate) (turns []graphcore.Turn) {
-	for _, t := range d.Turns {
-		turns = append(turns, graphcore.Turn{ID: strconv.Itoa(t.N), Author: t.Speaker, AuthorName: t.Speaker, Text: t.Text})
-	}
-	return turns
-}
-
 // train reads everything several times. What a Reader has stated so far is among
 // its features, so each round learns from the states that the last one's models reach.
 func train(debates, conversations []gold.Debate) *models {
-	ms := &models{}
-	for round := range 4 {
-		var l lessons
+	ms, copies := &models{}, map[string]float64{}
+	for _, d := range conversations {
+		for _, t := range d.Turns {
+			copies[said(t.Speaker, t.Text)]++
+		}
+	}
+	for round := range 3 {
+		l := lessons{copies: copies}
 		for _, d := range debates {
 			l.study(ms, d)
 		}
-		if round > 1 {
+		if round > 0 {
 			for _, d := range conversations {
 				l.study(ms, d)
 			}
@@ -120,7 +72,10 @@ func train(debates, conversations []gold.Debate) *models {
 	return ms
 }
 
-type lessons struct{ kind, answer, stance, concept []example }
+type lessons struct {
+	kind, answer, stance, concept []example
+	copies                        map[string]float64 // how many conversations hold each turn
+}
 
 // study reads a debate, and notes each choice beside what its labels say.
 func (l *lessons) study(ms *models, d gold.Debate) {
@@ -145,8 +100,10 @@ func (l *lessons) study(ms *models, d gold.Debate) {
 			if !slices.Contains(d.RelationTypes, types[0]) {
 				return
 			}
-			e := example{weight: 1, allowed: 1<<len(types) - 1}
-			if !d.IsLinkGold() && entities[p].ID == "" && types[0] == graphcore.Answers {
+			e := example{weight: 1, register: m.register, allowed: 1<<len(types) - 1}
+			if d.IsLinkGold() {
+				e.weight = corpusWeight / l.copies[said(turn.AuthorName, turn.Text)]
+			} else if entities[p].ID == "" && types[0] == graphcore.Answers {
 				e.weight = unlabelledWeight
 			}
 			for i, c := range candidates {
@@ -198,7 +155,7 @@ func (l *lessons) studyKinds(r *Reader, m *message, entities map[*point]gold.Ent
 		if _, declared := p.declaredKind(); declared || allowed == 0 {
 			continue
 		}
-		e := example{weight: 1, allowed: allowed}
+		e := example{weight: 1, register: m.register, allowed: allowed}
 		e.offer(r.kindFeatures(p))
 		if label := slices.Index(kinds[:], entities[p].Type); label >= 0 && allowed.has(label) {
 			e.right = []pick{{0, label}}
@@ -212,7 +169,7 @@ func (l *lessons) studyConcepts(r *Reader, d gold.Debate, m *message) {
 		if n.messages < 2 || n.nested {
 			continue
 		}
-		e := example{weight: 1, allowed: 1}
+		e := example{weight: 1, register: m.register, allowed: 1}
 		e.offer(r.conceptFeatures(n))
 		named := func(name string) bool { return graphcore.NormalizeName(name) == graphcore.NormalizeName(n.origin.Name) }
 		for _, entity := range d.Entities {
