@@ -39,6 +39,8 @@ function watchOpening(): void {
 }
 
 async function visit(page: Page, link: string): Promise<number> {
+  // Chromium is still busy with a new window, or with the page that it has just left.
+  await page.waitForTimeout(1500);
   await page.goto(link, { waitUntil: "commit" });
   return page.evaluate<number>("usable");
 }

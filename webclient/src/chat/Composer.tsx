@@ -1,6 +1,5 @@
 import { ArrowUp, X } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, type RefObject, useRef, useState } from "react";
-import TextareaAutosize from "react-textarea-autosize";
 import { type StoreApi, useStore } from "zustand";
 import { LIMITS } from "../core";
 import { useStrings } from "../i18n";
@@ -8,6 +7,7 @@ import { useStorageFailed } from "../remembered";
 import { useSession } from "../room/useSession";
 import { IconButton, useMedia } from "../ui";
 import type { Draft } from "./draft";
+import { GrowingBox } from "./GrowingBox";
 import { Quote } from "./Quote";
 import { strings } from "./strings";
 
@@ -87,18 +87,16 @@ export function Composer({ box, draft, onSend }: ComposerProps): ReactNode {
         </div>
       )}
       <div className="flex items-end gap-1 pr-1.5">
-        <TextareaAutosize
+        <GrowingBox
           ref={box}
           aria-label={t.message}
           placeholder={t.placeholder}
           dir="auto"
           enterKeyHint="send"
           autoFocus={hasMouse}
-          maxRows={8}
           value={text}
           onChange={({ target }) => change(target.value)}
           onKeyDown={press}
-          className="min-w-0 grow resize-none px-3 py-3 text-base leading-6 outline-none sm:text-sm sm:leading-6"
         />
         <IconButton
           icon={ArrowUp}

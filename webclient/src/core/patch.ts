@@ -89,9 +89,10 @@ function patchList<Value extends { id: string }>(
 ): readonly Value[] {
   if (set.length + removed.length === 0) return before;
   const replaced = new Set([...removed, ...set.map((value) => value.id)]);
-  return [...before.filter((value) => !replaced.has(value.id)), ...set].sort(
-    (a, b) => clockOf(a) - clockOf(b) || (a.id < b.id ? -1 : 1),
-  );
+  return [...before.filter((value) => !replaced.has(value.id)), ...set]
+    .map((value) => ({ value, clock: clockOf(value) }))
+    .sort((a, b) => a.clock - b.clock || (a.value.id < b.value.id ? -1 : 1))
+    .map(({ value }) => value);
 }
 
 /** A message that arrives from the past renumbers those after it. */

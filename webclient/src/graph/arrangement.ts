@@ -2,6 +2,7 @@ import type { EdgeType, GraphNode, RoomView, Snapshot } from "../core";
 import { faceOf, forgetWidths, type Face } from "./face";
 import { arrange } from "./layout/arrange";
 import { drop, type Places } from "./layout/board";
+import type { Card as Unplaced } from "./layout/clusters";
 import type { Box, Point } from "./layout/geometry";
 import { loadPlaces, placesKey, savePlaces } from "./savedPlaces";
 
@@ -27,6 +28,8 @@ export interface Drawing {
   edges: readonly Edge[];
 }
 
+type Measured = Unplaced & Pick<Card, "node" | "face">;
+
 const SAVE_MS = 1000;
 
 /** This browser's own layout of a room: it follows the view, takes drags, and outlives the page. */
@@ -35,7 +38,7 @@ export class Arrangement {
   private drawing: Drawing = { cards: new Map(), edges: [] };
   /** What `drawing` was made from; undefined when the places have changed since. */
   private source: Snapshot | undefined;
-  private faces = new WeakMap<GraphNode, Face>();
+  private measured = new WeakMap<GraphNode, Measured>();
   private saving: number | undefined;
   private notify = (): void => {};
 
@@ -58,7 +61,7 @@ export class Arrangement {
     };
     const measureAgain = (): void => {
       if (!forgetWidths()) return;
-      this.faces = new WeakMap();
+      this.measured = new WeakMap();
       this.show(this.places);
     };
     addEventListener("pagehide", flush, { signal });
@@ -114,11 +117,7 @@ export class Arrangement {
       .filter((node) => node.status !== "rejected")
       .sort((a, b) => a.clock - b.clock || (a.id < b.id ? -1 : 1));
     const edges = [...snapshot.edges.values()].filter((edge) => edge.status !== "rejected");
-    const sized = nodes.map((node) => {
-      const face = this.face(node);
-      const { width, height } = face;
-      return { id: node.id, type: node.type, width, height, message: node.sources[0]?.message, node, face };
-    });
+    const sized = nodes.map((node) => this.measure(node));
 
     const known = this.places.size;
     this.places = arrange(sized, edges, this.places);
@@ -138,9 +137,14 @@ export class Arrangement {
     return { cards, edges };
   }
 
-  private face(node: GraphNode): Face {
-    let face = this.faces.get(node);
-    if (!face) this.faces.set(node, (face = faceOf(node.type, node.name)));
-    return face;
+  private measure(node: GraphNode): Measured {
+    let card = this.measured.get(node);
+    if (!card) {
+      const face = faceOf(node.type, node.name);
+      const { width, height } = face;
+      card = { id: node.id, type: node.type, width, height, message: node.sources[0]?.message, node, face };
+      this.measured.set(node, card);
+    }
+    return card;
   }
 }

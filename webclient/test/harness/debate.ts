@@ -2,6 +2,8 @@ import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { composer } from "./people";
 
+declare const scheduler: { postTask: (task: () => void, options: { priority: string }) => Promise<void> };
+
 export interface Debate {
   language: string;
   turns: { speaker: string; text: string }[];
@@ -33,7 +35,8 @@ function whenPainted({ text, read }: { text: string; read: boolean }): { at: Pro
     const observer = new MutationObserver(() => {
       if (!holds()) return;
       observer.disconnect();
-      requestAnimationFrame(() => setTimeout(() => resolve(Date.now())));
+      // This runs straight after the frame, where a timer would wait behind whatever has arrived meanwhile.
+      requestAnimationFrame(() => void scheduler.postTask(() => resolve(Date.now()), { priority: "user-blocking" }));
     });
     observer.observe(document.body, { subtree: true, childList: true, attributeFilter: ["data-state"] });
   });

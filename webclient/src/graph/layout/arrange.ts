@@ -43,7 +43,7 @@ export function arrange(cards: readonly Card[], links: readonly Link[], known: P
   const fresh = cards.filter((card) => !board.places.has(card.id));
 
   if (fresh.length > 0) {
-    const ties = tiesOf(byId, links);
+    const ties = tiesOf(byId, linksNear(fresh, links));
     const isLoose = (card: Card): boolean => card.type === "Person" || (card.type === "Concept" && !ties.has(card.id));
     const points = fresh.filter((card) => !isLoose(card));
     for (const cluster of clustersOf(points, ties)) placeCluster(board, cluster, ties, vacated);
@@ -53,6 +53,15 @@ export function arrange(cards: readonly Card[], links: readonly Link[], known: P
   const places = board.places;
   for (const [id, place] of known) if (!places.has(id)) places.set(id, place);
   return places;
+}
+
+/** The links of some cards and of their neighbours: all that placing those cards looks at. */
+function linksNear(cards: readonly Card[], links: readonly Link[]): readonly Link[] {
+  const touching = (ids: string[]): Link[] => {
+    const ends = new Set(ids);
+    return links.filter(({ from, to }) => ends.has(from) || ends.has(to));
+  };
+  return touching(touching(cards.map(({ id }) => id)).flatMap(({ from, to }) => [from, to]));
 }
 
 /** Puts known cards back, and returns the places that have fallen vacant, by the message they came from. */

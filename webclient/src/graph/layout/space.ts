@@ -7,21 +7,18 @@ export class Space {
   private readonly cells = new Map<number, Box[]>();
 
   add(box: Box): void {
-    for (const key of cellsUnder(box)) {
+    findInCells(box, (key) => {
       const cell = this.cells.get(key);
       if (cell) cell.push(box);
       else this.cells.set(key, [box]);
-    }
+      return undefined;
+    });
   }
 
   /** One of the boxes that are nearer than `gap` to this one. */
   blocker(box: Box, gap = 0): Box | undefined {
-    const area = padded(box, gap);
-    for (const key of cellsUnder(area)) {
-      const found = this.cells.get(key)?.find((other) => overlap(area, other));
-      if (found) return found;
-    }
-    return undefined;
+    const area = gap ? padded(box, gap) : box;
+    return findInCells(area, (key) => this.cells.get(key)?.find((other) => overlap(area, other)));
   }
 
   /**
@@ -45,10 +42,12 @@ export class Space {
 }
 
 // Two far cells may share a key, which costs a comparison and nothing else.
-function cellsUnder(box: Box): number[] {
-  const keys: number[] = [];
+function findInCells(box: Box, look: (key: number) => Box | undefined): Box | undefined {
   for (let x = Math.floor(box.x / CELL); x * CELL <= box.x + box.width; x++) {
-    for (let y = Math.floor(box.y / CELL); y * CELL <= bottom(box); y++) keys.push(x * 65536 + y);
+    for (let y = Math.floor(box.y / CELL); y * CELL <= bottom(box); y++) {
+      const found = look(x * 65536 + y);
+      if (found) return found;
+    }
   }
-  return keys;
+  return undefined;
 }
