@@ -87,6 +87,12 @@ func (m *message) onlyAgrees() bool {
 	return agrees && !m.cues.Has(clause.Object|clause.Contrast) && !m.asks
 }
 
+// reactsAloud holds for a spoken turn that is more than a nod, and is not thanks or procedure.
+func (m *message) reactsAloud() bool {
+	runsMeeting := slices.ContainsFunc(m.points, func(p *point) bool { return p.Markers.Has(clause.Procedure) })
+	return m.register == spoken && len(m.words) >= leastReaction && !runsMeeting && !m.class.Has(clause.Chatter)
+}
+
 // whole is a message that makes no point, as the source of a link. Most of what is
 // said aloud in agreement or in answer is like that: "Yeah, that's what I meant."
 func (m *message) whole() *point {

@@ -67,7 +67,7 @@ func (r *Reader) propose(m *message) graphcore.Proposal {
 			r.link(&d, p)
 		}
 	}
-	if len(d.Nodes) == 0 && m.register == spoken && len(m.words) >= leastReaction && !slices.ContainsFunc(sources, (*point).states) {
+	if len(d.Nodes) == 0 && m.reactsAloud() && !slices.ContainsFunc(sources, (*point).states) {
 		r.link(&d, m.whole())
 	}
 	if len(d.Nodes) == 0 {
