@@ -35,7 +35,7 @@ tasks:
 
   test:crash:
     desc: Kill a server under load 200 times, and look for every acknowledged change
-    cmd: go test ./cmd/synapse -v -count 1 -timeout 1h -run KillingTheServer -kills 200
+    cmd: go test ./cmd/synapse -v -count 1 -run KillingTheServer -kills 200
 
   test:limits:
     desc: Press on the server's limits from many sockets, and hold it to a memory cap

@@ -72,6 +72,8 @@ func TestKillingTheServerLosesNothingAcknowledged(t *testing.T) {
 		var load sync.WaitGroup
 		var saved atomic.Int64
 		var peers []*peer.Peer
+		// Writing while others join would make each round longer than the last, by a factor.
+		joined := make(chan struct{})
 		// Each round's peers are new, so nothing but the disk can have kept a change.
 		for writer := range writers {
 			id, stored := rooms[writer%len(rooms)], map[string]bool{}
@@ -100,6 +102,7 @@ func TestKillingTheServerLosesNothingAcknowledged(t *testing.T) {
 				storedMu.Unlock()
 			}
 			load.Go(func() {
+				<-joined
 				for n := 0; ; n++ {
 					entry := graphcore.Message{Author: "load", Text: fmt.Sprint(round, writer, n)}.Entry()
 					if room.Post(entry) != nil || room.Saved(ctx) != nil {
@@ -112,7 +115,8 @@ func TestKillingTheServerLosesNothingAcknowledged(t *testing.T) {
 				}
 			})
 		}
-		enough := saved.Load() + 1 + random.Int64N(100)
+		close(joined)
+		enough := 1 + random.Int64N(300)
 		syncdtest.Eventually(t, "changes are saved", func() bool { return saved.Load() >= enough })
 		_, _ = server.Process.Kill(), server.Wait()
 		stop()
