@@ -46,7 +46,7 @@ export function MessageList({ ref, query, onReply }: MessageListProps): ReactNod
   const following = useRef(true);
   /** The first message in view, and how far it is scrolled past. */
   const anchor = useRef<{ id: string; turn: number; past: number }>(undefined);
-  const last = useRef({ offset: 0, size: 0 });
+  const last = useRef({ top: 0, size: 0 });
 
   const setFollowing = useCallback(
     (follow: boolean) => {
@@ -107,11 +107,12 @@ export function MessageList({ ref, query, onReply }: MessageListProps): ReactNod
   function scrolled(offset: number): void {
     const element = scroller.current;
     if (!element?.clientHeight || !list.current) return;
-    const size = element.scrollHeight - element.clientHeight;
-    if (size - offset < NEAR_END_PX) setFollowing(true);
-    // Measuring rows moves the offset too, but no further than it changes the size.
-    else if (last.current.offset - offset > Math.max(0, last.current.size - size) + 1) setFollowing(false);
-    last.current = { offset, size };
+    // The list's own offset may date from before its rows were last measured, so it cannot be set against this size.
+    const [top, size] = [element.scrollTop, element.scrollHeight - element.clientHeight];
+    if (size - top < NEAR_END_PX) setFollowing(true);
+    // Measuring rows moves the top too, but no further than it changes the size.
+    else if (last.current.top - top > Math.max(0, last.current.size - size) + 1) setFollowing(false);
+    last.current = { top, size };
     const index = list.current.findItemIndex(offset);
     const first = messages[index];
     anchor.current = first && { id: first.id, turn: first.turn, past: offset - list.current.getItemOffset(index) };
