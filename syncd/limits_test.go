@@ -78,6 +78,20 @@ func TestAFloodOfEphemeralMessagesIsThinned(t *testing.T) {
 	}
 }
 
+func TestRequestingADocumentAgainGivesNoNewAllowance(t *testing.T) {
+	s := syncdtest.Start(t, limits(func(l *socket.Limits) { l.EphemeralRate = 1 }))
+	r := s.NewRoom("Lunch")
+	ana := enter(t, s, r.ID, r.Tokens.Edit)
+	for count := range uint32(20) {
+		ana.Send(cursor(r.ID, count))
+		ana.Send(wire.Frame{Type: wire.TypeRequest, DocumentID: r.ID, Data: protocol.Message{Have: []protocol.Have{{}}}.Encode()})
+		ana.Changes()
+	}
+	if dropped := metric(t, s, `synapse_ephemeral_dropped_total{cause="rate"}`); dropped == 0 {
+		t.Error("none of 20 was dropped")
+	}
+}
+
 func TestSilentPeersAreDisconnected(t *testing.T) {
 	s := syncdtest.Start(t, limits(func(l *socket.Limits) { l.Handshake = 10 * time.Millisecond }))
 	syncdtest.Dial(t, s.Client).Refused(wire.CodeProtocol)

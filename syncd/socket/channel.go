@@ -21,9 +21,12 @@ type channel struct {
 	id           wire.DocumentID
 	envelope     wire.Envelope
 	subscription *hub.Subscription
-	ephemerals   *rate.Limiter // made by the first one
 	deleted      atomic.Bool
+	rates
 }
+
+// rates outlast a channel that is requested again. Each is made when first needed.
+type rates struct{ ephemerals, requests *rate.Limiter }
 
 func (ch *channel) Due()              { ch.conn.out.due(ch) }
 func (ch *channel) Heard(data []byte) { ch.conn.out.relay(data) }
@@ -46,12 +49,13 @@ func (c *conn) sync(f wire.Frame) error {
 	}
 	ch := c.docs[f.DocumentID]
 	requesting := f.Type == wire.TypeRequest
-	if ch == nil || requesting || ch.deleted.Load() {
-		// A peer requests a document again when it has dropped its copy.
-		c.unsubscribe(f.DocumentID)
-		if ch, err = c.subscribe(f.DocumentID, requesting); ch == nil {
-			return err
-		}
+	if ch == nil {
+		ch, err = c.subscribe(f.DocumentID, requesting)
+	} else if requesting || ch.deleted.Load() {
+		ch, err = c.resubscribe(ch, requesting)
+	}
+	if ch == nil {
+		return err
 	}
 	if err = ch.subscription.Receive(c.ctx, m); errors.Is(err, hub.ErrDeleted) {
 		ch.Dropped(err) // the hub has not, if the room went just before it subscribed
@@ -92,6 +96,22 @@ func (c *conn) subscribe(id wire.DocumentID, requesting bool) (*channel, error) 
 		c.config.Joined(store.DocID(id))
 	}
 	return ch, nil
+}
+
+// resubscribe is for a peer that has dropped its copy. Each time costs the whole document.
+func (c *conn) resubscribe(old *channel, requesting bool) (*channel, error) {
+	if old.requests == nil {
+		old.requests = rate.NewLimiter(requestRate, requestBurst)
+	}
+	if err := old.requests.Wait(c.ctx); err != nil {
+		return nil, err
+	}
+	c.unsubscribe(old.id)
+	ch, err := c.subscribe(old.id, requesting)
+	if ch != nil {
+		ch.rates = old.rates
+	}
+	return ch, err
 }
 
 // opens reports whether the token opens a document, and tells the peer if not. An

@@ -53,6 +53,9 @@ const (
 	largeFramesAtOnce  = 2
 	frameTime          = 5 * time.Minute
 
+	// A peer that requests one document more often, a second, is read more slowly.
+	requestRate, requestBurst = 2, 20
+
 	// streamMemory is what a token's readers may hold of the store's records at once.
 	streamMemory = 256 << 20
 	// maxQueued is the bytes of frames, other than sync messages, that wait for one peer.
