@@ -5,9 +5,12 @@ import { browser, LAN_HOST } from "./chromium";
 
 export const PHONE: BrowserContextOptions = { viewport: { width: 390, height: 780 }, isMobile: true, hasTouch: true };
 
-/** What Chromium logs when a test cuts a link, uses a bad token or comes by plain HTTP. */
+/**
+ * What Chromium logs when a test cuts a link, uses a bad token or comes by plain HTTP, and when Playwright's
+ * `routeWebSocket` passes a frame on to a socket that the server has just closed.
+ */
 const NETWORK_NOISE =
-  /^Failed to load resource|^WebSocket connection to|fetching the script|Opener-Policy header has been ignored/;
+  /^Failed to load resource|^WebSocket (connection to|is already in CLOSING)|fetching the script|Opener-Policy header has been ignored/;
 
 /**
  * A tab in a browser profile of its own. Its test fails if any tab of the profile throws, logs an error
