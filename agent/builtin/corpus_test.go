@@ -46,8 +46,13 @@ func linkCorpus(t testing.TB, name string) []gold.Debate {
 	return parseGold(t, path)
 }
 
-// heldOut holds for about 30% of a corpus, by a hash that no one chose. Nothing is tuned on that part.
-func heldOut(d gold.Debate) bool { return sha256.Sum256([]byte(sourceOf(d)))[0]%10 < 3 }
+// partOf holds about 30% of a corpus out of all tuning, by a hash that no one chose.
+func partOf(d gold.Debate) string {
+	if sha256.Sum256([]byte(sourceOf(d)))[0]%10 < 3 {
+		return "held out"
+	}
+	return "tuned on"
+}
 
 // sourceOf is the same for all the meetings of one AMI team, as in "ami-ES2002a-1".
 func sourceOf(d gold.Debate) string {

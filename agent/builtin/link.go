@@ -72,10 +72,8 @@ func (p *point) worthAnswering(question *point) bool {
 // worthLinking asks more of a dispute than of any other link, and of points
 // that would become nodes only for its sake.
 func (p *point) worthLinking(kind graphcore.EdgeType, t *point, sure float64) bool {
-	argued := p.salience >= salient && t.salience >= salient && p.message.Author != t.message.Author
-	disputes := sure >= sureOfDispute && p.soundsOpposed(t) || sure >= sureOfQuietDispute && argued
 	switch {
-	case kind == graphcore.Contradicts && (!disputes || p.concedes()):
+	case kind == graphcore.Contradicts && !p.disputes(t, sure):
 		return false
 	case kind == graphcore.Supports && p.denies(t) && !p.responseCues().Has(clause.Agree|clause.Yes|clause.Add|clause.Reason):
 		return false
@@ -85,6 +83,13 @@ func (p *point) worthLinking(kind graphcore.EdgeType, t *point, sure float64) bo
 	}
 	// A response to someone else leans on what they said; a follow-up to oneself must stand alone.
 	return p.reaction || p.presentable() || t.message.Author != p.message.Author && len(p.Words) > 2
+}
+
+// disputes needs dissent in the words, or else a surer model and two points that both matter.
+func (p *point) disputes(t *point, sure float64) bool {
+	argued := p.salience >= salient && t.salience >= salient && p.message.Author != t.message.Author
+	opposed := sure >= sureOfDispute && p.soundsOpposed(t) || sure >= sureOfQuietDispute && argued
+	return opposed && !p.concedes()
 }
 
 // soundsOpposed looks for a sign of dissent in the words themselves.

@@ -61,22 +61,22 @@ func TestMeasure(t *testing.T) {
 		return
 	}
 	debates := slices.Collect(slices.Chunk(developmentDebates(t), 1))
-	corpora := map[string][][]gold.Debate{"molweni": families(linkCorpus(t, "molweni")), "ami": families(linkCorpus(t, "ami"))}
+	molweni, ami := families(linkCorpus(t, "molweni")), families(linkCorpus(t, "ami"))
 	reports := map[string]*gold.Report{}
 	add := func(name string, ms *models, debates ...gold.Debate) {
 		reports[name] = score(cmp.Or(reports[name], &gold.Report{}), ms, debates)
 	}
 	for fold := range folds {
 		unseen, seen := split(debates, fold)
-		_, molweni := split(corpora["molweni"], fold)
-		_, ami := split(corpora["ami"], fold)
-		ms := train(seen, slices.Concat(molweni, ami))
+		unseenMolweni, seenMolweni := split(molweni, fold)
+		unseenAMI, seenAMI := split(ami, fold)
+		ms := train(seen, slices.Concat(seenMolweni, seenAMI))
 		add("development debates", ms, unseen...)
-		for name, corpus := range corpora {
-			unseen, _ := split(corpus, fold)
-			for _, d := range unseen {
-				add(name+map[bool]string{true: ", held out", false: ", tuned on"}[heldOut(d)], ms, d)
-			}
+		for _, d := range unseenMolweni {
+			add("molweni, "+partOf(d), ms, d)
+		}
+		for _, d := range unseenAMI {
+			add("ami, "+partOf(d), ms, d)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(reports)) {
