@@ -19,19 +19,27 @@ tasks:
       - task: web:check
       - task: lint
       - task: test:go
+      - task: test:tools
       - task: web:test
 
   lint:
     desc: Lint the Go and the TypeScript, tests included
     cmds:
       - go mod tidy -diff
+      - go -C tools mod tidy -diff
       - go run {{.GOLANGCI_LINT}} run
+      - cd tools && go run {{.GOLANGCI_LINT}} run
       - task: web:lint
 
   test:go:
     desc: Run the Go tests with the race detector
     deps: [npm] # some compare with Automerge itself
     cmd: go test -race {{.CLI_ARGS | default "./..."}}
+
+  test:tools:
+    desc: Run the tests of the cluster and of the other rigs, but not of the benchmark's harness
+    dir: tools
+    cmd: go test -race $(go list ./... | grep -v /tools/bench)
 
   test:crash:
     desc: Kill a server under load 200 times, and look for every acknowledged change
@@ -125,7 +133,7 @@ tasks:
   cluster:
     desc: Run three NATS servers, three nodes and a load balancer on this machine, until Ctrl-C
     deps: [build]
-    cmd: go run ./syncd/cluster/local {{.CLI_ARGS}}
+    cmd: go -C tools run ./cluster/local {{.CLI_ARGS}}
 
   bench:store:
     desc: Time a commit, a cold read and an erasure, and backup, restore and start-up with 10,000 rooms
@@ -137,7 +145,7 @@ tasks:
 
   bench:
     desc: Compare Synapse with other sync servers (about 10 minutes; `task bench -- -help` lists the flags)
-    cmd: go run ./syncd/bench -chart bin/performance.svg {{.CLI_ARGS}}
+    cmd: go -C tools run ./bench -chart {{.ROOT_DIR}}/bin/performance.svg {{.CLI_ARGS}}
   web:screenshot:
     desc: Play a debate in Chromium and write docs/screenshot.png
     deps: [npm, wasm]
@@ -159,11 +167,11 @@ tasks:
 
   bench:cluster:
     desc: Compare a cluster of three nodes with one server
-    cmd: go run ./syncd/bench -servers synapse,cluster -loads history-10k,peers-50,rooms-200,typing -budget 90s {{.CLI_ARGS}}
+    cmd: go -C tools run ./bench -servers synapse,cluster -loads history-10k,peers-50,rooms-200,typing -budget 90s {{.CLI_ARGS}}
 
   bench:interfaces:
     desc: Time extract, import, export over HTTP, start-up and backup, small and large
-    cmd: go run ./syncd/bench -interfaces {{.CLI_ARGS}}
+    cmd: go -C tools run ./bench -interfaces {{.CLI_ARGS}}
   bench:view:
     desc: Time the view and the record of a long room, natively and as WebAssembly
     cmds:

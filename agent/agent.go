@@ -17,8 +17,9 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/synapse-rooms/synapse/agent/llm"
+	"github.com/synapse-rooms/synapse/api"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/peer"
-	"github.com/synapse-rooms/synapse/crdt/wire"
 )
 
 // Defaults of Config.
@@ -31,7 +32,7 @@ const (
 	// maxOpening is how many rooms may be loading at once.
 	maxOpening = 32
 	// callTimeout is for a request to a server that has stopped answering.
-	callTimeout = wire.PollWait + 8*time.Second
+	callTimeout = api.PollWait + 8*time.Second
 	// How long a room that could not be read is kept from being offered again:
 	// one that the server did not have, and one that refuses what we write.
 	unavailablePause = 10 * time.Second
@@ -41,7 +42,7 @@ const (
 // Config sets up a live agent.
 type Config struct {
 	// Server needs the server key.
-	Server peer.Client
+	Server api.Client
 	// Model is nil if the built-in extractor reads alone.
 	Model *llm.Model
 	// The model reads a batch once the chat has paused for Quiet, or once its
@@ -63,7 +64,7 @@ type agent struct {
 	tokens  int64 // the model's, as last reported
 
 	mu   sync.Mutex
-	held map[wire.DocumentID]*holding
+	held map[docid.ID]*holding
 }
 
 // holding is a lease that is being worked on.
@@ -83,7 +84,7 @@ func Run(ctx context.Context, config Config) error {
 		shared: newShared(config), id: rand.Text(),
 		peer:    peer.Connect(config.Server, peer.Options{Agent: true, Logger: config.Logger}),
 		opening: make(chan struct{}, maxOpening), freed: make(chan struct{}, 1),
-		held: map[wire.DocumentID]*holding{},
+		held: map[docid.ID]*holding{},
 	}
 	defer a.peer.Close()
 	working, refused := context.WithCancelCause(ctx)
@@ -100,11 +101,11 @@ func Run(ctx context.Context, config Config) error {
 
 // follow polls the feed, and starts and stops the work on each room.
 func (a *agent) follow(ctx context.Context) {
-	pauses := &backoff.ExponentialBackOff{InitialInterval: 100 * time.Millisecond, MaxInterval: wire.PollWait, Multiplier: 2, RandomizationFactor: 0.2}
+	pauses := &backoff.ExponentialBackOff{InitialInterval: 100 * time.Millisecond, MaxInterval: api.PollWait, Multiplier: 2, RandomizationFactor: 0.2}
 	for down := false; ctx.Err() == nil; {
 		poll := a.nextPoll()
-		var leases wire.Leases
-		err := a.call(ctx, wire.PollPath, poll, &leases)
+		var leases api.Leases
+		err := a.call(ctx, api.PollPath, poll, &leases)
 		if err != nil {
 			a.stopIfRefused(err)
 			if !down && ctx.Err() == nil {
@@ -123,7 +124,7 @@ func (a *agent) follow(ctx context.Context) {
 		if poll.Want == 0 {
 			select {
 			case <-a.freed:
-			case <-time.After(wire.PollWait):
+			case <-time.After(api.PollWait):
 			case <-ctx.Done():
 			}
 		}
@@ -131,13 +132,13 @@ func (a *agent) follow(ctx context.Context) {
 }
 
 func (a *agent) stopIfRefused(err error) {
-	if peer.TurnedAway(err) {
+	if api.IsPermanent(err) {
 		a.refused(err)
 	}
 }
 
-func (a *agent) nextPoll() wire.Poll {
-	poll := wire.Poll{Agent: a.id, Model: a.Model != nil, Figures: a.figures.take()}
+func (a *agent) nextPoll() api.Poll {
+	poll := api.Poll{Agent: a.id, Model: a.Model != nil, Figures: a.figures.take()}
 	if a.Model != nil {
 		used := a.Model.Tokens()
 		poll.Figures.Tokens, a.tokens = used-a.tokens, used
@@ -165,10 +166,10 @@ func (a *agent) leave(ctx context.Context) {
 	defer cancel()
 	poll := a.nextPoll()
 	poll.Leaving = true
-	_ = a.call(ctx, wire.PollPath, poll, nil) // the server may be gone already
+	_ = a.call(ctx, api.PollPath, poll, nil) // the server may be gone already
 }
 
-func (a *agent) drop(rooms []wire.DocumentID) {
+func (a *agent) drop(rooms []docid.ID) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for _, room := range rooms {
@@ -178,7 +179,7 @@ func (a *agent) drop(rooms []wire.DocumentID) {
 	}
 }
 
-func (a *agent) start(ctx context.Context, lease wire.Lease) {
+func (a *agent) start(ctx context.Context, lease api.Lease) {
 	select {
 	case a.opening <- struct{}{}:
 	case <-ctx.Done():
@@ -211,8 +212,8 @@ func (a *agent) start(ctx context.Context, lease wire.Lease) {
 }
 
 // work opens a room, reads it until it goes quiet, and gives it back.
-func (a *agent) work(ctx context.Context, s *session, lease wire.Lease) {
-	release := wire.Release{Agent: a.id, Lease: lease}
+func (a *agent) work(ctx context.Context, s *session, lease api.Lease) {
+	release := api.Release{Agent: a.id, Lease: lease}
 	room, err := a.peer.OpenRoom(ctx, lease.Room, s.events())
 	<-a.opening
 	nudge(a.freed)
@@ -223,7 +224,7 @@ func (a *agent) work(ctx context.Context, s *session, lease wire.Lease) {
 	s.freeBacklog()
 	a.stopIfRefused(err)
 	if err != nil && ctx.Err() == nil {
-		release.Outcome = wire.OutcomeUnread
+		release.Outcome = api.OutcomeUnread
 		pause := refusedPause
 		if errors.Is(err, peer.ErrUnavailable) {
 			pause = unavailablePause
@@ -233,7 +234,7 @@ func (a *agent) work(ctx context.Context, s *session, lease wire.Lease) {
 	}
 	if ctx.Err() == nil {
 		// If this is lost, the feed sees that the room is not held and offers it again.
-		_ = a.call(ctx, wire.ReleasePath, release, nil)
+		_ = a.call(ctx, api.ReleasePath, release, nil)
 	}
 }
 

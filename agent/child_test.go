@@ -12,7 +12,7 @@ import (
 
 	"github.com/synapse-rooms/synapse/agent/llm"
 	"github.com/synapse-rooms/synapse/agent/llm/llmtest"
-	"github.com/synapse-rooms/synapse/crdt/peer"
+	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/graphcore"
 	"github.com/synapse-rooms/synapse/syncd/syncdtest"
 )
@@ -28,7 +28,7 @@ func runChild(server, key, modelURL string) {
 	}()
 	model, err := llm.New(llm.Settings{URL: modelURL, Key: llmtest.Key})
 	if err == nil {
-		err = Run(ctx, Config{Server: peer.Client{Server: server, Token: key}, Model: model, Quiet: DefaultQuiet, LongestWait: DefaultLongestWait})
+		err = Run(ctx, Config{Server: api.Client{Server: server, Token: key}, Model: model, Quiet: DefaultQuiet, LongestWait: DefaultLongestWait})
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)

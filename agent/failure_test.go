@@ -13,7 +13,7 @@ import (
 
 	"github.com/synapse-rooms/synapse/agent/llm"
 	"github.com/synapse-rooms/synapse/agent/llm/llmtest"
-	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/graphcore"
 )
 
@@ -177,7 +177,7 @@ func TestDuringAnOutageOnlySoManyRoomsStayOpenForTheModel(t *testing.T) {
 			rooms = append(rooms, s.imported(1))
 		}
 		pass(time.Minute)
-		owed := slices.DeleteFunc(rooms, func(r *stageRoom) bool { return r.left() != wire.OutcomeOwed })
+		owed := slices.DeleteFunc(rooms, func(r *stageRoom) bool { return r.left() != api.OutcomeOwed })
 		want(t, "rooms given back", len(owed), 5)
 		want(t, "with their built-in readings", owed[0].count(graphcore.StateProvisional), 1)
 	})

@@ -3,7 +3,7 @@ package agent
 import (
 	"sync"
 
-	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/graphcore"
 )
 
@@ -13,14 +13,14 @@ const maxLatencies = 5000
 // figures gathers what the next poll reports. It is safe for concurrent use.
 type figures struct {
 	mu  sync.Mutex
-	all wire.Figures
+	all api.Figures
 }
 
 func (f *figures) countReadings(readings []written, now int64) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for _, reading := range readings {
-		var deltas *wire.Deltas
+		var deltas *api.Deltas
 		switch reading.kind {
 		case graphcore.KindBuiltin, graphcore.KindProvisional:
 			deltas = &f.all.Builtin
@@ -52,10 +52,10 @@ func (f *figures) countBatch(failed bool) {
 }
 
 // take returns the figures since the last take.
-func (f *figures) take() wire.Figures {
+func (f *figures) take() api.Figures {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	taken := f.all
-	f.all = wire.Figures{}
+	f.all = api.Figures{}
 	return taken
 }

@@ -16,8 +16,8 @@ import (
 	"github.com/sashabaranov/go-openai"
 
 	"github.com/synapse-rooms/synapse/agent/llm"
-	"github.com/synapse-rooms/synapse/agent/transcript"
 	"github.com/synapse-rooms/synapse/graphcore"
+	"github.com/synapse-rooms/synapse/transcript"
 )
 
 var (

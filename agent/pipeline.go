@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/synapse-rooms/synapse/agent/llm"
+	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/crdt/check"
-	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/graphcore"
 )
 
@@ -125,16 +125,16 @@ func (p *pipeline) warm() {
 }
 
 // outcome is how far the room has been read.
-func (p *pipeline) outcome() wire.Outcome {
+func (p *pipeline) outcome() api.Outcome {
 	if !p.work().none() {
-		return wire.OutcomeOwed
+		return api.OutcomeOwed
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.model == nil && !p.view.Closed() && p.view.PendingCount(graphcore.KindModel) > 0 {
-		return wire.OutcomeBuiltin
+		return api.OutcomeBuiltin
 	}
-	return wire.OutcomeRead
+	return api.OutcomeRead
 }
 
 // readBuiltin gives the next messages a built-in reading each. Commit the result.

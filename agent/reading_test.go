@@ -12,6 +12,7 @@ import (
 
 	"github.com/synapse-rooms/synapse/agent/llm"
 	"github.com/synapse-rooms/synapse/agent/llm/llmtest"
+	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/graphcore"
 )
@@ -108,7 +109,7 @@ func TestThePromptHoldsEightEarlierTurnsTheSettledNodesAndPeoplesReviews(t *test
 func TestAReplyToAnOldMessageShowsTheModelWhatItAnswers(t *testing.T) {
 	groq := &llmtest.Groq{}
 	onStage(t, groq, func(t *testing.T, s *stage) {
-		room := s.open(wire.Lease{Live: true}, func(view *graphcore.View) []graphcore.Entry { return chat(t, view, 2*earlierTurns) })
+		room := s.open(api.Lease{Live: true}, func(view *graphcore.View) []graphcore.Entry { return chat(t, view, 2*earlierTurns) })
 		pass(time.Second)
 		room.send(func() graphcore.Entry {
 			reply, err := room.view.NewMessage("ana", time.Now().UnixMilli(), "That is too soon.", room.view.Turns(0, 1)[0].ID)
@@ -135,7 +136,7 @@ func TestABacklogIsReadWholeAndInOrder(t *testing.T) {
 		}
 		want(t, "messages sent", read, 400)
 		want(t, "messages read", room.count(graphcore.StateRead), 400)
-		want(t, "outcome", room.left(), wire.OutcomeRead)
+		want(t, "outcome", room.left(), api.OutcomeRead)
 	})
 }
 
@@ -250,20 +251,20 @@ func TestTheAgentGreetsNewcomersAndStaysWhileSomeoneIsPresent(t *testing.T) {
 		for range 31 {
 			broadcast(wire.AgentPrefix+"other", "agent")
 		}
-		want(t, "outcome", room.left(), wire.OutcomeBuiltin)
+		want(t, "outcome", room.left(), api.OutcomeBuiltin)
 	})
 }
 
 func TestANewModelRereadsOnlyOpenRoomsThatAreInUse(t *testing.T) {
 	for name, c := range map[string]struct {
-		lease  wire.Lease
+		lease  api.Lease
 		closed bool
 		calls  int
 	}{
-		"visited":            {lease: wire.Lease{Live: true}, calls: 1},
-		"used lately":        {lease: wire.Lease{Backlog: true}, calls: 1},
+		"visited":            {lease: api.Lease{Live: true}, calls: 1},
+		"used lately":        {lease: api.Lease{Backlog: true}, calls: 1},
 		"found by a scan":    {},
-		"visited but closed": {lease: wire.Lease{Live: true}, closed: true},
+		"visited but closed": {lease: api.Lease{Live: true}, closed: true},
 	} {
 		groq := &llmtest.Groq{}
 		onStage(t, groq, func(t *testing.T, s *stage) {
@@ -279,7 +280,7 @@ func TestANewModelRereadsOnlyOpenRoomsThatAreInUse(t *testing.T) {
 			})
 			pass(time.Minute)
 			want(t, name+": calls", len(groq.Calls()), c.calls)
-			want(t, name+": outcome", room.left(), wire.OutcomeRead)
+			want(t, name+": outcome", room.left(), api.OutcomeRead)
 		})
 	}
 }

@@ -15,6 +15,8 @@ import (
 
 	"github.com/synapse-rooms/synapse/agent/llm"
 	"github.com/synapse-rooms/synapse/agent/llm/llmtest"
+	"github.com/synapse-rooms/synapse/api"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/peer"
 	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/graphcore"
@@ -22,7 +24,7 @@ import (
 )
 
 // startAgent runs an agent against a real server until the test ends or stop is called.
-func startAgent(t testing.TB, server peer.Client, model *llm.Model) (stop func()) {
+func startAgent(t testing.TB, server api.Client, model *llm.Model) (stop func()) {
 	ctx, cancel := context.WithCancel(t.Context())
 	var running sync.WaitGroup
 	running.Go(func() {
@@ -38,7 +40,7 @@ func startAgent(t testing.TB, server peer.Client, model *llm.Model) (stop func()
 // member is someone in a room on a real server.
 type member struct {
 	t    testing.TB
-	id   wire.DocumentID
+	id   docid.ID
 	room *peer.Room
 
 	mu       sync.Mutex
@@ -48,13 +50,13 @@ type member struct {
 	read map[graphcore.ReadingKind]map[string][]time.Time
 }
 
-func connect(t testing.TB, client peer.Client) *peer.Peer {
+func connect(t testing.TB, client api.Client) *peer.Peer {
 	p := peer.Connect(client, peer.Options{})
 	t.Cleanup(p.Close)
 	return p
 }
 
-func join(t testing.TB, p *peer.Peer, id wire.DocumentID) *member {
+func join(t testing.TB, p *peer.Peer, id docid.ID) *member {
 	m := &member{t: t, id: id, view: graphcore.NewView(), read: map[graphcore.ReadingKind]map[string][]time.Time{}}
 	var err error
 	m.room, err = p.OpenRoom(syncdtest.Context(t), id, peer.RoomEvents{Entries: m.hear, Ephemeral: func(sender string, data []byte) {
@@ -124,8 +126,8 @@ func (m *member) awaitReadOnce(kind graphcore.ReadingKind) {
 	want(m.t, "doubled readings", doubled, 0)
 }
 
-func report(t testing.TB, server peer.Client) (r wire.Report) {
-	must(t, server.Call(t.Context(), http.MethodGet, wire.ReportPath, nil, &r))
+func report(t testing.TB, server api.Client) (r api.Report) {
+	must(t, server.Call(t.Context(), http.MethodGet, api.ReportPath, nil, &r))
 	return r
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/fxamacker/cbor/v2"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/crdt/change"
 	"github.com/synapse-rooms/synapse/crdt/peer"
 	"github.com/synapse-rooms/synapse/crdt/wire"
@@ -35,7 +36,7 @@ type link interface {
 // room how things stand.
 type session struct {
 	*shared
-	lease    wire.Lease
+	lease    api.Lease
 	pipeline pipeline
 	link     link
 	// backlog is how many messages wait.
@@ -57,7 +58,7 @@ type session struct {
 	retryAt              time.Time
 }
 
-func newSession(shared *shared, lease wire.Lease) *session {
+func newSession(shared *shared, lease api.Lease) *session {
 	s := &session{
 		shared: shared, lease: lease,
 		arrived: make(chan struct{}, 1), queued: make(chan struct{}, 1), stirred: make(chan struct{}, 1),
@@ -125,7 +126,7 @@ func (s *session) save(ctx context.Context, entries []graphcore.Entry) error {
 
 // run reads the room until it can be given back, and says how far it got, and
 // with which heads.
-func (s *session) run(ctx context.Context, room link) (outcome wire.Outcome, heads []string, err error) {
+func (s *session) run(ctx context.Context, room link) (outcome api.Outcome, heads []string, err error) {
 	s.link = room
 	s.takeIn(true)
 	ctx, stop := context.WithCancel(ctx)
@@ -142,7 +143,7 @@ func (s *session) run(ctx context.Context, room link) (outcome wire.Outcome, hea
 	return outcome, heads, err
 }
 
-func (s *session) followChat(ctx context.Context) (wire.Outcome, []string, error) {
+func (s *session) followChat(ctx context.Context) (api.Outcome, []string, error) {
 	tick := time.NewTicker(time.Second)
 	defer tick.Stop()
 	for warm := false; ; {
@@ -232,7 +233,7 @@ func (s *session) canLeave(w work) bool {
 }
 
 // finish gives the outcome, or none if more has come in after all.
-func (s *session) finish(ctx context.Context) (wire.Outcome, []string, error) {
+func (s *session) finish(ctx context.Context) (api.Outcome, []string, error) {
 	outcome := s.pipeline.outcome()
 	var heads []string
 	for _, head := range s.link.Heads() {

@@ -13,9 +13,9 @@ import (
 
 	"github.com/synapse-rooms/synapse/agent/llm"
 	"github.com/synapse-rooms/synapse/agent/llm/llmtest"
+	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/crdt/change"
 	"github.com/synapse-rooms/synapse/crdt/peer"
-	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/graphcore"
 )
 
@@ -42,11 +42,11 @@ type stageRoom struct {
 	view     *graphcore.View
 	readings []graphcore.Reading
 	statuses []Status
-	outcome  wire.Outcome
+	outcome  api.Outcome
 }
 
 // open leases a room to the agent, after fill has written its history.
-func (s *stage) open(lease wire.Lease, fill func(*graphcore.View) []graphcore.Entry) *stageRoom {
+func (s *stage) open(lease api.Lease, fill func(*graphcore.View) []graphcore.Entry) *stageRoom {
 	session := newSession(s.shared, lease)
 	r := &stageRoom{t: s.t, events: session.events(), view: graphcore.NewView()}
 	if fill != nil {
@@ -65,10 +65,10 @@ func (s *stage) open(lease wire.Lease, fill func(*graphcore.View) []graphcore.En
 	return r
 }
 
-func (s *stage) live() *stageRoom { return s.open(wire.Lease{Live: true}, nil) }
+func (s *stage) live() *stageRoom { return s.open(api.Lease{Live: true}, nil) }
 
 func (s *stage) imported(messages int) *stageRoom {
-	return s.open(wire.Lease{}, func(view *graphcore.View) []graphcore.Entry { return chat(s.t, view, messages) })
+	return s.open(api.Lease{}, func(view *graphcore.View) []graphcore.Entry { return chat(s.t, view, messages) })
 }
 
 func (r *stageRoom) with(do func()) {
@@ -166,7 +166,7 @@ func (r *stageRoom) summary() (text string) {
 	return text
 }
 
-func (r *stageRoom) left() (outcome wire.Outcome) {
+func (r *stageRoom) left() (outcome api.Outcome) {
 	r.with(func() { outcome = r.outcome })
 	return outcome
 }

@@ -10,9 +10,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/synapse-rooms/synapse/api"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
-	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
 // need is what a route asks of a token. The server key meets every need.
@@ -77,7 +78,7 @@ func (s *Server) authorize(r *http.Request, needs need) (c call, err error) {
 
 var (
 	errWrongKey        = problem(http.StatusUnauthorized, "wrong server key: `synapse link` on the server shows the right one")
-	errTooManyRequests = &wire.Problem{Status: http.StatusTooManyRequests, Code: wire.CodeRate, Message: "too many requests: wait a second"}
+	errTooManyRequests = &api.Problem{Status: http.StatusTooManyRequests, Code: wire.CodeRate, Message: "too many requests: wait a second"}
 )
 
 func bearer(r *http.Request) string {
@@ -89,7 +90,7 @@ func bearer(r *http.Request) string {
 }
 
 // room is the room that the path names.
-func (c call) room() store.DocID { return store.DocID(c.PathValue("id")) }
+func (c call) room() docid.ID { return docid.ID(c.PathValue("id")) }
 
 // caller names the holders of the call's token.
 func (c call) caller() string { return string(c.grant.Role) + " " + string(c.grant.Room) + c.grant.App }

@@ -8,7 +8,9 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/crdt/change"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/protocol"
 	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/syncd"
@@ -46,7 +48,7 @@ func TestEachRouteAsksForTheRightToken(t *testing.T) {
 		{"GET", "/readyz", nil, "[200 200 200 200 200 200 200 200]"},
 		{"GET", "/metrics", nil, keyOnly},
 		{"GET", "/api/rooms", nil, keyOnly},
-		{"POST", "/api/rooms", wire.NewRoom{Title: "Tea"}, keyOnly},
+		{"POST", "/api/rooms", api.NewRoom{Title: "Tea"}, keyOnly},
 		{"POST", "/api/rooms/import", nil, "[401 401 403 403 403 403 403 422]"},
 		{"GET", "/api/tokens", nil, keyOnly},
 		{"GET", "/api/backup", nil, keyOnly},
@@ -69,14 +71,14 @@ func TestEachRouteAsksForTheRightToken(t *testing.T) {
 
 func TestATokenOpensNothingButItsOwn(t *testing.T) {
 	s := syncdtest.Start(t)
-	r, other, plain := s.NewRoom("Lunch"), s.NewRoom("Dinner"), wire.NewDocumentID()
+	r, other, plain := s.NewRoom("Lunch"), s.NewRoom("Dinner"), docid.New()
 	app := appToken(t, s).Token
 	syncdtest.Join(t, s.As(app)).Save(plain, new(syncdtest.Writer).Next("x"))
 	ana := enter(t, s, r.ID, r.Tokens.Edit)
 	for _, attempt := range []struct {
 		token string
-		id    wire.DocumentID
-	}{{other.Tokens.Owner, r.ID}, {other.Tokens.Owner, plain}, {app, r.ID}, {app, wire.NewRoomID()}, {s.Key, wire.NewRoomID()}} {
+		id    docid.ID
+	}{{other.Tokens.Owner, r.ID}, {other.Tokens.Owner, plain}, {app, r.ID}, {app, docid.NewRoom()}, {s.Key, docid.NewRoom()}} {
 		outsider := syncdtest.Join(t, s.As(attempt.token))
 		outsider.Offer(attempt.id, ana.write("Let me in"))
 		outsider.Expect(wire.TypeUnavailable)
@@ -111,7 +113,7 @@ func TestRevocationCutsLiveSocketsOfThatTokenAlone(t *testing.T) {
 	s := syncdtest.Start(t)
 	r, app := s.NewRoom("Lunch"), appToken(t, s)
 	editor, viewer, program := enter(t, s, r.ID, r.Tokens.Edit), enter(t, s, r.ID, r.Tokens.View), syncdtest.Join(t, s.As(app.Token))
-	var renewed wire.RoomAccess
+	var renewed api.RoomAccess
 	must(0, s.As(r.Tokens.Owner).Call(t.Context(), "POST", "/api/rooms/"+string(r.ID)+"/links", map[string]string{"role": "edit"}, &renewed))
 	editor.Refused(wire.CodeRevoked)
 	program.Quiet()
@@ -155,7 +157,7 @@ func TestADeletedRoomStaysDeleted(t *testing.T) {
 	must(0, s.As(r.Tokens.Owner).DeleteRoom(t.Context(), r.ID))
 	ana.Refused(wire.CodeDeleted)
 	keyHolder.Expect(wire.TypeUnavailable)
-	keyHolder.Save(wire.NewDocumentID(), new(syncdtest.Writer).Next("its other documents go on"))
+	keyHolder.Save(docid.New(), new(syncdtest.Writer).Next("its other documents go on"))
 
 	s.Restart()
 	if got := handshake(t, s.URL+"/sync?token="+r.Tokens.Edit, nil); got != http.StatusGone {
@@ -197,7 +199,7 @@ func TestLinksFollowAProxyAndAnswersCarryThePolicy(t *testing.T) {
 			t.Errorf("no %s in\n%s", want, &answer)
 		}
 	}
-	for _, bad := range []any{wire.NewRoom{}, wire.NewRoom{Title: strings.Repeat("é", 201)}, wire.NewRoom{Title: "Tea", Language: "<b>"}, []int{1}} {
+	for _, bad := range []any{api.NewRoom{}, api.NewRoom{Title: strings.Repeat("é", 201)}, api.NewRoom{Title: "Tea", Language: "<b>"}, []int{1}} {
 		if got := status(t, s.Client, "POST", "/api/rooms", bad); got != http.StatusBadRequest {
 			t.Errorf("%v got %d", bad, got)
 		}

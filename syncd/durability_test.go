@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/synapse-rooms/synapse/api"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/protocol"
 	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/syncd"
@@ -40,14 +42,14 @@ func (f *faults) Ready() error {
 	return f.Store.Ready()
 }
 
-func (f *faults) Follow(ctx context.Context, doc store.DocID, follower store.Follower, heard func([]byte)) (store.Log, error) {
+func (f *faults) Follow(ctx context.Context, doc docid.ID, follower store.Follower, heard func([]byte)) (store.Log, error) {
 	f.loading.RLock()
 	defer f.loading.RUnlock()
 	log, err := f.Store.Follow(ctx, doc, follower, heard)
 	return faultyLog{log, f, follower}, err
 }
 
-func (f *faults) Read(ctx context.Context, doc store.DocID, from, last store.Position, visit func(store.Record) error) error {
+func (f *faults) Read(ctx context.Context, doc docid.ID, from, last store.Position, visit func(store.Record) error) error {
 	f.reads.Add(1)
 	f.reading.RLock()
 	defer f.reading.RUnlock()
@@ -135,7 +137,7 @@ func TestAFullDiskRefusesWritesSaysSoAndRecovers(t *testing.T) {
 	if refusal := ana.Refused(wire.CodeStorage); !strings.Contains(refusal.Message, "disk") {
 		t.Errorf("refused with %q", refusal.Message)
 	}
-	ready, create := status(t, s.Client, "GET", "/readyz", nil), status(t, s.Client, "POST", "/api/rooms", wire.NewRoom{Title: "Tea"})
+	ready, create := status(t, s.Client, "GET", "/readyz", nil), status(t, s.Client, "POST", "/api/rooms", api.NewRoom{Title: "Tea"})
 	if ready != http.StatusServiceUnavailable || create != http.StatusInsufficientStorage {
 		t.Errorf("readiness is %d, and a new room gets %d", ready, create)
 	}

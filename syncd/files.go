@@ -15,8 +15,8 @@ import (
 
 	"github.com/synapse-rooms/synapse/crdt/change"
 	"github.com/synapse-rooms/synapse/crdt/check"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/history"
-	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/syncd/backup"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
 	"github.com/synapse-rooms/synapse/syncd/hub"
@@ -55,7 +55,7 @@ func (s *Server) exportRoom(w http.ResponseWriter, c call) error {
 		return err
 	}
 	defer exports.Release(1)
-	doc, err := s.hub.Open(c.Context(), wire.DocumentID(found.ID))
+	doc, err := s.hub.Open(c.Context(), docid.ID(found.ID))
 	if err != nil {
 		return err
 	}
@@ -114,7 +114,7 @@ func (s *Server) importRoom(w http.ResponseWriter, c call) error {
 			return err
 		}
 	}
-	return s.found(w, c, wire.NewRoomID(), room.Title, room.Language, room.Changes)
+	return s.found(w, c, docid.NewRoom(), room.Title, room.Language, room.Changes)
 }
 
 func (s *Server) backup(w http.ResponseWriter, c call) error {

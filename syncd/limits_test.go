@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/synapse-rooms/synapse/crdt/change"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/protocol"
 	"github.com/synapse-rooms/synapse/crdt/room"
 	"github.com/synapse-rooms/synapse/crdt/wire"
@@ -27,18 +28,18 @@ func TestAPeerPastALimitIsToldWhich(t *testing.T) {
 	}
 	var writer syncdtest.Writer
 	large := syncdtest.Join(t, s.Client)
-	large.Save(wire.NewDocumentID(), writer.Next(strings.Repeat("x", 3<<19)))
-	large.Offer(wire.NewDocumentID(), writer.Next(strings.Repeat("x", 3<<20)))
+	large.Save(docid.New(), writer.Next(strings.Repeat("x", 3<<19)))
+	large.Offer(docid.New(), writer.Next(strings.Repeat("x", 3<<20)))
 	refused(large, "frame")
 
 	orphans := syncdtest.Join(t, s.Client)
-	orphans.Offer(wire.NewDocumentID(), writer.Next(strings.Repeat("x", 6000)))
-	orphans.Offer(wire.NewDocumentID(), writer.Next(strings.Repeat("x", 6000)))
+	orphans.Offer(docid.New(), writer.Next(strings.Repeat("x", 6000)))
+	orphans.Offer(docid.New(), writer.Next(strings.Repeat("x", 6000)))
 	refused(orphans, "wait for dependencies")
 
 	many := syncdtest.Join(t, s.Client)
 	for range 4 {
-		many.Sync(wire.NewDocumentID(), protocol.Message{})
+		many.Sync(docid.New(), protocol.Message{})
 	}
 	refused(many, "documents")
 }
@@ -106,7 +107,7 @@ func TestSilentPeersAreDisconnected(t *testing.T) {
 
 func TestAStalledReaderIsDisconnectedWhileOthersGoOn(t *testing.T) {
 	s := syncdtest.Start(t, limits(func(l *socket.Limits) { l.Stall = time.Second }))
-	id := wire.NewDocumentID()
+	id := docid.New()
 	var writer syncdtest.Writer
 	active, stalled := syncdtest.Join(t, s.Client), syncdtest.Join(t, s.Client)
 	active.Save(id, writer.Next("first"))
@@ -152,7 +153,7 @@ func TestWhatPeopleReallyBringPasses(t *testing.T) {
 
 func TestAHugeChangePassesBesideASmallRoom(t *testing.T) {
 	s := syncdtest.Start(t)
-	r, id := s.NewRoom("Lunch"), wire.NewDocumentID()
+	r, id := s.NewRoom("Lunch"), docid.New()
 	ops := make([]change.Op, 1_300_000)
 	ops[0] = change.Op{Key: []byte("text"), Action: change.MakeText}
 	letter := change.StringValue("a")
@@ -172,7 +173,7 @@ func TestAHugeChangePassesBesideASmallRoom(t *testing.T) {
 
 func TestEmptyDocumentsDoNotLinger(t *testing.T) {
 	s := syncdtest.Start(t, func(config *syncd.Config) { config.Linger = time.Hour })
-	visitor, id := syncdtest.Join(t, s.Client), wire.NewDocumentID()
+	visitor, id := syncdtest.Join(t, s.Client), docid.New()
 	visitor.Fetch(id)
 	visitor.Send(wire.Frame{Type: wire.TypeUnsubscribe, DocumentID: id})
 	syncdtest.Eventually(t, "it has left memory", func() bool { return metric(t, s, "synapse_open_documents") == 0 })

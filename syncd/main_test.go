@@ -10,8 +10,9 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/crdt/change"
-	"github.com/synapse-rooms/synapse/crdt/peer"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/room"
 	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/graphcore"
@@ -39,11 +40,11 @@ func limits(change func(*socket.Limits)) func(*syncd.Config) {
 // member is a socket with a room open, and a copy to write on.
 type member struct {
 	*syncdtest.Socket
-	id  wire.DocumentID
+	id  docid.ID
 	doc *room.Doc
 }
 
-func enter(t *testing.T, s *syncdtest.Server, id wire.DocumentID, token string) member {
+func enter(t *testing.T, s *syncdtest.Server, id docid.ID, token string) member {
 	t.Helper()
 	m := member{Socket: syncdtest.Join(t, s.As(token)), id: id, doc: room.New()}
 	for _, c := range m.Fetch(id) {
@@ -62,12 +63,12 @@ func (m member) say(text string) *change.Change {
 	return c
 }
 
-func cursor(id wire.DocumentID, count uint32) wire.Frame {
+func cursor(id docid.ID, count uint32) wire.Frame {
 	return wire.Frame{Type: wire.TypeEphemeral, DocumentID: id, SessionID: "s", Count: &count, Data: []byte{0xa0}}
 }
 
 // length is the number of changes that a new peer is given.
-func length(t *testing.T, s *syncdtest.Server, id wire.DocumentID) int {
+func length(t *testing.T, s *syncdtest.Server, id docid.ID) int {
 	t.Helper()
 	socket := syncdtest.Join(t, s.Client)
 	defer func() { _ = socket.CloseNow() }()
@@ -75,10 +76,10 @@ func length(t *testing.T, s *syncdtest.Server, id wire.DocumentID) int {
 }
 
 // status makes a request, and returns 200 for any success.
-func status(t *testing.T, client peer.Client, method, path string, body any) int {
+func status(t *testing.T, client api.Client, method, path string, body any) int {
 	t.Helper()
 	err := client.Call(t.Context(), method, path, body, nil)
-	if problem, ok := errors.AsType[*wire.Problem](err); ok {
+	if problem, ok := errors.AsType[*api.Problem](err); ok {
 		return problem.Status
 	} else if err != nil {
 		t.Fatal(err)

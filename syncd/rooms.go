@@ -12,15 +12,16 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/text/language"
 
+	"github.com/synapse-rooms/synapse/api"
+	"github.com/synapse-rooms/synapse/api/invite"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/room"
-	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/graphcore"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
-	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
 func (s *Server) createRoom(w http.ResponseWriter, c call) error {
-	var wanted wire.NewRoom
+	var wanted api.NewRoom
 	if err := c.read(&wanted); err != nil {
 		return err
 	}
@@ -33,7 +34,7 @@ func (s *Server) createRoom(w http.ResponseWriter, c call) error {
 		return problem(http.StatusBadRequest, `"language" must be a tag such as en or es`)
 	}
 	meta.Language = tag.String()
-	id := wire.NewRoomID()
+	id := docid.NewRoom()
 	root, err := room.Root(id.Bytes(), meta)
 	if err != nil {
 		return err
@@ -42,13 +43,13 @@ func (s *Server) createRoom(w http.ResponseWriter, c call) error {
 }
 
 // found makes a room of its first changes, and answers with the ways into it.
-func (s *Server) found(w http.ResponseWriter, c call, id wire.DocumentID, title, language string, changes [][]byte) error {
+func (s *Server) found(w http.ResponseWriter, c call, id docid.ID, title, language string, changes [][]byte) error {
 	if err := s.config.Store.Ready(); err != nil {
 		return err
 	}
 	// A caller that hangs up must not leave a room with no root.
 	ctx := context.WithoutCancel(c.Context())
-	tokens, err := s.catalog.CreateRoom(ctx, store.DocID(id), title, language)
+	tokens, err := s.catalog.CreateRoom(ctx, docid.ID(id), title, language)
 	if err != nil {
 		return err
 	}
@@ -58,19 +59,19 @@ func (s *Server) found(w http.ResponseWriter, c call, id wire.DocumentID, title,
 		doc.Release()
 	}
 	if err != nil {
-		return errors.Join(err, s.catalog.AbandonRoom(ctx, store.DocID(id)))
+		return errors.Join(err, s.catalog.AbandonRoom(ctx, docid.ID(id)))
 	}
 	s.config.Logger.Info("created a room", zap.String("room", string(id)))
 	return answer(w, http.StatusCreated, s.access(c, id, title, tokens))
 }
 
-func (s *Server) access(c call, id wire.DocumentID, title string, tokens catalog.Tokens) wire.RoomAccess {
+func (s *Server) access(c call, id docid.ID, title string, tokens catalog.Tokens) api.RoomAccess {
 	link := func(token string) string {
-		return wire.Link{Server: s.address(c.Request), Room: id, Token: token}.String()
+		return invite.Link{Server: s.address(c.Request), Room: id, Token: token}.String()
 	}
-	return wire.RoomAccess{
-		ID: id, URL: id.URL(), Title: title, Tokens: wire.ByRole(tokens),
-		Links: wire.ByRole{Owner: link(tokens.Owner), Edit: link(tokens.Edit), View: link(tokens.View)},
+	return api.RoomAccess{
+		ID: id, URL: id.URL(), Title: title, Tokens: api.ByRole(tokens),
+		Links: api.ByRole{Owner: link(tokens.Owner), Edit: link(tokens.Edit), View: link(tokens.View)},
 	}
 }
 
@@ -84,7 +85,7 @@ func (s *Server) listRooms(w http.ResponseWriter, c call) error {
 
 // findRoom returns the room that the path names.
 func (s *Server) findRoom(c call) (catalog.Room, error) {
-	if !wire.DocumentID(c.room()).IsRoom() {
+	if !docid.ID(c.room()).IsRoom() {
 		return catalog.Room{}, problem(http.StatusNotFound, "that is not a room's id")
 	}
 	return s.catalog.Room(c.Context(), c.room())
@@ -99,7 +100,7 @@ func (s *Server) describeRoom(w http.ResponseWriter, c call) error {
 	if role == catalog.RoleKey {
 		role = catalog.RoleOwner
 	}
-	return answer(w, http.StatusOK, wire.RoomInfo{Title: found.Title, Role: string(role)})
+	return answer(w, http.StatusOK, api.RoomInfo{Title: found.Title, Role: string(role)})
 }
 
 func (s *Server) deleteRoom(w http.ResponseWriter, c call) error {
@@ -123,7 +124,7 @@ func (s *Server) showLinks(w http.ResponseWriter, c call) error {
 	if err != nil {
 		return err
 	}
-	return answer(w, http.StatusOK, s.access(c, wire.DocumentID(found.ID), found.Title, tokens))
+	return answer(w, http.StatusOK, s.access(c, docid.ID(found.ID), found.Title, tokens))
 }
 
 func (s *Server) renewLinks(w http.ResponseWriter, c call) error {
@@ -142,5 +143,5 @@ func (s *Server) renewLinks(w http.ResponseWriter, c call) error {
 	// Other nodes hear of it from the catalog; here it holds before the answer.
 	s.sockets.Reauthorize(string(found.ID))
 	s.config.Logger.Info("renewed a link", zap.String("room", string(found.ID)), zap.String("role", string(wanted.Role)))
-	return answer(w, http.StatusOK, s.access(c, wire.DocumentID(found.ID), found.Title, tokens))
+	return answer(w, http.StatusOK, s.access(c, docid.ID(found.ID), found.Title, tokens))
 }

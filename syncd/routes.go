@@ -15,6 +15,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"go.uber.org/zap"
 
+	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/crdt/change"
 	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
@@ -119,8 +120,8 @@ func (s *Server) ready(w http.ResponseWriter, _ *http.Request) {
 	}
 }
 
-func problem(status int, format string, args ...any) *wire.Problem {
-	return &wire.Problem{Status: status, Message: fmt.Sprintf(format, args...)}
+func problem(status int, format string, args ...any) *api.Problem {
+	return &api.Problem{Status: status, Message: fmt.Sprintf(format, args...)}
 }
 
 // statuses are the errors whose text is fit for the caller.
@@ -143,10 +144,10 @@ var statuses = []struct {
 }
 
 func (s *Server) answerError(w http.ResponseWriter, r *http.Request, err error) {
-	p, known := errors.AsType[*wire.Problem](err)
+	p, known := errors.AsType[*api.Problem](err)
 	for _, kind := range statuses {
 		if !known && errors.Is(err, kind.err) {
-			p, known = &wire.Problem{Status: kind.status, Code: kind.code, Message: err.Error()}, true
+			p, known = &api.Problem{Status: kind.status, Code: kind.code, Message: err.Error()}, true
 		}
 	}
 	if !known {

@@ -11,6 +11,7 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/synapse-rooms/synapse/crdt/change"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/protocol"
 	"github.com/synapse-rooms/synapse/crdt/room"
 	"github.com/synapse-rooms/synapse/crdt/wire"
@@ -67,7 +68,7 @@ func TestAChangeSentAgainAfterACutIsThereOnce(t *testing.T) {
 
 func TestAnUnknownDocumentIsUnavailableUntilItTurnsUp(t *testing.T) {
 	s := syncdtest.Start(t)
-	id := wire.NewDocumentID()
+	id := docid.New()
 	request := wire.Frame{Type: wire.TypeRequest, DocumentID: id, Data: protocol.Message{}.Encode()}
 	early, late, maker := syncdtest.Join(t, s.Client), syncdtest.Join(t, s.Client), syncdtest.Join(t, s.Client)
 	early.Send(request)
@@ -133,7 +134,7 @@ func TestABadSyncMessageLeavesTheDocumentAsItWas(t *testing.T) {
 			continue // well-formed but odd: the check's own tests say which it takes
 		}
 		t.Run(name, func(t *testing.T) {
-			id := wire.NewDocumentID()
+			id := docid.New()
 			witness, sender := syncdtest.Join(t, s.Client), syncdtest.Join(t, s.Client)
 			witness.Save(id, base...)
 			sender.Fetch(id)
@@ -201,7 +202,7 @@ func TestIdleDocumentsLeaveMemoryAndAnEditThatRacesThatSurvives(t *testing.T) {
 	var writer syncdtest.Writer
 	first := writer.Next("x")
 	for range 10_000 {
-		id := wire.NewDocumentID()
+		id := docid.New()
 		visitor.Offer(id, first)
 		visitor.Send(wire.Frame{Type: wire.TypeUnsubscribe, DocumentID: id})
 	}

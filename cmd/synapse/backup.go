@@ -13,7 +13,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/google/renameio/v2"
 
-	"github.com/synapse-rooms/synapse/crdt/peer"
+	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/syncd/backup"
 )
 
@@ -45,7 +45,7 @@ func (c backupCommand) Run(ctx context.Context) error {
 }
 
 // fetchBackup verifies the server's backup as it passes to w.
-func fetchBackup(ctx context.Context, client peer.Client, w io.Writer) (*backup.Verified, error) {
+func fetchBackup(ctx context.Context, client api.Client, w io.Writer) (*backup.Verified, error) {
 	body, err := client.Stream(ctx, http.MethodGet, "/api/backup", nil)
 	if err != nil {
 		return nil, err
@@ -58,7 +58,7 @@ func fetchBackup(ctx context.Context, client peer.Client, w io.Writer) (*backup.
 	return verified, nil
 }
 
-func saveBackup(ctx context.Context, client peer.Client, path string) (*backup.Verified, error) {
+func saveBackup(ctx context.Context, client api.Client, path string) (*backup.Verified, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not a plain file: name one, or leave the name out to write to standard output", path)
 	}

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"os"
 
-	"github.com/synapse-rooms/synapse/syncd/probe"
+	"github.com/synapse-rooms/synapse/api/probe"
 )
 
 type checkCommand struct {

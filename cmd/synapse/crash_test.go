@@ -15,10 +15,11 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/synapse-rooms/synapse/api"
+	"github.com/synapse-rooms/synapse/api/probe"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/peer"
-	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/graphcore"
-	"github.com/synapse-rooms/synapse/syncd/probe"
 	"github.com/synapse-rooms/synapse/syncd/syncdtest"
 )
 
@@ -27,7 +28,7 @@ var killRounds = flag.Int("kills", 8, "rounds of kill -9 under load")
 // process is `synapse serve`, for real.
 type process struct {
 	*exec.Cmd
-	client peer.Client
+	client api.Client
 	// logs ends once the server and all of its children have.
 	logs io.ReadCloser
 }
@@ -49,15 +50,15 @@ func startServe(t *testing.T, dir string, args ...string) process {
 		logs, _ := io.ReadAll(p.logs)
 		t.Fatalf("the server did not start: %s", logs)
 	}
-	p.client = peer.Client{Server: address, Token: key}
+	p.client = api.Client{Server: address, Token: key}
 	return p
 }
 
 func TestKillingTheServerLosesNothingAcknowledged(t *testing.T) {
 	const writers = 12
 	dir, random := t.TempDir(), rand.New(rand.NewPCG(1, 2))
-	var rooms []wire.DocumentID
-	acknowledged := map[wire.DocumentID][]string{}
+	var rooms []docid.ID
+	acknowledged := map[docid.ID][]string{}
 	var mu sync.Mutex
 	for round := range *killRounds + 1 {
 		server := startServe(t, dir, "--no-agent")

@@ -12,6 +12,7 @@ import (
 	"github.com/pkg/browser"
 	"go.uber.org/zap/zapcore"
 
+	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/crdt/peer"
 	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/gold"
@@ -34,7 +35,7 @@ func (c demoCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer os.RemoveAll(server.Data)
-	return server.serve(ctx, func(ctx context.Context, client peer.Client, _ string) error {
+	return server.serve(ctx, func(ctx context.Context, client api.Client, _ string) error {
 		if err := c.play(ctx, client); !errors.Is(err, context.Canceled) {
 			return err
 		}
@@ -42,7 +43,7 @@ func (c demoCommand) Run(ctx context.Context) (err error) {
 	})
 }
 
-func (c demoCommand) play(ctx context.Context, client peer.Client) error {
+func (c demoCommand) play(ctx context.Context, client api.Client) error {
 	debates, err := gold.Parse(gold.Demo)
 	if err != nil {
 		return err

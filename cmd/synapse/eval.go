@@ -8,9 +8,9 @@ import (
 	"os"
 
 	"github.com/synapse-rooms/synapse/agent"
-	"github.com/synapse-rooms/synapse/agent/transcript"
 	"github.com/synapse-rooms/synapse/gold"
 	"github.com/synapse-rooms/synapse/graphcore"
+	"github.com/synapse-rooms/synapse/transcript"
 )
 
 type evalCommand struct {

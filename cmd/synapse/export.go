@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/synapse-rooms/synapse/crdt/peer"
-	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/api"
+	"github.com/synapse-rooms/synapse/api/invite"
 	"github.com/synapse-rooms/synapse/syncd/job"
 )
 
@@ -52,11 +52,11 @@ func isLink(source []byte) bool {
 }
 
 func (c *exportCommand) fromServer(ctx context.Context, text []byte, options job.ExportOptions) ([]byte, error) {
-	link, err := wire.ParseLink(string(text))
+	link, err := invite.ParseLink(string(text))
 	if err != nil {
 		return nil, err
 	}
-	return peer.Client{Server: link.Server, Token: link.Token}.Export(ctx, link.Room, url.Values{
+	return api.Client{Server: link.Server, Token: link.Token}.Export(ctx, link.Room, url.Values{
 		"format": {options.Format}, "transcript": {strconv.FormatBool(options.Transcript)}, "at": {strings.Join(options.At, ",")},
 	})
 }

@@ -10,7 +10,7 @@ import (
 	"net/url"
 	"os"
 
-	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/api"
 )
 
 type importCommand struct {
@@ -35,7 +35,7 @@ func (c *importCommand) Run(ctx context.Context) error {
 		"channel": {options.Channel}, "dates": {options.Dates},
 	})
 	status.stop()
-	if problem, ok := errors.AsType[*wire.Problem](err); ok && problem.Status == http.StatusUnprocessableEntity {
+	if problem, ok := errors.AsType[*api.Problem](err); ok && problem.Status == http.StatusUnprocessableEntity {
 		return aboutInput(c.File, err)
 	} else if err != nil {
 		return err

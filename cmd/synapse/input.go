@@ -11,9 +11,9 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/synapse-rooms/synapse/agent/transcript"
-	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/syncd/job"
+	"github.com/synapse-rooms/synapse/transcript"
 )
 
 // standardStream, given for a file, means standard input or output.
@@ -62,7 +62,7 @@ func aboutInput(path string, err error) error {
 	if path == standardStream {
 		name = "standard input"
 	}
-	if problem, ok := errors.AsType[*wire.Problem](err); ok && problem.Code == wire.CodeChoose {
+	if problem, ok := errors.AsType[*api.Problem](err); ok && problem.Code == api.CodeChoose {
 		return fmt.Errorf("%s: %w: give --%s with one of %s", name, err, problem.Option, strings.Join(problem.Choices, ", "))
 	}
 	return fmt.Errorf("%s: %w", name, err)

@@ -5,10 +5,10 @@ import (
 	"net/http"
 	"os"
 
-	"github.com/synapse-rooms/synapse/agent/transcript"
-	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/graphcore"
 	"github.com/synapse-rooms/synapse/syncd/job"
+	"github.com/synapse-rooms/synapse/transcript"
 )
 
 // jobCommand is the child process that does whole-document work.
@@ -20,9 +20,9 @@ func (jobCommand) Run() error { return job.Serve(os.Stdin, os.Stdout, readTransc
 func readTranscript(file []byte, options job.ImportOptions) (graphcore.Room, []graphcore.Entry, error) {
 	t, err := transcript.Read(file, transcript.Options(options))
 	if choice, ok := errors.AsType[*transcript.ChoiceError](err); ok {
-		err = &wire.Problem{
+		err = &api.Problem{
 			Status: http.StatusUnprocessableEntity, Message: choice.Cause,
-			Code: wire.CodeChoose, Option: choice.Option, Choices: choice.Choices,
+			Code: api.CodeChoose, Option: choice.Option, Choices: choice.Choices,
 		}
 	}
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"github.com/synapse-rooms/synapse/crdt/peer"
+	"github.com/synapse-rooms/synapse/api"
 )
 
 // Files that a server keeps in its data folder, beside the store.
@@ -68,21 +68,21 @@ type serverFlags struct {
 
 // client uses the data folder's key only for the server of that folder: sent
 // anywhere else, it would be given away.
-func (f serverFlags) client() (peer.Client, error) {
+func (f serverFlags) client() (api.Client, error) {
 	if key := strings.TrimSpace(os.Getenv(keyVariable)); key != "" && f.Server != "" {
-		return peer.Client{Server: f.Server, Token: key}, nil
+		return api.Client{Server: f.Server, Token: key}, nil
 	}
 	own, err := f.read(addressFile)
 	if err != nil {
-		return peer.Client{}, err
+		return api.Client{}, err
 	}
 	key, err := f.key()
 	if err != nil {
-		return peer.Client{}, err
+		return api.Client{}, err
 	}
 	same := strings.NewReplacer("//localhost:", "//127.0.0.1:", "ws://", "http://")
 	if key == "" || f.Server != "" && same.Replace(strings.TrimSuffix(f.Server, "/")) != same.Replace(own) {
-		return peer.Client{}, fmt.Errorf("no server key: set %s to the key that `synapse link` shows on the server, or give that server's --data folder", keyVariable)
+		return api.Client{}, fmt.Errorf("no server key: set %s to the key that `synapse link` shows on the server, or give that server's --data folder", keyVariable)
 	}
-	return peer.Client{Server: cmp.Or(own, defaultServer), Token: key}, nil
+	return api.Client{Server: cmp.Or(own, defaultServer), Token: key}, nil
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/api/invite"
 )
 
 type linkCommand struct {
@@ -23,6 +23,6 @@ func (c linkCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	fmt.Println(wire.KeyLink(cmp.Or(server, defaultServer), key))
+	fmt.Println(invite.KeyLink(cmp.Or(server, defaultServer), key))
 	return nil
 }

@@ -12,10 +12,11 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/synapse-rooms/synapse/crdt/peer"
+	"github.com/synapse-rooms/synapse/api"
+	"github.com/synapse-rooms/synapse/api/probe"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/protocol"
 	"github.com/synapse-rooms/synapse/crdt/wire"
-	"github.com/synapse-rooms/synapse/syncd/probe"
 	"github.com/synapse-rooms/synapse/syncd/syncdtest"
 )
 
@@ -32,13 +33,13 @@ func TestPressingOnTheLimitsStaysUnderAMemoryCap(t *testing.T) {
 	if err := server.client.Call(t.Context(), "POST", "/api/tokens", nil, &app); err != nil {
 		t.Fatal(err)
 	}
-	noisy := peer.Client{Server: server.client.Server, Token: app.Token}
-	long, seeder := wire.NewDocumentID(), syncdtest.Join(t, noisy)
+	noisy := api.Client{Server: server.client.Server, Token: app.Token}
+	long, seeder := docid.New(), syncdtest.Join(t, noisy)
 	var writer syncdtest.Writer
 	for range 100 {
 		seeder.Save(long, writer.Next(strings.Repeat("x", 1<<20)))
 	}
-	frame := func(id wire.DocumentID, chunks ...[]byte) []byte {
+	frame := func(id docid.ID, chunks ...[]byte) []byte {
 		return wire.Frame{Type: wire.TypeSync, DocumentID: id, Data: protocol.Message{Changes: chunks}.Encode()}.Encode()
 	}
 	bomb, err := os.ReadFile("../../crdt/testdata/bad-sync/deflate200.sync")
@@ -47,10 +48,10 @@ func TestPressingOnTheLimitsStaysUnderAMemoryCap(t *testing.T) {
 	}
 	frames := [][]byte{
 		frame(long), // asks for 100 MiB, and never reads it
-		frame(wire.NewDocumentID(), writer.Next(strings.Repeat("x", 30<<20)).Raw), // waits for a dependency
-		frame(wire.NewDocumentID(), make([]byte, 63<<20)),
+		frame(docid.New(), writer.Next(strings.Repeat("x", 30<<20)).Raw), // waits for a dependency
+		frame(docid.New(), make([]byte, 63<<20)),
 		make([]byte, 70<<20),
-		wire.Frame{Type: wire.TypeSync, DocumentID: wire.NewDocumentID(), Data: bomb}.Encode(),
+		wire.Frame{Type: wire.TypeSync, DocumentID: docid.New(), Data: bomb}.Encode(),
 	}
 	var sockets []*syncdtest.Socket
 	for range 100 {

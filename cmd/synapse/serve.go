@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/synapse-rooms/synapse/crdt/peer"
-	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/api"
+	"github.com/synapse-rooms/synapse/api/invite"
 	"github.com/synapse-rooms/synapse/syncd"
 	"github.com/synapse-rooms/synapse/webclient"
 )
@@ -38,9 +38,9 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(serverGCPercent)
 	}
-	return c.serve(ctx, func(_ context.Context, local peer.Client, address string) error {
+	return c.serve(ctx, func(_ context.Context, local api.Client, address string) error {
 		if isTerminal(os.Stdout) {
-			fmt.Printf("Synapse is at %s\nOpen this link to create a room. It carries the server key, so keep it to yourself:\n\n    %s\n\n", address, wire.KeyLink(address, local.Token))
+			fmt.Printf("Synapse is at %s\nOpen this link to create a room. It carries the server key, so keep it to yourself:\n\n    %s\n\n", address, invite.KeyLink(address, local.Token))
 		} else {
 			fmt.Printf("Synapse is at %s\nRun `synapse link --data %q` for the link that creates rooms.\n", address, c.dir())
 		}
@@ -50,7 +50,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 
 // serve runs the server until ctx ends. Beside it, it runs ready with a client
 // that holds the key, and the address that people use.
-func (c *serveCommand) serve(ctx context.Context, ready func(ctx context.Context, local peer.Client, address string) error) (err error) {
+func (c *serveCommand) serve(ctx context.Context, ready func(ctx context.Context, local api.Client, address string) error) (err error) {
 	logger := c.logger()
 	// A mistake in these would otherwise show only as an agent that keeps stopping.
 	if _, err := c.model(); err != nil {
@@ -103,6 +103,6 @@ func (c *serveCommand) serve(ctx context.Context, ready func(ctx context.Context
 		<-ctx.Done()
 		return nil
 	})
-	group.Go(func() error { return ready(ctx, peer.Client{Server: listeners.local, Token: key}, address) })
+	group.Go(func() error { return ready(ctx, api.Client{Server: listeners.local, Token: key}, address) })
 	return group.Wait()
 }

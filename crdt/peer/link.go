@@ -42,16 +42,8 @@ func (p *Peer) converse(ctx context.Context) error {
 func (p *Peer) dial(ctx context.Context) (socket *websocket.Conn, serverID string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, handshakeTimeout)
 	defer cancel()
-	address, err := p.client.address("/sync")
-	if err != nil {
+	if socket, err = p.client.Dial(ctx); err != nil {
 		return nil, "", err
-	}
-	//nolint:bodyclose // the library closes the body
-	socket, response, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPClient: direct, Subprotocols: wire.Subprotocols(p.client.Token)})
-	if err != nil && response != nil && response.Body != nil {
-		return nil, "", p.client.problem(response)
-	} else if err != nil {
-		return nil, "", p.client.unreachable(err)
 	}
 	socket.SetReadLimit(maxFrame)
 	join := wire.Frame{

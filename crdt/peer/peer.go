@@ -20,6 +20,8 @@ import (
 	"github.com/cenkalti/backoff/v5"
 	"go.uber.org/zap"
 
+	"github.com/synapse-rooms/synapse/api"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/wire"
 )
 
@@ -33,6 +35,9 @@ var (
 	ErrClosed      = errors.New("closed by this program")
 	ErrUnavailable = errors.New("the server does not have this room, or the token does not open it")
 )
+
+// Client is the server's address with a token, as [Connect] takes them.
+type Client = api.Client
 
 // Options sets up a [Peer]. The zero value will do.
 type Options struct {
@@ -55,7 +60,7 @@ type Peer struct {
 
 	// mu guards what follows, and the state of every room.
 	mu        sync.Mutex
-	rooms     map[wire.DocumentID]*Room
+	rooms     map[docid.ID]*Room
 	due       map[*Room]struct{}
 	queue     []wire.Frame
 	serverID  string // empty while the link is down
@@ -70,7 +75,7 @@ func Connect(client Client, options Options) *Peer {
 	p := &Peer{
 		client: client, id: "synapse-go-" + rand.Text(), log: options.Logger, stop: stop,
 		done: make(chan struct{}), wake: make(chan struct{}, 1),
-		rooms: map[wire.DocumentID]*Room{}, due: map[*Room]struct{}{},
+		rooms: map[docid.ID]*Room{}, due: map[*Room]struct{}{},
 	}
 	if options.Agent {
 		p.id = wire.AgentPrefix + rand.Text()
@@ -143,7 +148,7 @@ func isFinal(err error) bool {
 	if refusal, ok := errors.AsType[*wire.Refusal](err); ok {
 		return refusal.Code == wire.CodeRevoked || refusal.Code == wire.CodeDeleted
 	}
-	return TurnedAway(err) || errors.Is(err, ErrClosed)
+	return api.IsPermanent(err) || errors.Is(err, ErrClosed)
 }
 
 // wait blocks until ready, which it calls under the lock whenever r moves on.

@@ -14,7 +14,9 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/crdt/check"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/peer"
 	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/graphcore"
@@ -32,7 +34,7 @@ type member struct {
 	view *graphcore.View
 }
 
-func open(t *testing.T, client peer.Client, id wire.DocumentID) *member {
+func open(t *testing.T, client api.Client, id docid.ID) *member {
 	t.Helper()
 	p := peer.Connect(client, peer.Options{})
 	t.Cleanup(p.Close)
@@ -121,7 +123,7 @@ func TestARefusedEntryEndsItsRoomAndNoOther(t *testing.T) {
 	full, other := s.NewRoom("Full"), s.NewRoom("Other")
 	p := peer.Connect(s.Client, peer.Options{})
 	defer p.Close()
-	post := func(id wire.DocumentID, text string) error {
+	post := func(id docid.ID, text string) error {
 		room, err := p.OpenRoom(syncdtest.Context(t), id, peer.RoomEvents{})
 		if err != nil {
 			return err
@@ -145,7 +147,7 @@ func TestAPeerSaysWhyItCannotHaveARoom(t *testing.T) {
 		_, err := p.OpenRoom(syncdtest.Context(t), r.ID, peer.RoomEvents{})
 		return err
 	}
-	if problem, ok := errors.AsType[*wire.Problem](attempt("wrong")); !ok || problem.Status != http.StatusUnauthorized {
+	if problem, ok := errors.AsType[*api.Problem](attempt("wrong")); !ok || problem.Status != http.StatusUnauthorized {
 		t.Errorf("a wrong token: %v", problem)
 	}
 	if err := attempt(other.Tokens.Owner); !errors.Is(err, peer.ErrUnavailable) {
@@ -178,7 +180,7 @@ func TestABacklogLargerThanAFrameArrives(t *testing.T) {
 
 func TestARoomThatCannotBeReadEndsAndSparesTheLink(t *testing.T) {
 	s := syncdtest.Start(t)
-	r, plain := s.NewRoom("Lunch"), wire.NewDocumentID()
+	r, plain := s.NewRoom("Lunch"), docid.New()
 	syncdtest.Join(t, s.Client).Save(plain, new(syncdtest.Writer).Next("not a room"))
 	p := peer.Connect(s.Client, peer.Options{})
 	defer p.Close()
@@ -205,9 +207,9 @@ func TestGivingUpOnARoomNamesWhyTheLinkIsDown(t *testing.T) {
 		w.WriteHeader(http.StatusBadGateway)
 	}))
 	defer proxy.Close()
-	p := peer.Connect(peer.Client{Server: proxy.URL}, peer.Options{})
+	p := peer.Connect(api.Client{Server: proxy.URL}, peer.Options{})
 	defer p.Close()
-	if _, err := p.OpenRoom(ctx, wire.NewRoomID(), peer.RoomEvents{}); err == nil || !strings.Contains(err.Error(), "502") {
+	if _, err := p.OpenRoom(ctx, docid.NewRoom(), peer.RoomEvents{}); err == nil || !strings.Contains(err.Error(), "502") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -219,7 +221,7 @@ func TestARedirectIsReportedRatherThanFollowedAsAGet(t *testing.T) {
 		http.Redirect(w, r, s.URL+r.URL.Path, http.StatusMovedPermanently)
 	}))
 	defer proxy.Close()
-	err := peer.Client{Server: proxy.URL, Token: s.Key}.DeleteRoom(t.Context(), r.ID)
+	err := api.Client{Server: proxy.URL, Token: s.Key}.DeleteRoom(t.Context(), r.ID)
 	if err == nil || !strings.Contains(err.Error(), s.URL) {
 		t.Errorf("got %v", err)
 	}

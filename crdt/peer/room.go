@@ -8,6 +8,7 @@ import (
 	"github.com/fxamacker/cbor/v2"
 
 	"github.com/synapse-rooms/synapse/crdt/change"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/protocol"
 	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/graphcore"
@@ -29,7 +30,7 @@ type RoomEvents struct {
 // Room is an open room.
 type Room struct {
 	peer   *Peer
-	id     wire.DocumentID
+	id     docid.ID
 	events RoomEvents
 	done   chan struct{}
 
@@ -59,7 +60,7 @@ type post struct {
 
 // OpenRoom returns once the room's entries have been delivered. It keeps trying
 // until ctx ends; the room itself lasts until it is closed.
-func (p *Peer) OpenRoom(ctx context.Context, id wire.DocumentID, events RoomEvents) (*Room, error) {
+func (p *Peer) OpenRoom(ctx context.Context, id docid.ID, events RoomEvents) (*Room, error) {
 	r := &Room{peer: p, id: id, events: events, copy: newReplica(), done: make(chan struct{}), moved: make(chan struct{})}
 	p.mu.Lock()
 	err := p.err

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/fxamacker/cbor/v2"
+
+	"github.com/synapse-rooms/synapse/crdt/docid"
 )
 
 // Version is the one version of automerge-repo's protocol.
@@ -44,10 +46,10 @@ const AgentPrefix = "synapse-agent-"
 
 // Frame is one WebSocket message. Its type says which fields it uses.
 type Frame struct {
-	Type       string     `cbor:"type"`
-	SenderID   string     `cbor:"senderId,omitempty"`
-	TargetID   string     `cbor:"targetId,omitempty"`
-	DocumentID DocumentID `cbor:"documentId,omitempty"`
+	Type       string   `cbor:"type"`
+	SenderID   string   `cbor:"senderId,omitempty"`
+	TargetID   string   `cbor:"targetId,omitempty"`
+	DocumentID docid.ID `cbor:"documentId,omitempty"`
 
 	PeerMetadata      *PeerMetadata `cbor:"peerMetadata,omitempty"`
 	SupportedVersions []string      `cbor:"supportedProtocolVersions,omitempty"`

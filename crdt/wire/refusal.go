@@ -1,6 +1,10 @@
 package wire
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/synapse-rooms/synapse/crdt/docid"
+)
 
 // Code classes a refusal, so that a client knows what to do next.
 type Code string
@@ -25,7 +29,7 @@ const (
 type Refusal struct {
 	Code     Code
 	Message  string
-	Document DocumentID // empty if it concerns no one document
+	Document docid.ID // empty if it concerns no one document
 }
 
 // Refuse makes a refusal with a formatted message.

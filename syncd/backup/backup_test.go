@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"pgregory.net/rapid"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/backup"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
 	"github.com/synapse-rooms/synapse/syncd/store"
@@ -48,7 +49,7 @@ func (s site) close() {
 	st.Must(s.t, s.Store.Close())
 }
 
-func (s site) room(id store.DocID, texts ...string) catalog.Tokens {
+func (s site) room(id docid.ID, texts ...string) catalog.Tokens {
 	tokens := must(s.CreateRoom(s.t.Context(), id, "Title of "+string(id), "en"))
 	st.Write(s.t, s.Store, id, texts...)
 	return tokens
@@ -131,7 +132,7 @@ func TestNoRestoreRevivesATokenOrPartsAnOwnerFromTheLinks(t *testing.T) {
 	sites := []site{newSite(t), newSite(t)}
 	rapid.Check(t, func(t *rapid.T) {
 		rooms++
-		id := store.DocID(fmt.Sprint("room", rooms))
+		id := docid.ID(fmt.Sprint("room", rooms))
 		first := must(sites[0].CreateRoom(ctx, id, "", "en"))
 		copyRoom := func(from, to site) {
 			contents := must(catalog.ReadContents(ctx, from.Store))
@@ -234,7 +235,7 @@ func BenchmarkTenThousandRooms(b *testing.B) {
 	creating.SetLimit(64)
 	for i := range 10_000 {
 		creating.Go(func() error {
-			s.room(store.DocID(fmt.Sprint("room", i)), texts...)
+			s.room(docid.ID(fmt.Sprint("room", i)), texts...)
 			return nil
 		})
 	}

@@ -7,9 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
-	"github.com/synapse-rooms/synapse/syncd/store"
 	st "github.com/synapse-rooms/synapse/syncd/store/storetest"
 	"github.com/synapse-rooms/synapse/syncd/syncdtest"
 )
@@ -39,7 +38,7 @@ func serveFixture(t *testing.T, dir string) {
 
 	s := openSite(t, dir)
 	st.Equal(t, s.opens(tokens.Owner, tokens.Edit, tokens.App, tokens.Revoked), true, true, true, false)
-	launch := store.DocID(roomOf(tokens.Owner))
+	launch := docid.ID(roomOf(tokens.Owner))
 	st.Equal(t, []string{must(s.Links(t.Context(), launch, tokens.Owner)).Edit, must(s.Room(t.Context(), launch)).Title}, tokens.Edit, "Launch")
 	_, err := s.Authorize(t.Context(), tokens.Deleted)
 	st.WantError(t, err, catalog.ErrDeleted)
@@ -50,7 +49,7 @@ func serveFixture(t *testing.T, dir string) {
 	server.Dir = dir
 	server.Restart()
 	for token, want := range map[string]string{tokens.Edit: "nobody is on call at the weekend", tokens.Large: strings.Repeat("part 9 ", 1999)} {
-		record := must(server.As(token).Export(syncdtest.Context(t), wire.DocumentID(roomOf(token)), url.Values{"format": {"json"}}))
+		record := must(server.As(token).Export(syncdtest.Context(t), docid.ID(roomOf(token)), url.Values{"format": {"json"}}))
 		if !strings.Contains(string(record), want) {
 			t.Errorf("the room lacks %.40q", want)
 		}

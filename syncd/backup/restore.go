@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
@@ -43,7 +44,7 @@ func (v *Verified) Restore(ctx context.Context, file io.ReaderAt, s store.Store)
 	if err != nil {
 		return Restored{}, fmt.Errorf("restore the list of rooms: %w", err)
 	}
-	deleted := map[store.DocID]bool{}
+	deleted := map[docid.ID]bool{}
 	for _, id := range merged.StayedDeleted {
 		deleted[id] = true
 	}
@@ -69,7 +70,7 @@ func (v *Verified) Restore(ctx context.Context, file io.ReaderAt, s store.Store)
 
 // restoreDocument appends the changes that the log lacks. They keep the backup's
 // order, so each still comes after those that it depends on.
-func restoreDocument(ctx context.Context, s store.Store, doc store.DocID, records io.Reader) (added int, err error) {
+func restoreDocument(ctx context.Context, s store.Store, doc docid.ID, records io.Reader) (added int, err error) {
 	held := &heldChanges{sums: map[[sha256.Size]byte]bool{}, grew: make(chan struct{}, 1)}
 	log, err := s.Follow(ctx, doc, held, func([]byte) {})
 	if err != nil {

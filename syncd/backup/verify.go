@@ -12,6 +12,7 @@ import (
 	"io"
 	"math"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
@@ -35,7 +36,7 @@ type Verified struct {
 
 // section is where a document's records lie in the file.
 type section struct {
-	doc        store.DocID
+	doc        docid.ID
 	start, end int64
 }
 
@@ -59,8 +60,8 @@ func Verify(r io.Reader) (*Verified, error) {
 			return nil, ErrDamaged
 		case kind == kindCatalog:
 			err = json.Unmarshal(payload, &v.contents)
-		case kind == kindDocument && store.DocID(payload).Valid():
-			v.sections = append(v.sections, section{doc: store.DocID(payload), start: in.offset, end: in.offset})
+		case kind == kindDocument && store.ValidID(docid.ID(payload)):
+			v.sections = append(v.sections, section{doc: docid.ID(payload), start: in.offset, end: in.offset})
 			if _, isRoom := v.contents.Rooms[string(payload)]; !isRoom {
 				v.PlainDocuments++
 			}

@@ -7,7 +7,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/synapse-rooms/synapse/syncd/store"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 )
 
 // Role is what a token may do.
@@ -26,7 +26,7 @@ const (
 type Grant struct {
 	Role Role
 	// Room is set for a room's token.
-	Room store.DocID
+	Room docid.ID
 	// App is an app token's id.
 	App string
 }
@@ -66,13 +66,13 @@ func (c *Catalog) Authorize(ctx context.Context, token string) (Grant, error) {
 }
 
 func (c *Catalog) authorizeRoom(ctx context.Context, id string, given digest) (Grant, error) {
-	record, err := c.liveRoom(ctx, store.DocID(id))
+	record, err := c.liveRoom(ctx, docid.ID(id))
 	if err != nil {
 		return Grant{}, err
 	}
 	for _, role := range [...]Role{RoleOwner, RoleEdit, RoleView} {
 		if given.equals(record.token(role).Digest) {
-			return Grant{Role: role, Room: store.DocID(id)}, nil
+			return Grant{Role: role, Room: docid.ID(id)}, nil
 		}
 	}
 	return Grant{}, ErrBadToken

@@ -9,6 +9,7 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
 	"github.com/synapse-rooms/synapse/syncd/store"
 	"github.com/synapse-rooms/synapse/syncd/store/badgerstore"
@@ -164,7 +165,7 @@ type failingOnce struct {
 	failed bool
 }
 
-func (f *failingOnce) Erase(ctx context.Context, doc store.DocID) error {
+func (f *failingOnce) Erase(ctx context.Context, doc docid.ID) error {
 	if !f.failed {
 		f.failed = true
 		return store.ErrDiskFull
@@ -175,7 +176,7 @@ func (f *failingOnce) Erase(ctx context.Context, doc store.DocID) error {
 func TestTheNextDeletionFinishesOneThatFailed(t *testing.T) {
 	ctx, s := t.Context(), newStore(t)
 	c := open(t, &failingOnce{Store: s})
-	for _, id := range []store.DocID{"a", "b"} {
+	for _, id := range []docid.ID{"a", "b"} {
 		must(c.CreateRoom(ctx, id, "", "en"))
 		st.Write(t, s, id, "secret")
 	}

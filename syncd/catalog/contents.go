@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
@@ -29,7 +30,7 @@ func ReadContents(ctx context.Context, s store.Values) (c Contents, err error) {
 		return c, err
 	}
 	for id := range c.Labels {
-		if c.Deleted(store.DocID(id)) {
+		if c.Deleted(docid.ID(id)) {
 			delete(c.Labels, id) // its erasure is under way
 		}
 	}
@@ -38,7 +39,7 @@ func ReadContents(ctx context.Context, s store.Values) (c Contents, err error) {
 }
 
 // Deleted says whether id was a room that has been deleted.
-func (c Contents) Deleted(id store.DocID) bool { return c.Rooms[string(id)].Deleted }
+func (c Contents) Deleted(id docid.ID) bool { return c.Rooms[string(id)].Deleted }
 
 // LiveRooms counts the rooms that were not deleted.
 func (c Contents) LiveRooms() (n int) {
@@ -54,9 +55,9 @@ func (c Contents) LiveRooms() (n int) {
 // destination had its way.
 type Merged struct {
 	// StayedDeleted exist in the backup, and were deleted at the destination.
-	StayedDeleted []store.DocID
+	StayedDeleted []docid.ID
 	// Stayed were deleted in the backup, and exist at the destination.
-	Stayed []store.DocID
+	Stayed []docid.ID
 }
 
 // mergers is how many records are written at once, so that they share disk syncs.
@@ -77,9 +78,9 @@ func (c Contents) MergeInto(ctx context.Context, s store.Values) (merged Merged,
 			mu.Lock()
 			defer mu.Unlock()
 			if deleted && !theirs.Deleted {
-				merged.StayedDeleted = append(merged.StayedDeleted, store.DocID(id))
+				merged.StayedDeleted = append(merged.StayedDeleted, docid.ID(id))
 			} else if !deleted && theirs.Deleted {
-				merged.Stayed = append(merged.Stayed, store.DocID(id))
+				merged.Stayed = append(merged.Stayed, docid.ID(id))
 			}
 			return err
 		})
@@ -112,7 +113,7 @@ func (c Contents) mergeRoom(ctx context.Context, s store.Values, id string) (del
 			return nil
 		}
 		data, err := json.Marshal(c.Labels[id])
-		return errors.Join(err, overwrite(ctx, s, store.LabelKey(store.DocID(id)), data))
+		return errors.Join(err, overwrite(ctx, s, store.LabelKey(docid.ID(id)), data))
 	})
 	return deleted, err
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
@@ -30,7 +31,7 @@ func decode[Record any](v store.Value) (record Record, err error) {
 
 // load returns the record under prefix and id, or ErrNotFound.
 func load[Record any](ctx context.Context, s store.Values, prefix, id string) (record Record, revision uint64, err error) {
-	if !store.DocID(id).Valid() {
+	if !store.ValidID(docid.ID(id)) {
 		return record, 0, ErrNotFound
 	}
 	v, err := s.Get(ctx, prefix+id)
@@ -63,7 +64,7 @@ var errUnchanged = errors.New("unchanged")
 
 // update stores what edit makes of a record, again if another writer came between.
 func update[Record any](ctx context.Context, s store.Values, prefix, id string, edit func(r *Record, found bool) error) error {
-	if !store.DocID(id).Valid() {
+	if !store.ValidID(docid.ID(id)) {
 		return ErrNotFound
 	}
 	for {

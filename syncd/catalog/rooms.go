@@ -10,14 +10,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
 // Room is what the catalog knows of a room.
 type Room struct {
-	ID       store.DocID `json:"id"`
-	Title    string      `json:"title"`
-	Language string      `json:"language"`
+	ID       docid.ID `json:"id"`
+	Title    string   `json:"title"`
+	Language string   `json:"language"`
 	// CreatedAt is in Unix milliseconds.
 	CreatedAt int64 `json:"createdAt"`
 }
@@ -39,7 +40,7 @@ type label struct {
 
 // CreateRoom records a new room. It returns ErrExists or ErrDeleted for an id
 // that is or was in use.
-func (c *Catalog) CreateRoom(ctx context.Context, id store.DocID, title, language string) (tokens Tokens, err error) {
+func (c *Catalog) CreateRoom(ctx context.Context, id docid.ID, title, language string) (tokens Tokens, err error) {
 	data, err := json.Marshal(label{Title: title, Language: language})
 	if err != nil {
 		return Tokens{}, err
@@ -64,7 +65,7 @@ func (c *Catalog) CreateRoom(ctx context.Context, id store.DocID, title, languag
 
 // AbandonRoom takes back a [Catalog.CreateRoom] whose tokens nobody was given.
 // Unlike a deletion, it leaves the id free for another try.
-func (c *Catalog) AbandonRoom(ctx context.Context, id store.DocID) error {
+func (c *Catalog) AbandonRoom(ctx context.Context, id docid.ID) error {
 	if err := c.store.Delete(ctx, roomPrefix+string(id)); err != nil {
 		return err
 	}
@@ -72,7 +73,7 @@ func (c *Catalog) AbandonRoom(ctx context.Context, id store.DocID) error {
 }
 
 // Room returns ErrDeleted or ErrNotFound where there is no such room.
-func (c *Catalog) Room(ctx context.Context, id store.DocID) (Room, error) {
+func (c *Catalog) Room(ctx context.Context, id docid.ID) (Room, error) {
 	// Read in this order, a label is missing only if the record then says why.
 	l, _, err := load[label](ctx, c.store, store.LabelPrefix, string(id))
 	if err != nil && !errors.Is(err, ErrNotFound) {
@@ -98,7 +99,7 @@ func (c *Catalog) Rooms(ctx context.Context) ([]Room, error) {
 	rooms := make([]Room, 0, len(records))
 	for id, record := range records {
 		if l := labels[id]; !record.Deleted {
-			rooms = append(rooms, Room{ID: store.DocID(id), Title: l.Title, Language: l.Language, CreatedAt: record.CreatedAt})
+			rooms = append(rooms, Room{ID: docid.ID(id), Title: l.Title, Language: l.Language, CreatedAt: record.CreatedAt})
 		}
 	}
 	slices.SortFunc(rooms, func(a, b Room) int {
@@ -107,7 +108,7 @@ func (c *Catalog) Rooms(ctx context.Context) ([]Room, error) {
 	return rooms, nil
 }
 
-func (c *Catalog) liveRoom(ctx context.Context, id store.DocID) (roomRecord, error) {
+func (c *Catalog) liveRoom(ctx context.Context, id docid.ID) (roomRecord, error) {
 	record, _, err := load[roomRecord](ctx, c.store, roomPrefix, string(id))
 	if record.Deleted {
 		err = ErrDeleted
@@ -117,7 +118,7 @@ func (c *Catalog) liveRoom(ctx context.Context, id store.DocID) (roomRecord, err
 
 // DeleteRoom shuts a room for good and erases its data. Once the room is shut,
 // an erasure that fails is finished by the next deletion or the next Open.
-func (c *Catalog) DeleteRoom(ctx context.Context, id store.DocID) error {
+func (c *Catalog) DeleteRoom(ctx context.Context, id docid.ID) error {
 	if _, err := c.liveRoom(ctx, id); err != nil && !errors.Is(err, ErrDeleted) {
 		return err
 	}
@@ -163,7 +164,7 @@ func (c *Catalog) finishDeletion(ctx context.Context, id string) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := c.store.Erase(ctx, store.DocID(id)); err != nil {
+	if err := c.store.Erase(ctx, docid.ID(id)); err != nil {
 		return err
 	}
 	return c.store.Delete(ctx, erasingPrefix+id)

@@ -7,7 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/base32"
 
-	"github.com/synapse-rooms/synapse/syncd/store"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 )
 
 // Tokens are a room's three tokens.
@@ -42,19 +42,19 @@ func (r *roomRecord) token(role Role) *tokenRecord {
 // secretLength is in base32 digits: 130 bits.
 const secretLength = 26
 
-func (t *tokenRecord) derive(id store.DocID, owner string) string {
+func (t *tokenRecord) derive(id docid.ID, owner string) string {
 	mac := hmac.New(sha256.New, []byte(owner))
 	mac.Write([]byte(t.Salt))
 	return string(id) + "." + base32.StdEncoding.EncodeToString(mac.Sum(nil))[:secretLength]
 }
 
-func (t *tokenRecord) renew(id store.DocID, owner string) {
+func (t *tokenRecord) renew(id docid.ID, owner string) {
 	t.Salt = rand.Text()
 	t.Digest = digestOf(t.derive(id, owner))
 	t.Generation++
 }
 
-func (r *roomRecord) renewAll(id store.DocID) Tokens {
+func (r *roomRecord) renewAll(id docid.ID) Tokens {
 	owner := string(id) + "." + rand.Text()
 	r.Owner = tokenRecord{Digest: digestOf(owner), Generation: r.Owner.Generation + 1}
 	r.Edit.renew(id, owner)
@@ -62,13 +62,13 @@ func (r *roomRecord) renewAll(id store.DocID) Tokens {
 	return r.tokens(id, owner)
 }
 
-func (r *roomRecord) tokens(id store.DocID, owner string) Tokens {
+func (r *roomRecord) tokens(id docid.ID, owner string) Tokens {
 	return Tokens{Owner: owner, Edit: r.Edit.derive(id, owner), View: r.View.derive(id, owner)}
 }
 
 // Links gives a room's tokens to the holder of its owner token. For any other
 // token, the server key too, it returns ErrNotOwner.
-func (c *Catalog) Links(ctx context.Context, id store.DocID, ownerToken string) (Tokens, error) {
+func (c *Catalog) Links(ctx context.Context, id docid.ID, ownerToken string) (Tokens, error) {
 	record, err := c.liveRoom(ctx, id)
 	if err != nil {
 		return Tokens{}, err
@@ -82,7 +82,7 @@ func (c *Catalog) Links(ctx context.Context, id store.DocID, ownerToken string) 
 // Renew revokes a role's token and makes a new one. token is the room's owner
 // token or the server key. Renewing the owner's, or renewing with the key,
 // renews all three.
-func (c *Catalog) Renew(ctx context.Context, id store.DocID, role Role, token string) (tokens Tokens, err error) {
+func (c *Catalog) Renew(ctx context.Context, id docid.ID, role Role, token string) (tokens Tokens, err error) {
 	given := digestOf(token)
 	err = update(ctx, c.store, roomPrefix, string(id), func(r *roomRecord, found bool) error {
 		switch isKey := given.equals(c.key); {

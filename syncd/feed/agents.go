@@ -3,7 +3,7 @@ package feed
 import (
 	"time"
 
-	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/api"
 )
 
 // cutGrace is what is left of the leases of an agent whose poll was cut off. One
@@ -12,11 +12,11 @@ const cutGrace = time.Second
 
 // beat is what every node hears of a poll.
 type beat struct {
-	Agent   string       `json:"agent"`
-	Model   bool         `json:"model,omitempty"`
-	Rooms   int          `json:"rooms"`
-	Leaving bool         `json:"leaving,omitempty"`
-	Figures wire.Figures `json:"figures"`
+	Agent   string      `json:"agent"`
+	Model   bool        `json:"model,omitempty"`
+	Rooms   int         `json:"rooms"`
+	Leaving bool        `json:"leaving,omitempty"`
+	Figures api.Figures `json:"figures"`
 	// Cut says that the poll's connection closed, as it does when an agent is killed.
 	Cut bool `json:"cut,omitempty"`
 }
@@ -37,7 +37,7 @@ func (f *Feed) count(b beat) {
 		delete(f.agents, b.Agent)
 		f.wakePolls()
 	case !b.Cut:
-		f.agents[b.Agent] = agent{until: time.Now().Add(wire.LeaseTime), model: b.Model, rooms: b.Rooms, backlog: b.Figures.Backlog}
+		f.agents[b.Agent] = agent{until: time.Now().Add(api.LeaseTime), model: b.Model, rooms: b.Rooms, backlog: b.Figures.Backlog}
 	case time.Until(last.until) > cutGrace:
 		last.until = time.Now().Add(cutGrace)
 		f.agents[b.Agent] = last

@@ -17,6 +17,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
@@ -44,27 +45,27 @@ type Feed struct {
 	polled  chan struct{} // starts a scan: none runs while no agent asks
 
 	mu    sync.Mutex
-	marks map[store.DocID]mark
+	marks map[docid.ID]mark
 	// These follow from marks.
 	leased, owed, improvable roomSet
 	// noticed rooms may have grown just now; a scan found those that are behind.
 	noticed, behind roomSet
 	// When this node last announced a room's growth, and when any node saw a
 	// write or a join.
-	told, written, joined map[store.DocID]time.Time
+	told, written, joined map[docid.ID]time.Time
 	agents                map[string]agent
 	totals                totals
 	wake                  chan struct{} // closed when there may be a room to grant
 }
 
-type roomSet map[store.DocID]struct{}
+type roomSet map[docid.ID]struct{}
 
 // notice is what nodes tell each other: of a room, or of an agent's poll.
 type notice struct {
-	Node   string      `json:"node"`
-	Room   store.DocID `json:"room,omitempty"`
-	Joined bool        `json:"joined,omitempty"`
-	Beat   *beat       `json:"beat,omitempty"`
+	Node   string   `json:"node"`
+	Room   docid.ID `json:"room,omitempty"`
+	Joined bool     `json:"joined,omitempty"`
+	Beat   *beat    `json:"beat,omitempty"`
 }
 
 // New starts a feed, which runs until ctx ends or Close is called.
@@ -72,9 +73,9 @@ func New(ctx context.Context, s store.Store, rooms *catalog.Catalog, logger *zap
 	f := &Feed{
 		store: s, catalog: rooms, logger: logger, node: rand.Text(),
 		polled: make(chan struct{}, 1), wake: make(chan struct{}),
-		marks: map[store.DocID]mark{}, agents: map[string]agent{},
+		marks: map[docid.ID]mark{}, agents: map[string]agent{},
 		leased: roomSet{}, owed: roomSet{}, improvable: roomSet{}, noticed: roomSet{}, behind: roomSet{},
-		told: map[store.DocID]time.Time{}, written: map[store.DocID]time.Time{}, joined: map[store.DocID]time.Time{},
+		told: map[docid.ID]time.Time{}, written: map[docid.ID]time.Time{}, joined: map[docid.ID]time.Time{},
 	}
 	f.ctx, f.stop = context.WithCancel(ctx)
 	err := errors.Join(
@@ -91,8 +92,8 @@ func New(ctx context.Context, s store.Store, rooms *catalog.Catalog, logger *zap
 		return nil, fmt.Errorf("start the agents' feed: %w", err)
 	}
 	rooms.OnChange(func(id string) {
-		if _, err := rooms.Room(f.ctx, store.DocID(id)); errors.Is(err, catalog.ErrDeleted) {
-			f.forget(f.ctx, store.DocID(id))
+		if _, err := rooms.Room(f.ctx, docid.ID(id)); errors.Is(err, catalog.ErrDeleted) {
+			f.forget(f.ctx, docid.ID(id))
 		}
 	})
 	f.scanner.Go(f.scanWhilePolled)
@@ -107,7 +108,7 @@ func (f *Feed) Close() {
 
 // Changed says that a record was stored in a room's log. It does not block, and
 // mostly costs two map lookups.
-func (f *Feed) Changed(room store.DocID, position store.Position) {
+func (f *Feed) Changed(room docid.ID, position store.Position) {
 	now := time.Now()
 	f.mu.Lock()
 	known := now.Sub(f.told[room]) < tellEvery || f.marks[room].Read == position
@@ -121,7 +122,7 @@ func (f *Feed) Changed(room store.DocID, position store.Position) {
 }
 
 // Joined says that someone other than an agent has opened a room.
-func (f *Feed) Joined(room store.DocID) {
+func (f *Feed) Joined(room docid.ID) {
 	f.tell(notice{Room: room, Joined: true})
 }
 

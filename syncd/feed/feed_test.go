@@ -17,8 +17,9 @@ import (
 	"go.uber.org/goleak"
 	"go.uber.org/zap"
 
+	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/crdt/change"
-	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
 	"github.com/synapse-rooms/synapse/syncd/store"
 	"github.com/synapse-rooms/synapse/syncd/store/badgerstore"
@@ -65,7 +66,7 @@ func (s *site) node() *Feed {
 
 // testRoom is a room's log, with a chain of changes in it.
 type testRoom struct {
-	id     wire.DocumentID
+	id     docid.ID
 	log    store.Log
 	stored chan store.Position
 	last   *change.Change
@@ -75,10 +76,10 @@ func (r *testRoom) Stored(record store.Record) { r.stored <- record.Position }
 func (r *testRoom) Lost(error)                 {}
 
 func (s *site) room(node *Feed) *testRoom {
-	r := &testRoom{id: wire.NewRoomID(), stored: make(chan store.Position, 1)}
-	_, err := s.catalog.CreateRoom(s.t.Context(), store.DocID(r.id), "Title", "en")
+	r := &testRoom{id: docid.NewRoom(), stored: make(chan store.Position, 1)}
+	_, err := s.catalog.CreateRoom(s.t.Context(), docid.ID(r.id), "Title", "en")
 	check(s.t, err)
-	r.log, err = s.Follow(s.t.Context(), store.DocID(r.id), r, func([]byte) {})
+	r.log, err = s.Follow(s.t.Context(), docid.ID(r.id), r, func([]byte) {})
 	check(s.t, err)
 	s.t.Cleanup(r.log.Close)
 	r.write(node)
@@ -94,12 +95,12 @@ func (r *testRoom) write(node *Feed) {
 	r.last = change.Encode(draft)
 	r.log.Append([][]byte{r.last.Raw})
 	if position := <-r.stored; node != nil {
-		node.Changed(store.DocID(r.id), position)
+		node.Changed(docid.ID(r.id), position)
 	}
 }
 
 // await polls until it has been granted count rooms.
-func await(t testing.TB, f *Feed, p wire.Poll, count int) (granted []wire.Lease) {
+func await(t testing.TB, f *Feed, p api.Poll, count int) (granted []api.Lease) {
 	t.Helper()
 	for deadline := time.Now().Add(90 * time.Second); len(granted) < count; {
 		if time.Now().After(deadline) {
@@ -116,7 +117,7 @@ func await(t testing.TB, f *Feed, p wire.Poll, count int) (granted []wire.Lease)
 }
 
 // offersNothing checks that, even after a scan, the next room granted is a new one.
-func (s *site) offersNothing(f *Feed, p wire.Poll) {
+func (s *site) offersNothing(f *Feed, p api.Poll) {
 	s.t.Helper()
 	check(s.t, f.scan(s.t.Context()))
 	r := s.room(f)
@@ -126,15 +127,15 @@ func (s *site) offersNothing(f *Feed, p wire.Poll) {
 	if len(leases.Granted) != 1 || leases.Granted[0].Room != r.id || len(leases.Lost) > 0 {
 		s.t.Fatalf("want only %s, got %+v", r.id, leases)
 	}
-	r.release(s.t, f, p.Agent, leases.Granted[0], wire.OutcomeRead)
+	r.release(s.t, f, p.Agent, leases.Granted[0], api.OutcomeRead)
 }
 
-func (r *testRoom) release(t testing.TB, f *Feed, agent string, lease wire.Lease, outcome wire.Outcome) {
+func (r *testRoom) release(t testing.TB, f *Feed, agent string, lease api.Lease, outcome api.Outcome) {
 	t.Helper()
-	check(t, f.release(t.Context(), wire.Release{Agent: agent, Lease: lease, Outcome: outcome, Heads: []string{r.last.Hash.String()}}))
+	check(t, f.release(t.Context(), api.Release{Agent: agent, Lease: lease, Outcome: outcome, Heads: []string{r.last.Hash.String()}}))
 }
 
-var one, two = wire.Poll{Agent: "one"}, wire.Poll{Agent: "two"}
+var one, two = api.Poll{Agent: "one"}, api.Poll{Agent: "two"}
 
 func TestARoomIsOfferedAgainOnlyOnceItHasGrown(t *testing.T) {
 	s := newSite(t)
@@ -146,7 +147,7 @@ func TestARoomIsOfferedAgainOnlyOnceItHasGrown(t *testing.T) {
 		for range 5 {
 			r.write(f)
 		}
-		r.release(t, f, "one", lease, wire.OutcomeRead)
+		r.release(t, f, "one", lease, api.OutcomeRead)
 		if writes := s.writes.Load() - before; writes != 1 || lease.Room != r.id {
 			t.Fatalf("%d marks were written for %+v", writes, lease)
 		}
@@ -162,7 +163,7 @@ func TestAMessageThatTheAgentNeverSawIsOfferedAgain(t *testing.T) {
 	lease := await(t, f, one, 1)[0]
 	seen := *r
 	r.write(f)
-	seen.release(t, f, "one", lease, wire.OutcomeRead)
+	seen.release(t, f, "one", lease, api.OutcomeRead)
 	if again := await(t, f, one, 1)[0]; again.Position <= lease.Position {
 		t.Errorf("first %+v, then %+v", lease, again)
 	}
@@ -172,8 +173,8 @@ func TestAJoinBringsTheAgentToARoomThatHasNotGrown(t *testing.T) {
 	s := newSite(t)
 	f, other := s.node(), s.node()
 	r := s.room(f)
-	r.release(t, f, "one", await(t, f, one, 1)[0], wire.OutcomeRead)
-	other.Joined(store.DocID(r.id))
+	r.release(t, f, "one", await(t, f, one, 1)[0], api.OutcomeRead)
+	other.Joined(docid.ID(r.id))
 	if lease := await(t, f, one, 1)[0]; lease.Room != r.id || !lease.Live {
 		t.Errorf("%+v", lease)
 	}
@@ -183,7 +184,7 @@ func TestAfterARestartOnlyUnreadRoomsAreOffered(t *testing.T) {
 	s := newSite(t)
 	f := s.node()
 	read := s.room(f)
-	read.release(t, f, "one", await(t, f, one, 1)[0], wire.OutcomeRead)
+	read.release(t, f, "one", await(t, f, one, 1)[0], api.OutcomeRead)
 	held := s.room(f)
 	await(t, f, one, 1)
 	f.Close()
@@ -191,11 +192,11 @@ func TestAfterARestartOnlyUnreadRoomsAreOffered(t *testing.T) {
 
 	f = s.node()
 	leases := await(t, f, two, 2)
-	rooms := []wire.DocumentID{leases[0].Room, leases[1].Room}
+	rooms := []docid.ID{leases[0].Room, leases[1].Room}
 	if !slices.Contains(rooms, held.id) || !slices.Contains(rooms, unannounced.id) {
 		t.Errorf("%+v", leases)
 	}
-	s.offersNothing(f, wire.Poll{Agent: "two", Held: rooms})
+	s.offersNothing(f, api.Poll{Agent: "two", Held: rooms})
 }
 
 func TestAGrantWhoseReplyWasLostIsMadeAgain(t *testing.T) {
@@ -214,13 +215,13 @@ func TestAgentsOnDifferentNodesNeverHoldTheSameRoom(t *testing.T) {
 	for range 2 * each {
 		s.room(nodes[2])
 	}
-	var granted [2][]wire.Lease
+	var granted [2][]api.Lease
 	var agents sync.WaitGroup
-	for i, p := range []wire.Poll{one, two} {
+	for i, p := range []api.Poll{one, two} {
 		agents.Go(func() { granted[i] = await(t, nodes[i], p, each) })
 	}
 	agents.Wait()
-	rooms := map[wire.DocumentID]bool{}
+	rooms := map[docid.ID]bool{}
 	for _, lease := range slices.Concat(granted[:]...) {
 		rooms[lease.Room] = true
 	}
@@ -235,11 +236,11 @@ func TestAnAgentTakesOverFromOneThatDiedOrLeft(t *testing.T) {
 		first, second := s.node(), s.node()
 		r := s.room(first)
 		lease := await(t, first, one, 1)[0]
-		holding := wire.Poll{Agent: "one", Held: []wire.DocumentID{r.id}}
+		holding := api.Poll{Agent: "one", Held: []docid.ID{r.id}}
 		s.offersNothing(second, two)
 
 		if leaves {
-			_, err := first.poll(t.Context(), wire.Poll{Agent: "one", Leaving: true})
+			_, err := first.poll(t.Context(), api.Poll{Agent: "one", Leaving: true})
 			check(t, err)
 		} else {
 			second.mu.Lock()
@@ -249,37 +250,37 @@ func TestAnAgentTakesOverFromOneThatDiedOrLeft(t *testing.T) {
 		if taken := await(t, second, two, 1)[0]; taken.Room != r.id {
 			t.Fatalf("%+v", taken)
 		}
-		r.release(t, first, "one", lease, wire.OutcomeRead)
+		r.release(t, first, "one", lease, api.OutcomeRead)
 		leases, err := first.poll(t.Context(), holding)
 		check(t, err)
 		if !slices.Equal(leases.Lost, holding.Held) {
 			t.Errorf("the first agent was told %+v", leases)
 		}
-		s.offersNothing(second, wire.Poll{Agent: "two", Held: holding.Held})
+		s.offersNothing(second, api.Poll{Agent: "two", Held: holding.Held})
 	}
 }
 
 func TestAModelIsOfferedRoomsThatAreOwedOrWereUsedLately(t *testing.T) {
 	s := newSite(t)
 	f := s.node()
-	leave := func(outcome wire.Outcome) wire.DocumentID {
+	leave := func(outcome api.Outcome) docid.ID {
 		r := s.room(f)
 		r.release(t, f, "one", await(t, f, one, 1)[0], outcome)
 		return r.id
 	}
-	leave(wire.OutcomeRead)
-	recent, old := leave(wire.OutcomeBuiltin), store.DocID(leave(wire.OutcomeBuiltin))
+	leave(api.OutcomeRead)
+	recent, old := leave(api.OutcomeBuiltin), docid.ID(leave(api.OutcomeBuiltin))
 	m, err := f.load(t.Context(), old)
 	check(t, err)
 	m.At -= improvableFor.Milliseconds()
 	check(t, f.save(t.Context(), old, m))
-	s.offersNothing(f, wire.Poll{Agent: "one", WantBacklog: 9})
-	owed := leave(wire.OutcomeOwed)
-	s.offersNothing(f, wire.Poll{Agent: "two", Model: true})
+	s.offersNothing(f, api.Poll{Agent: "one", WantBacklog: 9})
+	owed := leave(api.OutcomeOwed)
+	s.offersNothing(f, api.Poll{Agent: "two", Model: true})
 
-	model := wire.Poll{Agent: "two", Model: true, WantBacklog: 9}
+	model := api.Poll{Agent: "two", Model: true, WantBacklog: 9}
 	leases := await(t, f, model, 2)
-	if model.Held = []wire.DocumentID{leases[0].Room, leases[1].Room}; !slices.Contains(model.Held, recent) || !slices.Contains(model.Held, owed) || !leases[0].Backlog {
+	if model.Held = []docid.ID{leases[0].Room, leases[1].Room}; !slices.Contains(model.Held, recent) || !slices.Contains(model.Held, owed) || !leases[0].Backlog {
 		t.Errorf("%+v", leases)
 	}
 	s.offersNothing(f, model)
@@ -290,10 +291,10 @@ func TestADeletedRoomLeavesNoMark(t *testing.T) {
 	f := s.node()
 	r := s.room(f)
 	await(t, f, one, 1)
-	check(t, s.catalog.DeleteRoom(t.Context(), store.DocID(r.id)))
+	check(t, s.catalog.DeleteRoom(t.Context(), docid.ID(r.id)))
 	for lost := 0; lost == 0; {
 		check(t, f.scan(t.Context()))
-		leases, err := f.poll(t.Context(), wire.Poll{Agent: "one", Held: []wire.DocumentID{r.id}})
+		leases, err := f.poll(t.Context(), api.Poll{Agent: "one", Held: []docid.ID{r.id}})
 		check(t, err)
 		lost = len(leases.Lost)
 	}
@@ -313,22 +314,22 @@ func serve(f *Feed, method, path string, body []byte) *httptest.ResponseRecorder
 func TestEveryNodeReportsTheFiguresOfAllAgents(t *testing.T) {
 	s := newSite(t)
 	nodes := []*Feed{s.node(), s.node()}
-	for i, p := range []wire.Poll{one, two} {
-		p.Figures = wire.Figures{Model: wire.Deltas{Count: 2, NonEmpty: 1 + i}, Batches: 5, FailedBatches: i, Tokens: 100, Backlog: 3}
+	for i, p := range []api.Poll{one, two} {
+		p.Figures = api.Figures{Model: api.Deltas{Count: 2, NonEmpty: 1 + i}, Batches: 5, FailedBatches: i, Tokens: 100, Backlog: 3}
 		for ms := range int64(50) {
 			p.Figures.Model.LatenciesMs = append(p.Figures.Model.LatenciesMs, 2*ms+int64(i)+1)
 		}
 		body, err := json.Marshal(p)
 		check(t, err)
-		serve(nodes[i], http.MethodPost, wire.PollPath, body)
+		serve(nodes[i], http.MethodPost, api.PollPath, body)
 	}
-	want := wire.Report{
-		Agents: 2, Model: wire.ExtractorReport{Deltas: 4, NonEmptyShare: 0.75, Timed: 100, P50Ms: 50, P95Ms: 95},
+	want := api.Report{
+		Agents: 2, Model: api.ExtractorReport{Deltas: 4, NonEmptyShare: 0.75, Timed: 100, P50Ms: 50, P95Ms: 95},
 		Batches: 10, FailedShare: 0.1, Backlog: 6, Tokens: 200,
 	}
 	for _, node := range nodes {
-		var got wire.Report
-		check(t, json.NewDecoder(serve(node, http.MethodGet, wire.ReportPath, nil).Body).Decode(&got))
+		var got api.Report
+		check(t, json.NewDecoder(serve(node, http.MethodGet, api.ReportPath, nil).Body).Decode(&got))
 		if got != want {
 			t.Errorf("got  %+v\nwant %+v", got, want)
 		}
@@ -337,7 +338,7 @@ func TestEveryNodeReportsTheFiguresOfAllAgents(t *testing.T) {
 
 func TestMalformedRequestsAreRefused(t *testing.T) {
 	f := newSite(t).node()
-	for _, path := range []string{wire.PollPath, wire.ReleasePath} {
+	for _, path := range []string{api.PollPath, api.ReleasePath} {
 		for _, body := range []string{"", "null", "[]", `{"agent":1}`, fmt.Sprintf(`{"agent":%q}`, strings.Repeat("a", maxRequest))} {
 			if w := serve(f, http.MethodPost, path, []byte(body)); w.Code != http.StatusBadRequest {
 				t.Errorf("%s with %.20q: %d", path, body, w.Code)
@@ -360,10 +361,10 @@ func BenchmarkFirstScanOf10000ReadRooms(b *testing.B) {
 	for range 200 {
 		writers.Go(func() {
 			for range 50 {
-				room := store.DocID(s.room(nil).id)
+				room := docid.ID(s.room(nil).id)
 				end, err := s.End(b.Context(), room)
 				check(b, err)
-				check(b, f.save(b.Context(), room, mark{Read: end, Outcome: wire.OutcomeRead}))
+				check(b, f.save(b.Context(), room, mark{Read: end, Outcome: api.OutcomeRead}))
 			}
 		})
 	}

@@ -9,7 +9,7 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/api"
 )
 
 const (
@@ -20,7 +20,7 @@ const (
 
 var errBadRequest = errors.New("this is not what a Synapse agent sends: run an agent of the server's version")
 
-// ServeHTTP serves wire.PollPath, wire.ReleasePath and wire.ReportPath.
+// ServeHTTP serves api.PollPath, api.ReleasePath and api.ReportPath.
 func (f *Feed) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
@@ -30,26 +30,26 @@ func (f *Feed) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var answer any = struct{}{}
 	status, err := http.StatusOK, errBadRequest
 	switch r.Method + " " + r.URL.Path {
-	case "GET " + wire.ReportPath:
+	case "GET " + api.ReportPath:
 		answer, err = f.report(), nil
-	case "POST " + wire.PollPath:
-		if p := (wire.Poll{}); body.Decode(&p) == nil && validPoll(p) {
+	case "POST " + api.PollPath:
+		if p := (api.Poll{}); body.Decode(&p) == nil && validPoll(p) {
 			answer, err = f.poll(ctx, p)
 		}
-	case "POST " + wire.ReleasePath:
-		if release := (wire.Release{}); body.Decode(&release) == nil && validRelease(release) {
+	case "POST " + api.ReleasePath:
+		if release := (api.Release{}); body.Decode(&release) == nil && validRelease(release) {
 			err = f.release(ctx, release)
 		}
 	default:
-		status, answer, err = http.StatusNotFound, wire.Problem{Message: "no such route: try GET " + wire.ReportPath}, nil
+		status, answer, err = http.StatusNotFound, api.Problem{Message: "no such route: try GET " + api.ReportPath}, nil
 	}
 	if errors.Is(err, errBadRequest) {
-		status, answer = http.StatusBadRequest, wire.Problem{Message: err.Error()}
+		status, answer = http.StatusBadRequest, api.Problem{Message: err.Error()}
 	} else if err != nil {
 		if ctx.Err() == nil {
 			f.logger.Warn("the agents' feed cannot use storage", zap.Error(err))
 		}
-		status, answer = http.StatusServiceUnavailable, wire.Problem{Message: "the server is stopping or cannot use its storage: try again"}
+		status, answer = http.StatusServiceUnavailable, api.Problem{Message: "the server is stopping or cannot use its storage: try again"}
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
@@ -58,9 +58,9 @@ func (f *Feed) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func validAgent(id string) bool { return id != "" && len(id) <= maxAgentID }
 
-func validPoll(p wire.Poll) bool { return validAgent(p.Agent) && len(p.Held) <= maxHeld }
+func validPoll(p api.Poll) bool { return validAgent(p.Agent) && len(p.Held) <= maxHeld }
 
-func validRelease(r wire.Release) bool {
-	outcomes := []wire.Outcome{wire.OutcomeRead, wire.OutcomeBuiltin, wire.OutcomeOwed, wire.OutcomeUnread}
+func validRelease(r api.Release) bool {
+	outcomes := []api.Outcome{api.OutcomeRead, api.OutcomeBuiltin, api.OutcomeOwed, api.OutcomeUnread}
 	return validAgent(r.Agent) && r.Lease.Room.IsRoom() && slices.Contains(outcomes, r.Outcome)
 }

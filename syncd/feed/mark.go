@@ -8,7 +8,8 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/api"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
@@ -22,17 +23,17 @@ type mark struct {
 	Agent string `json:"agent,omitempty"`
 	// Read is the end of the log that Outcome speaks of, as of At (Unix ms).
 	Read    store.Position `json:"read"`
-	Outcome wire.Outcome   `json:"outcome,omitempty"`
+	Outcome api.Outcome    `json:"outcome,omitempty"`
 	At      int64          `json:"at,omitempty"`
 
 	revision uint64
 }
 
-func markKey(room store.DocID) string { return markPrefix + string(room) }
+func markKey(room docid.ID) string { return markPrefix + string(room) }
 
 // learn takes in a stored mark, unless a later one is known.
 func (f *Feed) learn(value store.Value) {
-	room := store.DocID(strings.TrimPrefix(value.Key, markPrefix))
+	room := docid.ID(strings.TrimPrefix(value.Key, markPrefix))
 	var m mark
 	_ = json.Unmarshal(value.Data, &m) // a damaged mark reads as an unread room
 	m.revision = value.Revision
@@ -46,8 +47,8 @@ func (f *Feed) learn(value store.Value) {
 	f.marks[room] = m
 	free := m.Agent == ""
 	f.leased.set(room, !free)
-	f.owed.set(room, free && m.Outcome == wire.OutcomeOwed)
-	f.improvable.set(room, free && m.Outcome == wire.OutcomeBuiltin)
+	f.owed.set(room, free && m.Outcome == api.OutcomeOwed)
+	f.improvable.set(room, free && m.Outcome == api.OutcomeBuiltin)
 	// A write may have raced with the end of the lease, here or on another node.
 	_, retell := f.told[room]
 	if free {
@@ -63,7 +64,7 @@ func (f *Feed) learn(value store.Value) {
 	}
 }
 
-func (s roomSet) set(room store.DocID, member bool) {
+func (s roomSet) set(room docid.ID, member bool) {
 	if member {
 		s[room] = struct{}{}
 	} else {
@@ -72,7 +73,7 @@ func (s roomSet) set(room store.DocID, member bool) {
 }
 
 // load reads a room's mark from the store, which may be ahead of this node.
-func (f *Feed) load(ctx context.Context, room store.DocID) (mark, error) {
+func (f *Feed) load(ctx context.Context, room docid.ID) (mark, error) {
 	value, err := f.store.Get(ctx, markKey(room))
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return mark{}, err
@@ -90,7 +91,7 @@ func (f *Feed) load(ctx context.Context, room store.DocID) (mark, error) {
 }
 
 // save replaces the mark that m was made from, or returns store.ErrConflict.
-func (f *Feed) save(ctx context.Context, room store.DocID, m mark) error {
+func (f *Feed) save(ctx context.Context, room docid.ID, m mark) error {
 	data, _ := json.Marshal(m) // strings and numbers always encode
 	revision, err := f.store.Swap(ctx, markKey(room), data, m.revision)
 	if err == nil {
@@ -100,7 +101,7 @@ func (f *Feed) save(ctx context.Context, room store.DocID, m mark) error {
 }
 
 // forget drops all trace of a room that no longer exists.
-func (f *Feed) forget(ctx context.Context, room store.DocID) {
+func (f *Feed) forget(ctx context.Context, room docid.ID) {
 	if err := f.store.Delete(ctx, markKey(room)); err != nil && ctx.Err() == nil {
 		f.logger.Warn("a deleted room's mark stays until the next scan", zap.Error(err))
 	}

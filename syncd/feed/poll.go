@@ -7,7 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/api"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
@@ -27,25 +28,25 @@ const (
 
 // candidate is a room that may be granted, and the mark that said so.
 type candidate struct {
-	wire.Lease
+	api.Lease
 	mark mark
 	// wanted is set if the room is granted even though its log has not grown.
 	wanted bool
 }
 
-// poll renews an agent's leases, and waits up to wire.PollWait for rooms to grant.
-func (f *Feed) poll(ctx context.Context, p wire.Poll) (wire.Leases, error) {
+// poll renews an agent's leases, and waits up to api.PollWait for rooms to grant.
+func (f *Feed) poll(ctx context.Context, p api.Poll) (api.Leases, error) {
 	f.tell(notice{Beat: &beat{Agent: p.Agent, Model: p.Model, Rooms: len(p.Held), Leaving: p.Leaving, Figures: p.Figures}})
 	select {
 	case f.polled <- struct{}{}:
 	default:
 	}
-	var leases wire.Leases
+	var leases api.Leases
 	held, err := f.renew(ctx, p, &leases)
 	if err != nil || p.Leaving || p.Want <= 0 || len(leases.Lost) > 0 {
 		return leases, err
 	}
-	deadline := time.After(wire.PollWait)
+	deadline := time.After(api.PollWait)
 	for {
 		candidates, wake := f.choose(p, held)
 		if len(candidates) > 0 {
@@ -72,10 +73,10 @@ func (f *Feed) poll(ctx context.Context, p wire.Poll) (wire.Leases, error) {
 
 // renew sorts the rooms that an agent has into those that are still its own and
 // those that it has lost.
-func (f *Feed) renew(ctx context.Context, p wire.Poll, leases *wire.Leases) (roomSet, error) {
+func (f *Feed) renew(ctx context.Context, p api.Poll, leases *api.Leases) (roomSet, error) {
 	held := make(roomSet, len(p.Held))
 	for _, id := range p.Held {
-		room := store.DocID(id)
+		room := docid.ID(id)
 		f.mu.Lock()
 		m := f.marks[room]
 		f.mu.Unlock()
@@ -95,29 +96,29 @@ func (f *Feed) renew(ctx context.Context, p wire.Poll, leases *wire.Leases) (roo
 }
 
 // choose takes the most pressing rooms off the feed's lists.
-func (f *Feed) choose(p wire.Poll, held roomSet) ([]candidate, <-chan struct{}) {
+func (f *Feed) choose(p api.Poll, held roomSet) ([]candidate, <-chan struct{}) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	var chosen []candidate
 	want := min(p.Want, maxGrants)
-	take := func(rooms roomSet, suits func(room store.DocID, c *candidate) bool) {
+	take := func(rooms roomSet, suits func(room docid.ID, c *candidate) bool) {
 		for room := range rooms {
 			if len(chosen) >= want {
 				return
 			}
-			c := candidate{Lease: wire.Lease{Room: wire.DocumentID(room)}, mark: f.marks[room]}
+			c := candidate{Lease: api.Lease{Room: docid.ID(room)}, mark: f.marks[room]}
 			if suits(room, &c) && !slices.ContainsFunc(chosen, func(other candidate) bool { return other.Room == c.Room }) {
 				chosen = append(chosen, c)
 			}
 		}
 	}
-	take(f.leased, func(room store.DocID, c *candidate) bool {
+	take(f.leased, func(room docid.ID, c *candidate) bool {
 		_, has := held[room]
 		c.Live, c.wanted = true, true
 		return !f.alive(c.mark.Agent) || (c.mark.Agent == p.Agent && !has)
 	})
 	for _, rooms := range []roomSet{f.noticed, f.behind} {
-		take(rooms, func(room store.DocID, c *candidate) bool {
+		take(rooms, func(room docid.ID, c *candidate) bool {
 			delete(rooms, room)
 			c.wanted = time.Since(f.joined[room]) < liveFor && f.joined[room].UnixMilli() >= c.mark.At-lateJoin.Milliseconds()
 			c.Live = c.wanted || time.Since(f.written[room]) < liveFor
@@ -125,12 +126,12 @@ func (f *Feed) choose(p wire.Poll, held roomSet) ([]candidate, <-chan struct{}) 
 		})
 	}
 	want = min(want, len(chosen)+p.WantBacklog)
-	take(f.owed, func(_ store.DocID, c *candidate) bool {
+	take(f.owed, func(_ docid.ID, c *candidate) bool {
 		c.Backlog, c.wanted = true, true
 		return true
 	})
 	if p.Model {
-		take(f.improvable, func(room store.DocID, c *candidate) bool {
+		take(f.improvable, func(room docid.ID, c *candidate) bool {
 			c.Backlog, c.wanted = true, time.Since(time.UnixMilli(c.mark.At)) < improvableFor
 			f.improvable.set(room, c.wanted)
 			return c.wanted
@@ -140,11 +141,11 @@ func (f *Feed) choose(p wire.Poll, held roomSet) ([]candidate, <-chan struct{}) 
 }
 
 // grantAll works on all candidates at once, so that their marks share disk syncs.
-func (f *Feed) grantAll(ctx context.Context, agent string, candidates []candidate) ([]wire.Lease, error) {
+func (f *Feed) grantAll(ctx context.Context, agent string, candidates []candidate) ([]api.Lease, error) {
 	var (
 		group   sync.WaitGroup
 		mu      sync.Mutex
-		granted []wire.Lease
+		granted []api.Lease
 		failure error
 	)
 	for _, c := range candidates {
@@ -152,11 +153,11 @@ func (f *Feed) grantAll(ctx context.Context, agent string, candidates []candidat
 			ok, err := f.grant(ctx, agent, &c)
 			if err != nil {
 				f.mu.Lock()
-				f.noticed[store.DocID(c.Room)] = struct{}{}
+				f.noticed[docid.ID(c.Room)] = struct{}{}
 				f.mu.Unlock()
 			}
 			if errors.Is(err, store.ErrConflict) {
-				_, err = f.load(ctx, store.DocID(c.Room))
+				_, err = f.load(ctx, docid.ID(c.Room))
 			}
 			mu.Lock()
 			defer mu.Unlock()
@@ -172,7 +173,7 @@ func (f *Feed) grantAll(ctx context.Context, agent string, candidates []candidat
 }
 
 func (f *Feed) grant(ctx context.Context, agent string, c *candidate) (bool, error) {
-	room := store.DocID(c.Room)
+	room := docid.ID(c.Room)
 	_, err := f.catalog.Room(ctx, room)
 	if errors.Is(err, catalog.ErrDeleted) || errors.Is(err, catalog.ErrNotFound) {
 		f.forget(ctx, room)

@@ -5,21 +5,22 @@ import (
 	"errors"
 	"time"
 
+	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/crdt/change"
-	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
 // release ends a lease and moves the room's mark. If the room has gone to another
 // agent it does nothing.
-func (f *Feed) release(ctx context.Context, r wire.Release) error {
-	room := store.DocID(r.Lease.Room)
+func (f *Feed) release(ctx context.Context, r api.Release) error {
+	room := docid.ID(r.Lease.Room)
 	m, err := f.load(ctx, room)
 	if err != nil || m.Agent != r.Agent {
 		return err
 	}
 	m.Agent, m.Outcome, m.At, m.Read = "", r.Outcome, time.Now().UnixMilli(), 0
-	if r.Outcome != wire.OutcomeUnread {
+	if r.Outcome != api.OutcomeUnread {
 		if m.Read, err = f.readUpTo(ctx, r); err != nil {
 			return err
 		}
@@ -33,8 +34,8 @@ func (f *Feed) release(ctx context.Context, r wire.Release) error {
 // readUpTo is the end of the log if the agent's heads cover all that was stored
 // during its lease, its own readings included. Otherwise it is where the lease
 // began, and the room will be offered again.
-func (f *Feed) readUpTo(ctx context.Context, r wire.Release) (store.Position, error) {
-	room, start := store.DocID(r.Lease.Room), store.Position(r.Lease.Position)
+func (f *Feed) readUpTo(ctx context.Context, r api.Release) (store.Position, error) {
+	room, start := docid.ID(r.Lease.Room), store.Position(r.Lease.Position)
 	end, err := f.store.End(ctx, room)
 	if err != nil || end <= start {
 		return start, err

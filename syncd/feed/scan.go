@@ -7,7 +7,7 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/synapse-rooms/synapse/syncd/store"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 )
 
 const (
@@ -73,8 +73,8 @@ func (f *Feed) scan(ctx context.Context) error {
 
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	for _, times := range []map[store.DocID]time.Time{f.written, f.joined} {
-		maps.DeleteFunc(times, func(_ store.DocID, at time.Time) bool { return time.Since(at) > liveFor })
+	for _, times := range []map[docid.ID]time.Time{f.written, f.joined} {
+		maps.DeleteFunc(times, func(_ docid.ID, at time.Time) bool { return time.Since(at) > liveFor })
 	}
 	maps.DeleteFunc(f.agents, func(id string, _ agent) bool { return !f.alive(id) })
 	f.wakePolls()

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/synapse-rooms/synapse/crdt/change"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/protocol"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
@@ -170,7 +171,7 @@ func (c Changes) read(ctx context.Context, ranks []protocol.Rank) ([][]byte, err
 
 	page := make([][]byte, 0, len(ranks))
 	from, last := c.places[ranks[0]].record, c.places[ranks[len(ranks)-1]].record
-	err := d.hub.config.Store.Read(ctx, store.DocID(d.id), from, last, func(record store.Record) error {
+	err := d.hub.config.Store.Read(ctx, docid.ID(d.id), from, last, func(record store.Record) error {
 		for _, raw := range record.Changes {
 			if len(page) == len(ranks) {
 				break

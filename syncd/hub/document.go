@@ -13,16 +13,16 @@ import (
 
 	"github.com/synapse-rooms/synapse/crdt/change"
 	"github.com/synapse-rooms/synapse/crdt/check"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/history"
 	"github.com/synapse-rooms/synapse/crdt/protocol"
-	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
 // Document is an open document. It is safe for concurrent use.
 type Document struct {
 	hub    *Hub
-	id     wire.DocumentID
+	id     docid.ID
 	isRoom bool
 
 	// The hub's lock guards these two.
@@ -66,7 +66,7 @@ type place struct {
 	size, recordSize uint32
 }
 
-func newDocument(h *Hub, id wire.DocumentID) *Document {
+func newDocument(h *Hub, id docid.ID) *Document {
 	d := &Document{hub: h, id: id, isRoom: id.IsRoom(), loaded: make(chan struct{}), turn: make(chan struct{}, 1)}
 	rules := check.Plain
 	if d.isRoom {
@@ -80,7 +80,7 @@ func newDocument(h *Hub, id wire.DocumentID) *Document {
 
 func (d *Document) load() {
 	defer close(d.loaded)
-	stored, err := d.hub.config.Store.Follow(d.hub.ctx, store.DocID(d.id), follower{d}, func(data []byte) { d.relay(nil, data) })
+	stored, err := d.hub.config.Store.Follow(d.hub.ctx, docid.ID(d.id), follower{d}, func(data []byte) { d.relay(nil, data) })
 	if err != nil {
 		d.lose(err)
 		return
@@ -148,7 +148,7 @@ func (d *Document) publish(record store.Record) error {
 		d.snapshots.grewAt.Store(time.Now().UnixNano())
 	}
 	if d.isRoom && d.inbox.live.Load() {
-		d.hub.config.RoomChanged(store.DocID(d.id), record.Position)
+		d.hub.config.RoomChanged(docid.ID(d.id), record.Position)
 	}
 	return nil
 }

@@ -14,7 +14,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/synapse-rooms/synapse/crdt/check"
-	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
@@ -44,7 +44,7 @@ type Config struct {
 	// Save turns a document's changes into one saved document.
 	Save func(ctx context.Context, changes Changes) ([]byte, error)
 	// RoomChanged hears of each record stored in an open room. It must not block.
-	RoomChanged func(room store.DocID, end store.Position)
+	RoomChanged func(room docid.ID, end store.Position)
 	Logger      *zap.Logger
 	Metrics     prometheus.Registerer
 }
@@ -59,12 +59,12 @@ type Hub struct {
 	workers sync.WaitGroup
 
 	mu   sync.Mutex
-	docs map[wire.DocumentID]*Document
+	docs map[docid.ID]*Document
 }
 
 // New starts a hub.
 func New(config Config) *Hub {
-	h := &Hub{config: config, docs: map[wire.DocumentID]*Document{}}
+	h := &Hub{config: config, docs: map[docid.ID]*Document{}}
 	h.ctx, h.stop = context.WithCancel(context.Background())
 	h.metrics = newMetrics(config.Metrics, h.Len)
 	h.every(min(config.Linger, time.Second), h.evict)
@@ -89,7 +89,7 @@ func (h *Hub) every(period time.Duration, do func()) {
 
 // Open returns a document, loaded however long that takes. One that was never
 // written is empty. The caller must [Document.Release] it.
-func (h *Hub) Open(ctx context.Context, id wire.DocumentID) (*Document, error) {
+func (h *Hub) Open(ctx context.Context, id docid.ID) (*Document, error) {
 	h.mu.Lock()
 	d := h.docs[id]
 	if d == nil {

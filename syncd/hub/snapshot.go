@@ -12,8 +12,8 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/synapse-rooms/synapse/crdt/change"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/protocol"
-	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
 const (
@@ -97,7 +97,7 @@ func (d *Document) refreshSnapshot(ctx context.Context) error {
 	if err := d.Err(); err != nil {
 		return err
 	}
-	if err := d.hub.config.Store.PutSnapshot(ctx, store.DocID(d.id), encoded); err != nil {
+	if err := d.hub.config.Store.PutSnapshot(ctx, docid.ID(d.id), encoded); err != nil {
 		return err
 	}
 	d.snapshots.mu.Lock()
@@ -143,7 +143,7 @@ func (d *Document) readSnapshot(ctx context.Context) *snapshot {
 		return saved
 	}
 	saved := new(snapshot)
-	encoded, err := d.hub.config.Store.Snapshot(ctx, store.DocID(d.id))
+	encoded, err := d.hub.config.Store.Snapshot(ctx, docid.ID(d.id))
 	if err != nil || cbor.Unmarshal(encoded, saved) != nil || len(saved.Heads) == 0 {
 		return nil
 	}

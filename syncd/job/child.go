@@ -10,8 +10,8 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/crdt/room"
-	"github.com/synapse-rooms/synapse/crdt/wire"
 )
 
 // Exit statuses of a child that gives no result.
@@ -42,7 +42,7 @@ func Serve(stdin io.Reader, stdout io.Writer, read ReadTranscript) error {
 	}()
 
 	res, err := work(req, input, read)
-	if problem, ok := errors.AsType[*wire.Problem](err); ok {
+	if problem, ok := errors.AsType[*api.Problem](err); ok {
 		res = result{Problem: problem}
 	} else if err != nil {
 		res = result{Failure: err.Error()}

@@ -7,10 +7,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/crdt/change"
 	"github.com/synapse-rooms/synapse/crdt/check"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/room"
-	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/graphcore"
 )
 
@@ -23,7 +24,7 @@ func importRoom(file []byte, options ImportOptions, read ReadTranscript) (Room, 
 		return restore(file, options)
 	}
 	meta, entries, err := read(file, options)
-	if problem, ok := errors.AsType[*wire.Problem](err); ok {
+	if problem, ok := errors.AsType[*api.Problem](err); ok {
 		return Room{}, problem
 	} else if err != nil {
 		return Room{}, refusef("%v", err)
@@ -33,8 +34,8 @@ func importRoom(file []byte, options ImportOptions, read ReadTranscript) (Room, 
 }
 
 // Compose writes the changes of a new room, in this process.
-func Compose(meta graphcore.Room, entries []graphcore.Entry) (wire.DocumentID, []*change.Change, error) {
-	id, doc := wire.NewRoomID(), room.New()
+func Compose(meta graphcore.Room, entries []graphcore.Entry) (docid.ID, []*change.Change, error) {
+	id, doc := docid.NewRoom(), room.New()
 	root, err := room.Root(id.Bytes(), meta)
 	if err != nil {
 		return "", nil, err
@@ -46,7 +47,7 @@ func Compose(meta graphcore.Room, entries []graphcore.Entry) (wire.DocumentID, [
 	return id, append([]*change.Change{root}, written...), err
 }
 
-func newRoom(id wire.DocumentID, meta graphcore.Room, changes []*change.Change) Room {
+func newRoom(id docid.ID, meta graphcore.Room, changes []*change.Change) Room {
 	r := Room{ID: id, Title: meta.Title, Language: meta.Language, Changes: make([][]byte, len(changes))}
 	for i, c := range changes {
 		r.Changes[i] = c.Raw
@@ -85,9 +86,9 @@ func restore(file []byte, options ImportOptions) (Room, error) {
 		}
 		changes = append(changes, written...)
 	}
-	id := wire.IDFromBytes(changes[0].Actor)
+	id := docid.FromBytes(changes[0].Actor)
 	if !id.IsRoom() {
-		id = wire.NewRoomID()
+		id = docid.NewRoom()
 	}
 	return newRoom(id, meta, changes), nil
 }

@@ -8,7 +8,7 @@ import (
 	"context"
 
 	"github.com/synapse-rooms/synapse/crdt/change"
-	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 )
 
 // FormatAutomerge is the export that holds the whole room, and that Import
@@ -38,14 +38,14 @@ type File struct {
 type ImportOptions struct {
 	// Name is the file's name.
 	Name, Title, Language string
-	// Channel and Dates settle a [wire.CodeChoose].
+	// Channel and Dates settle a [api.CodeChoose].
 	Channel, Dates string
 }
 
 // Room is an imported room. Its changes are in causal order, and unchecked.
 type Room struct {
 	// ID is the id that a saved room had, and a new one for a transcript.
-	ID              wire.DocumentID
+	ID              docid.ID
 	Title, Language string
 	Changes         [][]byte
 }

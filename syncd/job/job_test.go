@@ -20,9 +20,10 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/crdt/change"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/room"
-	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/graphcore"
 	"github.com/synapse-rooms/synapse/syncd/job"
 )
@@ -55,7 +56,7 @@ func misbehave(file []byte, options job.ImportOptions) (graphcore.Room, []graphc
 		}
 		time.Sleep(time.Hour)
 	case "choose":
-		return graphcore.Room{}, nil, &wire.Problem{Message: "which?", Code: wire.CodeChoose, Choices: []string{"a", "b"}}
+		return graphcore.Room{}, nil, &api.Problem{Message: "which?", Code: api.CodeChoose, Choices: []string{"a", "b"}}
 	case "prose":
 		return graphcore.Room{}, nil, errors.New("line 1: no speaker")
 	}
@@ -67,7 +68,7 @@ func message(text string) graphcore.Entry {
 }
 
 // forked is a room in which "left" and "right" were written concurrently after "first".
-func forked(t *testing.T) (wire.DocumentID, []*change.Change) {
+func forked(t *testing.T) (docid.ID, []*change.Change) {
 	id, changes, err := job.Compose(graphcore.Room{Title: "Plan", Language: "en"}, []graphcore.Entry{message("first")})
 	if err != nil {
 		t.Fatal(err)
@@ -98,7 +99,7 @@ func input(changes ...*change.Change) job.Changes {
 
 func refused(t *testing.T, err error, want string) {
 	t.Helper()
-	if _, ok := errors.AsType[*wire.Problem](err); !ok || !strings.Contains(err.Error(), want) {
+	if _, ok := errors.AsType[*api.Problem](err); !ok || !strings.Contains(err.Error(), want) {
 		t.Errorf("got %v, want a refusal with %q", err, want)
 	}
 }
@@ -181,7 +182,7 @@ func TestATranscriptBecomesARoomWhoseFirstActorIsItsID(t *testing.T) {
 	_, err = runner.Import(t.Context(), []byte("prose"), job.ImportOptions{})
 	refused(t, err, "line 1: no speaker")
 	_, err = runner.Import(t.Context(), []byte("choose"), job.ImportOptions{})
-	if problem, _ := errors.AsType[*wire.Problem](err); problem == nil || len(problem.Choices) != 2 {
+	if problem, _ := errors.AsType[*api.Problem](err); problem == nil || len(problem.Choices) != 2 {
 		t.Errorf("the choices were lost: %v", err)
 	}
 }

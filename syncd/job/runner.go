@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/api"
 )
 
 // The limits of one job, unless a Runner sets others.
@@ -25,7 +25,7 @@ const (
 )
 
 // Runner starts a process for each job, and is safe for concurrent use. An
-// error that the job's file or options caused is a [*wire.Problem].
+// error that the job's file or options caused is a [*api.Problem].
 type Runner struct {
 	// Command starts a process that calls [Serve].
 	Command []string
@@ -60,7 +60,7 @@ type request struct {
 type result struct {
 	File    File
 	Room    Room
-	Problem *wire.Problem
+	Problem *api.Problem
 	Failure string
 }
 
@@ -151,5 +151,5 @@ func (w *pieceWriter) Write(data []byte) (int, error) {
 }
 
 func refusef(format string, args ...any) error {
-	return &wire.Problem{Status: http.StatusUnprocessableEntity, Message: fmt.Sprintf(format, args...)}
+	return &api.Problem{Status: http.StatusUnprocessableEntity, Message: fmt.Sprintf(format, args...)}
 }

@@ -8,17 +8,17 @@ import (
 	"github.com/fxamacker/cbor/v2"
 	"golang.org/x/time/rate"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/protocol"
 	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
 	"github.com/synapse-rooms/synapse/syncd/hub"
-	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
 // channel is one document on one connection: the hub's subscriber.
 type channel struct {
 	conn         *conn
-	id           wire.DocumentID
+	id           docid.ID
 	envelope     wire.Envelope
 	subscription *hub.Subscription
 	deleted      atomic.Bool
@@ -66,8 +66,8 @@ func (c *conn) sync(f wire.Frame) error {
 
 // subscribe returns no channel for a document that the token does not open. That
 // is no fault: stock clients offer every document that they hold to every peer.
-func (c *conn) subscribe(id wire.DocumentID, requesting bool) (*channel, error) {
-	if _, err := wire.ParseDocumentID(string(id)); err != nil {
+func (c *conn) subscribe(id docid.ID, requesting bool) (*channel, error) {
+	if _, err := docid.Parse(string(id)); err != nil {
 		return nil, wire.Refuse(wire.CodeProtocol, "%v", err)
 	}
 	if ok, err := c.opens(id); !ok {
@@ -93,7 +93,7 @@ func (c *conn) subscribe(id wire.DocumentID, requesting bool) (*channel, error) 
 	})
 	c.docs[id] = ch
 	if id.IsRoom() && !agent {
-		c.config.Joined(store.DocID(id))
+		c.config.Joined(docid.ID(id))
 	}
 	return ch, nil
 }
@@ -117,12 +117,12 @@ func (c *conn) resubscribe(old *channel, requesting bool) (*channel, error) {
 // opens reports whether the token opens a document, and tells the peer if not. An
 // id of the rooms' form that the catalog lacks opens for nobody, so a room that
 // was deleted or lost never comes back as a plain document.
-func (c *conn) opens(id wire.DocumentID) (bool, error) {
+func (c *conn) opens(id docid.ID) (bool, error) {
 	role := c.grant.Role
 	ok := role == catalog.RoleKey || role == catalog.RoleApp
 	if id.IsRoom() {
-		if ok = role == catalog.RoleKey || c.grant.Room == store.DocID(id); ok {
-			_, err := c.config.Catalog.Room(c.ctx, store.DocID(id))
+		if ok = role == catalog.RoleKey || c.grant.Room == docid.ID(id); ok {
+			_, err := c.config.Catalog.Room(c.ctx, docid.ID(id))
 			if ok = err == nil; !ok && !errors.Is(err, catalog.ErrDeleted) && !errors.Is(err, catalog.ErrNotFound) {
 				return false, hub.Outline(err)
 			}
@@ -134,11 +134,11 @@ func (c *conn) opens(id wire.DocumentID) (bool, error) {
 	return ok, nil
 }
 
-func (c *conn) unavailable(id wire.DocumentID) {
+func (c *conn) unavailable(id docid.ID) {
 	c.out.send(wire.Frame{Type: wire.TypeUnavailable, DocumentID: id})
 }
 
-func (c *conn) unsubscribe(id wire.DocumentID) {
+func (c *conn) unsubscribe(id docid.ID) {
 	if ch := c.docs[id]; ch != nil {
 		delete(c.docs, id)
 		ch.subscription.Close()

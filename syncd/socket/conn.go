@@ -14,6 +14,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/synapse-rooms/synapse/crdt/change"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/protocol"
 	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
@@ -43,14 +44,14 @@ type conn struct {
 
 	// Only the reader uses these.
 	remoteID string
-	docs     map[wire.DocumentID]*channel
+	docs     map[docid.ID]*channel
 	frames   *rate.Limiter
 }
 
 func newConn(s *Sockets, token string, grant catalog.Grant, h *holder, remote string) *conn {
 	limits := s.config.Limits
 	c := &conn{
-		Sockets: s, token: token, grant: grant, remote: remote, docs: map[wire.DocumentID]*channel{},
+		Sockets: s, token: token, grant: grant, remote: remote, docs: map[docid.ID]*channel{},
 		holder: h, frames: rate.NewLimiter(rate.Limit(limits.FrameRate), limits.FrameRate),
 	}
 	c.ctx, c.cancel = context.WithCancel(context.Background())
@@ -162,7 +163,7 @@ func (c *conn) watchIdle() (stop func()) {
 func (c *conn) refuse(err error) { c.refuseAbout("", err) }
 
 // refuseAbout tells the peer why, and closes. Only the first reason counts.
-func (c *conn) refuseAbout(doc wire.DocumentID, err error) {
+func (c *conn) refuseAbout(doc docid.ID, err error) {
 	if c.deaf.Swap(true) || c.ctx.Err() != nil {
 		return
 	}

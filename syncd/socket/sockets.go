@@ -15,10 +15,10 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"go.uber.org/zap"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
 	"github.com/synapse-rooms/synapse/syncd/hub"
-	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
 // ErrFull is a server that takes no more connections, for now.
@@ -30,7 +30,7 @@ type Config struct {
 	Catalog *catalog.Catalog
 	Limits  Limits
 	// Joined hears that a peer other than an agent has opened a room.
-	Joined  func(room store.DocID)
+	Joined  func(room docid.ID)
 	Logger  *zap.Logger
 	Metrics prometheus.Registerer
 }

@@ -6,13 +6,13 @@ import (
 	"context"
 	"errors"
 	"regexp"
+
+	"github.com/synapse-rooms/synapse/crdt/docid"
 )
 
-// DocID is a document's id in its text form: letters and digits only.
-type DocID string
-
-// Valid says whether id is safe to use in an engine's keys. Engines assume it.
-func (id DocID) Valid() bool { return validID.MatchString(string(id)) }
+// ValidID reports whether id has only letters and digits, and so is safe to use
+// in an engine's keys. Engines assume that it is.
+func ValidID(id docid.ID) bool { return validID.MatchString(string(id)) }
 
 var validID = regexp.MustCompile(`^[0-9A-Za-z]{1,256}$`)
 
@@ -63,21 +63,21 @@ type Logs interface {
 	// Follow gives f the whole log before it returns, then each new record.
 	// heard gets other nodes' broadcasts, and must not block. A document that
 	// was never written has an empty log, and following it stores nothing.
-	Follow(ctx context.Context, doc DocID, f Follower, heard func(data []byte)) (Log, error)
+	Follow(ctx context.Context, doc docid.ID, f Follower, heard func(data []byte)) (Log, error)
 	// Read visits the records at positions from to last, both included.
-	Read(ctx context.Context, doc DocID, from, last Position, visit func(Record) error) error
+	Read(ctx context.Context, doc docid.ID, from, last Position, visit func(Record) error) error
 	// End is the position of the log's last record, or zero.
-	End(ctx context.Context, doc DocID) (Position, error)
+	End(ctx context.Context, doc docid.ID) (Position, error)
 	// Docs lists the documents that have a record.
-	Docs(ctx context.Context) ([]DocID, error)
+	Docs(ctx context.Context) ([]docid.ID, error)
 	// Erase removes a document's log, snapshot and label, from the disk too, and
 	// for good: its Followers are Lost with ErrErased, which Follow and
 	// PutSnapshot return from then on. If it fails, call it again.
-	Erase(ctx context.Context, doc DocID) error
+	Erase(ctx context.Context, doc docid.ID) error
 	// PutSnapshot replaces the document's snapshot.
-	PutSnapshot(ctx context.Context, doc DocID, snapshot []byte) error
+	PutSnapshot(ctx context.Context, doc docid.ID, snapshot []byte) error
 	// Snapshot returns ErrNotFound if there is none.
-	Snapshot(ctx context.Context, doc DocID) ([]byte, error)
+	Snapshot(ctx context.Context, doc docid.ID) ([]byte, error)
 }
 
 // Value is a key's content. Its revision is never zero, and rises with each write.
@@ -95,7 +95,7 @@ const LabelPrefix = "label."
 
 // LabelKey is the key of the one value that belongs to a document. What people
 // wrote goes there and in no other value, since only Erase scrubs the disk.
-func LabelKey(doc DocID) string { return LabelPrefix + string(doc) }
+func LabelKey(doc docid.ID) string { return LabelPrefix + string(doc) }
 
 // Values is a small, durable key-value table that all nodes share. Keys are
 // letters, digits, '-' and '_', in parts joined by dots; a prefix is whole parts

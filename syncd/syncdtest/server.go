@@ -12,8 +12,7 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 
-	"github.com/synapse-rooms/synapse/crdt/peer"
-	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/syncd"
 	"github.com/synapse-rooms/synapse/syncd/job"
 	"github.com/synapse-rooms/synapse/syncd/store"
@@ -42,7 +41,7 @@ type Server struct {
 	URL string
 	Key string
 	// Client holds the server key.
-	Client peer.Client
+	Client api.Client
 	// Dir is the store's folder.
 	Dir string
 	// Store is the store while the server runs.
@@ -76,7 +75,7 @@ func (s *Server) Restart() {
 	s.address = listener.Addr().String()
 	if s.URL == "" {
 		s.URL = "http://" + s.address
-		s.Client = peer.Client{Server: s.URL, Token: s.Key}
+		s.Client = api.Client{Server: s.URL, Token: s.Key}
 	}
 	s.Store, err = badgerstore.Open(s.Dir, badgerstore.Options{Logger: s.logger})
 	check(s.t, err)
@@ -111,10 +110,10 @@ func (s *Server) Stop() {
 }
 
 // As returns a client with another token.
-func (s *Server) As(token string) peer.Client { return peer.Client{Server: s.URL, Token: token} }
+func (s *Server) As(token string) api.Client { return api.Client{Server: s.URL, Token: token} }
 
 // NewRoom creates a room.
-func (s *Server) NewRoom(title string) wire.RoomAccess {
+func (s *Server) NewRoom(title string) api.RoomAccess {
 	s.t.Helper()
 	access, err := s.Client.CreateRoom(Context(s.t), title, "en")
 	check(s.t, err)

@@ -7,8 +7,9 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/crdt/change"
-	"github.com/synapse-rooms/synapse/crdt/peer"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/protocol"
 	"github.com/synapse-rooms/synapse/crdt/wire"
 )
@@ -21,7 +22,7 @@ type Socket struct {
 }
 
 // Dial opens a socket that has not joined.
-func Dial(t testing.TB, client peer.Client) *Socket {
+func Dial(t testing.TB, client api.Client) *Socket {
 	t.Helper()
 	conn, _, err := websocket.Dial(Context(t), client.Server+"/sync", &websocket.DialOptions{Subprotocols: wire.Subprotocols(client.Token)})
 	check(t, err)
@@ -31,7 +32,7 @@ func Dial(t testing.TB, client peer.Client) *Socket {
 }
 
 // Join opens a socket and joins.
-func Join(t testing.TB, client peer.Client) *Socket {
+func Join(t testing.TB, client api.Client) *Socket {
 	t.Helper()
 	return Dial(t, client).Join()
 }
@@ -102,7 +103,7 @@ func (s *Socket) Refused(code wire.Code) wire.Refusal {
 }
 
 // Sync sends a sync message.
-func (s *Socket) Sync(doc wire.DocumentID, m protocol.Message) {
+func (s *Socket) Sync(doc docid.ID, m protocol.Message) {
 	s.t.Helper()
 	s.Send(wire.Frame{Type: wire.TypeSync, DocumentID: doc, Data: m.Encode()})
 }
@@ -116,7 +117,7 @@ func (s *Socket) Message() protocol.Message {
 }
 
 // Fetch opens a document as a peer with none of it, and returns its changes.
-func (s *Socket) Fetch(doc wire.DocumentID) []*change.Change {
+func (s *Socket) Fetch(doc docid.ID) []*change.Change {
 	s.t.Helper()
 	s.Sync(doc, protocol.Message{Have: []protocol.Have{{}}})
 	return s.Changes()
@@ -134,7 +135,7 @@ func (s *Socket) Changes() (changes []*change.Change) {
 }
 
 // Offer sends changes, with the last as the sender's head.
-func (s *Socket) Offer(doc wire.DocumentID, changes ...*change.Change) {
+func (s *Socket) Offer(doc docid.ID, changes ...*change.Change) {
 	s.t.Helper()
 	m := protocol.Message{Heads: []change.Hash{changes[len(changes)-1].Hash}}
 	for _, c := range changes {
@@ -144,7 +145,7 @@ func (s *Socket) Offer(doc wire.DocumentID, changes ...*change.Change) {
 }
 
 // Save offers changes, and reads until the server announces the last as a head.
-func (s *Socket) Save(doc wire.DocumentID, changes ...*change.Change) {
+func (s *Socket) Save(doc docid.ID, changes ...*change.Change) {
 	s.t.Helper()
 	s.Offer(doc, changes...)
 	for saved := false; !saved; {

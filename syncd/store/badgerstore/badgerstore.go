@@ -18,6 +18,7 @@ import (
 	"github.com/dgraph-io/badger/v4/options"
 	"go.uber.org/zap"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 	"github.com/synapse-rooms/synapse/syncd/store/internal/audience"
 )
@@ -53,7 +54,7 @@ type Store struct {
 	mu     sync.Mutex
 	queued *sync.Cond
 	queue  []write
-	tails  map[store.DocID]*tail
+	tails  map[docid.ID]*tail
 	// closing turns callers away; drained then ends the committer.
 	closing, drained bool
 
@@ -75,7 +76,7 @@ func Open(dir string, o Options) (_ *Store, err error) {
 	if o.freeSpace == nil {
 		o.freeSpace = freeSpace
 	}
-	s := &Store{logger: o.Logger, tails: map[store.DocID]*tail{}}
+	s := &Store{logger: o.Logger, tails: map[docid.ID]*tail{}}
 	s.queued = sync.NewCond(&s.mu)
 	if s.lock, err = claimFolder(dir); err != nil {
 		return nil, err

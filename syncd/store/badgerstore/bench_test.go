@@ -8,6 +8,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 	st "github.com/synapse-rooms/synapse/syncd/store/storetest"
 )
@@ -56,7 +57,7 @@ func BenchmarkCommit(b *testing.B) {
 			for i := range docs {
 				f := &turns{stored: stored}
 				var err error
-				f.Log, err = s.Follow(b.Context(), store.DocID(fmt.Sprintf("%028d", i)), f, nil)
+				f.Log, err = s.Follow(b.Context(), docid.ID(fmt.Sprintf("%028d", i)), f, nil)
 				st.Must(b, err)
 				stored <- f.Log
 			}
@@ -91,7 +92,7 @@ func BenchmarkFollow10000Records(b *testing.B) {
 // fill stores 10,000 documents of 30 records.
 func fill(b *testing.B, s *Store) {
 	for i := range 10_000 {
-		log, err := s.Follow(b.Context(), store.DocID(fmt.Sprint(i)), discard{}, nil)
+		log, err := s.Follow(b.Context(), docid.ID(fmt.Sprint(i)), discard{}, nil)
 		st.Must(b, err)
 		for range 30 {
 			log.Append([][]byte{[]byte(message)})
@@ -119,9 +120,9 @@ func BenchmarkEraseOneOf10000Documents(b *testing.B) {
 	fill(b, s)
 	for i := 0; b.Loop(); i++ {
 		b.StopTimer()
-		doc := store.DocID(fmt.Sprint(i*997%10_000, "x", i))
+		doc := docid.ID(fmt.Sprint(i*997%10_000, "x", i))
 		st.Write(b, s, doc, message)
-		st.Write(b, s, store.DocID(fmt.Sprint("busy", i)), slices.Repeat([]string{message}, 8000)...)
+		st.Write(b, s, docid.ID(fmt.Sprint("busy", i)), slices.Repeat([]string{message}, 8000)...)
 		b.StartTimer()
 		st.Must(b, s.Erase(b.Context(), doc))
 	}

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 	st "github.com/synapse-rooms/synapse/syncd/store/storetest"
 )
@@ -35,7 +36,7 @@ func textAt(at store.Position) string {
 
 // victim prints each acknowledgement, and answers it with another record.
 type victim struct {
-	doc  store.DocID
+	doc  docid.ID
 	log  store.Log
 	live chan struct{}
 	end  store.Position
@@ -57,7 +58,7 @@ func writeUntilKilled(dir string) {
 	ctx := context.Background()
 	s, err := Open(dir, Options{})
 	for i := 0; i < 8 && err == nil; i++ {
-		v := &victim{doc: store.DocID(fmt.Sprint("doc", i)), live: make(chan struct{})}
+		v := &victim{doc: docid.ID(fmt.Sprint("doc", i)), live: make(chan struct{})}
 		if v.log, err = s.Follow(ctx, v.doc, v, nil); err == nil {
 			close(v.live)
 			v.log.Append([][]byte{[]byte(textAt(v.end + 1))})
@@ -65,7 +66,7 @@ func writeUntilKilled(dir string) {
 	}
 	// Erasures keep Badger making and removing files, where a kill does most harm.
 	for err == nil {
-		doc := store.DocID(fmt.Sprint("doomed", rand.Uint64()))
+		doc := docid.ID(fmt.Sprint("doomed", rand.Uint64()))
 		for i := 0; i < 20 && err == nil; i++ {
 			err = s.PutSnapshot(ctx, doc, []byte("doomed"))
 		}
@@ -79,7 +80,7 @@ func writeUntilKilled(dir string) {
 func TestAKillLosesNoAcknowledgedRecord(t *testing.T) {
 	dir := t.TempDir()
 	random := rand.New(rand.NewPCG(1, 2))
-	acknowledged := map[store.DocID]store.Position{}
+	acknowledged := map[docid.ID]store.Position{}
 	for range *kills {
 		child := exec.CommandContext(t.Context(), os.Args[0])
 		child.Env = append(os.Environ(), victimEnv+"="+dir)
@@ -89,7 +90,7 @@ func TestAKillLosesNoAcknowledgedRecord(t *testing.T) {
 		st.Must(t, child.Start())
 		left := 1 + random.IntN(1000)
 		for lines := bufio.NewScanner(out); lines.Scan(); {
-			var doc store.DocID
+			var doc docid.ID
 			var at store.Position
 			_, err := fmt.Sscan(lines.Text(), &doc, &at)
 			st.Must(t, err)
@@ -127,9 +128,9 @@ func TestARealDiskFillsUpWithoutACrash(t *testing.T) {
 	t.Cleanup(func() { os.RemoveAll(dir); os.Remove(filler) })
 	s := open(t, dir, Options{})
 	burst := slices.Repeat([]string{st.Noise(2000)}, 500)
-	var docs []store.DocID
+	var docs []docid.ID
 	for lost := error(nil); lost == nil; {
-		docs = append(docs, store.DocID(fmt.Sprint("doc", rand.Uint32())))
+		docs = append(docs, docid.ID(fmt.Sprint("doc", rand.Uint32())))
 		f := st.Follow(t, s, docs[len(docs)-1])
 		f.Post(append(burst, st.Noise(300<<10))...)
 		if _, lost = f.Settle(len(burst) + 1); lost != nil {

@@ -9,13 +9,14 @@ import (
 	"github.com/dgraph-io/badger/v4"
 	"go.uber.org/zap"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
 // Erase marks the document as erased, then rewrites the tables that hold any of
 // it. Deleting its keys would leave the bytes there until some later compaction.
 // Other writes wait during the rewrite.
-func (s *Store) Erase(ctx context.Context, doc store.DocID) error {
+func (s *Store) Erase(ctx context.Context, doc docid.ID) error {
 	if err := s.enter(); err != nil {
 		return err
 	}
@@ -37,7 +38,7 @@ func (s *Store) Erase(ctx context.Context, doc store.DocID) error {
 	return nil
 }
 
-func (s *Store) dismissFollowers(doc store.DocID) {
+func (s *Store) dismissFollowers(doc docid.ID) {
 	s.mu.Lock()
 	var followers []*log
 	if t := s.tails[doc]; t != nil {
@@ -50,7 +51,7 @@ func (s *Store) dismissFollowers(doc store.DocID) {
 }
 
 // scrub runs in the committer, since Badger refuses writes while it drops keys.
-func (s *Store) scrub(doc store.DocID) error {
+func (s *Store) scrub(doc docid.ID) error {
 	// The memtable and level 0 are merged into the base level.
 	need := int64(flushSpace)
 	for _, level := range s.db.Levels() {
@@ -82,7 +83,7 @@ func (s *Store) scrub(doc store.DocID) error {
 	})
 }
 
-func checkNotErased(txn *badger.Txn, doc store.DocID) error {
+func checkNotErased(txn *badger.Txn, doc docid.ID) error {
 	switch _, err := get(txn, named(kindErased, doc)); {
 	case err == nil:
 		return store.ErrErased

@@ -3,6 +3,7 @@ package badgerstore
 import (
 	"encoding/binary"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
@@ -34,7 +35,7 @@ func named[Name ~string](kind byte, name Name) []byte {
 	return append(append(append(key, kind), name...), 0)
 }
 
-func recordKey(doc store.DocID, at store.Position) []byte {
+func recordKey(doc docid.ID, at store.Position) []byte {
 	return binary.BigEndian.AppendUint64(named(kindRecord, doc), uint64(at))
 }
 
@@ -42,6 +43,6 @@ func positionOf(recordKey []byte) store.Position {
 	return store.Position(binary.BigEndian.Uint64(recordKey[len(recordKey)-positionSize:]))
 }
 
-func docOf(recordKey []byte) store.DocID {
-	return store.DocID(recordKey[1 : len(recordKey)-1-positionSize])
+func docOf(recordKey []byte) docid.ID {
+	return docid.ID(recordKey[1 : len(recordKey)-1-positionSize])
 }

@@ -8,13 +8,14 @@ import (
 
 	"github.com/dgraph-io/badger/v4"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
 // tail is the end of a document's log, kept in memory while the document is
 // followed or has queued records. Store.mu guards it.
 type tail struct {
-	doc  store.DocID
+	doc  docid.ID
 	uses int
 	// followers is replaced, never edited, so a copy can be walked with no lock.
 	followers []*log
@@ -47,7 +48,7 @@ type log struct {
 
 // Follow gives f the whole log, then each new record. A single server has no
 // other nodes to hear.
-func (s *Store) Follow(ctx context.Context, doc store.DocID, f store.Follower, _ func([]byte)) (store.Log, error) {
+func (s *Store) Follow(ctx context.Context, doc docid.ID, f store.Follower, _ func([]byte)) (store.Log, error) {
 	s.mu.Lock()
 	t := s.tails[doc]
 	if t == nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dgraph-io/badger/v4"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
@@ -19,7 +20,7 @@ const (
 )
 
 // Read visits the records at positions from to last.
-func (s *Store) Read(ctx context.Context, doc store.DocID, from, last store.Position, visit func(store.Record) error) error {
+func (s *Store) Read(ctx context.Context, doc docid.ID, from, last store.Position, visit func(store.Record) error) error {
 	var p page
 	for from = max(from, 1); from <= last; from += store.Position(len(p.records)) {
 		if err := s.view(ctx, func(txn *badger.Txn) error { return p.read(txn, doc, from, last) }); err != nil {
@@ -45,7 +46,7 @@ type page struct {
 	changes [][]byte
 }
 
-func (p *page) read(txn *badger.Txn, doc store.DocID, from, last store.Position) error {
+func (p *page) read(txn *badger.Txn, doc docid.ID, from, last store.Position) error {
 	p.records, p.size = p.records[:0], 0
 	p.changes = make([][]byte, 0, len(p.changes))
 	it := txn.NewIterator(badger.IteratorOptions{Prefix: named(kindRecord, doc)})
@@ -80,7 +81,7 @@ func (p *page) keep(value []byte) []byte {
 }
 
 // End is the position of the log's last record, or zero.
-func (s *Store) End(ctx context.Context, doc store.DocID) (end store.Position, err error) {
+func (s *Store) End(ctx context.Context, doc docid.ID) (end store.Position, err error) {
 	err = s.view(ctx, func(txn *badger.Txn) error {
 		it := txn.NewIterator(badger.IteratorOptions{Prefix: named(kindRecord, doc), Reverse: true})
 		defer it.Close()
@@ -93,7 +94,7 @@ func (s *Store) End(ctx context.Context, doc store.DocID) (end store.Position, e
 }
 
 // Docs lists the documents that have a record, with one seek for each.
-func (s *Store) Docs(ctx context.Context) (docs []store.DocID, err error) {
+func (s *Store) Docs(ctx context.Context) (docs []docid.ID, err error) {
 	err = s.view(ctx, func(txn *badger.Txn) error {
 		it := txn.NewIterator(badger.IteratorOptions{Prefix: []byte{kindRecord}})
 		defer it.Close()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/dgraph-io/badger/v4"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
@@ -27,7 +28,7 @@ const (
 
 // seal says where a large value's pieces are, and opens them.
 type seal struct {
-	doc store.DocID
+	doc docid.ID
 	sealFields
 }
 
@@ -38,7 +39,7 @@ type sealFields struct {
 	Size uint64
 }
 
-func readSeal(doc store.DocID, item *badger.Item) (*seal, error) {
+func readSeal(doc docid.ID, item *badger.Item) (*seal, error) {
 	l := &seal{doc: doc}
 	return l, item.Value(func(value []byte) error {
 		_, err := binary.Decode(value, binary.BigEndian, &l.sealFields)
@@ -68,7 +69,7 @@ func (l *seal) stage(txn *badger.Txn, key []byte) error {
 }
 
 // writePieces stores value's pieces. The caller must be counted in s.writers.
-func (s *Store) writePieces(doc store.DocID, value []byte) (*seal, error) {
+func (s *Store) writePieces(doc docid.ID, value []byte) (*seal, error) {
 	if err := s.disk.admit(len(value)); err != nil {
 		return nil, err
 	}
@@ -95,7 +96,7 @@ func (s *Store) writePieces(doc store.DocID, value []byte) (*seal, error) {
 
 // contents returns the value of a record or snapshot. keep copies an inline one
 // out of Badger's memory.
-func contents(txn *badger.Txn, doc store.DocID, item *badger.Item, keep func([]byte) []byte) (value []byte, err error) {
+func contents(txn *badger.Txn, doc docid.ID, item *badger.Item, keep func([]byte) []byte) (value []byte, err error) {
 	if item.UserMeta() != metaSealed {
 		err = item.Value(func(inline []byte) error {
 			value = keep(inline)

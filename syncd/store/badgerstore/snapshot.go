@@ -7,11 +7,12 @@ import (
 
 	"github.com/dgraph-io/badger/v4"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
 // PutSnapshot replaces the document's snapshot.
-func (s *Store) PutSnapshot(_ context.Context, doc store.DocID, snapshot []byte) (err error) {
+func (s *Store) PutSnapshot(_ context.Context, doc docid.ID, snapshot []byte) (err error) {
 	if err := s.enter(); err != nil {
 		return err
 	}
@@ -36,7 +37,7 @@ func (s *Store) PutSnapshot(_ context.Context, doc store.DocID, snapshot []byte)
 	}})
 }
 
-func dropSnapshotPieces(txn *badger.Txn, doc store.DocID) error {
+func dropSnapshotPieces(txn *badger.Txn, doc docid.ID) error {
 	item, err := get(txn, named(kindSnapshot, doc))
 	if errors.Is(err, store.ErrNotFound) {
 		return nil
@@ -52,7 +53,7 @@ func dropSnapshotPieces(txn *badger.Txn, doc store.DocID) error {
 }
 
 // Snapshot returns the document's snapshot, or store.ErrNotFound.
-func (s *Store) Snapshot(ctx context.Context, doc store.DocID) (snapshot []byte, err error) {
+func (s *Store) Snapshot(ctx context.Context, doc docid.ID) (snapshot []byte, err error) {
 	err = s.view(ctx, func(txn *badger.Txn) error {
 		item, err := get(txn, named(kindSnapshot, doc))
 		if err == nil {

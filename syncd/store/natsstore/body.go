@@ -11,6 +11,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
@@ -77,7 +78,7 @@ func (s *Store) readBody(ctx context.Context, k *secret, m message) ([]byte, err
 }
 
 // PutSnapshot replaces the document's snapshot.
-func (s *Store) PutSnapshot(ctx context.Context, doc store.DocID, snapshot []byte) error {
+func (s *Store) PutSnapshot(ctx context.Context, doc docid.ID, snapshot []byte) error {
 	old, err := s.logs.last(ctx, docSubject(doc, partSnapshot))
 	if err != nil {
 		return err
@@ -96,7 +97,7 @@ func (s *Store) PutSnapshot(ctx context.Context, doc store.DocID, snapshot []byt
 }
 
 // Snapshot returns the document's snapshot, or store.ErrNotFound.
-func (s *Store) Snapshot(ctx context.Context, doc store.DocID) ([]byte, error) {
+func (s *Store) Snapshot(ctx context.Context, doc docid.ID) ([]byte, error) {
 	m, err := s.logs.last(ctx, docSubject(doc, partSnapshot))
 	if m.sequence == 0 {
 		return nil, cmp.Or(err, store.ErrNotFound)

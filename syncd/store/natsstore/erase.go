@@ -8,11 +8,12 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 	"go.uber.org/zap"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
 // Erase marks the document as erased, for every node, and scrubs it.
-func (s *Store) Erase(ctx context.Context, doc store.DocID) error {
+func (s *Store) Erase(ctx context.Context, doc docid.ID) error {
 	_, err := s.values.publish(ctx, newMsg(valueSubjects+erasedPrefix+string(doc), nil))
 	if err == nil {
 		err = s.scrub(ctx, doc)
@@ -24,7 +25,7 @@ func (s *Store) Erase(ctx context.Context, doc store.DocID) error {
 }
 
 // scrub purges the document's messages, then has NATS overwrite its secret and label.
-func (s *Store) scrub(ctx context.Context, doc store.DocID) error {
+func (s *Store) scrub(ctx context.Context, doc docid.ID) error {
 	if err := s.logs.purge(ctx, jetstream.WithPurgeSubject(docSubject(doc, ">"))); err != nil {
 		return err
 	}
@@ -48,7 +49,7 @@ func (s *Store) wipe(ctx context.Context, key string) error {
 // erased runs on every node when a document is marked. A record of this node may
 // have reached the stream after the purge, so it scrubs again once it has none
 // under way.
-func (s *Store) erased(doc store.DocID) {
+func (s *Store) erased(doc docid.ID) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closing {
@@ -67,7 +68,7 @@ func (s *Store) erased(doc store.DocID) {
 	})
 }
 
-func (s *Store) checkNotErased(ctx context.Context, doc store.DocID) error {
+func (s *Store) checkNotErased(ctx context.Context, doc docid.ID) error {
 	mark, err := s.values.last(ctx, valueSubjects+erasedPrefix+string(doc))
 	if mark.sequence != 0 {
 		return store.ErrErased

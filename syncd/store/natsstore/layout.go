@@ -11,6 +11,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
@@ -52,8 +53,8 @@ const (
 	idField = "synapse.id"
 )
 
-func docSubject(doc store.DocID, part string) string  { return docSubjects + string(doc) + "." + part }
-func liveSubject(doc store.DocID, part string) string { return liveSubjects + string(doc) + "." + part }
+func docSubject(doc docid.ID, part string) string  { return docSubjects + string(doc) + "." + part }
+func liveSubject(doc docid.ID, part string) string { return liveSubjects + string(doc) + "." + part }
 
 // prepare finds or makes the two streams. It changes none that exists, so
 // operators may tune them.

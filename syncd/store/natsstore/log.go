@@ -10,6 +10,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
@@ -17,7 +18,7 @@ import (
 // another, while there are records to store, publishes them.
 type log struct {
 	s      *Store
-	doc    store.DocID
+	doc    docid.ID
 	cursor *cursor
 	// ctx ends when the follower is to hear no more.
 	ctx    context.Context
@@ -31,7 +32,7 @@ type log struct {
 }
 
 // Follow gives f the whole log, then each new record.
-func (s *Store) Follow(ctx context.Context, doc store.DocID, f store.Follower, heard func([]byte)) (store.Log, error) {
+func (s *Store) Follow(ctx context.Context, doc docid.ID, f store.Follower, heard func([]byte)) (store.Log, error) {
 	l := &log{s: s, doc: doc, secret: secret{s: s, doc: doc}}
 	l.ctx, l.cancel = context.WithCancelCause(s.ctx)
 	readers := &secret{s: s, doc: doc}

@@ -14,6 +14,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 	"go.uber.org/goleak"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 	st "github.com/synapse-rooms/synapse/syncd/store/storetest"
 )
@@ -275,7 +276,7 @@ func TestEraseLeavesNoTraceInTheFiles(t *testing.T) {
 	n := startNATS(t, server.Options{SyncAlways: true})
 	s := n.open(Options{})
 	const title, said = "the-secret-title", "the-merger-is-off"
-	for _, doc := range []store.DocID{"before", "doomed", "after"} {
+	for _, doc := range []docid.ID{"before", "doomed", "after"} {
 		st.Write(t, s, doc, said)
 	}
 	must(s.Swap(t.Context(), store.LabelKey("doomed"), []byte(title), 0))

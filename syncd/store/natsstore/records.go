@@ -9,6 +9,7 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
@@ -48,7 +49,7 @@ func (s *Store) visitRecords(ctx context.Context, k *secret, m message, visit fu
 }
 
 // Read visits the records at positions from to last.
-func (s *Store) Read(ctx context.Context, doc store.DocID, from, last store.Position, visit func(store.Record) error) error {
+func (s *Store) Read(ctx context.Context, doc docid.ID, from, last store.Position, visit func(store.Record) error) error {
 	subject := docSubject(doc, partLog)
 	end, err := s.logs.last(ctx, subject)
 	if err != nil {
@@ -68,7 +69,7 @@ func (s *Store) Read(ctx context.Context, doc store.DocID, from, last store.Posi
 }
 
 // End is the position of the log's last record, or zero.
-func (s *Store) End(ctx context.Context, doc store.DocID) (store.Position, error) {
+func (s *Store) End(ctx context.Context, doc docid.ID) (store.Position, error) {
 	m, err := s.logs.last(ctx, docSubject(doc, partLog))
 	if err != nil || m.sequence == 0 {
 		return 0, err
@@ -81,7 +82,7 @@ func (s *Store) End(ctx context.Context, doc store.DocID) (store.Position, error
 }
 
 // Docs lists the documents that have a record.
-func (s *Store) Docs(ctx context.Context) (docs []store.DocID, err error) {
+func (s *Store) Docs(ctx context.Context) (docs []docid.ID, err error) {
 	err = s.retry(ctx, func(ctx context.Context) error {
 		info, err := s.logs.handle.Info(ctx, jetstream.WithSubjectFilter(docSubject("*", partLog)))
 		if err != nil {
@@ -92,7 +93,7 @@ func (s *Store) Docs(ctx context.Context) (docs []store.DocID, err error) {
 		}
 		for subject := range info.State.Subjects {
 			doc, _, _ := strings.Cut(strings.TrimPrefix(subject, docSubjects), ".")
-			docs = append(docs, store.DocID(doc))
+			docs = append(docs, docid.ID(doc))
 		}
 		return nil
 	})

@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"errors"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
@@ -15,7 +16,7 @@ import (
 // the stream for minutes. So erasure wipes the key. It is not safe for concurrent use.
 type secret struct {
 	s    *Store
-	doc  store.DocID
+	doc  docid.ID
 	aead cipher.AEAD // nil until it is needed
 }
 

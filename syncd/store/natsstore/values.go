@@ -12,6 +12,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
@@ -114,7 +115,7 @@ func (s *Store) followValues(ctx context.Context) error {
 		deliver: func(m message) error {
 			if value, set := valueOf(m); set {
 				if doc, ok := strings.CutPrefix(value.Key, erasedPrefix); ok {
-					s.erased(store.DocID(doc))
+					s.erased(docid.ID(doc))
 				}
 				s.watchers.Tell(value, func(prefix string) bool { return strings.HasPrefix(value.Key, prefix) })
 			}

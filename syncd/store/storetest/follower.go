@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
@@ -45,7 +46,7 @@ type Follower struct {
 }
 
 // Follow follows doc until the test ends.
-func Follow(t testing.TB, s store.Store, doc store.DocID) *Follower {
+func Follow(t testing.TB, s store.Store, doc docid.ID) *Follower {
 	t.Helper()
 	f, err := TryFollow(t, s, doc)
 	Must(t, err)
@@ -53,7 +54,7 @@ func Follow(t testing.TB, s store.Store, doc store.DocID) *Follower {
 }
 
 // TryFollow is Follow for a store that may refuse.
-func TryFollow(t testing.TB, s store.Store, doc store.DocID) (_ *Follower, err error) {
+func TryFollow(t testing.TB, s store.Store, doc docid.ID) (_ *Follower, err error) {
 	f := &Follower{t: t}
 	f.Log, err = s.Follow(t.Context(), doc, f, func(data []byte) {
 		f.mu.Lock()
@@ -127,7 +128,7 @@ func (f *Follower) Post(texts ...string) {
 }
 
 // Write stores a record for each text.
-func Write(t testing.TB, s store.Store, doc store.DocID, texts ...string) {
+func Write(t testing.TB, s store.Store, doc docid.ID, texts ...string) {
 	t.Helper()
 	f := Follow(t, s, doc)
 	defer f.Close()
@@ -147,12 +148,12 @@ func Texts(records []store.Record) (texts []string) {
 }
 
 // Read lists every change of a document.
-func Read(t testing.TB, s store.Store, doc store.DocID) []string {
+func Read(t testing.TB, s store.Store, doc docid.ID) []string {
 	t.Helper()
 	return Texts(readRange(t, s, doc, 0, math.MaxUint64))
 }
 
-func readRange(t testing.TB, s store.Store, doc store.DocID, from, last store.Position) (records []store.Record) {
+func readRange(t testing.TB, s store.Store, doc docid.ID, from, last store.Position) (records []store.Record) {
 	t.Helper()
 	Must(t, s.Read(t.Context(), doc, from, last, func(r store.Record) error {
 		records = append(records, r)

@@ -7,10 +7,11 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
-func wantDocs(t *testing.T, s store.Store, want ...store.DocID) {
+func wantDocs(t *testing.T, s store.Store, want ...docid.ID) {
 	t.Helper()
 	docs, err := s.Docs(t.Context())
 	Must(t, err)
@@ -18,7 +19,7 @@ func wantDocs(t *testing.T, s store.Store, want ...store.DocID) {
 	Equal(t, docs, want...)
 }
 
-func wantEnd(t *testing.T, s store.Store, doc store.DocID, want store.Position) {
+func wantEnd(t *testing.T, s store.Store, doc docid.ID, want store.Position) {
 	t.Helper()
 	if end, err := s.End(t.Context(), doc); err != nil || end != want {
 		t.Fatalf("%s ends at %d (%v), want %d", doc, end, err, want)
@@ -146,7 +147,7 @@ func snapshots(t *testing.T, s *site) {
 
 func erase(t *testing.T, s *site) {
 	ctx := t.Context()
-	for _, doc := range []store.DocID{"a", "ab"} {
+	for _, doc := range []docid.ID{"a", "ab"} {
 		Write(t, s, doc, "small", Noise(1<<20))
 		Must(t, s.PutSnapshot(ctx, doc, []byte("snapshot")))
 		_, err := s.Swap(ctx, store.LabelKey(doc), []byte("title"), 0)

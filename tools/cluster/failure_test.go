@@ -12,11 +12,11 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/synapse-rooms/synapse/crdt/peer"
-	"github.com/synapse-rooms/synapse/crdt/wire"
-	"github.com/synapse-rooms/synapse/syncd/cluster"
+	"github.com/synapse-rooms/synapse/api"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	st "github.com/synapse-rooms/synapse/syncd/store/storetest"
 	"github.com/synapse-rooms/synapse/syncd/syncdtest"
+	"github.com/synapse-rooms/synapse/tools/cluster"
 )
 
 // load keeps a cluster busy through its balancer. Residents stay in one room, and
@@ -24,7 +24,7 @@ import (
 // message, so that nothing but the cluster can have kept it.
 type load struct {
 	t         *testing.T
-	client    peer.Client
+	client    api.Client
 	residents []*member
 	stop      context.CancelFunc
 	running   sync.WaitGroup
@@ -34,7 +34,7 @@ type load struct {
 }
 
 type writer struct {
-	room         wire.DocumentID
+	room         docid.ID
 	acknowledged []string
 	last         time.Time
 	longestWait  time.Duration
@@ -42,7 +42,7 @@ type writer struct {
 
 func startLoad(t *testing.T, c *cluster.Cluster) *load {
 	ctx, stop := context.WithCancel(t.Context())
-	l := &load{t: t, client: peer.Client{Server: c.URL, Token: key}, stop: stop}
+	l := &load{t: t, client: api.Client{Server: c.URL, Token: key}, stop: stop}
 	t.Cleanup(func() { stop(); l.running.Wait() })
 	shared := newRoom(t, c.URL).ID
 	for range cluster.Size {
@@ -56,7 +56,7 @@ func startLoad(t *testing.T, c *cluster.Cluster) *load {
 	return l
 }
 
-func (l *load) write(ctx context.Context, room wire.DocumentID, arrive func() (*member, error), leave func(*member)) {
+func (l *load) write(ctx context.Context, room docid.ID, arrive func() (*member, error), leave func(*member)) {
 	l.mu.Lock()
 	w, name := &writer{room: room, last: time.Now()}, len(l.writers)
 	l.writers = append(l.writers, w)

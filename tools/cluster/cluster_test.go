@@ -13,14 +13,15 @@ import (
 
 	"github.com/nats-io/nats-server/v2/server"
 
+	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/crdt/change"
-	"github.com/synapse-rooms/synapse/crdt/peer"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/protocol"
 	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/graphcore"
-	"github.com/synapse-rooms/synapse/syncd/cluster"
 	st "github.com/synapse-rooms/synapse/syncd/store/storetest"
 	"github.com/synapse-rooms/synapse/syncd/syncdtest"
+	"github.com/synapse-rooms/synapse/tools/cluster"
 )
 
 func TestTheShippedConfigurationSyncsBeforeItAcknowledges(t *testing.T) {
@@ -46,7 +47,7 @@ func TestNodesActAsOneServer(t *testing.T) {
 	t.Run("ChangesAndCursorsCrossNodes", func(t *testing.T) { crossing(t, c) })
 	t.Run("OneOfTwoChangesWithTheSameActorAndSeqWins", func(t *testing.T) { excluding(t, c) })
 	t.Run("RevocationAndDeletionCutSocketsOnEveryNode", func(t *testing.T) { revoking(t, c) })
-	t.Run("ANodeWithAnotherKeyIsTurnedAway", func(t *testing.T) { otherKey(t, c) })
+	t.Run("ANodeWithAnotherKeyIsapi.IsPermanent", func(t *testing.T) { otherKey(t, c) })
 	t.Run("ABackupMovesInFromASingleServerAndOutAgain", func(t *testing.T) { moving(t, c) })
 	t.Run("AgentsShareRoomsAndTakeOver", func(t *testing.T) { reading(t, c) })
 }
@@ -70,7 +71,7 @@ func wantRefusal(t *testing.T, socket *syncdtest.Socket, code wire.Code) {
 }
 
 func crossing(t *testing.T, c *cluster.Cluster) {
-	doc, writer := wire.NewDocumentID(), &syncdtest.Writer{}
+	doc, writer := docid.New(), &syncdtest.Writer{}
 	here, there := syncdtest.Join(t, at(c.Nodes[0], key)), syncdtest.Join(t, at(c.Nodes[1], key))
 	here.Save(doc, writer.Next("first"))
 	there.Fetch(doc)
@@ -97,7 +98,7 @@ func acknowledges(socket *syncdtest.Socket, c *change.Change) bool {
 
 func excluding(t *testing.T, c *cluster.Cluster) {
 	for range 10 {
-		doc, base := wire.NewDocumentID(), (&syncdtest.Writer{}).Next("base")
+		doc, base := docid.New(), (&syncdtest.Writer{}).Next("base")
 		actor := []byte(rand.Text())
 		var sockets []*syncdtest.Socket
 		var rivals []*change.Change
@@ -129,7 +130,7 @@ func excluding(t *testing.T, c *cluster.Cluster) {
 	}
 }
 
-func renewEditLink(t *testing.T, node *cluster.Node, room wire.RoomAccess) {
+func renewEditLink(t *testing.T, node *cluster.Node, room api.RoomAccess) {
 	t.Helper()
 	path := fmt.Sprintf("/api/rooms/%s/links", room.ID)
 	st.Must(t, at(node, room.Tokens.Owner).Call(syncdtest.Context(t), http.MethodPost, path, map[string]string{"role": "edit"}, nil))
@@ -183,7 +184,7 @@ func moving(t *testing.T, c *cluster.Cluster) {
 	room := single.NewRoom("Moving")
 	var said []string
 	visit := func(server string) {
-		m := enter(t, peer.Client{Server: server, Token: room.Tokens.Edit}, room.ID)
+		m := enter(t, api.Client{Server: server, Token: room.Tokens.Edit}, room.ID)
 		defer m.peer.Close()
 		if slices.ContainsFunc(said, func(id string) bool { return !m.has(id) }) {
 			t.Fatal("a message was left behind")
@@ -226,8 +227,8 @@ func reading(t *testing.T, c *cluster.Cluster) {
 		}
 	}
 	syncdtest.Eventually(t, "three agents are at work", func() bool {
-		var report wire.Report
-		return at(last, key).Call(t.Context(), http.MethodGet, wire.ReportPath, nil, &report) == nil && report.Agents == cluster.Size
+		var report api.Report
+		return at(last, key).Call(t.Context(), http.MethodGet, api.ReportPath, nil, &report) == nil && report.Agents == cluster.Size
 	})
 	readOnce("We should move the orders to Postgres.", 1)
 	readings := 0

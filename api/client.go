@@ -1,4 +1,4 @@
-package peer
+package api
 
 import (
 	"bytes"
@@ -12,11 +12,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/coder/websocket"
+
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/wire"
 )
 
 // Client calls a server's HTTP API. An answer that is not a success comes back
-// as a [*wire.Problem].
+// as a [*Problem].
 type Client struct {
 	// Server is the address, such as http://127.0.0.1:3030.
 	Server string
@@ -28,32 +31,32 @@ type Client struct {
 // seems to succeed, and could take the token to another host.
 var direct = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 
-// TurnedAway reports whether err is an HTTP answer that asking again will not
+// IsPermanent reports whether err is an HTTP answer that asking again will not
 // change. A 404 is not one, since proxies also give it while a server restarts.
-func TurnedAway(err error) bool {
+func IsPermanent(err error) bool {
 	final := []int{http.StatusBadRequest, http.StatusUnauthorized, http.StatusForbidden, http.StatusGone}
-	problem, ok := errors.AsType[*wire.Problem](err)
+	problem, ok := errors.AsType[*Problem](err)
 	return ok && slices.Contains(final, problem.Status)
 }
 
 // CreateRoom makes an empty room. It needs the server key.
-func (c Client) CreateRoom(ctx context.Context, title, language string) (wire.RoomAccess, error) {
-	var access wire.RoomAccess
-	err := c.Call(ctx, http.MethodPost, "/api/rooms", wire.NewRoom{Title: title, Language: language}, &access)
+func (c Client) CreateRoom(ctx context.Context, title, language string) (RoomAccess, error) {
+	var access RoomAccess
+	err := c.Call(ctx, http.MethodPost, "/api/rooms", NewRoom{Title: title, Language: language}, &access)
 	return access, err
 }
 
 // Import makes a room of a transcript or a saved room. The options are the
 // route's query: name, title, language, channel and dates. It needs the server key.
-func (c Client) Import(ctx context.Context, file io.Reader, options url.Values) (wire.RoomAccess, error) {
-	var access wire.RoomAccess
+func (c Client) Import(ctx context.Context, file io.Reader, options url.Values) (RoomAccess, error) {
+	var access RoomAccess
 	err := c.exchange(ctx, http.MethodPost, "/api/rooms/import?"+options.Encode(), file, &access)
 	return access, err
 }
 
 // Export returns a room's record. The options are the route's query: format,
 // transcript and at.
-func (c Client) Export(ctx context.Context, room wire.DocumentID, options url.Values) ([]byte, error) {
+func (c Client) Export(ctx context.Context, room docid.ID, options url.Values) ([]byte, error) {
 	body, err := c.Stream(ctx, http.MethodGet, "/api/rooms/"+string(room)+"/export?"+options.Encode(), nil)
 	if err != nil {
 		return nil, err
@@ -63,7 +66,7 @@ func (c Client) Export(ctx context.Context, room wire.DocumentID, options url.Va
 }
 
 // DeleteRoom erases a room for good. It needs the owner's token or the server key.
-func (c Client) DeleteRoom(ctx context.Context, room wire.DocumentID) error {
+func (c Client) DeleteRoom(ctx context.Context, room docid.ID) error {
 	return c.Call(ctx, http.MethodDelete, "/api/rooms/"+string(room), nil, nil)
 }
 
@@ -118,6 +121,22 @@ func (c Client) Stream(ctx context.Context, method, path string, body io.Reader)
 	return response.Body, nil
 }
 
+// Dial opens the server's WebSocket.
+func (c Client) Dial(ctx context.Context) (*websocket.Conn, error) {
+	address, err := c.address("/sync")
+	if err != nil {
+		return nil, err
+	}
+	//nolint:bodyclose // the library closes the body
+	socket, response, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPClient: direct, Subprotocols: wire.Subprotocols(c.Token)})
+	if err != nil && response != nil && response.Body != nil {
+		return nil, c.problem(response)
+	} else if err != nil {
+		return nil, c.unreachable(err)
+	}
+	return socket, nil
+}
+
 // address takes the server's WebSocket address too, since people have it to hand.
 func (c Client) address(path string) (string, error) {
 	server, err := url.Parse(c.Server)
@@ -125,7 +144,7 @@ func (c Client) address(path string) (string, error) {
 		server.Scheme = strings.Replace(server.Scheme, "ws", "http", 1)
 	}
 	if err != nil || server.Scheme != "http" && server.Scheme != "https" || server.Host == "" {
-		return "", &wire.Problem{Status: http.StatusBadRequest, Message: "the server's address must read like http://127.0.0.1:3030"}
+		return "", &Problem{Status: http.StatusBadRequest, Message: "the server's address must read like http://127.0.0.1:3030"}
 	}
 	prefix := strings.TrimSuffix(strings.TrimSuffix(server.Path, "/"), "/sync")
 	return server.Scheme + "://" + server.Host + prefix + path, nil
@@ -135,9 +154,9 @@ func (c Client) unreachable(err error) error {
 	return fmt.Errorf("cannot reach the server (is `synapse serve` running there?): %w", err)
 }
 
-func (c Client) problem(response *http.Response) *wire.Problem {
+func (c Client) problem(response *http.Response) *Problem {
 	const most = 1 << 20
-	problem := &wire.Problem{Status: response.StatusCode}
+	problem := &Problem{Status: response.StatusCode}
 	if to, err := response.Location(); err == nil {
 		problem.Message = fmt.Sprintf("%s redirects to %s://%s: if that is the server, give that address", response.Request.URL.Host, to.Scheme, to.Host)
 	} else if json.NewDecoder(io.LimitReader(response.Body, most)).Decode(problem) != nil || problem.Message == "" {

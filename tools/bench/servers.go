@@ -15,7 +15,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/synapse-rooms/synapse/syncd/cluster"
+	"github.com/synapse-rooms/synapse/tools/cluster"
 )
 
 // The servers, by the names that flags and tables use.
@@ -56,7 +56,7 @@ var errNoCargo = errors.New("cargo is not installed")
 
 func (b *builder) build(ctx context.Context, name string) (*server, error) {
 	s := &server{name: name, dialect: newStockDialect}
-	peers := filepath.Join(b.root, "syncd", "bench", "peers", name)
+	peers := filepath.Join(b.root, "tools", "bench", "peers", name)
 	switch name {
 	case synapseName, clusterName:
 		binary, err := b.synapseBinary(ctx)
@@ -73,7 +73,7 @@ func (b *builder) build(ctx context.Context, name string) (*server, error) {
 	case floorName:
 		binary := filepath.Join(b.bin, floorName)
 		s.dialect, s.start = newBareDialect, startWithPortAndFolder(binary)
-		return s, command(ctx, b.root, "go", "build", "-o", binary, "./syncd/bench/floor")
+		return s, command(ctx, b.root, "go", "-C", "tools", "build", "-o", binary, "./bench/floor")
 	case stockName:
 		s.start = startWithPortAndFolder("node", filepath.Join(peers, "server.js"))
 		return s, command(ctx, peers, "npm", "install", "--no-save", "--no-audit", "--no-fund", "--prefer-offline", "--loglevel=error")

@@ -17,8 +17,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/synapse-rooms/synapse/crdt/peer"
-	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/api"
+	"github.com/synapse-rooms/synapse/api/invite"
 )
 
 // timeInterfaces times Synapse's other interfaces through its binary, at each
@@ -88,12 +88,12 @@ func (w stopwatch) room(amount string, transcript []byte) {
 	saved := w.time("`extract --format automerge`", amount, w.command(transcript, "extract", "--format", "automerge"))
 	w.time("`import` of the transcript", amount, w.command(transcript, "import"))
 	w.sleep(compactionRest * w.pause)
-	link, err := wire.ParseLink(string(w.time("`import` of the saved room, with readings", amount, w.command(saved, "import"))))
+	link, err := invite.ParseLink(string(w.time("`import` of the saved room, with readings", amount, w.command(saved, "import"))))
 	w.check(err)
 	w.sleep(compactionRest * w.pause)
 	for _, format := range []string{"md", "json", "automerge"} {
 		w.time("Export over HTTP, `"+format+"`", amount, func() ([]byte, time.Duration) {
-			output, err := peer.Client{Server: link.Server, Token: link.Token}.Export(w.ctx, link.Room, url.Values{"format": {format}})
+			output, err := api.Client{Server: link.Server, Token: link.Token}.Export(w.ctx, link.Room, url.Values{"format": {format}})
 			w.check(err)
 			return output, 0
 		})

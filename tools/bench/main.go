@@ -79,7 +79,7 @@ func (o *options) prepare() error {
 	if err != nil {
 		return err
 	}
-	o.root, o.cache = filepath.Dir(strings.TrimSpace(string(module))), filepath.Join(cache, "synapse-bench")
+	o.root, o.cache = filepath.Dir(filepath.Dir(strings.TrimSpace(string(module)))), filepath.Join(cache, "synapse-bench")
 	o.bin = filepath.Join(o.root, "bin")
 	if o.dir == "" {
 		o.dir = o.cache

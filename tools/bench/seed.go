@@ -3,9 +3,9 @@ package main
 import (
 	"time"
 
-	"github.com/synapse-rooms/synapse/crdt/peer"
+	"github.com/synapse-rooms/synapse/api"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/room"
-	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/graphcore"
 )
 
@@ -21,7 +21,7 @@ const compactionRest = 10
 func (t *trial) seed(count, earlier int, texts bool) {
 	t.enter("seeding")
 	for n := range count {
-		t.documents = append(t.documents, newDocument(wire.NewDocumentID(), t.server.key, n))
+		t.documents = append(t.documents, newDocument(docid.New(), t.server.key, n))
 	}
 	each(t, t.documents, setUpAtOnce, func(doc *document) {
 		seeder := t.create(doc, texts)
@@ -73,8 +73,8 @@ func (t *trial) create(doc *document, text bool) *client {
 	return seeder
 }
 
-func (t *trial) api() peer.Client {
-	return peer.Client{Server: "http://" + t.live.addresses[0], Token: t.server.key}
+func (t *trial) api() api.Client {
+	return api.Client{Server: "http://" + t.live.addresses[0], Token: t.server.key}
 }
 
 // populate connects more peers to each document. They hold its history already.

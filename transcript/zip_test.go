@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/synapse-rooms/synapse/agent/transcript"
+	"github.com/synapse-rooms/synapse/transcript"
 )
 
 // zipOf takes names and contents in turn.

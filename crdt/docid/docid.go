@@ -1,4 +1,5 @@
-package wire
+// Package docid names Automerge documents as automerge-repo does.
+package docid
 
 import (
 	"bytes"
@@ -9,8 +10,8 @@ import (
 	"github.com/mr-tron/base58"
 )
 
-// DocumentID names a document: some bytes, usually 16, in base58check.
-type DocumentID string
+// ID names a document: some bytes, usually 16, in base58check.
+type ID string
 
 const (
 	idSize       = 16
@@ -22,14 +23,14 @@ const (
 // they do not meet it, and a room that a server lacks is still known for one.
 var roomMark = []byte("synaps")
 
-// NewDocumentID returns a random id for a plain document.
-func NewDocumentID() DocumentID { return IDFromBytes(randomUUID()) }
+// New returns a random id for a plain document.
+func New() ID { return FromBytes(randomUUID()) }
 
-// NewRoomID returns a random id of the form reserved for rooms.
-func NewRoomID() DocumentID {
+// NewRoom returns a random id of the form reserved for rooms.
+func NewRoom() ID {
 	id := randomUUID()
 	copy(id[idSize-len(roomMark):], roomMark)
-	return IDFromBytes(id)
+	return FromBytes(id)
 }
 
 // randomUUID sets the bits of a version 4 UUID, which some clients insist on.
@@ -41,21 +42,21 @@ func randomUUID() []byte {
 	return id
 }
 
-// IDFromBytes is the inverse of [DocumentID.Bytes].
-func IDFromBytes(id []byte) DocumentID {
-	return DocumentID(base58.Encode(append(bytes.Clone(id), checksum(id)...)))
+// FromBytes is the inverse of [ID.Bytes].
+func FromBytes(id []byte) ID {
+	return ID(base58.Encode(append(bytes.Clone(id), checksum(id)...)))
 }
 
-// ParseDocumentID checks that text is a document id.
-func ParseDocumentID(text string) (DocumentID, error) {
-	if DocumentID(text).Bytes() == nil {
+// Parse checks that text is a document id.
+func Parse(text string) (ID, error) {
+	if ID(text).Bytes() == nil {
 		return "", errors.New("the document id is not valid base58check: it may be mistyped or cut short")
 	}
-	return DocumentID(text), nil
+	return ID(text), nil
 }
 
 // Bytes returns the id's bytes, or nil if it is malformed.
-func (id DocumentID) Bytes() []byte {
+func (id ID) Bytes() []byte {
 	if len(id) > maxIDLength {
 		return nil
 	}
@@ -68,13 +69,13 @@ func (id DocumentID) Bytes() []byte {
 }
 
 // IsRoom reports whether the id has the form reserved for rooms.
-func (id DocumentID) IsRoom() bool {
+func (id ID) IsRoom() bool {
 	raw := id.Bytes()
 	return len(raw) == idSize && bytes.HasSuffix(raw, roomMark)
 }
 
 // URL is the id as automerge-repo's find takes it.
-func (id DocumentID) URL() string { return "automerge:" + string(id) }
+func (id ID) URL() string { return "automerge:" + string(id) }
 
 func checksum(payload []byte) []byte {
 	once := sha256.Sum256(payload)

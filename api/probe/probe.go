@@ -12,8 +12,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/synapse-rooms/synapse/api"
+	"github.com/synapse-rooms/synapse/api/invite"
 	"github.com/synapse-rooms/synapse/crdt/peer"
-	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/graphcore"
 )
 
@@ -32,8 +33,8 @@ type Options struct {
 
 type probe struct {
 	Options
-	client peer.Client
-	room   wire.RoomAccess
+	client api.Client
+	room   api.RoomAccess
 	peers  []*peer.Peer
 	writer *peer.Room
 	// What the viewer hears, which the steps wait for.
@@ -42,7 +43,7 @@ type probe struct {
 
 // Run takes each step with the server key, and writes a line for it to report. It
 // stops at the first that fails, and deletes its room in any case.
-func Run(ctx context.Context, client peer.Client, options Options, report io.Writer) (err error) {
+func Run(ctx context.Context, client api.Client, options Options, report io.Writer) (err error) {
 	p := &probe{
 		Options: options, client: client,
 		messages: make(chan struct{}, 1), readings: make(chan struct{}, 1), broadcasts: make(chan struct{}, 1),
@@ -114,11 +115,11 @@ func (p *probe) create(ctx context.Context) (_ string, err error) {
 // join goes by the room's links, so a proxy that garbles them is found out.
 func (p *probe) join(ctx context.Context) (_ string, err error) {
 	open := func(text string, events peer.RoomEvents) (*peer.Room, error) {
-		link, err := wire.ParseLink(text)
+		link, err := invite.ParseLink(text)
 		if err != nil {
 			return nil, err
 		}
-		connected := peer.Connect(peer.Client{Server: link.Server, Token: link.Token}, peer.Options{})
+		connected := peer.Connect(api.Client{Server: link.Server, Token: link.Token}, peer.Options{})
 		p.peers = append(p.peers, connected)
 		room, err := connected.OpenRoom(ctx, link.Room, events)
 		if err != nil {

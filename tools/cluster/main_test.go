@@ -10,12 +10,13 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/synapse-rooms/synapse/api"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/peer"
-	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/graphcore"
-	"github.com/synapse-rooms/synapse/syncd/cluster"
 	st "github.com/synapse-rooms/synapse/syncd/store/storetest"
 	"github.com/synapse-rooms/synapse/syncd/syncdtest"
+	"github.com/synapse-rooms/synapse/tools/cluster"
 )
 
 const key = "the-key-of-the-test-cluster"
@@ -27,7 +28,7 @@ func TestMain(m *testing.M) {
 	dir := must(os.MkdirTemp("", "synapse-bin-"))
 	defer os.RemoveAll(dir)
 	synapse = filepath.Join(dir, "synapse")
-	if output, err := exec.Command("go", "build", "-o", synapse, "../../cmd/synapse").CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "-C", "../..", "build", "-o", synapse, "./cmd/synapse").CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v\n%s", err, output))
 	}
 	// No agent here may reach a model.
@@ -62,16 +63,16 @@ func start(t *testing.T, o cluster.Options) *cluster.Cluster {
 	return c
 }
 
-func at(node *cluster.Node, token string) peer.Client {
-	return peer.Client{Server: node.URL(), Token: token}
+func at(node *cluster.Node, token string) api.Client {
+	return api.Client{Server: node.URL(), Token: token}
 }
 
 // newRoom tries again, since a node may still be finding its way back to NATS.
-func newRoom(t *testing.T, server string) (room wire.RoomAccess) {
+func newRoom(t *testing.T, server string) (room api.RoomAccess) {
 	t.Helper()
 	syncdtest.Eventually(t, "a room is created", func() bool {
 		var err error
-		room, err = peer.Client{Server: server, Token: key}.CreateRoom(syncdtest.Context(t), "Cluster", "en")
+		room, err = api.Client{Server: server, Token: key}.CreateRoom(syncdtest.Context(t), "Cluster", "en")
 		return err == nil
 	})
 	return room
@@ -85,14 +86,14 @@ type member struct {
 	view *graphcore.View
 }
 
-func tryEnter(t *testing.T, client peer.Client, room wire.DocumentID) (_ *member, err error) {
+func tryEnter(t *testing.T, client api.Client, room docid.ID) (_ *member, err error) {
 	m := &member{peer: peer.Connect(client, peer.Options{}), view: graphcore.NewView()}
 	t.Cleanup(m.peer.Close)
 	m.Room, err = m.peer.OpenRoom(syncdtest.Context(t), room, peer.RoomEvents{Entries: m.add})
 	return m, err
 }
 
-func enter(t *testing.T, client peer.Client, room wire.DocumentID) *member {
+func enter(t *testing.T, client api.Client, room docid.ID) *member {
 	t.Helper()
 	m, err := tryEnter(t, client, room)
 	st.Must(t, err)

@@ -11,8 +11,8 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/synapse-rooms/synapse/crdt/wire"
-	"github.com/synapse-rooms/synapse/syncd/cluster"
+	"github.com/synapse-rooms/synapse/api/invite"
+	"github.com/synapse-rooms/synapse/tools/cluster"
 )
 
 func main() {
@@ -50,7 +50,7 @@ func run(ctx context.Context, o cluster.Options) (err error) {
 	for i, node := range c.Nodes {
 		fmt.Printf("node%d  process %d  %s\n", i+1, node.PID(), node.URL())
 	}
-	fmt.Printf("Logs are in %s. Kill a process to see what it costs; Ctrl-C stops them all.\n\n    %s\n\n", o.Dir, wire.KeyLink(c.URL, o.Key))
+	fmt.Printf("Logs are in %s. Kill a process to see what it costs; Ctrl-C stops them all.\n\n    %s\n\n", o.Dir, invite.KeyLink(c.URL, o.Key))
 	<-ctx.Done()
 	return nil
 }

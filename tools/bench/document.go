@@ -14,8 +14,8 @@ import (
 	"github.com/fxamacker/cbor/v2"
 
 	"github.com/synapse-rooms/synapse/crdt/change"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/history"
-	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/graphcore"
 )
 
@@ -23,7 +23,7 @@ import (
 // clients share it, and each keeps only which of the changes it holds: that is
 // what keeps the generator light. Its lock covers their state too.
 type document struct {
-	id    wire.DocumentID
+	id    docid.ID
 	token string
 	// isText is set where changes type characters, and do not add messages.
 	isText bool
@@ -83,14 +83,14 @@ func (d *delivery) arrive() {
 	}
 }
 
-func newDocument(id wire.DocumentID, token string, seed int) *document {
+func newDocument(id docid.ID, token string, seed int) *document {
 	return &document{id: id, token: token, graph: history.New(), random: rand.New(rand.NewPCG(1, uint64(seed)))}
 }
 
 const textKey = "text"
 
 // textRoot is the first change of a plain document that holds one text.
-func textRoot(id wire.DocumentID) *change.Change {
+func textRoot(id docid.ID) *change.Change {
 	return change.Encode(change.Draft{
 		Actor: id.Bytes(), Seq: 1, StartOp: 1, Ops: []change.Op{{Key: []byte(textKey), Action: change.MakeText}},
 	})

@@ -18,8 +18,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"pgregory.net/rapid"
 
-	"github.com/synapse-rooms/synapse/agent/transcript"
 	"github.com/synapse-rooms/synapse/graphcore"
+	"github.com/synapse-rooms/synapse/transcript"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected results in testdata")

@@ -1,6 +1,10 @@
-package wire
+package api
 
-import "time"
+import (
+	"time"
+
+	"github.com/synapse-rooms/synapse/crdt/docid"
+)
 
 // The routes by which agents get their rooms. Each needs the server key.
 const (
@@ -28,7 +32,7 @@ type Poll struct {
 	Model bool `json:"model,omitempty"`
 	// Held are the rooms that the agent has. Any other that is leased to it was
 	// granted in a reply that got lost, and is offered again.
-	Held []DocumentID `json:"held,omitempty"`
+	Held []docid.ID `json:"held,omitempty"`
 	// Want is the most rooms to grant. With none wanted the reply comes at once.
 	Want int `json:"want"`
 	// WantBacklog is how many of them may be rooms where only older messages wait
@@ -42,13 +46,13 @@ type Poll struct {
 // Leases answers a Poll.
 type Leases struct {
 	// Lost are held rooms that have gone to another agent, or have been deleted.
-	Lost    []DocumentID `json:"lost,omitempty"`
-	Granted []Lease      `json:"granted,omitempty"`
+	Lost    []docid.ID `json:"lost,omitempty"`
+	Granted []Lease    `json:"granted,omitempty"`
 }
 
 // Lease gives a room to one agent.
 type Lease struct {
-	Room DocumentID `json:"room"`
+	Room docid.ID `json:"room"`
 	// Position is the end of the room's log at the grant. The Release returns it.
 	Position uint64 `json:"position"`
 	// Live says that someone has just joined or written.
