@@ -49,7 +49,7 @@ func (f *faults) Follow(ctx context.Context, doc docid.ID, follower store.Follow
 	return faultyLog{log, f, follower}, err
 }
 
-func (f *faults) Read(ctx context.Context, doc docid.ID, from, last store.Position, visit func(store.Record) error) error {
+func (f *faults) Read(ctx context.Context, doc docid.ID, from, last store.Position, visit func(store.Batch) error) error {
 	f.reads.Add(1)
 	f.reading.RLock()
 	defer f.reading.RUnlock()

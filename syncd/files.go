@@ -60,7 +60,7 @@ func (s *Server) exportRoom(w http.ResponseWriter, c call) error {
 		return err
 	}
 	var file job.File
-	err = doc.Whole(c.Context(), func(changes hub.Changes) (err error) {
+	err = doc.WithAllChanges(c.Context(), func(changes hub.Changes) (err error) {
 		file, err = s.jobs.Export(c.Context(), jobInput(c.Context(), changes), options)
 		return err
 	})

@@ -114,7 +114,7 @@ func (s *Server) ready(w http.ResponseWriter, _ *http.Request) {
 	case s.draining.Load():
 		http.Error(w, "stopping", http.StatusServiceUnavailable)
 	case err != nil:
-		http.Error(w, hub.Outline(err).Error(), http.StatusServiceUnavailable)
+		http.Error(w, hub.PublicError(err).Error(), http.StatusServiceUnavailable)
 	default:
 		_, _ = io.WriteString(w, "ready\n")
 	}

@@ -118,7 +118,7 @@ type heldChanges struct {
 	grew chan struct{}
 }
 
-func (h *heldChanges) Stored(r store.Record) {
+func (h *heldChanges) Stored(r store.Batch) {
 	h.update(func() {
 		for _, change := range r.Changes {
 			h.sums[sha256.Sum256(change)] = true

@@ -76,7 +76,7 @@ func Write(ctx context.Context, s store.Store, w io.Writer) error {
 		if err := frame(kindDocument, []byte(doc)); err != nil {
 			return err
 		}
-		err := s.Read(ctx, doc, 1, math.MaxUint64, func(r store.Record) error {
+		err := s.Read(ctx, doc, 1, math.MaxUint64, func(r store.Batch) error {
 			packed = store.Pack(packed[:0], r.Changes)
 			return frame(kindRecord, packed)
 		})

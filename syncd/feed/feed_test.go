@@ -72,7 +72,7 @@ type testRoom struct {
 	last   *change.Change
 }
 
-func (r *testRoom) Stored(record store.Record) { r.stored <- record.Position }
+func (r *testRoom) Stored(record store.Batch) { r.stored <- record.Position }
 func (r *testRoom) Lost(error)                 {}
 
 func (s *site) room(node *Feed) *testRoom {

@@ -41,7 +41,7 @@ func (f *Feed) readUpTo(ctx context.Context, r api.Release) (store.Position, err
 		return start, err
 	}
 	tips := map[change.Hash]struct{}{}
-	err = f.store.Read(ctx, room, start+1, end, func(record store.Record) error {
+	err = f.store.Read(ctx, room, start+1, end, func(record store.Batch) error {
 		for _, chunk := range record.Changes {
 			c, err := change.Parse(chunk)
 			if err != nil {

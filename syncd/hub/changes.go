@@ -75,9 +75,9 @@ func (d *Document) changes(ranks []protocol.Rank) Changes {
 	return Changes{doc: d, ranks: ranks, places: d.places}
 }
 
-// Whole runs work on all of the document's durable changes. Such work takes turns,
+// WithAllChanges runs work on all of the document's durable changes. Such work takes turns,
 // so that one room cannot claim every process that the server has for it.
-func (d *Document) Whole(ctx context.Context, work func(Changes) error) error {
+func (d *Document) WithAllChanges(ctx context.Context, work func(Changes) error) error {
 	select {
 	case d.turn <- struct{}{}:
 		defer func() { <-d.turn }()
@@ -171,7 +171,7 @@ func (c Changes) read(ctx context.Context, ranks []protocol.Rank) ([][]byte, err
 
 	page := make([][]byte, 0, len(ranks))
 	from, last := c.places[ranks[0]].record, c.places[ranks[len(ranks)-1]].record
-	err := d.hub.config.Store.Read(ctx, docid.ID(d.id), from, last, func(record store.Record) error {
+	err := d.hub.config.Store.Read(ctx, docid.ID(d.id), from, last, func(record store.Batch) error {
 		for _, raw := range record.Changes {
 			if len(page) == len(ranks) {
 				break

@@ -37,7 +37,7 @@ type Document struct {
 	// subscribers is replaced, never changed, so that relays take no lock.
 	subscribers atomic.Pointer[[]*Subscription]
 	snapshots   snapshots
-	turn        chan struct{} // held by Whole
+	turn        chan struct{} // held by WithAllChanges
 
 	mu sync.Mutex
 	// checked holds every accepted change; log, only those that are durable.
@@ -103,7 +103,7 @@ func (d *Document) accept(offer func(add func(*change.Change) (history.Index, er
 	err := offer(func(c *change.Change) (history.Index, error) {
 		if record == nil {
 			if err := d.hub.config.Store.Ready(); err != nil {
-				return 0, Outline(err)
+				return 0, PublicError(err)
 			}
 		}
 		i, err := d.checked.Add(c)
@@ -128,7 +128,7 @@ var errOverruled = errors.New("another node stored a conflicting change first")
 
 // publish makes a durable record known. The log's order decides between changes
 // that exclude each other, exactly as it will at every later load. The lock is held.
-func (d *Document) publish(record store.Record) error {
+func (d *Document) publish(record store.Batch) error {
 	recordSize := uint32(sizeOf(record))
 	for _, raw := range record.Changes {
 		i, counts, err := d.identify(raw)
@@ -260,7 +260,7 @@ func (d *Document) lose(cause error) {
 	if d.hub.ctx.Err() == nil {
 		d.hub.config.Logger.Warn("closing a document after a storage failure", zap.String("document", string(d.id)), zap.Error(cause))
 	}
-	d.fail(Outline(cause))
+	d.fail(PublicError(cause))
 }
 
 func (d *Document) fail(err error) {

@@ -18,15 +18,15 @@ type inbox struct {
 	live atomic.Bool
 
 	mu      sync.Mutex
-	records []store.Record
-	spare   []store.Record
+	records []store.Batch
+	spare   []store.Batch
 }
 
 // follower is a Document as the store sees it. A last call may come while the hub
 // closes, too late to join its workers, so these goroutines are not among them.
 type follower struct{ *Document }
 
-func (d follower) Stored(record store.Record) {
+func (d follower) Stored(record store.Batch) {
 	d.inbox.mu.Lock()
 	d.inbox.records = append(d.inbox.records, record)
 	first := len(d.inbox.records) == 1
@@ -46,7 +46,7 @@ func (d follower) Stored(record store.Record) {
 
 func (d follower) Lost(err error) { go d.lose(err) }
 
-func sizeOf(record store.Record) (size int) {
+func sizeOf(record store.Batch) (size int) {
 	for _, raw := range record.Changes {
 		size += len(raw)
 	}

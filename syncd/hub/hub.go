@@ -26,9 +26,9 @@ var (
 	ErrDeleted = errors.New("the room was deleted")
 )
 
-// Outline is a store's failure as peers may hear it: an ErrStorage that names a
+// PublicError is a store's failure as peers may hear it: an ErrStorage that names a
 // full disk and no other cause, since those may hold paths and addresses.
-func Outline(cause error) error {
+func PublicError(cause error) error {
 	if errors.Is(cause, store.ErrDiskFull) {
 		return fmt.Errorf("%w: %w", ErrStorage, store.ErrDiskFull)
 	}
@@ -173,9 +173,9 @@ func (h *Hub) remove(d *Document) {
 	})
 }
 
-// Settle waits until every change taken so far is stored, and the subscribers that
+// Flush waits until every change taken so far is stored, and the subscribers that
 // have news have been told so.
-func (h *Hub) Settle(ctx context.Context) {
+func (h *Hub) Flush(ctx context.Context) {
 	for _, d := range h.hold(func(*Document) bool { return true }) {
 		_ = d.await(ctx, 0) // the subscribers are told of a failure
 		d.remind()

@@ -24,8 +24,8 @@ type Subscriber interface {
 	Dropped(error)
 }
 
-// Terms are what a subscriber is and may do.
-type Terms struct {
+// SubscribeOptions are what a subscriber is and may do.
+type SubscribeOptions struct {
 	protocol.Options
 	// Requesting is a peer without the document. It is told if the server has
 	// none either, and is sent the document should it turn up.
@@ -38,7 +38,7 @@ type Terms struct {
 type Subscription struct {
 	doc        *Document
 	subscriber Subscriber
-	terms      Terms
+	terms      SubscribeOptions
 
 	// The document's lock guards the rest.
 	session     *protocol.Session
@@ -49,7 +49,7 @@ type Subscription struct {
 
 // Subscribe attaches a peer, which speaks first. It takes over the caller's hold
 // on the document.
-func (d *Document) Subscribe(subscriber Subscriber, terms Terms) *Subscription {
+func (d *Document) Subscribe(subscriber Subscriber, terms SubscribeOptions) *Subscription {
 	s := &Subscription{doc: d, subscriber: subscriber, terms: terms}
 	d.mu.Lock()
 	defer d.mu.Unlock()

@@ -87,7 +87,7 @@ func (c *conn) subscribe(id docid.ID, requesting bool) (*channel, error) {
 	ch := &channel{conn: c, id: id, envelope: wire.NewEnvelope(wire.Frame{
 		Type: wire.TypeSync, SenderID: c.peerID, TargetID: c.remoteID, DocumentID: id,
 	})}
-	ch.subscription = doc.Subscribe(ch, hub.Terms{
+	ch.subscription = doc.Subscribe(ch, hub.SubscribeOptions{
 		Options:    protocol.Options{ReadOnly: c.grant.Role == catalog.RoleView, Budget: &c.holder.waiting},
 		Requesting: requesting, Agent: agent,
 	})
@@ -124,7 +124,7 @@ func (c *conn) opens(id docid.ID) (bool, error) {
 		if ok = role == catalog.RoleKey || c.grant.Room == docid.ID(id); ok {
 			_, err := c.config.Catalog.Room(c.ctx, docid.ID(id))
 			if ok = err == nil; !ok && !errors.Is(err, catalog.ErrDeleted) && !errors.Is(err, catalog.ErrNotFound) {
-				return false, hub.Outline(err)
+				return false, hub.PublicError(err)
 			}
 		}
 	}

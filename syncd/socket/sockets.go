@@ -124,7 +124,7 @@ func (c *conn) reauthorize() {
 	case errors.Is(err, catalog.ErrBadToken):
 		c.refuse(wire.Refuse(wire.CodeRevoked, "the token was revoked: ask for a new link"))
 	case err != nil:
-		c.refuse(hub.Outline(err))
+		c.refuse(hub.PublicError(err))
 	}
 }
 
@@ -138,7 +138,7 @@ func (s *Sockets) Drain(ctx context.Context) {
 	for _, c := range conns {
 		c.deaf.Store(true)
 	}
-	s.config.Hub.Settle(ctx)
+	s.config.Hub.Flush(ctx)
 	for _, c := range conns {
 		c.out.finish(nil)
 	}

@@ -20,9 +20,9 @@ var validID = regexp.MustCompile(`^[0-9A-Za-z]{1,256}$`)
 // log but need not be consecutive. Zero comes before the first record.
 type Position uint64
 
-// Record is the changes of one Append. Whoever receives a record may keep its
+// Batch is the changes of one Append. Whoever receives a record may keep its
 // bytes and must not write to them.
-type Record struct {
+type Batch struct {
 	Position Position
 	Changes  [][]byte
 }
@@ -32,7 +32,7 @@ type Record struct {
 type Follower interface {
 	// Stored delivers every record once, in log order, whichever node appended
 	// it, and only when it is durable.
-	Stored(Record)
+	Stored(Batch)
 	// Lost says that an append of this node failed, or that the log can no
 	// longer be followed. It is the last call. The failed record may or may not
 	// be in the log: follow it afresh to find out.
@@ -65,7 +65,7 @@ type Logs interface {
 	// was never written has an empty log, and following it stores nothing.
 	Follow(ctx context.Context, doc docid.ID, f Follower, heard func(data []byte)) (Log, error)
 	// Read visits the records at positions from to last, both included.
-	Read(ctx context.Context, doc docid.ID, from, last Position, visit func(Record) error) error
+	Read(ctx context.Context, doc docid.ID, from, last Position, visit func(Batch) error) error
 	// End is the position of the log's last record, or zero.
 	End(ctx context.Context, doc docid.ID) (Position, error)
 	// Docs lists the documents that have a record.

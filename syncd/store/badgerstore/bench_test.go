@@ -34,7 +34,7 @@ type turns struct {
 	stored chan store.Log
 }
 
-func (f *turns) Stored(store.Record) { f.stored <- f.Log }
+func (f *turns) Stored(store.Batch) { f.stored <- f.Log }
 func (f *turns) Lost(err error)      { panic(err) }
 
 func BenchmarkAppendAndSyncAFile(b *testing.B) {
@@ -72,7 +72,7 @@ func BenchmarkCommit(b *testing.B) {
 
 type discard struct{}
 
-func (discard) Stored(store.Record) {}
+func (discard) Stored(store.Batch) {}
 func (discard) Lost(error)          {}
 
 func BenchmarkFollow10000Records(b *testing.B) {

@@ -44,7 +44,7 @@ type victim struct {
 
 func (v *victim) Lost(err error) { panic(err) }
 
-func (v *victim) Stored(r store.Record) {
+func (v *victim) Stored(r store.Batch) {
 	select {
 	case <-v.live:
 		fmt.Println(v.doc, r.Position)
@@ -109,8 +109,8 @@ func TestAKillLosesNoAcknowledgedRecord(t *testing.T) {
 	s := open(t, dir, Options{})
 	for doc, want := range acknowledged {
 		var end store.Position
-		st.Must(t, s.Read(t.Context(), doc, 1, math.MaxUint64, func(r store.Record) error {
-			st.Equal(t, st.Texts([]store.Record{r}), textAt(r.Position))
+		st.Must(t, s.Read(t.Context(), doc, 1, math.MaxUint64, func(r store.Batch) error {
+			st.Equal(t, st.Texts([]store.Batch{r}), textAt(r.Position))
 			end = r.Position
 			return nil
 		}))

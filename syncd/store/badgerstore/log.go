@@ -70,7 +70,7 @@ func (s *Store) Follow(ctx context.Context, doc docid.ID, f store.Follower, _ fu
 func (l *log) catchUp(ctx context.Context) error {
 	s, t := l.s, l.tail
 	for {
-		err := s.Read(ctx, t.doc, l.start+1, math.MaxUint64, func(r store.Record) error {
+		err := s.Read(ctx, t.doc, l.start+1, math.MaxUint64, func(r store.Batch) error {
 			l.follower.Stored(r)
 			l.start = r.Position
 			return nil
@@ -209,7 +209,7 @@ func (a *appended) report(err error) {
 	}
 	for _, l := range followers {
 		if a.position > l.start && !l.silent.Load() {
-			l.follower.Stored(store.Record{Position: a.position, Changes: a.changes})
+			l.follower.Stored(store.Batch{Position: a.position, Changes: a.changes})
 		}
 	}
 }

@@ -20,7 +20,7 @@ const (
 )
 
 // Read visits the records at positions from to last.
-func (s *Store) Read(ctx context.Context, doc docid.ID, from, last store.Position, visit func(store.Record) error) error {
+func (s *Store) Read(ctx context.Context, doc docid.ID, from, last store.Position, visit func(store.Batch) error) error {
 	var p page
 	for from = max(from, 1); from <= last; from += store.Position(len(p.records)) {
 		if err := s.view(ctx, func(txn *badger.Txn) error { return p.read(txn, doc, from, last) }); err != nil {
@@ -40,7 +40,7 @@ func (s *Store) Read(ctx context.Context, doc docid.ID, from, last store.Positio
 
 // page is a run of records, copied out of Badger with few allocations.
 type page struct {
-	records []store.Record
+	records []store.Batch
 	size    int
 	slab    []byte
 	changes [][]byte
@@ -63,7 +63,7 @@ func (p *page) read(txn *badger.Txn, doc docid.ID, from, last store.Position) er
 		if p.changes, err = store.Unpack(p.changes, packed); err != nil {
 			return err
 		}
-		p.records = append(p.records, store.Record{Position: from, Changes: p.changes[first:len(p.changes):len(p.changes)]})
+		p.records = append(p.records, store.Batch{Position: from, Changes: p.changes[first:len(p.changes):len(p.changes)]})
 		p.size += len(packed)
 		from++
 	}

@@ -48,7 +48,7 @@ func (s *Store) Follow(ctx context.Context, doc docid.ID, f store.Follower, hear
 			return number(m, jetstream.LastSequenceHeader), true
 		},
 		deliver: func(m message) error {
-			return s.visitRecords(l.ctx, readers, m, func(r store.Record) error {
+			return s.visitRecords(l.ctx, readers, m, func(r store.Batch) error {
 				if l.ctx.Err() == nil {
 					f.Stored(r)
 				}

@@ -81,7 +81,7 @@ type gate struct {
 
 func (g *gate) Lost(err error) { g.Add(err.Error()) }
 
-func (g *gate) Stored(r store.Record) {
+func (g *gate) Stored(r store.Batch) {
 	<-g.open
 	g.Add(string(r.Changes[0]))
 }

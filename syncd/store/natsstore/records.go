@@ -33,14 +33,14 @@ func packRecords(records [][][]byte) []byte {
 	return store.Pack(make([]byte, 0, store.PackedSize(packed)), packed)
 }
 
-func (s *Store) visitRecords(ctx context.Context, k *secret, m message, visit func(store.Record) error) error {
+func (s *Store) visitRecords(ctx context.Context, k *secret, m message, visit func(store.Batch) error) error {
 	body, err := s.readBody(ctx, k, m)
 	if err != nil {
 		return fmt.Errorf("read document %s: %w", k.doc, err)
 	}
 	records, err := store.Unpack(nil, body)
 	for i := 0; i < len(records) && err == nil; i++ {
-		r := store.Record{Position: position(m.sequence, i)}
+		r := store.Batch{Position: position(m.sequence, i)}
 		if r.Changes, err = store.Unpack(nil, records[i]); err == nil {
 			err = visit(r)
 		}
@@ -49,7 +49,7 @@ func (s *Store) visitRecords(ctx context.Context, k *secret, m message, visit fu
 }
 
 // Read visits the records at positions from to last.
-func (s *Store) Read(ctx context.Context, doc docid.ID, from, last store.Position, visit func(store.Record) error) error {
+func (s *Store) Read(ctx context.Context, doc docid.ID, from, last store.Position, visit func(store.Batch) error) error {
 	subject := docSubject(doc, partLog)
 	end, err := s.logs.last(ctx, subject)
 	if err != nil {
@@ -58,7 +58,7 @@ func (s *Store) Read(ctx context.Context, doc docid.ID, from, last store.Positio
 	k := &secret{s: s, doc: doc}
 	upTo := min(end.sequence, uint64(last)/recordsPerMessage)
 	_, err = s.logs.read(ctx, span{filter: subject, from: uint64(from) / recordsPerMessage, last: upTo, known: upTo}, func(m message) error {
-		return s.visitRecords(ctx, k, m, func(r store.Record) error {
+		return s.visitRecords(ctx, k, m, func(r store.Batch) error {
 			if r.Position < from || r.Position > last {
 				return nil
 			}

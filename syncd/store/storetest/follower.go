@@ -40,7 +40,7 @@ type Follower struct {
 	t testing.TB
 
 	mu      sync.Mutex
-	records []store.Record
+	records []store.Batch
 	heard   []string
 	lost    error
 }
@@ -69,7 +69,7 @@ func TryFollow(t testing.TB, s store.Store, doc docid.ID) (_ *Follower, err erro
 }
 
 // Stored implements store.Follower, and fails the test if calls are out of order.
-func (f *Follower) Stored(r store.Record) {
+func (f *Follower) Stored(r store.Batch) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if n := len(f.records); f.lost != nil || r.Position == 0 || n > 0 && r.Position <= f.records[n-1].Position {
@@ -89,14 +89,14 @@ func (f *Follower) Lost(err error) {
 }
 
 // Records returns what has been stored so far, and why the log was lost, if it was.
-func (f *Follower) Records() ([]store.Record, error) {
+func (f *Follower) Records() ([]store.Batch, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return slices.Clip(f.records), f.lost
 }
 
 // Settle waits for n records in all, or for the loss of the log.
-func (f *Follower) Settle(n int) (records []store.Record, lost error) {
+func (f *Follower) Settle(n int) (records []store.Batch, lost error) {
 	f.t.Helper()
 	Eventually(f.t, "the records are stored", func() bool {
 		records, lost = f.Records()
@@ -106,7 +106,7 @@ func (f *Follower) Settle(n int) (records []store.Record, lost error) {
 }
 
 // Await waits for n records in all.
-func (f *Follower) Await(n int) []store.Record {
+func (f *Follower) Await(n int) []store.Batch {
 	f.t.Helper()
 	records, lost := f.Settle(n)
 	Must(f.t, lost)
@@ -138,7 +138,7 @@ func Write(t testing.TB, s store.Store, doc docid.ID, texts ...string) {
 }
 
 // Texts lists the changes of records.
-func Texts(records []store.Record) (texts []string) {
+func Texts(records []store.Batch) (texts []string) {
 	for _, r := range records {
 		for _, change := range r.Changes {
 			texts = append(texts, string(change))
@@ -153,9 +153,9 @@ func Read(t testing.TB, s store.Store, doc docid.ID) []string {
 	return Texts(readRange(t, s, doc, 0, math.MaxUint64))
 }
 
-func readRange(t testing.TB, s store.Store, doc docid.ID, from, last store.Position) (records []store.Record) {
+func readRange(t testing.TB, s store.Store, doc docid.ID, from, last store.Position) (records []store.Batch) {
 	t.Helper()
-	Must(t, s.Read(t.Context(), doc, from, last, func(r store.Record) error {
+	Must(t, s.Read(t.Context(), doc, from, last, func(r store.Batch) error {
 		records = append(records, r)
 		return nil
 	}))

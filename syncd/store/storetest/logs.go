@@ -49,7 +49,7 @@ func inOrder(t *testing.T, s *site) {
 	s.restart()
 	again, _ := Follow(t, s, "a").Records()
 	Equal(t, Texts(again), want...)
-	if !slices.EqualFunc(records, again, func(a, b store.Record) bool { return a.Position == b.Position }) {
+	if !slices.EqualFunc(records, again, func(a, b store.Batch) bool { return a.Position == b.Position }) {
 		t.Fatal("positions changed across a restart")
 	}
 	wantEnd(t, s, "a", records[2000].Position)
@@ -74,7 +74,7 @@ func ranges(t *testing.T, s *site) {
 	Equal(t, Texts(readRange(t, s, "a", end+1, end+1<<20)))
 	Equal(t, Texts(readRange(t, s, "a", end, end-1)))
 	stop := errors.New("stop")
-	WantError(t, s.Read(t.Context(), "a", 0, end, func(store.Record) error { return stop }), stop)
+	WantError(t, s.Read(t.Context(), "a", 0, end, func(store.Batch) error { return stop }), stop)
 }
 
 func oneOrder(t *testing.T, s *site) {
