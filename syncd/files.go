@@ -17,10 +17,12 @@ import (
 	"github.com/synapse-rooms/synapse/crdt/check"
 	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/history"
+	"github.com/synapse-rooms/synapse/roomfile"
 	"github.com/synapse-rooms/synapse/syncd/backup"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
 	"github.com/synapse-rooms/synapse/syncd/hub"
 	"github.com/synapse-rooms/synapse/syncd/job"
+	"github.com/synapse-rooms/synapse/transcript"
 )
 
 const (
@@ -39,7 +41,7 @@ func (s *Server) save(ctx context.Context, changes hub.Changes) ([]byte, error) 
 
 func (s *Server) exportRoom(w http.ResponseWriter, c call) error {
 	query := c.URL.Query()
-	options := job.ExportOptions{Format: cmp.Or(query.Get("format"), "md"), At: strings.FieldsFunc(query.Get("at"), func(r rune) bool { return r == ',' })}
+	options := roomfile.ExportOptions{Format: cmp.Or(query.Get("format"), "md"), At: strings.FieldsFunc(query.Get("at"), func(r rune) bool { return r == ',' })}
 	if query.Has("transcript") {
 		var err error
 		if options.Transcript, err = strconv.ParseBool(query.Get("transcript")); err != nil {
@@ -59,7 +61,7 @@ func (s *Server) exportRoom(w http.ResponseWriter, c call) error {
 	if err != nil {
 		return err
 	}
-	var file job.File
+	var file roomfile.File
 	err = doc.WithAllChanges(c.Context(), func(changes hub.Changes) (err error) {
 		file, err = s.jobs.Export(c.Context(), jobInput(c.Context(), changes), options)
 		return err
@@ -88,7 +90,7 @@ func (s *Server) importRoom(w http.ResponseWriter, c call) error {
 		return problem(http.StatusBadRequest, "the file did not arrive whole: send it again")
 	}
 	query := c.URL.Query()
-	room, err := s.jobs.Import(c.Context(), file, job.ImportOptions{
+	room, err := s.jobs.Import(c.Context(), file, transcript.Options{
 		Name: query.Get("name"), Title: query.Get("title"), Language: query.Get("language"),
 		Channel: query.Get("channel"), Dates: query.Get("dates"),
 	})

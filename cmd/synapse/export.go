@@ -10,6 +10,7 @@ import (
 
 	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/api/invite"
+	"github.com/synapse-rooms/synapse/roomfile"
 	"github.com/synapse-rooms/synapse/syncd/job"
 )
 
@@ -35,7 +36,7 @@ func (c *exportCommand) Run(ctx context.Context) error {
 		from = c.fromServer
 	}
 	status := startProgress("writing the record")
-	export, err := from(ctx, source, job.ExportOptions{
+	export, err := from(ctx, source, roomfile.ExportOptions{
 		Format: c.Format, Transcript: c.Transcript, At: strings.Fields(strings.Join(c.At, " ")),
 	})
 	if status.stop(); err != nil {
@@ -48,10 +49,10 @@ func (c *exportCommand) Run(ctx context.Context) error {
 // missing file never repeats a token.
 func isLink(source []byte) bool {
 	start := strings.TrimSpace(string(source[:min(len(source), 1000)]))
-	return !job.IsSaved(source) && !strings.Contains(start, " ") && (strings.Contains(start, "://") || strings.Contains(start, "#token="))
+	return !roomfile.IsSaved(source) && !strings.Contains(start, " ") && (strings.Contains(start, "://") || strings.Contains(start, "#token="))
 }
 
-func (c *exportCommand) fromServer(ctx context.Context, text []byte, options job.ExportOptions) ([]byte, error) {
+func (c *exportCommand) fromServer(ctx context.Context, text []byte, options roomfile.ExportOptions) ([]byte, error) {
 	link, err := invite.ParseLink(string(text))
 	if err != nil {
 		return nil, err
@@ -61,8 +62,8 @@ func (c *exportCommand) fromServer(ctx context.Context, text []byte, options job
 	})
 }
 
-func (c *exportCommand) fromFile(ctx context.Context, file []byte, options job.ExportOptions) ([]byte, error) {
-	if !job.IsSaved(file) {
+func (c *exportCommand) fromFile(ctx context.Context, file []byte, options roomfile.ExportOptions) ([]byte, error) {
+	if !roomfile.IsSaved(file) {
 		return nil, aboutInput(c.Link, errors.New("this is not a saved room: for a transcript, use synapse extract"))
 	}
 	self, err := os.Executable()

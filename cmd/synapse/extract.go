@@ -6,10 +6,8 @@ import (
 
 	"github.com/synapse-rooms/synapse/agent"
 	"github.com/synapse-rooms/synapse/agent/llm"
-	"github.com/synapse-rooms/synapse/crdt/room"
 	"github.com/synapse-rooms/synapse/graphcore"
-	"github.com/synapse-rooms/synapse/graphcore/record"
-	"github.com/synapse-rooms/synapse/syncd/job"
+	"github.com/synapse-rooms/synapse/roomfile"
 )
 
 type extractCommand struct {
@@ -30,7 +28,7 @@ func (c *extractCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if job.IsSaved(file) {
+	if roomfile.IsSaved(file) {
 		return aboutInput(c.File, errors.New("this is a saved room, not a transcript: use synapse export"))
 	}
 	status := startProgress("reading the transcript")
@@ -42,12 +40,11 @@ func (c *extractCommand) Run(ctx context.Context) error {
 }
 
 func (c *extractCommand) extract(ctx context.Context, file []byte, model *llm.Model, status *progress) ([]byte, error) {
-	meta, entries, err := readTranscript(file, c.options())
+	said, err := roomfile.ReadTranscript(file, c.options())
 	if err != nil {
 		return nil, aboutInput(c.File, err)
 	}
-	view := graphcore.NewView()
-	view.Add(meta.Entry())
+	view, entries := graphcore.NewView(), said.Entries()
 	view.Add(entries...)
 	readings, err := agent.Extract(ctx, view, agent.ExtractOptions{
 		Model: model, Progress: func(p agent.Progress) { status.set(p.String()) },
@@ -56,13 +53,6 @@ func (c *extractCommand) extract(ctx context.Context, file []byte, model *llm.Mo
 		return nil, err
 	}
 	status.set("writing the record")
-	if c.Format == job.FormatAutomerge {
-		_, changes, err := job.Compose(meta, append(entries, readings...))
-		if err != nil {
-			return nil, err
-		}
-		return room.Save(changes)
-	}
-	export, err := record.Export(view, c.Format, record.Options{Transcript: c.Transcript})
+	export, err := roomfile.ExportView(view, append(entries[1:], readings...), roomfile.ExportOptions{Format: c.Format, Transcript: c.Transcript})
 	return export.Data, err
 }

@@ -12,7 +12,6 @@ import (
 	"golang.org/x/term"
 
 	"github.com/synapse-rooms/synapse/api"
-	"github.com/synapse-rooms/synapse/syncd/job"
 	"github.com/synapse-rooms/synapse/transcript"
 )
 
@@ -28,8 +27,8 @@ type transcriptFlags struct {
 	Dates    string `placeholder:"dmy|mdy" help:"Whether 01/02/2024 has the day or the month first, where the file leaves it open."`
 }
 
-func (f transcriptFlags) options() job.ImportOptions {
-	return job.ImportOptions{Name: filepath.Base(f.File), Title: f.Title, Language: f.Language, Channel: f.Channel, Dates: f.Dates}
+func (f transcriptFlags) options() transcript.Options {
+	return transcript.Options{Name: filepath.Base(f.File), Title: f.Title, Language: f.Language, Channel: f.Channel, Dates: f.Dates}
 }
 
 // readInput reads a whole file, or standard input.

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/synapse-rooms/synapse/syncd/job"
+	"github.com/synapse-rooms/synapse/roomfile"
 )
 
 const formatMADR = "madr"
@@ -40,7 +40,7 @@ func (f recordFlags) checkOutput(input string) error {
 	case f.Output != standardStream || !isTerminal(os.Stdout):
 	case f.Format == formatMADR:
 		return errors.New("madr is a file for each decision: give a folder, as in --output docs/decisions")
-	case f.Format == job.FormatAutomerge:
+	case f.Format == roomfile.FormatAutomerge:
 		return errors.New("automerge is not text: give a file, as in --output room.automerge")
 	}
 	return nil

@@ -12,6 +12,7 @@ import (
 
 	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/crdt/room"
+	"github.com/synapse-rooms/synapse/roomfile"
 )
 
 // Exit statuses of a child that gives no result.
@@ -21,8 +22,8 @@ const (
 )
 
 // Serve is the child's side of one job. It may end the process, and the process
-// must end when it returns. With a nil read, only saved rooms can be imported.
-func Serve(stdin io.Reader, stdout io.Writer, read ReadTranscript) error {
+// must end when it returns.
+func Serve(stdin io.Reader, stdout io.Writer) error {
 	buffered := bufio.NewReaderSize(stdin, pieceSize)
 	decoder := gob.NewDecoder(buffered)
 	var req request
@@ -41,7 +42,7 @@ func Serve(stdin io.Reader, stdout io.Writer, read ReadTranscript) error {
 		os.Exit(exitOrphaned)
 	}()
 
-	res, err := work(req, input, read)
+	res, err := work(req, input)
 	if problem, ok := errors.AsType[*api.Problem](err); ok {
 		res = result{Problem: problem}
 	} else if err != nil {
@@ -50,14 +51,14 @@ func Serve(stdin io.Reader, stdout io.Writer, read ReadTranscript) error {
 	return gob.NewEncoder(stdout).Encode(res)
 }
 
-func work(req request, input []byte, read ReadTranscript) (res result, err error) {
+func work(req request, input []byte) (res result, err error) {
 	if req.Kind == importFile {
-		res.Room, err = importRoom(input, req.Import, read)
+		res.Room, err = roomfile.Import(input, req.Import)
 		return res, err
 	}
 	load := parseChanges
 	if req.Kind == exportFile {
-		load = loadRoom
+		load = roomfile.Load
 	}
 	changes, err := load(input)
 	switch {
@@ -65,7 +66,7 @@ func work(req request, input []byte, read ReadTranscript) (res result, err error
 	case req.Kind == snapshotChanges:
 		res.File.Data, err = room.Save(changes)
 	default:
-		res.File, err = export(changes, req.Export)
+		res.File, err = roomfile.Export(changes, req.Export)
 	}
 	return res, err
 }

@@ -25,42 +25,44 @@ import (
 	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/room"
 	"github.com/synapse-rooms/synapse/graphcore"
+	"github.com/synapse-rooms/synapse/roomfile"
 	"github.com/synapse-rooms/synapse/syncd/job"
+	"github.com/synapse-rooms/synapse/transcript"
 )
 
 var runner = job.Runner{Command: []string{os.Args[0], "job"}}
 
 func TestMain(m *testing.M) {
-	switch os.Args[len(os.Args)-1] {
+	switch last := os.Args[len(os.Args)-1]; last {
 	case "job":
-		if job.Serve(os.Stdin, os.Stdout, misbehave) != nil {
+		if job.Serve(os.Stdin, os.Stdout) != nil {
 			os.Exit(1)
 		}
+	case "abort", "hang":
+		_ = job.Serve(os.Stdin, misbehaviour(last))
 	case "parent":
-		_, _ = runner.Import(context.Background(), []byte("hang"), job.ImportOptions{Name: os.Args[1]})
+		_, _ = job.Runner{Command: []string{os.Args[0], os.Args[1], "hang"}}.Import(context.Background(), nil, transcript.Options{})
 	default:
 		os.Setenv("GORACE", "atexit_sleep_ms=0")
 		goleak.VerifyTestMain(m)
 	}
 }
 
-// misbehave is a transcript reader that does what the file says.
-func misbehave(file []byte, options job.ImportOptions) (graphcore.Room, []graphcore.Entry, error) {
-	switch string(file) {
-	case "abort":
+// misbehaviour stands in for a job's output, and aborts or hangs in place of
+// writing the result. Before it hangs, it connects to the address in its first
+// argument, if there is one, so that a test can see when the process ends.
+type misbehaviour string
+
+func (m misbehaviour) Write([]byte) (int, error) {
+	if m == "abort" {
 		_ = syscall.Kill(os.Getpid(), syscall.SIGABRT)
-		time.Sleep(time.Hour)
-	case "hang":
-		if conn, err := net.Dial("tcp", options.Name); err == nil {
+	} else if len(os.Args) > 2 {
+		if conn, err := net.Dial("tcp", os.Args[1]); err == nil {
 			defer conn.Close()
 		}
-		time.Sleep(time.Hour)
-	case "choose":
-		return graphcore.Room{}, nil, &api.Problem{Message: "which?", Code: api.CodeChoose, Choices: []string{"a", "b"}}
-	case "prose":
-		return graphcore.Room{}, nil, errors.New("line 1: no speaker")
 	}
-	return graphcore.Room{Title: options.Title, Language: "es"}, []graphcore.Entry{message(string(file))}, nil
+	time.Sleep(time.Hour)
+	return 0, io.ErrClosedPipe
 }
 
 func message(text string) graphcore.Entry {
@@ -69,7 +71,7 @@ func message(text string) graphcore.Entry {
 
 // forked is a room in which "left" and "right" were written concurrently after "first".
 func forked(t *testing.T) (docid.ID, []*change.Change) {
-	id, changes, err := job.Compose(graphcore.Room{Title: "Plan", Language: "en"}, []graphcore.Entry{message("first")})
+	id, changes, err := roomfile.Compose(graphcore.Room{Title: "Plan", Language: "en"}, []graphcore.Entry{message("first")})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -109,7 +111,7 @@ func TestASnapshotHoldsEveryChange(t *testing.T) {
 	for i := range 3000 { // several pieces of input
 		entries = append(entries, message(fmt.Sprint("message ", i)))
 	}
-	_, changes, _ := job.Compose(graphcore.Room{Title: "Plan"}, entries)
+	_, changes, _ := roomfile.Compose(graphcore.Room{Title: "Plan"}, entries)
 	file, err := runner.Snapshot(t.Context(), input(changes...))
 	if err != nil {
 		t.Fatal(err)
@@ -127,7 +129,7 @@ func TestAnExportShowsTheRoomAtItsHeads(t *testing.T) {
 	_, changes := forked(t)
 	left, right := changes[2].Hash.String(), changes[3].Hash.String()
 	export := func(at ...string) string {
-		file, err := runner.Export(t.Context(), input(changes...), job.ExportOptions{Format: "md", Transcript: true, At: at})
+		file, err := runner.Export(t.Context(), input(changes...), roomfile.ExportOptions{Format: "md", Transcript: true, At: at})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -140,11 +142,11 @@ func TestAnExportShowsTheRoomAtItsHeads(t *testing.T) {
 	if !strings.Contains(then, "first") || !strings.Contains(then, left) || strings.Contains(then, "right") {
 		t.Errorf("then:\n%s", then)
 	}
-	_, err := runner.Export(t.Context(), input(changes...), job.ExportOptions{At: []string{strings.Repeat("0", 64)}})
+	_, err := runner.Export(t.Context(), input(changes...), roomfile.ExportOptions{At: []string{strings.Repeat("0", 64)}})
 	refused(t, err, "has no change 0000")
-	_, err = runner.Export(t.Context(), input(changes...), job.ExportOptions{Format: "pdf"})
+	_, err = runner.Export(t.Context(), input(changes...), roomfile.ExportOptions{Format: "pdf"})
 	refused(t, err, "mermaid, automerge")
-	file, err := runner.Export(t.Context(), input(changes...), job.ExportOptions{Format: "madr"})
+	file, err := runner.Export(t.Context(), input(changes...), roomfile.ExportOptions{Format: "madr"})
 	if _, zipErr := zip.NewReader(bytes.NewReader(file.Data), int64(len(file.Data))); err != nil || zipErr != nil {
 		t.Error(err, zipErr)
 	}
@@ -152,26 +154,26 @@ func TestAnExportShowsTheRoomAtItsHeads(t *testing.T) {
 
 func TestASavedRoomIsRestoredWithItsIDAndHistory(t *testing.T) {
 	id, changes := forked(t)
-	saved, err := runner.Export(t.Context(), input(changes...), job.ExportOptions{Format: job.FormatAutomerge})
+	saved, err := runner.Export(t.Context(), input(changes...), roomfile.ExportOptions{Format: roomfile.FormatAutomerge})
 	if err != nil {
 		t.Fatal(err)
 	}
-	restored, err := runner.Import(t.Context(), saved.Data, job.ImportOptions{})
+	restored, err := runner.Import(t.Context(), saved.Data, transcript.Options{})
 	if err != nil || restored.ID != id || restored.Title != "Plan" || len(restored.Changes) != len(changes) {
 		t.Errorf("%+v, %v", restored, err)
 	}
-	renamed, err := runner.Import(t.Context(), saved.Data, job.ImportOptions{Title: "Second plan"})
+	renamed, err := runner.Import(t.Context(), saved.Data, transcript.Options{Title: "Second plan"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	record, err := runner.ExportSaved(t.Context(), bytes.Join(renamed.Changes, nil), job.ExportOptions{})
+	record, err := runner.ExportSaved(t.Context(), bytes.Join(renamed.Changes, nil), roomfile.ExportOptions{})
 	if err != nil || renamed.Title != "Second plan" || !bytes.HasPrefix(record.Data, []byte("# Second plan")) {
 		t.Errorf("%s, %v", record.Data, err)
 	}
 }
 
 func TestATranscriptBecomesARoomWhoseFirstActorIsItsID(t *testing.T) {
-	imported, err := runner.Import(t.Context(), []byte("hola"), job.ImportOptions{Title: "Plan"})
+	imported, err := runner.Import(t.Context(), []byte("Ana: hola"), transcript.Options{Title: "Plan", Language: "es"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -179,9 +181,9 @@ func TestATranscriptBecomesARoomWhoseFirstActorIsItsID(t *testing.T) {
 	if !imported.ID.IsRoom() || !bytes.Equal(root.Actor, imported.ID.Bytes()) || imported.Language != "es" || !bytes.Contains(imported.Changes[1], []byte("hola")) {
 		t.Errorf("%+v", imported)
 	}
-	_, err = runner.Import(t.Context(), []byte("prose"), job.ImportOptions{})
-	refused(t, err, "line 1: no speaker")
-	_, err = runner.Import(t.Context(), []byte("choose"), job.ImportOptions{})
+	_, err = runner.Import(t.Context(), []byte("prose"), transcript.Options{})
+	refused(t, err, "line 1")
+	_, err = runner.Import(t.Context(), []byte("01/02/2024, 10:00 - Ana: hi"), transcript.Options{})
 	if problem, _ := errors.AsType[*api.Problem](err); problem == nil || len(problem.Choices) != 2 {
 		t.Errorf("the choices were lost: %v", err)
 	}
@@ -198,7 +200,7 @@ func TestADamagedFileIsRefused(t *testing.T) {
 		"not a Synapse room": plain.Raw,
 		"is refused":         append(bytes.Clone(saved), erase.Raw...),
 	} {
-		_, err := runner.ExportSaved(t.Context(), file, job.ExportOptions{})
+		_, err := runner.ExportSaved(t.Context(), file, roomfile.ExportOptions{})
 		refused(t, err, want)
 	}
 	// With the checksum put right, the damage reaches automerge-go.
@@ -208,7 +210,7 @@ func TestADamagedFileIsRefused(t *testing.T) {
 		file[12+random.IntN(len(file)-12)] ^= byte(1 + random.IntN(255))
 		sum := sha256.Sum256(file[8:])
 		copy(file[4:8], sum[:])
-		if restored, err := runner.Import(t.Context(), file, job.ImportOptions{}); err != nil {
+		if restored, err := runner.Import(t.Context(), file, transcript.Options{}); err != nil {
 			refused(t, err, "")
 		} else if len(restored.Changes) != len(changes) {
 			t.Errorf("%d changes were restored of %d", len(restored.Changes), len(changes))
@@ -217,11 +219,12 @@ func TestADamagedFileIsRefused(t *testing.T) {
 }
 
 func TestAJobThatCrashesOrOverrunsCostsOnlyItself(t *testing.T) {
-	_, err := runner.Import(t.Context(), []byte("abort"), job.ImportOptions{})
+	hang := []string{os.Args[0], "hang"}
+	_, err := job.Runner{Command: []string{os.Args[0], "abort"}}.Import(t.Context(), nil, transcript.Options{})
 	refused(t, err, "the file is damaged")
-	_, err = job.Runner{Command: runner.Command, Timeout: 200 * time.Millisecond}.Import(t.Context(), []byte("hang"), job.ImportOptions{})
+	_, err = job.Runner{Command: hang, Timeout: 200 * time.Millisecond}.Import(t.Context(), nil, transcript.Options{})
 	refused(t, err, "stopped after 200ms")
-	_, err = job.Runner{Command: runner.Command, Memory: 1 << 20}.Import(t.Context(), []byte("hang"), job.ImportOptions{})
+	_, err = job.Runner{Command: hang, Memory: 1 << 20}.Import(t.Context(), nil, transcript.Options{})
 	refused(t, err, "more than 1 MiB")
 
 	broken := errors.New("the disk is away")

@@ -16,6 +16,8 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/synapse-rooms/synapse/api"
+	"github.com/synapse-rooms/synapse/roomfile"
+	"github.com/synapse-rooms/synapse/transcript"
 )
 
 // The limits of one job, unless a Runner sets others.
@@ -53,13 +55,13 @@ const (
 type request struct {
 	Kind   kind
 	Memory int64
-	Export ExportOptions
-	Import ImportOptions
+	Export roomfile.ExportOptions
+	Import transcript.Options
 }
 
 type result struct {
-	File    File
-	Room    Room
+	File    roomfile.File
+	Room    roomfile.Room
 	Problem *api.Problem
 	Failure string
 }

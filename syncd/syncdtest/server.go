@@ -28,7 +28,7 @@ const jobArgument = "syncdtest-job"
 // The test binary stands in for `synapse job`.
 func init() {
 	if len(os.Args) == 2 && os.Args[1] == jobArgument {
-		if err := job.Serve(os.Stdin, os.Stdout, nil); err != nil {
+		if err := job.Serve(os.Stdin, os.Stdout); err != nil {
 			fmt.Fprintln(os.Stderr, err)
 			os.Exit(1)
 		}

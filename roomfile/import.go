@@ -1,39 +1,57 @@
-package job
+package roomfile
 
 import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"net/http"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/crdt/change"
-	"github.com/synapse-rooms/synapse/crdt/check"
 	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/room"
 	"github.com/synapse-rooms/synapse/graphcore"
+	"github.com/synapse-rooms/synapse/transcript"
 )
 
-// ReadTranscript gives the room that a transcript makes, and its other entries.
-// Any error is taken to be the file's fault.
-type ReadTranscript func(file []byte, options ImportOptions) (graphcore.Room, []graphcore.Entry, error)
-
-func importRoom(file []byte, options ImportOptions, read ReadTranscript) (Room, error) {
-	if IsSaved(file) || read == nil {
-		return restore(file, options)
-	}
-	meta, entries, err := read(file, options)
-	if problem, ok := errors.AsType[*api.Problem](err); ok {
-		return Room{}, problem
-	} else if err != nil {
-		return Room{}, refusef("%v", err)
-	}
-	id, changes, err := Compose(meta, entries)
-	return newRoom(id, meta, changes), err
+// Room is an imported room. Its changes are in causal order, and unchecked.
+type Room struct {
+	// ID is the id that a saved room had, and a new one for a transcript.
+	ID              docid.ID
+	Title, Language string
+	Changes         [][]byte
 }
 
-// Compose writes the changes of a new room, in this process.
+// Import makes a room of a transcript or a saved room.
+func Import(file []byte, options transcript.Options) (Room, error) {
+	if IsSaved(file) {
+		return restore(file, options)
+	}
+	t, err := ReadTranscript(file, options)
+	if err != nil {
+		return Room{}, err
+	}
+	id, changes, err := Compose(t.Room(), t.Entries()[1:])
+	return newRoom(id, t.Room(), changes), err
+}
+
+// ReadTranscript is [transcript.Read], with errors in the form of the HTTP API's.
+func ReadTranscript(file []byte, options transcript.Options) (*transcript.Transcript, error) {
+	t, err := transcript.Read(file, options)
+	if choice, ok := errors.AsType[*transcript.ChoiceError](err); ok {
+		return nil, &api.Problem{
+			Status: http.StatusUnprocessableEntity, Message: choice.Cause,
+			Code: api.CodeChoose, Option: choice.Option, Choices: choice.Choices,
+		}
+	} else if err != nil {
+		return nil, refusef("%v", err)
+	}
+	return t, nil
+}
+
+// Compose writes the changes of a new room.
 func Compose(meta graphcore.Room, entries []graphcore.Entry) (docid.ID, []*change.Change, error) {
 	id, doc := docid.NewRoom(), room.New()
 	root, err := room.Root(id.Bytes(), meta)
@@ -57,8 +75,8 @@ func newRoom(id docid.ID, meta graphcore.Room, changes []*change.Change) Room {
 
 // restore keeps a saved room's history, so that its heads still name it and
 // browsers that hold it can sync again.
-func restore(file []byte, options ImportOptions) (Room, error) {
-	changes, err := loadRoom(file)
+func restore(file []byte, options transcript.Options) (Room, error) {
+	changes, err := Load(file)
 	if err != nil {
 		return Room{}, err
 	}
@@ -91,35 +109,4 @@ func restore(file []byte, options ImportOptions) (Room, error) {
 		id = docid.NewRoom()
 	}
 	return newRoom(id, meta, changes), nil
-}
-
-// loadRoom gives the changes of a saved room, once they pass the server's check.
-func loadRoom(file []byte) ([]*change.Change, error) {
-	changes, err := room.Load(file)
-	if err != nil {
-		return nil, refusef("%v: export the room again, in the automerge format", err)
-	}
-	if len(changes) == 0 || check.Root(changes[0]) != nil {
-		return nil, refusef("the file is an Automerge document, but not a Synapse room")
-	}
-	document := check.New(check.Room, check.DefaultLimits)
-	for i, c := range changes {
-		if _, err := document.Add(c); err != nil {
-			return nil, refusef("change %d of the saved room is refused: %v", i+1, err)
-		}
-	}
-	return changes, nil
-}
-
-// replay gives a room's entries to add, a change at a time.
-func replay(changes []*change.Change, add func(...graphcore.Entry)) (*room.Doc, error) {
-	doc := room.New()
-	for _, c := range changes {
-		entries, err := doc.Apply(c)
-		if err != nil {
-			return nil, err
-		}
-		add(entries...)
-	}
-	return doc, nil
 }

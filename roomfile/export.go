@@ -1,4 +1,4 @@
-package job
+package roomfile
 
 import (
 	"errors"
@@ -12,14 +12,33 @@ import (
 	"github.com/synapse-rooms/synapse/graphcore/record"
 )
 
-func export(changes []*change.Change, options ExportOptions) (File, error) {
+// FormatAutomerge is the export that holds the whole room, and that Import
+// restores. The other formats are those of the record.
+const FormatAutomerge = "automerge"
+
+// ExportOptions choose a form of a room.
+type ExportOptions struct {
+	Format string
+	// Transcript appends every message to a markdown record.
+	Transcript bool
+	// At gives the room as it was at these heads, in hex. Empty means now.
+	At []string
+}
+
+// File is an export.
+type File struct {
+	Name, ContentType string
+	Data              []byte
+}
+
+// Export renders a room from changes that have been checked.
+func Export(changes []*change.Change, options ExportOptions) (File, error) {
 	changes, err := changesAt(changes, options.At)
 	if err != nil {
 		return File{}, err
 	}
 	if options.Format == FormatAutomerge {
-		data, err := room.Save(changes)
-		return File{Name: "room.automerge", ContentType: "application/octet-stream", Data: data}, err
+		return save(changes)
 	}
 	view := graphcore.NewView()
 	doc, err := replay(changes, view.Add)
@@ -30,6 +49,28 @@ func export(changes []*change.Change, options ExportOptions) (File, error) {
 	for _, head := range doc.Heads() {
 		heads = append(heads, head.String())
 	}
+	return render(view, heads, options)
+}
+
+// ExportView renders a room that has no history yet, and so no heads. The view
+// must hold the room's own entry and the given entries, and no others.
+func ExportView(view *graphcore.View, entries []graphcore.Entry, options ExportOptions) (File, error) {
+	if options.Format != FormatAutomerge {
+		return render(view, nil, options)
+	}
+	_, changes, err := Compose(view.Room(), entries)
+	if err != nil {
+		return File{}, err
+	}
+	return save(changes)
+}
+
+func save(changes []*change.Change) (File, error) {
+	data, err := room.Save(changes)
+	return File{Name: "room.automerge", ContentType: "application/octet-stream", Data: data}, err
+}
+
+func render(view *graphcore.View, heads []string, options ExportOptions) (File, error) {
 	file, err := record.Export(view, options.Format, record.Options{Heads: heads, Transcript: options.Transcript})
 	if errors.Is(err, record.ErrUnknownFormat) {
 		return File{}, refusef("%v, %s", err, FormatAutomerge)
