@@ -46,6 +46,14 @@ func (m *meter) update(change func(*Progress)) {
 	}
 }
 
+// timeAndDay adds the date to a time that is not today's.
+func timeAndDay(at time.Time) string {
+	if at.Format(time.DateOnly) == time.Now().Format(time.DateOnly) {
+		return at.Format(time.TimeOnly)
+	}
+	return at.Format(time.DateTime)
+}
+
 // showWaits reports each wait for the rate limit, until the result is called.
 func (m *meter) showWaits(model *llm.Model) (stop func()) {
 	var watcher sync.WaitGroup
@@ -54,7 +62,7 @@ func (m *meter) showWaits(model *llm.Model) (stop func()) {
 		for {
 			hold, changed := model.Hold()
 			if !hold.Until.IsZero() {
-				m.update(func(p *Progress) { p.Note = "waiting for the rate limit until " + hold.Until.Format(time.TimeOnly) })
+				m.update(func(p *Progress) { p.Note = "waiting for the rate limit until " + timeAndDay(hold.Until) })
 			}
 			select {
 			case <-changed:

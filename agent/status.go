@@ -28,6 +28,9 @@ const (
 	Misconfigured State = "misconfigured"
 )
 
+// WarningTimeouts says that the model keeps timing out.
+const WarningTimeouts = "timeouts"
+
 // Status is the ephemeral message by which a room sees its agent.
 type Status struct {
 	Kind string `cbor:"kind"` // always "agent"
@@ -37,8 +40,12 @@ type Status struct {
 	State  State  `cbor:"state"`
 	// Until is in Unix ms. It is a float because JavaScript decodes a 64-bit
 	// integer as a BigInt.
-	Until  float64 `cbor:"until,omitempty"`
-	Detail string  `cbor:"detail,omitempty"`
+	Until float64 `cbor:"until,omitempty"`
+	// Code names what went wrong, for screens to translate, and Detail says it in English.
+	Code   llm.Code `cbor:"code,omitempty"`
+	Detail string   `cbor:"detail,omitempty"`
+	// Warning is WarningTimeouts or empty, in any state.
+	Warning string `cbor:"warning,omitempty"`
 }
 
 // showStatus tells the room of each change of status, and repeats it for
@@ -84,14 +91,18 @@ func (s *session) status(hold llm.Hold) (status Status, greeted bool) {
 		return status, greeted
 	}
 	status.Reader, status.Model = s.Model.Provider(), s.Model.Name()
+	if hold.TimingOut {
+		status.Warning = WarningTimeouts
+	}
 	switch {
-	case hold.Advice != "":
-		status.State, status.Detail = Misconfigured, hold.Advice
+	case hold.Misconfigured != nil:
+		status.State, status.Code, status.Detail = Misconfigured, hold.Misconfigured.Code, hold.Misconfigured.Error()
 	case w.none():
 		status.State = Idle
 	case s.inFlight:
 	case s.setback != nil && time.Until(s.retryAt) > 0:
-		status.State, status.Detail, status.Until = Skipped, s.setback.Error(), float64(s.retryAt.UnixMilli())
+		status.State, status.Until = Skipped, float64(s.retryAt.UnixMilli())
+		status.Code, status.Detail = s.setback.Code, s.setback.Error()
 	case time.Until(hold.Until) > 0:
 		status.State, status.Until = Waiting, float64(hold.Until.UnixMilli())
 	}

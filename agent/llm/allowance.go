@@ -3,6 +3,7 @@ package llm
 import (
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -23,7 +24,7 @@ type allowance struct {
 func (a *allowance) hear(header http.Header, unit string, inFlight int, start time.Time) {
 	limit, errLimit := strconv.Atoi(header.Get("x-ratelimit-limit-" + unit))
 	left, errLeft := strconv.Atoi(header.Get("x-ratelimit-remaining-" + unit))
-	reset, errReset := time.ParseDuration(header.Get("x-ratelimit-reset-" + unit))
+	reset, errReset := parseWait(header.Get("x-ratelimit-reset-" + unit))
 	if errLimit != nil || errLeft != nil || errReset != nil || limit <= 0 {
 		return
 	}
@@ -56,9 +57,14 @@ func (a *allowance) exhausted(need int) bool {
 	return a.limit != 0 && need-a.left > a.refill
 }
 
+// parseWait reads a header's duration, which Groq writes as "1m26.4s" and Azure in bare seconds.
+func parseWait(text string) (time.Duration, error) {
+	return time.ParseDuration(strings.TrimSuffix(text, "s") + "s")
+}
+
 // retryAfter is how long a 429 asks to wait.
 func retryAfter(header http.Header) time.Duration {
-	wait, err := time.ParseDuration(header.Get("Retry-After") + "s")
+	wait, err := parseWait(header.Get("Retry-After"))
 	if err != nil {
 		return unstatedHold
 	}

@@ -2,8 +2,6 @@ package llm
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"regexp"
 	"strings"
 
@@ -36,9 +34,7 @@ type answerEdge struct {
 // false if the answer is not of the shape asked for; a bad item is only left out.
 func parseAnswer(text []byte, sent Batch) (graphcore.Proposal, bool) {
 	var a answer
-	err := json.Unmarshal(text, &a)
-	// Without a schema a model may get a field's type wrong. The rest is still decoded.
-	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); (err != nil && !mistyped) || a.Nodes == nil || a.stuck(sent.New) {
+	if !decodeLeniently(text, &a) || a.Nodes == nil || a.stuck(sent.New) {
 		return graphcore.Proposal{}, false
 	}
 	r := newResolver(sent)

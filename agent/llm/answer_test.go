@@ -221,7 +221,7 @@ func TestChatStaysDataAndAPromptStaysUnderItsCeiling(t *testing.T) {
 			offered.Known = append(offered.Known, claim(name, ""))
 		}
 		ceiling := rapid.IntRange(MinContext, 9000).Draw(t, "ceiling")
-		sent, p := fit(offered, ceiling)
+		sent, p := fit(offered, budget{ceiling, ceiling})
 		var data llmtest.Data
 		if err := json.Unmarshal([]byte(p.data), &data); err != nil || p.instructions != readInstructions || strings.Contains(p.data, "<|") {
 			t.Fatalf("%v: %s", err, p.data)
@@ -241,13 +241,13 @@ func TestAShortBudgetKeepsTheMostRelevantNodes(t *testing.T) {
 		offered.Known = append(offered.Known, claim(fmt.Sprint("The option is number ", i), ""))
 	}
 	offered.Known[400], offered.Known[500] = claim("Go by zeppelin", ""), claim("Walk", Rejected)
-	sent, _ := fit(offered, firstCeiling)
+	sent, _ := fit(offered, budget{firstCeiling, firstCeiling})
 	for _, i := range []int{0, 400, 500} {
 		if !slices.Contains(sent.Known, offered.Known[i]) || len(sent.Known) == len(offered.Known) {
 			t.Errorf("%d nodes were sent; %v among them: %v", len(sent.Known), offered.Known[i], slices.Contains(sent.Known, offered.Known[i]))
 		}
 	}
-	if sent, _ := fit(offered, topCeiling); len(sent.Known) != len(offered.Known) {
+	if sent, _ := fit(offered, budget{topCeiling, topCeiling}); len(sent.Known) != len(offered.Known) {
 		t.Errorf("with room for all, %d nodes were sent", len(sent.Known))
 	}
 }

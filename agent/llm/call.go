@@ -3,18 +3,13 @@ package llm
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/sashabaranov/go-openai"
-)
-
-// go-openai leaves a temperature of 0 out of the request, which then means 1.
-// A retry runs warmer, so as not to get the same bad answer again.
-const (
-	firstTemperature = 0.1
-	retryTemperature = 0.5
 )
 
 // Call says how one call is to be made.
@@ -27,11 +22,26 @@ type Call struct {
 	InFlight func(bool)
 }
 
+// budget is the most tokens for a call: in all, and for its answer with the reasoning.
+type budget struct{ total, answer int }
+
 // prompt is a request that is ready to send.
 type prompt struct {
 	instructions, data string
 	schema             json.RawMessage
 	answerTokens       int
+	// long marks a look, whose answer takes several times as long as a batch's.
+	long bool
+}
+
+// longCall is how many times the timeout a long prompt gets.
+const longCall = 4
+
+func (m *Model) timeoutFor(p *prompt) time.Duration {
+	if p.long {
+		return longCall * m.timeout
+	}
+	return m.timeout
 }
 
 // estimate counts tokens on the high side: English has about four bytes to one,
@@ -43,15 +53,28 @@ func (p *prompt) size() int {
 	return estimate(p.instructions) + estimate(string(p.schema)) + estimate(p.data) + p.answerTokens
 }
 
+// wasCut reports whether a server read only part of the prompt, as Ollama does
+// without an error. It then counts fewer tokens than the prompt has words, or
+// stops at the size of a usual context when the prompt should have more.
+func (p *prompt) wasCut(promptTokens int) bool {
+	// No context is this small, so a lower count is one that the server does not keep.
+	const leastContext = 512
+	text := p.instructions + " " + p.data
+	atUsualSize := slices.ContainsFunc([]int{1024, 2048, 4096, 8192, 16384}, func(size int) bool {
+		return promptTokens >= size-4 && promptTokens <= size+4
+	})
+	return promptTokens >= leastContext && (promptTokens < len(words(text)) || atUsualSize && promptTokens+4 < len(text)/4)
+}
+
 // call sends what compose gives, when the queue allows, and decodes the answer.
 // It waits out rate limits, and asks compose for less when told to send less. If
 // compose gives nil it sends nothing. The error is a *Failure or the context's.
-func (m *Model) call(ctx context.Context, how Call, compose func(ceiling int) *prompt, answer func([]byte) bool) error {
+func (m *Model) call(ctx context.Context, how Call, compose func(budget) *prompt, answer func([]byte) bool) error {
 	compose = m.thinking.makeRoom(compose, how.Retry)
 	for {
 		var p *prompt
-		err := m.queue.admit(ctx, how.Backlog, func(ceiling int) int {
-			if p = compose(ceiling); p == nil {
+		err := m.queue.admit(ctx, how.Backlog, func(most budget) int {
+			if p = compose(most); p == nil {
 				return 0
 			}
 			return p.size()
@@ -68,10 +91,11 @@ func (m *Model) call(ctx context.Context, how Call, compose func(ceiling int) *p
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case failure.Cause == tooLarge:
-			if less := compose(m.queue.ceiling()); less != nil && less.size() >= p.size() {
-				return &Failure{Refused, failure.text}
+			if less := compose(m.queue.budget()); less != nil && less.size() >= p.size() && less.answerTokens >= p.answerTokens {
+				failure.Cause = Refused
+				return failure
 			}
-		case failure.Cause != rateLimited && failure.Cause != noSchema:
+		case failure.Cause != rateLimited && failure.Cause != parameterRefused:
 			return failure
 		}
 	}
@@ -82,63 +106,39 @@ func (m *Model) send(ctx context.Context, how Call, p *prompt, answer func([]byt
 		how.InFlight(true)
 		defer how.InFlight(false)
 	}
-	ctx, cancel := context.WithTimeout(ctx, m.timeout)
+	ctx, cancel := context.WithTimeout(ctx, m.timeoutFor(p))
 	defer cancel()
 	request := m.request(p, how.Retry)
 	reply, err := m.client.CreateChatCompletion(ctx, request)
 	m.tokens.Add(int64(reply.Usage.TotalTokens))
-	var failure *Failure
-	switch {
-	case err != nil:
-		failure = m.classify(err)
-		if failure.Cause == noSchema && request.ResponseFormat.JSONSchema == nil {
-			failure.Cause = Misconfigured
-		} else if failure.Cause == noSchema {
-			m.schemaless.Store(true)
-		}
-	case len(reply.Choices) == 0:
-		// go-openai takes a 200 with an error body for an empty success.
-		failure = m.failure(Unavailable, "sent a reply with no answer")
-	case !answer(jsonObject(reply.Choices[0].Message.Content)):
-		failure = m.badAnswer()
-	default:
-		m.thinking.hear(reply.Usage.CompletionTokens - estimate(reply.Choices[0].Message.Content))
+	if err != nil {
+		return reply.Header(), m.classify(request, p, err)
 	}
-	return reply.Header(), failure
+	return reply.Header(), m.takeReply(reply, p, answer)
 }
 
-func (m *Model) request(p *prompt, retry bool) openai.ChatCompletionRequest {
-	request := openai.ChatCompletionRequest{
-		Model: m.name,
-		Messages: []openai.ChatCompletionMessage{
-			{Role: openai.ChatMessageRoleSystem, Content: p.instructions},
-			{Role: openai.ChatMessageRoleUser, Content: p.data},
-		},
-		Temperature: firstTemperature,
-		MaxTokens:   p.answerTokens, //nolint:staticcheck // Ollama reads only this, and OpenAI refuses it beside its successor
-		ResponseFormat: &openai.ChatCompletionResponseFormat{
-			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
-			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "answer", Schema: p.schema, Strict: true},
-		},
+// takeReply hands a reply's content to answer, and learns how much room the model needs.
+func (m *Model) takeReply(reply openai.ChatCompletionResponse, p *prompt, answer func([]byte) bool) *Failure {
+	if len(reply.Choices) == 0 {
+		// go-openai takes a 200 with an error body for an empty success.
+		return m.failure(Unavailable, CodeBadReply, "sent a reply with no answer")
 	}
-	if retry {
-		request.Temperature = retryTemperature
+	if p.wasCut(reply.Usage.PromptTokens) {
+		return m.tooLarge(budget{total: reply.Usage.PromptTokens})
 	}
-	if m.schemaless.Load() {
-		request.ResponseFormat = &openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject}
+	content, ranOut := reply.Choices[0].Message.Content, reply.Choices[0].FinishReason == openai.FinishReasonLength
+	if strings.TrimSpace(content) == "" && !ranOut {
+		// LM Studio files a thinking model's structured answer as its reasoning.
+		content = reply.Choices[0].Message.ReasoningContent
 	}
-	if strings.Contains(m.name, "gpt-oss") {
-		request.ReasoningEffort = openai.ReasoningEffortLow
+	if !answer(jsonObject(content)) {
+		if ranOut {
+			m.thinking.ranOut()
+		}
+		return m.badAnswer()
 	}
-	// OpenAI's reasoning models take neither max_tokens nor a temperature.
-	strict := openai.NewReasoningValidator().Validate(request) != nil
-	if strict {
-		request.Temperature = 0
-	}
-	if strict || m.groq {
-		request.MaxTokens, request.MaxCompletionTokens = 0, p.answerTokens //nolint:staticcheck // as above
-	}
-	return request
+	m.thinking.hear(reply.Usage.CompletionTokens - estimate(content))
+	return nil
 }
 
 // jsonObject drops the reasoning and the code fence that some models put around
@@ -152,4 +152,12 @@ func jsonObject(content string) []byte {
 		return nil
 	}
 	return []byte(content[start : end+1])
+}
+
+// decodeLeniently reports whether text is JSON. Without a schema a model may get
+// a field's type wrong, and the rest is then still decoded.
+func decodeLeniently(text []byte, into any) bool {
+	err := json.Unmarshal(text, into)
+	_, mistyped := errors.AsType[*json.UnmarshalTypeError](err)
+	return err == nil || mistyped
 }

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"regexp"
-	"strings"
 
 	"github.com/sashabaranov/go-openai"
 )
@@ -29,7 +27,27 @@ const (
 	// A call deals with these itself, and goes again.
 	rateLimited
 	tooLarge
-	noSchema
+	parameterRefused
+)
+
+// Code names a failure for screens, which translate it. Codes never change.
+type Code string
+
+// The codes of a Failure.
+const (
+	CodeBadKey      Code = "bad_key"
+	CodeNoModel     Code = "no_model"
+	CodeNoCredit    Code = "no_credit" //nolint:gosec // This is no credential.
+	CodeRedirect    Code = "redirect"
+	CodeNoJSON      Code = "no_json"
+	CodeBadEffort   Code = "bad_effort"
+	CodeTimeout     Code = "timeout"
+	CodeUnreachable Code = "unreachable"
+	CodeServerError Code = "server_error"
+	CodeBadReply    Code = "bad_reply"
+	CodeBadAnswer   Code = "bad_answer"
+	CodeTooLarge    Code = "too_large"
+	CodeRefused     Code = "refused"
 )
 
 // Failure is a call that gave no usable answer. Its text is ours alone, so it
@@ -37,84 +55,83 @@ const (
 // or quote the chat.
 type Failure struct {
 	Cause Cause
+	Code  Code
 	text  string
+	// limit is what a reply of the cause tooLarge has shown to fit. A zero field is unknown.
+	limit budget
 }
 
 func (f *Failure) Error() string { return f.text }
 
-func (m *Model) failure(cause Cause, format string, args ...any) *Failure {
-	return &Failure{cause, m.provider + " " + fmt.Sprintf(format, args...)}
+func (m *Model) failure(cause Cause, code Code, format string, args ...any) *Failure {
+	return &Failure{Cause: cause, Code: code, text: m.provider + " " + fmt.Sprintf(format, args...)}
 }
 
 func (m *Model) badAnswer() *Failure {
-	return m.failure(BadAnswer, "gave an answer that was malformed or cut short")
+	return m.failure(BadAnswer, CodeBadAnswer, "gave an answer that was malformed or cut short")
 }
 
-// classify sorts an error of go-openai.
-func (m *Model) classify(err error) *Failure {
-	if api, ok := errors.AsType[*openai.APIError](err); ok && api.HTTPStatusCode != 0 {
-		code, _ := api.Code.(string)
-		failure := m.classifyStatus(api.HTTPStatusCode, code, api.Message)
-		if failure.Cause == Refused {
-			failure.text += label("code", &code) + label("parameter", api.Param)
+func (m *Model) tooLarge(limit budget) *Failure {
+	failure := m.failure(tooLarge, CodeTooLarge, "takes no request this large")
+	failure.limit = limit
+	return failure
+}
+
+func (m *Model) badEffort() *Failure {
+	return m.failure(Misconfigured, CodeBadEffort, "does not take the reasoning effort %q with %q: change --llm-reasoning-effort, or leave it out", m.effort, m.name)
+}
+
+// classify sorts the error that go-openai gave for a request.
+func (m *Model) classify(request openai.ChatCompletionRequest, p *prompt, err error) *Failure {
+	if r, ok := refusalOf(err); ok {
+		if m.learn(request, r) {
+			return m.failure(parameterRefused, CodeRefused, "refused a parameter")
 		}
-		return failure
+		return m.classifyRefusal(r, p)
 	}
-	if other, ok := errors.AsType[*openai.RequestError](err); ok {
-		return m.classifyStatus(other.HTTPStatusCode, "", string(other.Body))
+	_, unreachable := errors.AsType[net.Error](err)
+	switch {
+	case errors.Is(err, openai.ErrReasoningEffortUnsupported):
+		return m.badEffort()
+	case errors.Is(err, errRedirected):
+		return m.failure(Misconfigured, CodeRedirect, "redirects its API, and keys do not follow redirects: set --llm-url to the final address")
+	case errors.Is(err, context.DeadlineExceeded):
+		return m.failure(Unavailable, CodeTimeout, "did not answer within %s (--llm-timeout)", m.timeoutFor(p))
+	case unreachable:
+		return m.failure(Unavailable, CodeUnreachable, "cannot be reached: check its address, its certificate and the network")
+	default:
+		return m.failure(Unavailable, CodeBadReply, "sent a reply that is not a chat completion")
 	}
-	if errors.Is(err, errRedirected) {
-		return m.failure(Misconfigured, "redirects its API, and keys do not follow redirects: set --llm-url to the final address")
-	}
-	if errors.Is(err, context.DeadlineExceeded) {
-		return m.failure(Unavailable, "did not answer within %s (--llm-timeout)", m.timeout)
-	}
-	if _, ok := errors.AsType[net.Error](err); ok {
-		return m.failure(Unavailable, "cannot be reached: check its address, its certificate and the network")
-	}
-	return m.failure(Unavailable, "sent a reply that is not a chat completion")
 }
 
-// identifier is an API's own name for an error or a field. It is too plain to hold
-// an organisation's id or a line of chat.
-var identifier = regexp.MustCompile(`^[a-z_.]{1,40}$`)
-
-// label is all that tells an operator why a request was refused.
-func label(what string, name *string) string {
-	if name == nil || !identifier.MatchString(*name) {
-		return ""
-	}
-	return ", " + what + " " + *name
-}
-
-func (m *Model) classifyStatus(status int, code, message string) *Failure {
-	message = strings.ToLower(message)
-	says := func(words string) bool { return strings.Contains(message, words) }
+func (m *Model) classifyRefusal(r refusal, p *prompt) *Failure {
 	keyName, modelAdvice := "SYNAPSE_LLM_KEY", "set --llm-model to one it serves, and check that --llm-url is the API's base (it often ends in /v1)"
 	if m.groq {
 		keyName, modelAdvice = "GROQ_API_KEY", "set GROQ_LLM_MODEL to one it serves, such as "+DefaultModel
 	}
 	switch {
-	case code == "json_validate_failed":
+	case r.code == "json_validate_failed":
 		return m.badAnswer()
-	case status == http.StatusUnauthorized, status == http.StatusForbidden:
-		return m.failure(Misconfigured, "refused the key (HTTP %d): set %s to one that may use %q", status, keyName, m.name)
-	case status == http.StatusNotFound, code == "model_decommissioned", code == "model_not_found":
-		return m.failure(Misconfigured, "has no model %q: %s", m.name, modelAdvice)
-	case status == http.StatusPaymentRequired, code == "insufficient_quota":
-		return m.failure(Misconfigured, "wants payment: check the account that %s belongs to", keyName)
-	case status == http.StatusRequestEntityTooLarge, code == "context_length_exceeded",
-		status == http.StatusTooManyRequests && says("request too large"),
-		status == http.StatusBadRequest && (says("context size") || says("context length")):
-		return m.failure(tooLarge, "takes no request this large")
-	case status == http.StatusTooManyRequests:
-		return m.failure(rateLimited, "asks to wait")
-	case status == http.StatusBadRequest && (says("response format") || says("response_format")):
-		return m.failure(noSchema, "gives no JSON answers with %q: %s", m.name, modelAdvice)
-	case status == http.StatusRequestTimeout, status >= statusOverCapacity:
-		return m.failure(Unavailable, "is failing (HTTP %d)", status)
+	case r.isOutOfCredit():
+		return m.failure(Misconfigured, CodeNoCredit, "says that the credit is spent or a spending limit is reached: check the billing of the account that %s belongs to", keyName)
+	case r.isBadKey():
+		return m.failure(Misconfigured, CodeBadKey, "refused the key (HTTP %d): set %s to one that may use %q", r.status, keyName, m.name)
+	case r.status == http.StatusNotFound, r.code == "model_decommissioned", r.code == "model_not_found":
+		return m.failure(Misconfigured, CodeNoModel, "has no model %q: %s", m.name, modelAdvice)
+	case r.answerLimit(p.answerTokens) > 0:
+		return m.tooLarge(budget{answer: r.answerLimit(p.answerTokens)})
+	case r.isTooLarge():
+		return m.tooLarge(budget{total: p.size() * 3 / 4})
+	case r.status == http.StatusTooManyRequests:
+		return m.failure(rateLimited, CodeRefused, "asks to wait")
+	case r.status == http.StatusBadRequest && r.isAboutFormat():
+		return m.failure(Misconfigured, CodeNoJSON, "gives no JSON answers with %q: %s", m.name, modelAdvice)
+	case r.status == http.StatusBadRequest && m.effortChosen && r.isAboutEffort():
+		return m.badEffort()
+	case r.status == http.StatusRequestTimeout, r.status >= statusOverCapacity:
+		return m.failure(Unavailable, CodeServerError, "is failing (HTTP %d)", r.status)
 	default:
-		return m.failure(Refused, "refused the request (HTTP %d)", status)
+		return m.failure(Refused, CodeRefused, "refused the request (HTTP %d)%s", r.status, r.labels())
 	}
 }
 

@@ -1,7 +1,7 @@
 // Package llm reads chat with a language model on Groq or any OpenAI-style
 // server. It writes the prompts, checks the answers and keeps every call within
 // the provider's rate limits. When to read, and what to do about a failure, is
-// the agent's business.
+// up to the agent.
 package llm
 
 import (
@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -41,7 +42,10 @@ type Settings struct {
 	// URL is the base of an OpenAI-style API, and Key is what is sent to it.
 	URL, Key string
 	Model    string
-	// Timeout bounds one call.
+	// ReasoningEffort is sent as it is. Left empty, gpt-oss models are asked for
+	// "low", which keeps them within the timeout, and other models for nothing.
+	ReasoningEffort string
+	// Timeout bounds one call. A look gets four times as long.
 	Timeout time.Duration
 	// Context is the most tokens for a call, prompt and answer together. Zero
 	// follows the provider's rate-limit headers.
@@ -60,10 +64,12 @@ type Model struct {
 	timeout        time.Duration
 	client         *openai.Client
 	queue          *queue
-	// schemaless is set once the model has turned json_schema down.
-	schemaless atomic.Bool
-	tokens     atomic.Int64
-	thinking   thinking
+	// effortChosen says that the operator gave the effort, so that it may not be dropped.
+	effort       string
+	effortChosen bool
+	refused      refusedParameters
+	tokens       atomic.Int64
+	thinking     thinking
 }
 
 // New returns the model that the settings choose, or nil if they choose none.
@@ -86,6 +92,10 @@ func New(s Settings) (*Model, error) {
 		provider: base.Host,
 		groq:     base.Scheme == "https" && base.Host == groqHost,
 		timeout:  cmp.Or(s.Timeout, DefaultTimeout),
+		effort:   s.ReasoningEffort, effortChosen: s.ReasoningEffort != "",
+	}
+	if !m.effortChosen && strings.Contains(m.name, "gpt-oss") {
+		m.effort = openai.ReasoningEffortLow
 	}
 	m.queue = newQueue(cmp.Or(s.Concurrency, DefaultConcurrency), s.Context, m.groq)
 	key := s.Key

@@ -88,7 +88,7 @@ func TestTheStandInRefusesASchemaThatIsNotStrict(t *testing.T) {
 		strings.Replace(summarySchema, `"additionalProperties":false,`, "", 1),
 		strings.Replace(summarySchema, `"type":"string"`, `"type":"string","maxLength":9`, 1),
 	} {
-		err := model.call(t.Context(), Call{}, func(int) *prompt { return &prompt{schema: []byte(schema), answerTokens: 99} }, func([]byte) bool { return true })
+		err := model.call(t.Context(), Call{}, func(budget) *prompt { return &prompt{schema: []byte(schema), answerTokens: 99} }, func([]byte) bool { return true })
 		if failure, _ := errors.AsType[*Failure](err); failure == nil || failure.Cause != Refused {
 			t.Errorf("%s: %v", schema, err)
 		}
@@ -169,7 +169,7 @@ func TestEachFailureHasItsCauseAndNoneOfTheProvidersText(t *testing.T) {
 		"200 with error":   {scripted(llmtest.Reply{Status: 200, Message: "overloaded"}), Unavailable, "no answer"},
 		"200 as a page":    {raw(200, "<html>"), Unavailable, "not a chat completion"},
 		"endless reply":    {raw(200, `{"id":"`+strings.Repeat("x", maxReply)+`"}`), Unavailable, "not a chat completion"},
-		"unknown refusal":  {raw(400, `{"error":{"message":"No","code":"unsupported_value","param":"temperature"}}`), Refused, "(HTTP 400), code unsupported_value, parameter temperature"},
+		"unknown refusal":  {raw(400, `{"error":{"message":"No","code":"unsupported_value","param":"messages"}}`), Refused, "(HTTP 400), code unsupported_value, parameter messages"},
 		"telling code":     {scripted(llmtest.Reply{Status: 400, Code: llmtest.Organization}), Refused, "400"},
 		"timeout":          {scripted(llmtest.Reply{Hang: true}), Unavailable, "within 7s"},
 	} {

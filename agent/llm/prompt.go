@@ -62,16 +62,16 @@ type dataMessage struct {
 
 func knownID(index int) string { return "k" + strconv.Itoa(index+1) }
 
-// fit writes the prompt for as much of a batch as fits under ceiling tokens, and
+// fit writes the prompt for as much of a batch as fits the budget, and
 // returns that part. The first new message always goes, and goes whole.
-func fit(offered Batch, ceiling int) (Batch, *prompt) {
+func fit(offered Batch, most budget) (Batch, *prompt) {
 	if len(offered.New) == 0 {
 		return Batch{}, nil
 	}
 	p := &prompt{instructions: readInstructions, schema: readSchema}
 	data := readData{Language: graphcore.Shorten(offered.Language, 20)}
-	room := ceiling - p.size() - envelope
-	thinking := min(thinkingTokens, room/3)
+	room := most.total - p.size() - envelope
+	thinking := min(thinkingTokens, room/3, most.answer/2)
 	room -= thinking
 
 	// New messages leave a third of the room for their context.
@@ -80,7 +80,7 @@ func fit(offered Batch, ceiling int) (Batch, *prompt) {
 		message := offered.message(turn, i+1)
 		size := cost(message)
 		answer := min(30+2*estimate(turn.Text), maxFindings/3)
-		if i > 0 && (size+answer > forNew || findings+answer > maxFindings) {
+		if i > 0 && (size+answer > forNew || findings+answer > min(maxFindings, most.answer-thinking)) {
 			break
 		}
 		data.New = append(data.New, message)

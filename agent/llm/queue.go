@@ -3,6 +3,8 @@ package llm
 import (
 	"cmp"
 	"context"
+	"math"
+	"math/bits"
 	"net/http"
 	"sync"
 	"time"
@@ -22,18 +24,24 @@ const (
 	misconfiguredHold = 30 * time.Second
 	unstatedHold      = 10 * time.Second
 	longestHold       = 24 * time.Hour
+
+	// A model keeps timing out once so many of its recent calls have, and until none has.
+	manyTimeouts = 3
+	recentCalls  = 10
 )
 
 // Hold is what keeps calls back.
 type Hold struct {
 	// Until is when the rate limit will next allow a call, if one is waiting.
 	Until time.Time
-	// Advice tells the operator what to put right, if the model is misconfigured.
-	Advice string
+	// Misconfigured tells the operator what to put right, if anything.
+	Misconfigured *Failure
+	// TimingOut says that the model keeps timing out.
+	TimingOut bool
 }
 
 // queue admits calls in the order that they came, as the limits allow. A room
-// has one call at a time, so that order is fair across rooms.
+// has one batch and one look at a time, so that order is fair across rooms.
 type queue struct {
 	concurrency, blind, context int
 	// front is held by the call that goes next. Backlogs line up for it one at
@@ -46,7 +54,9 @@ type queue struct {
 	heard            bool      // a call has ended since the start, or the last misconfiguration
 	window           int       // the most calls in flight: few after a 429, and one more for each success
 	windowed         bool      // a 429 has shown that steady refill cannot be counted on
-	learned          int       // a ceiling below the last call that was too large; it creeps back up
+	learned          int       // a ceiling from the last call that was too large; it creeps back up
+	longestAnswer    int       // the most that the provider lets one answer reserve
+	timeouts         uint      // one bit for each recent call, set if it timed out
 	notBefore        time.Time // from a 429 or a misconfiguration
 	current          Hold
 	changed          chan struct{} // closed when current changes
@@ -59,7 +69,7 @@ func newQueue(concurrency, context int, groq bool) *queue {
 		blind = freeCalls
 	}
 	return &queue{
-		concurrency: concurrency, window: concurrency, blind: blind, context: context,
+		concurrency: concurrency, window: concurrency, blind: blind, context: context, longestAnswer: math.MaxInt,
 		front: make(chan struct{}, 1), backlog: make(chan struct{}, 1),
 		changed: make(chan struct{}), ended: make(chan struct{}, 1),
 	}
@@ -68,7 +78,7 @@ func newQueue(concurrency, context int, groq bool) *queue {
 // admit waits for a call's turn and reserves its tokens; end must follow. size
 // is asked again after each wait, so that the call takes in what came meanwhile.
 // If it gives zero there is nothing left to ask, and nothing is reserved.
-func (q *queue) admit(ctx context.Context, backlog bool, size func(ceiling int) int) error {
+func (q *queue) admit(ctx context.Context, backlog bool, size func(budget) int) error {
 	gates := []chan struct{}{q.backlog, q.front}
 	if !backlog {
 		gates = gates[1:]
@@ -83,7 +93,7 @@ func (q *queue) admit(ctx context.Context, backlog bool, size func(ceiling int) 
 	}
 	defer q.waitUntil(time.Time{})
 	for {
-		need := size(q.ceiling())
+		need := size(q.budget())
 		if need == 0 {
 			return nil
 		}
@@ -140,9 +150,10 @@ func (q *queue) end(need int, start time.Time, header http.Header, failure *Fail
 	q.tokens.hear(header, "tokens", q.reserved, start)
 	q.requests.hear(header, "requests", q.calls, start)
 	hold := q.current
+	hold.TimingOut = q.countTimeout(failure != nil && failure.Code == CodeTimeout)
 	switch {
 	case failure == nil:
-		hold.Advice = ""
+		hold.Misconfigured = nil
 		q.window = min(q.window+1, q.concurrency)
 		q.learned = min(q.learned+q.learned/100, max(q.context, topCeiling))
 	case failure.Cause == rateLimited:
@@ -150,12 +161,14 @@ func (q *queue) end(need int, start time.Time, header http.Header, failure *Fail
 		q.windowed = q.windowed || countedOnRefill
 		// No header gives the limit on requests a minute.
 		q.window = min(freeCalls, q.concurrency)
-		hold.Advice = ""
+		hold.Misconfigured = nil
 	case failure.Cause == Misconfigured:
 		q.notBefore, q.heard = now.Add(misconfiguredHold), false
-		hold.Advice = failure.Error()
-	case failure.Cause == tooLarge && need <= q.ceilingLocked():
-		q.learned = max(need*3/4, MinContext)
+		hold.Misconfigured = failure
+	case failure.limit.answer > 0:
+		q.longestAnswer = min(q.longestAnswer, max(failure.limit.answer, leastAnswer))
+	case failure.limit.total > 0 && need <= q.ceiling():
+		q.learned = max(failure.limit.total, MinContext)
 	}
 	q.publish(hold)
 	select {
@@ -164,14 +177,24 @@ func (q *queue) end(need int, start time.Time, header http.Header, failure *Fail
 	}
 }
 
-// ceiling is the most tokens that a call should reserve.
-func (q *queue) ceiling() int {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	return q.ceilingLocked()
+// countTimeout notes how a call ended, and reports whether the model keeps timing out. It needs q.mu.
+func (q *queue) countTimeout(timedOut bool) bool {
+	q.timeouts = q.timeouts << 1 & (1<<recentCalls - 1)
+	if timedOut {
+		q.timeouts |= 1
+	}
+	return bits.OnesCount(q.timeouts) >= manyTimeouts || q.current.TimingOut && q.timeouts != 0
 }
 
-func (q *queue) ceilingLocked() int {
+// budget is the most tokens that a call should reserve.
+func (q *queue) budget() budget {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return budget{total: q.ceiling(), answer: q.longestAnswer}
+}
+
+// ceiling is the total of the budget. It needs q.mu.
+func (q *queue) ceiling() int {
 	ceiling := cmp.Or(q.context, firstCeiling)
 	if q.tokens.limit != 0 {
 		ceiling = min(cmp.Or(q.context, topCeiling), q.tokens.limit)
@@ -188,7 +211,9 @@ func (q *queue) hold() (Hold, <-chan struct{}) {
 func (q *queue) waitUntil(at time.Time) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.publish(Hold{Until: at, Advice: q.current.Advice})
+	hold := q.current
+	hold.Until = at
+	q.publish(hold)
 }
 
 func (q *queue) publish(hold Hold) {

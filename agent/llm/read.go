@@ -44,8 +44,8 @@ const Rejected = string(graphcore.StatusRejected)
 func (m *Model) Read(ctx context.Context, how Call, batch func() Batch) ([]graphcore.Turn, graphcore.Proposal, error) {
 	var sent Batch
 	var proposal graphcore.Proposal
-	err := m.call(ctx, how, func(ceiling int) (p *prompt) {
-		sent, p = fit(batch(), ceiling)
+	err := m.call(ctx, how, func(most budget) (p *prompt) {
+		sent, p = fit(batch(), most)
 		return p
 	}, func(text []byte) (ok bool) {
 		proposal, ok = parseAnswer(text, sent)

@@ -51,17 +51,17 @@ func (m *Model) Summarize(ctx context.Context, how Call, debate Debate) (string,
 	return graphcore.Shorten(answer.Summary, summaryLength), err
 }
 
-func (d Debate) prompt(ceiling int) *prompt {
+func (d Debate) prompt(most budget) *prompt {
 	p := &prompt{
 		instructions: summaryInstructions,
 		schema:       json.RawMessage(summarySchema),
-		answerTokens: summaryTokens + min(thinkingTokens, ceiling/4),
+		answerTokens: summaryTokens + min(thinkingTokens, most.total/4),
 	}
 	if d.Spanish {
 		// Small models answer in the language in which they were last spoken to.
 		p.instructions += "\n\nEscribe la síntesis en español."
 	}
-	for p.data = encode(d); p.size() > ceiling && len(d.Points) > 1; p.data = encode(d) {
+	for p.data = encode(d); p.size() > most.total && len(d.Points) > 1; p.data = encode(d) {
 		d.Points = d.Points[:len(d.Points)*2/3]
 	}
 	return p

@@ -8,28 +8,40 @@ const (
 	// retryTokens is what a retry leaves on top, since an answer that ran out of
 	// room looks like any other bad one.
 	retryTokens = 2000
+	// mostExtra bounds what a model that never stops can make each call reserve.
+	mostExtra = 3 * retryTokens
 )
 
 // thinking learns how much more than thinkingTokens a model reasons. Without
 // that, one that reasons at length would be paid twice for every batch.
-type thinking struct{ extra atomic.Int64 }
+type thinking struct {
+	// counted follows the provider's counts of tokens.
+	counted atomic.Int64
+	// needed is what answers that ran out of room have shown. It never shrinks,
+	// since some servers leave the reasoning out of their counts.
+	needed atomic.Int64
+}
 
 // hear takes what one answer spent on reasoning. The room grows at once, and
 // shrinks slowly.
 func (t *thinking) hear(spent int) {
-	t.extra.Store(max(int64(spent*5/4-thinkingTokens), t.extra.Load()*9/10))
+	t.counted.Store(max(int64(spent*5/4-thinkingTokens), t.counted.Load()*9/10))
 }
 
+// ranOut leaves more room from now on.
+func (t *thinking) ranOut() { t.needed.Store(min(t.needed.Load()+retryTokens, mostExtra)) }
+
 // makeRoom sets the extra room aside before compose fills the call with context.
-func (t *thinking) makeRoom(compose func(ceiling int) *prompt, retry bool) func(ceiling int) *prompt {
-	return func(ceiling int) *prompt {
-		extra := int(t.extra.Load())
+func (t *thinking) makeRoom(compose func(budget) *prompt, retry bool) func(budget) *prompt {
+	return func(most budget) *prompt {
+		extra := int(t.counted.Load())
 		if retry {
 			extra += retryTokens
 		}
-		p := compose(ceiling - min(extra, max(ceiling-MinContext, 0)/2))
+		extra = max(extra, int(t.needed.Load()))
+		p := compose(budget{most.total - min(extra, max(most.total-MinContext, 0)/2), most.answer})
 		if p != nil {
-			p.answerTokens += min(extra, max(ceiling-p.size(), 0))
+			p.answerTokens = min(p.answerTokens+min(extra, max(most.total-p.size(), 0)), most.answer)
 		}
 		return p
 	}

@@ -28,7 +28,7 @@ func TestTheAgentsFlagsDefaultToWhatItIsTestedWith(t *testing.T) {
 
 func TestAChildAgentGetsItsParentsSettings(t *testing.T) {
 	parent := parseAgentFlags(t, "--llm-url=http://llm.test/v1", "--llm-model=m", "--llm-timeout=90s", "--llm-context=4096",
-		"--llm-concurrency=2", "--batch-quiet=1s", "--batch-wait=3s")
+		"--llm-concurrency=2", "--llm-reasoning-effort=high", "--batch-quiet=1s", "--batch-wait=3s")
 	for _, setting := range parent.environ() {
 		name, value, _ := strings.Cut(setting, "=")
 		t.Setenv(name, value)
