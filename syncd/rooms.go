@@ -49,7 +49,7 @@ func (s *Server) found(w http.ResponseWriter, c call, id docid.ID, title, langua
 	}
 	// A caller that hangs up must not leave a room with no root.
 	ctx := context.WithoutCancel(c.Context())
-	tokens, err := s.catalog.CreateRoom(ctx, docid.ID(id), title, language)
+	tokens, err := s.catalog.CreateRoom(ctx, id, title, language)
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func (s *Server) found(w http.ResponseWriter, c call, id docid.ID, title, langua
 		doc.Release()
 	}
 	if err != nil {
-		return errors.Join(err, s.catalog.AbandonRoom(ctx, docid.ID(id)))
+		return errors.Join(err, s.catalog.AbandonRoom(ctx, id))
 	}
 	s.config.Logger.Info("created a room", zap.String("room", string(id)))
 	return answer(w, http.StatusCreated, s.access(c, id, title, tokens))
@@ -85,7 +85,7 @@ func (s *Server) listRooms(w http.ResponseWriter, c call) error {
 
 // findRoom returns the room that the path names.
 func (s *Server) findRoom(c call) (catalog.Room, error) {
-	if !docid.ID(c.room()).IsRoom() {
+	if !c.room().IsRoom() {
 		return catalog.Room{}, problem(http.StatusNotFound, "that is not a room's id")
 	}
 	return s.catalog.Room(c.Context(), c.room())
@@ -124,7 +124,7 @@ func (s *Server) showLinks(w http.ResponseWriter, c call) error {
 	if err != nil {
 		return err
 	}
-	return answer(w, http.StatusOK, s.access(c, docid.ID(found.ID), found.Title, tokens))
+	return answer(w, http.StatusOK, s.access(c, found.ID, found.Title, tokens))
 }
 
 func (s *Server) renewLinks(w http.ResponseWriter, c call) error {
@@ -143,5 +143,5 @@ func (s *Server) renewLinks(w http.ResponseWriter, c call) error {
 	// Other nodes hear of it from the catalog; here it holds before the answer.
 	s.sockets.Reauthorize(string(found.ID))
 	s.config.Logger.Info("renewed a link", zap.String("room", string(found.ID)), zap.String("role", string(wanted.Role)))
-	return answer(w, http.StatusOK, s.access(c, docid.ID(found.ID), found.Title, tokens))
+	return answer(w, http.StatusOK, s.access(c, found.ID, found.Title, tokens))
 }

@@ -27,9 +27,9 @@ type Restored struct {
 const (
 	// restorers is how many documents are written at once, to share disk syncs.
 	restorers = 32
-	// Small records are joined up to recordSize, and a document waits for the
+	// Small batches are joined up to batchSize, and a document waits for the
 	// store each time it has queued windowSize.
-	recordSize = 16 << 10
+	batchSize  = 16 << 10
 	windowSize = 1 << 20
 )
 
@@ -70,7 +70,7 @@ func (v *Verified) Restore(ctx context.Context, file io.ReaderAt, s store.Store)
 
 // restoreDocument appends the changes that the log lacks. They keep the backup's
 // order, so each still comes after those that it depends on.
-func restoreDocument(ctx context.Context, s store.Store, doc docid.ID, records io.Reader) (added int, err error) {
+func restoreDocument(ctx context.Context, s store.Store, doc docid.ID, batches io.Reader) (added int, err error) {
 	held := &heldChanges{sums: map[[sha256.Size]byte]bool{}, grew: make(chan struct{}, 1)}
 	log, err := s.Follow(ctx, doc, held, func([]byte) {})
 	if err != nil {
@@ -78,10 +78,10 @@ func restoreDocument(ctx context.Context, s store.Store, doc docid.ID, records i
 	}
 	defer log.Close()
 
-	var record [][]byte
+	var batch [][]byte
 	var last []byte
 	var size, queued int
-	for in, more := newFrames(records), true; more; {
+	for in, more := newFrames(batches), true; more; {
 		_, payload, err := in.next()
 		if more = !errors.Is(err, io.EOF); more && err != nil {
 			return added, err
@@ -92,13 +92,13 @@ func restoreDocument(ctx context.Context, s store.Store, doc docid.ID, records i
 		}
 		for _, change := range changes {
 			if found, _ := held.has(change); !found {
-				record, last, size = append(record, change), change, size+len(change)
+				batch, last, size = append(batch, change), change, size+len(change)
 			}
 		}
-		if size >= recordSize || !more && len(record) > 0 {
-			log.Append(record)
-			added, queued = added+len(record), queued+size
-			record, size = nil, 0
+		if size >= batchSize || !more && len(batch) > 0 {
+			log.Append(batch)
+			added, queued = added+len(batch), queued+size
+			batch, size = nil, 0
 		}
 		if queued >= windowSize || !more && added > 0 {
 			if err := held.await(ctx, last); err != nil {

@@ -34,13 +34,13 @@ type Verified struct {
 	sections []section
 }
 
-// section is where a document's records lie in the file.
+// section is where a document's batches lie in the file.
 type section struct {
 	doc        docid.ID
 	start, end int64
 }
 
-// Verify reads a whole backup, in memory that follows its largest record.
+// Verify reads a whole backup, in memory that follows its largest batch.
 func Verify(r io.Reader) (*Verified, error) {
 	in := newFrames(r)
 	if err := in.readFirstLine(); err != nil {
@@ -65,7 +65,7 @@ func Verify(r io.Reader) (*Verified, error) {
 			if _, isRoom := v.contents.Rooms[string(payload)]; !isRoom {
 				v.PlainDocuments++
 			}
-		case kind == kindRecord && len(v.sections) > 0:
+		case kind == kindBatch && len(v.sections) > 0:
 			changes, err = store.Unpack(changes[:0], payload)
 			v.Changes += len(changes)
 			v.sections[len(v.sections)-1].end = in.offset
@@ -142,5 +142,5 @@ func (f *frames) next() (kind byte, payload []byte, err error) {
 	return kind, f.payload.Bytes(), nil
 }
 
-// maxFrame is far above the largest record that a server stores.
+// maxFrame is far above the largest batch that a server stores.
 const maxFrame = math.MaxInt32

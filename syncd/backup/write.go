@@ -5,7 +5,7 @@
 //
 //	C  the catalog, in JSON; once, first
 //	D  a document's id
-//	R  a record of that document, as store.Pack makes it
+//	R  a batch of that document, as store.Pack makes it
 //	E  the SHA-256 of everything before these 32 bytes; once, last
 //
 // Snapshots and the agents' progress are left out: the server makes them again.
@@ -31,7 +31,7 @@ const (
 
 	kindCatalog  = 'C'
 	kindDocument = 'D'
-	kindRecord   = 'R'
+	kindBatch    = 'R'
 	kindEnd      = 'E'
 
 	bufferSize = 64 << 10
@@ -78,7 +78,7 @@ func Write(ctx context.Context, s store.Store, w io.Writer) error {
 		}
 		err := s.Read(ctx, doc, 1, math.MaxUint64, func(r store.Batch) error {
 			packed = store.Pack(packed[:0], r.Changes)
-			return frame(kindRecord, packed)
+			return frame(kindBatch, packed)
 		})
 		if err != nil {
 			return err

@@ -19,8 +19,8 @@ type AppToken struct {
 	Token string `json:"token,omitzero"`
 }
 
-// appRecord outlives its token, so that no backup brings a revoked one back.
-type appRecord struct {
+// appRow outlives its token, so that no backup brings a revoked one back.
+type appRow struct {
 	Name      string `json:"name,omitzero"`
 	CreatedAt int64  `json:"createdAt,omitzero"`
 	Digest    digest `json:"digest,omitzero"`
@@ -33,8 +33,8 @@ const appIDLength = 12
 func (c *Catalog) CreateAppToken(ctx context.Context, name string) (app AppToken, err error) {
 	app = AppToken{ID: strings.ToLower(rand.Text()[:appIDLength]), Name: name, CreatedAt: time.Now().UnixMilli()}
 	app.Token = appPrefix + app.ID + "." + rand.Text()
-	err = update(ctx, c.store, appPrefix, app.ID, func(r *appRecord, _ bool) error {
-		*r = appRecord{Name: name, CreatedAt: app.CreatedAt, Digest: digestOf(app.Token)}
+	err = update(ctx, c.store, appPrefix, app.ID, func(r *appRow, _ bool) error {
+		*r = appRow{Name: name, CreatedAt: app.CreatedAt, Digest: digestOf(app.Token)}
 		return nil
 	})
 	if err != nil {
@@ -45,12 +45,12 @@ func (c *Catalog) CreateAppToken(ctx context.Context, name string) (app AppToken
 
 // AppTokens lists the tokens that work, oldest first.
 func (c *Catalog) AppTokens(ctx context.Context) ([]AppToken, error) {
-	records, err := loadAll[appRecord](ctx, c.store, appPrefix)
+	rows, err := loadAll[appRow](ctx, c.store, appPrefix)
 	if err != nil {
 		return nil, err
 	}
-	apps := make([]AppToken, 0, len(records))
-	for id, r := range records {
+	apps := make([]AppToken, 0, len(rows))
+	for id, r := range rows {
 		if !r.Revoked {
 			apps = append(apps, AppToken{ID: id, Name: r.Name, CreatedAt: r.CreatedAt})
 		}
@@ -63,11 +63,11 @@ func (c *Catalog) AppTokens(ctx context.Context) ([]AppToken, error) {
 
 // RevokeAppToken returns ErrNotFound for an id that was never given out.
 func (c *Catalog) RevokeAppToken(ctx context.Context, id string) error {
-	return update(ctx, c.store, appPrefix, id, func(r *appRecord, found bool) error {
+	return update(ctx, c.store, appPrefix, id, func(r *appRow, found bool) error {
 		if !found {
 			return ErrNotFound
 		}
-		*r = appRecord{Revoked: true}
+		*r = appRow{Revoked: true}
 		return nil
 	})
 }

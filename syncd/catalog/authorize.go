@@ -66,12 +66,12 @@ func (c *Catalog) Authorize(ctx context.Context, token string) (Grant, error) {
 }
 
 func (c *Catalog) authorizeRoom(ctx context.Context, id string, given digest) (Grant, error) {
-	record, err := c.liveRoom(ctx, docid.ID(id))
+	row, err := c.liveRoom(ctx, docid.ID(id))
 	if err != nil {
 		return Grant{}, err
 	}
 	for _, role := range [...]Role{RoleOwner, RoleEdit, RoleView} {
-		if given.equals(record.token(role).Digest) {
+		if given.equals(row.token(role).Digest) {
 			return Grant{Role: role, Room: docid.ID(id)}, nil
 		}
 	}
@@ -79,11 +79,11 @@ func (c *Catalog) authorizeRoom(ctx context.Context, id string, given digest) (G
 }
 
 func (c *Catalog) authorizeApp(ctx context.Context, id string, given digest) (Grant, error) {
-	record, _, err := load[appRecord](ctx, c.store, appPrefix, id)
+	row, _, err := load[appRow](ctx, c.store, appPrefix, id)
 	if err != nil {
 		return Grant{}, err
 	}
-	if record.Revoked || !given.equals(record.Digest) {
+	if row.Revoked || !given.equals(row.Digest) {
 		return Grant{}, ErrBadToken
 	}
 	return Grant{Role: RoleApp, App: id}, nil

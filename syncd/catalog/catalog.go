@@ -1,4 +1,4 @@
-// Package catalog keeps the records of access: which rooms exist, which were
+// Package catalog keeps the rows of access: which rooms exist, which were
 // deleted, and which tokens open them. It keeps none in memory, so every node of
 // a cluster gives the same answer.
 package catalog
@@ -90,7 +90,7 @@ func (c *Catalog) Close() {
 // restore changes it, so that clients take nothing for granted.
 func (c *Catalog) StorageID() string { return *c.storageID.Load() }
 
-// OnChange has changed called with the id of each room or app token whose record
+// OnChange has changed called with the id of each room or app token whose row
 // is written, by any node. Each call has a goroutine of its own, and Authorize
 // already gives the new answer.
 func (c *Catalog) OnChange(changed func(id string)) {

@@ -12,8 +12,8 @@ import (
 // ErrOtherKey says that the cluster's nodes were started with another server key.
 var ErrOtherKey = errors.New("this node's server key is not the cluster's")
 
-// keyRecord recognises a server key without holding it.
-type keyRecord struct {
+// keyRow recognises a server key without holding it.
+type keyRow struct {
 	Salt   string `json:"salt"`
 	Digest digest `json:"digest"`
 }
@@ -23,7 +23,7 @@ type keyRecord struct {
 // sets the key. With replace, serverKey becomes the one that later nodes need.
 func AgreeOnKey(ctx context.Context, s store.Values, serverKey string, replace bool) error {
 	salt := rand.Text()
-	data, err := json.Marshal(keyRecord{Salt: salt, Digest: digestOf(salt + serverKey)})
+	data, err := json.Marshal(keyRow{Salt: salt, Digest: digestOf(salt + serverKey)})
 	if err != nil {
 		return err
 	}
@@ -33,7 +33,7 @@ func AgreeOnKey(ctx context.Context, s store.Values, serverKey string, replace b
 	if data, err = setOnce(ctx, s, clusterKeyKey, data); err != nil {
 		return err
 	}
-	agreed, err := decode[keyRecord](store.Value{Key: clusterKeyKey, Data: data})
+	agreed, err := decode[keyRow](store.Value{Key: clusterKeyKey, Data: data})
 	if err == nil && !digestOf(agreed.Salt+serverKey).equals(agreed.Digest) {
 		return ErrOtherKey
 	}

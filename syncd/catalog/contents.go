@@ -16,14 +16,14 @@ import (
 
 // Contents is a catalog as a backup holds it, in JSON. It has no token and no key.
 type Contents struct {
-	Rooms  map[string]roomRecord `json:"rooms"`
-	Labels map[string]label      `json:"labels"`
-	Apps   map[string]appRecord  `json:"apps"`
+	Rooms  map[string]roomRow `json:"rooms"`
+	Labels map[string]label   `json:"labels"`
+	Apps   map[string]appRow  `json:"apps"`
 }
 
 // ReadContents copies the catalog out of s.
 func ReadContents(ctx context.Context, s store.Values) (c Contents, err error) {
-	if c.Rooms, err = loadAll[roomRecord](ctx, s, roomPrefix); err != nil {
+	if c.Rooms, err = loadAll[roomRow](ctx, s, roomPrefix); err != nil {
 		return c, err
 	}
 	if c.Labels, err = loadAll[label](ctx, s, store.LabelPrefix); err != nil {
@@ -34,7 +34,7 @@ func ReadContents(ctx context.Context, s store.Values) (c Contents, err error) {
 			delete(c.Labels, id) // its erasure is under way
 		}
 	}
-	c.Apps, err = loadAll[appRecord](ctx, s, appPrefix)
+	c.Apps, err = loadAll[appRow](ctx, s, appPrefix)
 	return c, err
 }
 
@@ -60,7 +60,7 @@ type Merged struct {
 	Stayed []docid.ID
 }
 
-// mergers is how many records are written at once, so that they share disk syncs.
+// mergers is how many rows are written at once, so that they share disk syncs.
 const mergers = 64
 
 // MergeInto adds the contents to the catalog in s, and gives s a new storage id.
@@ -87,7 +87,7 @@ func (c Contents) MergeInto(ctx context.Context, s store.Values) (merged Merged,
 	}
 	for id, theirs := range c.Apps {
 		group.Go(func() error {
-			return update(ctx, s, appPrefix, id, func(ours *appRecord, found bool) error {
+			return update(ctx, s, appPrefix, id, func(ours *appRow, found bool) error {
 				if found && (ours.Revoked || !theirs.Revoked) {
 					return errUnchanged
 				}
@@ -104,7 +104,7 @@ func (c Contents) MergeInto(ctx context.Context, s store.Values) (merged Merged,
 
 func (c Contents) mergeRoom(ctx context.Context, s store.Values, id string) (deleted bool, err error) {
 	theirs := c.Rooms[id]
-	err = update(ctx, s, roomPrefix, id, func(ours *roomRecord, found bool) error {
+	err = update(ctx, s, roomPrefix, id, func(ours *roomRow, found bool) error {
 		if deleted = ours.Deleted; found {
 			return ours.takeRenewals(theirs)
 		}
@@ -120,7 +120,7 @@ func (c Contents) mergeRoom(ctx context.Context, s store.Values, id string) (del
 
 // takeRenewals takes the tokens that were renewed more often in theirs. The edit
 // and view tokens follow from the owner's, so a new owner token brings all three.
-func (r *roomRecord) takeRenewals(theirs roomRecord) error {
+func (r *roomRow) takeRenewals(theirs roomRow) error {
 	if r.Deleted || theirs.Deleted {
 		return errUnchanged
 	}

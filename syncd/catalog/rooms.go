@@ -23,29 +23,29 @@ type Room struct {
 	CreatedAt int64 `json:"createdAt"`
 }
 
-// roomRecord says who may enter a room. A deleted room keeps only Deleted.
-type roomRecord struct {
-	CreatedAt int64       `json:"createdAt,omitzero"`
-	Owner     tokenRecord `json:"owner,omitzero"`
-	Edit      tokenRecord `json:"edit,omitzero"`
-	View      tokenRecord `json:"view,omitzero"`
-	Deleted   bool        `json:"deleted,omitzero"`
+// roomRow says who may enter a room. A deleted room keeps only Deleted.
+type roomRow struct {
+	CreatedAt int64    `json:"createdAt,omitzero"`
+	Owner     tokenRow `json:"owner,omitzero"`
+	Edit      tokenRow `json:"edit,omitzero"`
+	View      tokenRow `json:"view,omitzero"`
+	Deleted   bool     `json:"deleted,omitzero"`
 }
 
-// label is stored apart from the record, to be erased with the document.
+// label is stored apart from the row, to be erased with the document.
 type label struct {
 	Title    string `json:"title"`
 	Language string `json:"language"`
 }
 
-// CreateRoom records a new room. It returns ErrExists or ErrDeleted for an id
+// CreateRoom adds a new room. It returns ErrExists or ErrDeleted for an id
 // that is or was in use.
 func (c *Catalog) CreateRoom(ctx context.Context, id docid.ID, title, language string) (tokens Tokens, err error) {
 	data, err := json.Marshal(label{Title: title, Language: language})
 	if err != nil {
 		return Tokens{}, err
 	}
-	err = update(ctx, c.store, roomPrefix, string(id), func(r *roomRecord, found bool) error {
+	err = update(ctx, c.store, roomPrefix, string(id), func(r *roomRow, found bool) error {
 		if r.Deleted {
 			return ErrDeleted
 		}
@@ -74,21 +74,21 @@ func (c *Catalog) AbandonRoom(ctx context.Context, id docid.ID) error {
 
 // Room returns ErrDeleted or ErrNotFound where there is no such room.
 func (c *Catalog) Room(ctx context.Context, id docid.ID) (Room, error) {
-	// Read in this order, a label is missing only if the record then says why.
+	// Read in this order, a label is missing only if the row then says why.
 	l, _, err := load[label](ctx, c.store, store.LabelPrefix, string(id))
 	if err != nil && !errors.Is(err, ErrNotFound) {
 		return Room{}, err
 	}
-	record, err := c.liveRoom(ctx, id)
+	row, err := c.liveRoom(ctx, id)
 	if err != nil {
 		return Room{}, err
 	}
-	return Room{ID: id, Title: l.Title, Language: l.Language, CreatedAt: record.CreatedAt}, nil
+	return Room{ID: id, Title: l.Title, Language: l.Language, CreatedAt: row.CreatedAt}, nil
 }
 
 // Rooms lists the rooms that exist, newest first.
 func (c *Catalog) Rooms(ctx context.Context) ([]Room, error) {
-	records, err := loadAll[roomRecord](ctx, c.store, roomPrefix)
+	rows, err := loadAll[roomRow](ctx, c.store, roomPrefix)
 	if err != nil {
 		return nil, err
 	}
@@ -96,10 +96,10 @@ func (c *Catalog) Rooms(ctx context.Context) ([]Room, error) {
 	if err != nil {
 		return nil, err
 	}
-	rooms := make([]Room, 0, len(records))
-	for id, record := range records {
-		if l := labels[id]; !record.Deleted {
-			rooms = append(rooms, Room{ID: docid.ID(id), Title: l.Title, Language: l.Language, CreatedAt: record.CreatedAt})
+	rooms := make([]Room, 0, len(rows))
+	for id, row := range rows {
+		if l := labels[id]; !row.Deleted {
+			rooms = append(rooms, Room{ID: docid.ID(id), Title: l.Title, Language: l.Language, CreatedAt: row.CreatedAt})
 		}
 	}
 	slices.SortFunc(rooms, func(a, b Room) int {
@@ -108,12 +108,12 @@ func (c *Catalog) Rooms(ctx context.Context) ([]Room, error) {
 	return rooms, nil
 }
 
-func (c *Catalog) liveRoom(ctx context.Context, id docid.ID) (roomRecord, error) {
-	record, _, err := load[roomRecord](ctx, c.store, roomPrefix, string(id))
-	if record.Deleted {
+func (c *Catalog) liveRoom(ctx context.Context, id docid.ID) (roomRow, error) {
+	row, _, err := load[roomRow](ctx, c.store, roomPrefix, string(id))
+	if row.Deleted {
 		err = ErrDeleted
 	}
-	return record, err
+	return row, err
 }
 
 // DeleteRoom shuts a room for good and erases its data. Once the room is shut,
@@ -154,11 +154,11 @@ func (c *Catalog) finishDeletion(ctx context.Context, id string) (err error) {
 			c.unfinished.Store(true)
 		}
 	}()
-	err = update(ctx, c.store, roomPrefix, id, func(r *roomRecord, _ bool) error {
+	err = update(ctx, c.store, roomPrefix, id, func(r *roomRow, _ bool) error {
 		if r.Deleted {
 			return errUnchanged
 		}
-		*r = roomRecord{Deleted: true}
+		*r = roomRow{Deleted: true}
 		return nil
 	})
 	if err != nil {

@@ -17,16 +17,16 @@ type Tokens struct {
 	View  string `json:"view"`
 }
 
-// tokenRecord checks a token but cannot give it back. The edit and view tokens
+// tokenRow checks a token but cannot give it back. The edit and view tokens
 // follow from the owner's and their salt, so an owner can be shown them again.
-type tokenRecord struct {
+type tokenRow struct {
 	Digest digest `json:"digest"`
 	Salt   string `json:"salt,omitzero"`
 	// Generation counts renewals. A restore keeps the higher.
 	Generation int `json:"generation"`
 }
 
-func (r *roomRecord) token(role Role) *tokenRecord {
+func (r *roomRow) token(role Role) *tokenRow {
 	switch role {
 	case RoleOwner:
 		return &r.Owner
@@ -42,41 +42,41 @@ func (r *roomRecord) token(role Role) *tokenRecord {
 // secretLength is in base32 digits: 130 bits.
 const secretLength = 26
 
-func (t *tokenRecord) derive(id docid.ID, owner string) string {
+func (t *tokenRow) derive(id docid.ID, owner string) string {
 	mac := hmac.New(sha256.New, []byte(owner))
 	mac.Write([]byte(t.Salt))
 	return string(id) + "." + base32.StdEncoding.EncodeToString(mac.Sum(nil))[:secretLength]
 }
 
-func (t *tokenRecord) renew(id docid.ID, owner string) {
+func (t *tokenRow) renew(id docid.ID, owner string) {
 	t.Salt = rand.Text()
 	t.Digest = digestOf(t.derive(id, owner))
 	t.Generation++
 }
 
-func (r *roomRecord) renewAll(id docid.ID) Tokens {
+func (r *roomRow) renewAll(id docid.ID) Tokens {
 	owner := string(id) + "." + rand.Text()
-	r.Owner = tokenRecord{Digest: digestOf(owner), Generation: r.Owner.Generation + 1}
+	r.Owner = tokenRow{Digest: digestOf(owner), Generation: r.Owner.Generation + 1}
 	r.Edit.renew(id, owner)
 	r.View.renew(id, owner)
 	return r.tokens(id, owner)
 }
 
-func (r *roomRecord) tokens(id docid.ID, owner string) Tokens {
+func (r *roomRow) tokens(id docid.ID, owner string) Tokens {
 	return Tokens{Owner: owner, Edit: r.Edit.derive(id, owner), View: r.View.derive(id, owner)}
 }
 
 // Links gives a room's tokens to the holder of its owner token. For any other
 // token, the server key too, it returns ErrNotOwner.
 func (c *Catalog) Links(ctx context.Context, id docid.ID, ownerToken string) (Tokens, error) {
-	record, err := c.liveRoom(ctx, id)
+	row, err := c.liveRoom(ctx, id)
 	if err != nil {
 		return Tokens{}, err
 	}
-	if !digestOf(ownerToken).equals(record.Owner.Digest) {
+	if !digestOf(ownerToken).equals(row.Owner.Digest) {
 		return Tokens{}, ErrNotOwner
 	}
-	return record.tokens(id, ownerToken), nil
+	return row.tokens(id, ownerToken), nil
 }
 
 // Renew revokes a role's token and makes a new one. token is the room's owner
@@ -84,7 +84,7 @@ func (c *Catalog) Links(ctx context.Context, id docid.ID, ownerToken string) (To
 // renews all three.
 func (c *Catalog) Renew(ctx context.Context, id docid.ID, role Role, token string) (tokens Tokens, err error) {
 	given := digestOf(token)
-	err = update(ctx, c.store, roomPrefix, string(id), func(r *roomRecord, found bool) error {
+	err = update(ctx, c.store, roomPrefix, string(id), func(r *roomRow, found bool) error {
 		switch isKey := given.equals(c.key); {
 		case !found:
 			return ErrNotFound

@@ -17,8 +17,8 @@ func PackedSize(changes [][]byte) int {
 	return size
 }
 
-// Pack appends a record's changes to buffer, each after its length as a uvarint.
-// Both engines and backups hold records in this form, so it can never change.
+// Pack appends a batch's changes to buffer, each after its length as a uvarint.
+// Both engines and backups hold batches in this form, so it can never change.
 func Pack(buffer []byte, changes [][]byte) []byte {
 	for _, change := range changes {
 		buffer = binary.AppendUvarint(buffer, uint64(len(change)))

@@ -16,11 +16,11 @@ func ValidID(id docid.ID) bool { return validID.MatchString(string(id)) }
 
 var validID = regexp.MustCompile(`^[0-9A-Za-z]{1,256}$`)
 
-// Position is a record's place in one document's log. Positions rise along a
-// log but need not be consecutive. Zero comes before the first record.
+// Position is a batch's place in one document's log. Positions rise along a
+// log but need not be consecutive. Zero comes before the first batch.
 type Position uint64
 
-// Batch is the changes of one Append. Whoever receives a record may keep its
+// Batch is the changes of one Append. Whoever receives a batch may keep its
 // bytes and must not write to them.
 type Batch struct {
 	Position Position
@@ -30,11 +30,11 @@ type Batch struct {
 // Follower hears what happens to one document's log. Calls come one at a time
 // and, once Follow has returned, must not block: other logs wait behind them.
 type Follower interface {
-	// Stored delivers every record once, in log order, whichever node appended
+	// Stored delivers every batch once, in log order, whichever node appended
 	// it, and only when it is durable.
 	Stored(Batch)
 	// Lost says that an append of this node failed, or that the log can no
-	// longer be followed. It is the last call. The failed record may or may not
+	// longer be followed. It is the last call. The failed batch may or may not
 	// be in the log: follow it afresh to find out.
 	Lost(error)
 }
@@ -46,29 +46,29 @@ type Follower interface {
 // first and skips the rest, and a node acknowledges a change only once it has
 // come back through Stored.
 type Log interface {
-	// Append queues a record and returns at once. Records of one Log are stored
+	// Append queues a batch and returns at once. Batches of one Log are stored
 	// in the order queued, and none after one that failed. The outcome goes to the
 	// Follower. The store keeps changes: the caller must not write to it again.
 	Append(changes [][]byte)
 	// Broadcast hands data to the document's listeners on other nodes, with no
 	// promise of delivery.
 	Broadcast(data []byte)
-	// Close stops following. Queued records are still stored. It does not wait
+	// Close stops following. Queued batches are still stored. It does not wait
 	// for a call to the Follower that is under way, so the Follower may call it.
 	Close()
 }
 
 // Logs holds an append-only log of changes, and one snapshot, for each document.
 type Logs interface {
-	// Follow gives f the whole log before it returns, then each new record.
+	// Follow gives f the whole log before it returns, then each new batch.
 	// heard gets other nodes' broadcasts, and must not block. A document that
 	// was never written has an empty log, and following it stores nothing.
 	Follow(ctx context.Context, doc docid.ID, f Follower, heard func(data []byte)) (Log, error)
-	// Read visits the records at positions from to last, both included.
+	// Read visits the batches at positions from to last, both included.
 	Read(ctx context.Context, doc docid.ID, from, last Position, visit func(Batch) error) error
-	// End is the position of the log's last record, or zero.
+	// End is the position of the log's last batch, or zero.
 	End(ctx context.Context, doc docid.ID) (Position, error)
-	// Docs lists the documents that have a record.
+	// Docs lists the documents that have a batch.
 	Docs(ctx context.Context) ([]docid.ID, error)
 	// Erase removes a document's log, snapshot and label, from the disk too, and
 	// for good: its Followers are Lost with ErrErased, which Follow and

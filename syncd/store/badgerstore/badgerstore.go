@@ -48,8 +48,8 @@ type Store struct {
 	// keeps an erased file for as long as somebody reads it.
 	reading  sync.RWMutex
 	released bool // guarded by reading
-	// tidying keeps erasure and value log collection apart.
-	tidying sync.Mutex
+	// maintenance keeps erasure and value log collection apart.
+	maintenance sync.Mutex
 
 	mu     sync.Mutex
 	queued *sync.Cond

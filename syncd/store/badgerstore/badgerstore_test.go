@@ -86,11 +86,11 @@ func TestEraseLeavesNoTraceInTheFiles(t *testing.T) {
 	}
 	_, err := s.Swap(t.Context(), store.LabelKey("doomed"), []byte(secret), 0)
 	st.Must(t, err)
-	var large *seal
+	var large *largeValue
 	st.Must(t, s.view(t.Context(), func(txn *badger.Txn) error {
-		item, err := txn.Get(recordKey("doomed", 51))
+		item, err := txn.Get(batchKey("doomed", 51))
 		st.Must(t, err)
-		large, err = readSeal("doomed", item)
+		large, err = readLarge("doomed", item)
 		return err
 	}))
 	st.Eventually(t, "the scan finds what is there", func() bool {
@@ -155,8 +155,8 @@ func TestAFailedSyncIsNeverAcknowledged(t *testing.T) {
 	f := st.Follow(t, s, "a")
 	badgerLogger{s}.Errorf("Error while curlf sync: %v\n", syscall.EIO)
 	f.Post("unsafe")
-	if records, lost := f.Settle(1); len(records) > 0 || lost == nil || s.Ready() == nil {
-		t.Fatalf("stored %d records; lost: %v; ready: %v", len(records), lost, s.Ready())
+	if batches, lost := f.AwaitOutcome(1); len(batches) > 0 || lost == nil || s.Ready() == nil {
+		t.Fatalf("stored %d batches; lost: %v; ready: %v", len(batches), lost, s.Ready())
 	}
 }
 
@@ -173,7 +173,7 @@ func TestAFullDiskRefusesChangesAllowsDeletionAndRecovers(t *testing.T) {
 	st.Write(t, s, "doomed", "old")
 	st.Write(t, s, "a", "before")
 
-	// A record too large for the disk fails, and takes those behind it along.
+	// A batch too large for the disk fails, and takes those behind it along.
 	room.Store(ballastSize + headroom + 2<<20)
 	f := st.Follow(t, s, "a")
 	f.Post(st.Noise(3<<20), "depends on it")

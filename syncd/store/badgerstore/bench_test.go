@@ -28,14 +28,14 @@ func reportCPU(b *testing.B) func() {
 	return func() { b.ReportMetric(float64(used()-start)/float64(b.N), "cpu-ns/op") }
 }
 
-// turns sends its log to a channel whenever a record is stored.
+// turns sends its log to a channel whenever a batch is stored.
 type turns struct {
 	store.Log
 	stored chan store.Log
 }
 
 func (f *turns) Stored(store.Batch) { f.stored <- f.Log }
-func (f *turns) Lost(err error)      { panic(err) }
+func (f *turns) Lost(err error)     { panic(err) }
 
 func BenchmarkAppendAndSyncAFile(b *testing.B) {
 	file, err := os.Create(filepath.Join(b.TempDir(), "log"))
@@ -61,10 +61,10 @@ func BenchmarkCommit(b *testing.B) {
 				st.Must(b, err)
 				stored <- f.Log
 			}
-			record := [][]byte{[]byte(message)}
+			batch := [][]byte{[]byte(message)}
 			defer reportCPU(b)()
 			for b.Loop() {
-				(<-stored).Append(record)
+				(<-stored).Append(batch)
 			}
 		})
 	}
@@ -73,9 +73,9 @@ func BenchmarkCommit(b *testing.B) {
 type discard struct{}
 
 func (discard) Stored(store.Batch) {}
-func (discard) Lost(error)          {}
+func (discard) Lost(error)         {}
 
-func BenchmarkFollow10000Records(b *testing.B) {
+func BenchmarkFollow10000Batches(b *testing.B) {
 	dir := b.TempDir()
 	s := open(b, dir, Options{})
 	st.Write(b, s, "a", slices.Repeat([]string{message}, 10_000)...)
@@ -89,7 +89,7 @@ func BenchmarkFollow10000Records(b *testing.B) {
 	}
 }
 
-// fill stores 10,000 documents of 30 records.
+// fill stores 10,000 documents of 30 batches.
 func fill(b *testing.B, s *Store) {
 	for i := range 10_000 {
 		log, err := s.Follow(b.Context(), docid.ID(fmt.Sprint(i)), discard{}, nil)

@@ -6,7 +6,7 @@ import (
 	"github.com/dgraph-io/badger/v4"
 )
 
-// write is one job for the committer: a record of a log, or else a task.
+// write is one job for the committer: a batch of a log, or else a task.
 type write struct {
 	// size bounds what the write adds to a transaction.
 	size int
@@ -29,9 +29,9 @@ type task struct {
 }
 
 const (
-	// maxBatch leaves room for one more write under Badger's limit on a
+	// maxGroup leaves room for one more write under Badger's limit on a
 	// transaction, which is 15% of the memtable.
-	maxBatch = 128 << 10
+	maxGroup = 128 << 10
 	// entryOverhead covers a key and Badger's bookkeeping for it.
 	entryOverhead = 256
 )
@@ -76,7 +76,7 @@ func (s *Store) commitQueued() {
 		}
 		for rest := taken; len(rest) > 0; {
 			n, size := 0, 0
-			for ; n < len(rest) && size < maxBatch; n++ {
+			for ; n < len(rest) && size < maxGroup; n++ {
 				size += rest[n].size
 			}
 			s.commit(rest[:n], size)
@@ -87,14 +87,14 @@ func (s *Store) commitQueued() {
 	}
 }
 
-// commit stores a batch with one sync, and sets each write's outcome.
-func (s *Store) commit(batch []write, size int) {
+// commit stores a group with one sync, and sets each write's outcome.
+func (s *Store) commit(group []write, size int) {
 	refusal := s.disk.admit(size)
 	revision := s.durable.Load()
 	txn := s.db.NewTransactionAt(revision, true)
 	defer txn.Discard()
-	for i := range batch {
-		w := &batch[i]
+	for i := range group {
+		w := &group[i]
 		revision++
 		switch broken := s.broken.Load(); {
 		case w.err != nil:
@@ -112,15 +112,15 @@ func (s *Store) commit(batch []write, size int) {
 			w.err = w.task.stage(txn, revision)
 		}
 	}
-	if !slices.ContainsFunc(batch, func(w write) bool { return w.err == nil }) {
+	if !slices.ContainsFunc(group, func(w write) bool { return w.err == nil }) {
 		return
 	}
 	if err := txn.CommitAt(revision, nil); err != nil {
 		s.fail(err)
 	}
 	if broken := s.broken.Load(); broken != nil {
-		for i := range batch {
-			batch[i].err = *broken
+		for i := range group {
+			group[i].err = *broken
 		}
 		return
 	}
@@ -128,9 +128,9 @@ func (s *Store) commit(batch []write, size int) {
 }
 
 // report tells each writer its outcome, in the order queued.
-func (s *Store) report(batch []write) {
-	for i := range batch {
-		w := &batch[i]
+func (s *Store) report(group []write) {
+	for i := range group {
+		w := &group[i]
 		if w.task == nil {
 			w.report(w.err)
 			continue

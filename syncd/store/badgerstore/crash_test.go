@@ -34,7 +34,7 @@ func textAt(at store.Position) string {
 	return strings.Repeat(fmt.Sprintf("%08d", at), 100)
 }
 
-// victim prints each acknowledgement, and answers it with another record.
+// victim prints each acknowledgement, and answers it with another batch.
 type victim struct {
 	doc  docid.ID
 	log  store.Log
@@ -77,7 +77,7 @@ func writeUntilKilled(dir string) {
 	panic(err)
 }
 
-func TestAKillLosesNoAcknowledgedRecord(t *testing.T) {
+func TestAKillLosesNoAcknowledgedBatch(t *testing.T) {
 	dir := t.TempDir()
 	random := rand.New(rand.NewPCG(1, 2))
 	acknowledged := map[docid.ID]store.Position{}
@@ -95,7 +95,7 @@ func TestAKillLosesNoAcknowledgedRecord(t *testing.T) {
 			_, err := fmt.Sscan(lines.Text(), &doc, &at)
 			st.Must(t, err)
 			if at <= acknowledged[doc] {
-				t.Fatalf("%s lost its records from %d on", doc, at)
+				t.Fatalf("%s lost its batches from %d on", doc, at)
 			}
 			acknowledged[doc] = at
 			if left--; left == 0 {
@@ -133,7 +133,7 @@ func TestARealDiskFillsUpWithoutACrash(t *testing.T) {
 		docs = append(docs, docid.ID(fmt.Sprint("doc", rand.Uint32())))
 		f := st.Follow(t, s, docs[len(docs)-1])
 		f.Post(append(burst, st.Noise(300<<10))...)
-		if _, lost = f.Settle(len(burst) + 1); lost != nil {
+		if _, lost = f.AwaitOutcome(len(burst) + 1); lost != nil {
 			st.WantError(t, lost, store.ErrDiskFull)
 		}
 	}

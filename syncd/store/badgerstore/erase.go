@@ -21,8 +21,8 @@ func (s *Store) Erase(ctx context.Context, doc docid.ID) error {
 		return err
 	}
 	defer s.writers.Done()
-	s.tidying.Lock()
-	defer s.tidying.Unlock()
+	s.maintenance.Lock()
+	defer s.maintenance.Unlock()
 	err := s.await(0, task{
 		urgent: true,
 		stage:  func(txn *badger.Txn, _ uint64) error { return txn.Set(named(kindErased, doc), nil) },
@@ -63,7 +63,7 @@ func (s *Store) scrub(doc docid.ID) error {
 		return err
 	}
 	prefixes := [][]byte{
-		named(kindRecord, doc), named(kindSnapshot, doc), named(kindPiece, doc),
+		named(kindBatch, doc), named(kindSnapshot, doc), named(kindPiece, doc),
 		named(kindUnfinished, doc), named(kindValue, store.LabelKey(doc)),
 	}
 	s.reading.Lock()
@@ -109,15 +109,15 @@ func (s *Store) collectPeriodically(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-ticker.C:
-			s.tidying.Lock()
+			s.maintenance.Lock()
 			s.collect(ctx, usualDiscardRatio)
-			s.tidying.Unlock()
+			s.maintenance.Unlock()
 		}
 	}
 }
 
 // collect gives back the space of replaced snapshots and erased documents in the
-// value log, and lets compaction drop old versions. It needs s.tidying.
+// value log, and lets compaction drop old versions. It needs s.maintenance.
 func (s *Store) collect(ctx context.Context, discardRatio float64) {
 	s.reading.Lock()
 	s.db.SetDiscardTs(s.durable.Load())

@@ -10,7 +10,7 @@ import (
 // format is the version of the layout below. Names end in a zero byte, so that
 // none is a prefix of another; numbers are big-endian, so that they sort.
 //
-//	r DOC 0 POSITION     a record, packed: inline, or a seal
+//	r DOC 0 POSITION     a batch, packed: inline, or a seal
 //	s DOC 0              the snapshot: inline, or a seal
 //	p DOC 0 ID INDEX     a piece of a sealed value
 //	u DOC 0 ID           a sealed value whose pieces are still being written
@@ -19,7 +19,7 @@ import (
 const format = 1
 
 const (
-	kindRecord     = 'r'
+	kindBatch      = 'r'
 	kindSnapshot   = 's'
 	kindPiece      = 'p'
 	kindUnfinished = 'u'
@@ -35,14 +35,14 @@ func named[Name ~string](kind byte, name Name) []byte {
 	return append(append(append(key, kind), name...), 0)
 }
 
-func recordKey(doc docid.ID, at store.Position) []byte {
-	return binary.BigEndian.AppendUint64(named(kindRecord, doc), uint64(at))
+func batchKey(doc docid.ID, at store.Position) []byte {
+	return binary.BigEndian.AppendUint64(named(kindBatch, doc), uint64(at))
 }
 
-func positionOf(recordKey []byte) store.Position {
-	return store.Position(binary.BigEndian.Uint64(recordKey[len(recordKey)-positionSize:]))
+func positionOf(batchKey []byte) store.Position {
+	return store.Position(binary.BigEndian.Uint64(batchKey[len(batchKey)-positionSize:]))
 }
 
-func docOf(recordKey []byte) docid.ID {
-	return docid.ID(recordKey[1 : len(recordKey)-1-positionSize])
+func docOf(batchKey []byte) docid.ID {
+	return docid.ID(batchKey[1 : len(batchKey)-1-positionSize])
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // tail is the end of a document's log, kept in memory while the document is
-// followed or has queued records. Store.mu guards it.
+// followed or has queued batches. Store.mu guards it.
 type tail struct {
 	doc  docid.ID
 	uses int
@@ -41,12 +41,12 @@ type log struct {
 
 	// Guarded by Store.mu.
 	closed bool
-	// backlog holds a large record whose pieces are being written, and the records
+	// backlog holds a large batch whose pieces are being written, and the batches
 	// behind it.
 	backlog [][][]byte
 }
 
-// Follow gives f the whole log, then each new record. A single server has no
+// Follow gives f the whole log, then each new batch. A single server has no
 // other nodes to hear.
 func (s *Store) Follow(ctx context.Context, doc docid.ID, f store.Follower, _ func([]byte)) (store.Log, error) {
 	s.mu.Lock()
@@ -111,8 +111,8 @@ func (l *log) Append(changes [][]byte) {
 	}
 }
 
-// writeBacklog queues each record once its pieces are on disk. Other documents'
-// records are committed between the pieces.
+// writeBacklog queues each batch once its pieces are on disk. Other documents'
+// batches are committed between the pieces.
 func (l *log) writeBacklog() {
 	s := l.s
 	s.mu.Lock()
@@ -123,7 +123,7 @@ func (l *log) writeBacklog() {
 		w := write{size: min(size, maxInline) + entryOverhead, appended: appended{log: l, changes: changes}}
 		if size > maxInline {
 			s.mu.Unlock()
-			w.seal, w.err = s.writePieces(l.tail.doc, store.Pack(make([]byte, 0, size), changes))
+			w.large, w.err = s.writePieces(l.tail.doc, store.Pack(make([]byte, 0, size), changes))
 			s.mu.Lock()
 		}
 		s.enqueue(w)
@@ -161,15 +161,15 @@ func (s *Store) release(t *tail) {
 	}
 }
 
-// appended is a record on its way through the committer.
+// appended is a batch on its way through the committer.
 type appended struct {
 	log      *log
 	changes  [][]byte
-	seal     *seal // of a large record
+	large    *largeValue // of a large batch
 	position store.Position
 }
 
-// stage adds the record to txn, unless it is refused or follows one that was.
+// stage adds the batch to txn, unless it is refused or follows one that was.
 func (a *appended) stage(txn *badger.Txn, refusal error) error {
 	l, t := a.log, a.log.tail
 	if t.erased {
@@ -182,9 +182,9 @@ func (a *appended) stage(txn *badger.Txn, refusal error) error {
 		return l.failure
 	}
 	a.position = max(t.staged, l.start) + 1
-	key := recordKey(t.doc, a.position)
-	if a.seal != nil {
-		l.failure = a.seal.stage(txn, key)
+	key := batchKey(t.doc, a.position)
+	if a.large != nil {
+		l.failure = a.large.stage(txn, key)
 	} else {
 		l.failure = txn.Set(key, store.Pack(make([]byte, 0, store.PackedSize(a.changes)), a.changes))
 	}

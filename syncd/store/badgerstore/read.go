@@ -14,20 +14,20 @@ import (
 // A log is read a page at a time, so that a slow visitor holds nothing of Badger's.
 const (
 	pageSize = 256 << 10
-	// slabSize bounds the memory that small records share, and so what keeping one
+	// slabSize bounds the memory that small batches share, and so what keeping one
 	// of them holds on to.
 	slabSize = 32 << 10
 )
 
-// Read visits the records at positions from to last.
+// Read visits the batches at positions from to last.
 func (s *Store) Read(ctx context.Context, doc docid.ID, from, last store.Position, visit func(store.Batch) error) error {
 	var p page
-	for from = max(from, 1); from <= last; from += store.Position(len(p.records)) {
+	for from = max(from, 1); from <= last; from += store.Position(len(p.batches)) {
 		if err := s.view(ctx, func(txn *badger.Txn) error { return p.read(txn, doc, from, last) }); err != nil {
 			return fmt.Errorf("read document %s: %w", doc, err)
 		}
-		for _, record := range p.records {
-			if err := visit(record); err != nil {
+		for _, batch := range p.batches {
+			if err := visit(batch); err != nil {
 				return err
 			}
 		}
@@ -38,20 +38,20 @@ func (s *Store) Read(ctx context.Context, doc docid.ID, from, last store.Positio
 	return nil
 }
 
-// page is a run of records, copied out of Badger with few allocations.
+// page is a run of batches, copied out of Badger with few allocations.
 type page struct {
-	records []store.Batch
+	batches []store.Batch
 	size    int
 	slab    []byte
 	changes [][]byte
 }
 
 func (p *page) read(txn *badger.Txn, doc docid.ID, from, last store.Position) error {
-	p.records, p.size = p.records[:0], 0
+	p.batches, p.size = p.batches[:0], 0
 	p.changes = make([][]byte, 0, len(p.changes))
-	it := txn.NewIterator(badger.IteratorOptions{Prefix: named(kindRecord, doc)})
+	it := txn.NewIterator(badger.IteratorOptions{Prefix: named(kindBatch, doc)})
 	defer it.Close()
-	for it.Seek(recordKey(doc, from)); it.Valid() && from <= last && p.size < pageSize; it.Next() {
+	for it.Seek(batchKey(doc, from)); it.Valid() && from <= last && p.size < pageSize; it.Next() {
 		if positionOf(it.Item().Key()) != from {
 			return store.ErrDamaged
 		}
@@ -63,7 +63,7 @@ func (p *page) read(txn *badger.Txn, doc docid.ID, from, last store.Position) er
 		if p.changes, err = store.Unpack(p.changes, packed); err != nil {
 			return err
 		}
-		p.records = append(p.records, store.Batch{Position: from, Changes: p.changes[first:len(p.changes):len(p.changes)]})
+		p.batches = append(p.batches, store.Batch{Position: from, Changes: p.changes[first:len(p.changes):len(p.changes)]})
 		p.size += len(packed)
 		from++
 	}
@@ -80,12 +80,12 @@ func (p *page) keep(value []byte) []byte {
 	return p.slab[start:]
 }
 
-// End is the position of the log's last record, or zero.
+// End is the position of the log's last batch, or zero.
 func (s *Store) End(ctx context.Context, doc docid.ID) (end store.Position, err error) {
 	err = s.view(ctx, func(txn *badger.Txn) error {
-		it := txn.NewIterator(badger.IteratorOptions{Prefix: named(kindRecord, doc), Reverse: true})
+		it := txn.NewIterator(badger.IteratorOptions{Prefix: named(kindBatch, doc), Reverse: true})
 		defer it.Close()
-		if it.Seek(recordKey(doc, math.MaxUint64)); it.Valid() {
+		if it.Seek(batchKey(doc, math.MaxUint64)); it.Valid() {
 			end = positionOf(it.Item().Key())
 		}
 		return nil
@@ -93,12 +93,12 @@ func (s *Store) End(ctx context.Context, doc docid.ID) (end store.Position, err 
 	return end, err
 }
 
-// Docs lists the documents that have a record, with one seek for each.
+// Docs lists the documents that have a batch, with one seek for each.
 func (s *Store) Docs(ctx context.Context) (docs []docid.ID, err error) {
 	err = s.view(ctx, func(txn *badger.Txn) error {
-		it := txn.NewIterator(badger.IteratorOptions{Prefix: []byte{kindRecord}})
+		it := txn.NewIterator(badger.IteratorOptions{Prefix: []byte{kindBatch}})
 		defer it.Close()
-		for it.Rewind(); it.Valid(); it.Seek(recordKey(docs[len(docs)-1], math.MaxUint64)) {
+		for it.Rewind(); it.Valid(); it.Seek(batchKey(docs[len(docs)-1], math.MaxUint64)) {
 			docs = append(docs, docOf(it.Item().Key()))
 		}
 		return nil

@@ -17,9 +17,9 @@ func (s *Store) PutSnapshot(_ context.Context, doc docid.ID, snapshot []byte) (e
 		return err
 	}
 	defer s.writers.Done()
-	var sealed *seal
+	var large *largeValue
 	if len(snapshot) > maxInline {
-		if sealed, err = s.writePieces(doc, snapshot); err != nil {
+		if large, err = s.writePieces(doc, snapshot); err != nil {
 			return err
 		}
 	}
@@ -30,8 +30,8 @@ func (s *Store) PutSnapshot(_ context.Context, doc docid.ID, snapshot []byte) (e
 		if err := dropSnapshotPieces(txn, doc); err != nil {
 			return err
 		}
-		if sealed != nil {
-			return sealed.stage(txn, named(kindSnapshot, doc))
+		if large != nil {
+			return large.stage(txn, named(kindSnapshot, doc))
 		}
 		return txn.Set(named(kindSnapshot, doc), snapshot)
 	}})
@@ -42,10 +42,10 @@ func dropSnapshotPieces(txn *badger.Txn, doc docid.ID) error {
 	if errors.Is(err, store.ErrNotFound) {
 		return nil
 	}
-	if err != nil || item.UserMeta() != metaSealed {
+	if err != nil || item.UserMeta() != metaLarge {
 		return err
 	}
-	old, err := readSeal(doc, item)
+	old, err := readLarge(doc, item)
 	if err != nil {
 		return err
 	}

@@ -46,7 +46,7 @@ func (s *Store) wipe(ctx context.Context, key string) error {
 	})
 }
 
-// erased runs on every node when a document is marked. A record of this node may
+// erased runs on every node when a document is marked. A batch of this node may
 // have reached the stream after the purge, so it scrubs again once it has none
 // under way.
 func (s *Store) erased(doc docid.ID) {

@@ -17,7 +17,7 @@ import (
 
 // format is the version of this layout, kept in the metadata of both streams.
 //
-//	synapse.doc.DOC.log               a body: up to 256 packed records, packed
+//	synapse.doc.DOC.log               a body: up to 256 packed batches, packed
 //	synapse.doc.DOC.log-piece.ID      a piece of a large body
 //	synapse.doc.DOC.snapshot          a body: the snapshot
 //	synapse.doc.DOC.snapshot-piece.ID

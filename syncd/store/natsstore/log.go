@@ -15,7 +15,7 @@ import (
 )
 
 // log implements store.Log. One goroutine makes every call to its follower, and
-// another, while there are records to store, publishes them.
+// another, while there are batches to store, publishes them.
 type log struct {
 	s      *Store
 	doc    docid.ID
@@ -31,7 +31,7 @@ type log struct {
 	writing, closed bool
 }
 
-// Follow gives f the whole log, then each new record.
+// Follow gives f the whole log, then each new batch.
 func (s *Store) Follow(ctx context.Context, doc docid.ID, f store.Follower, heard func([]byte)) (store.Log, error) {
 	l := &log{s: s, doc: doc, secret: secret{s: s, doc: doc}}
 	l.ctx, l.cancel = context.WithCancelCause(s.ctx)
@@ -48,7 +48,7 @@ func (s *Store) Follow(ctx context.Context, doc docid.ID, f store.Follower, hear
 			return number(m, jetstream.LastSequenceHeader), true
 		},
 		deliver: func(m message) error {
-			return s.visitRecords(l.ctx, readers, m, func(r store.Batch) error {
+			return s.visitBatches(l.ctx, readers, m, func(r store.Batch) error {
 				if l.ctx.Err() == nil {
 					f.Stored(r)
 				}
@@ -116,13 +116,13 @@ func (l *log) Append(changes [][]byte) {
 }
 
 // write publishes what is queued. It has one message under way at a time, so none
-// can pass one that fails; the records that queue meanwhile share the next.
+// can pass one that fails; the batches that queue meanwhile share the next.
 func (l *log) write() {
 	defer l.writer.Done()
 	s := l.s
-	for records := l.take(); records != nil; records = l.take() {
-		header := nats.Header{recordsHeader: {strconv.Itoa(len(records))}}
-		sequence, err := s.publishBody(s.ctx, &l.secret, partLog, header, packRecords(records))
+	for batches := l.take(); batches != nil; batches = l.take() {
+		header := nats.Header{batchesHeader: {strconv.Itoa(len(batches))}}
+		sequence, err := s.publishBody(s.ctx, &l.secret, partLog, header, packBatches(batches))
 		if err != nil {
 			l.end(err)
 		} else {
@@ -131,7 +131,7 @@ func (l *log) write() {
 	}
 }
 
-// take returns the records for one message, or nil when the writer is to stop.
+// take returns the batches for one message, or nil when the writer is to stop.
 func (l *log) take() [][][]byte {
 	s := l.s
 	room := s.pieceSize()
@@ -143,14 +143,14 @@ func (l *log) take() [][][]byte {
 		return nil
 	}
 	n := 0
-	for ; n < min(len(l.queue), recordsPerMessage); n++ {
-		if room -= store.PackedSize(l.queue[n]) + recordOverhead; room < 0 && n > 0 {
+	for ; n < min(len(l.queue), batchesPerMessage); n++ {
+		if room -= store.PackedSize(l.queue[n]) + batchOverhead; room < 0 && n > 0 {
 			break
 		}
 	}
-	records := l.queue[:n:n]
+	batches := l.queue[:n:n]
 	l.queue = l.queue[n:]
-	return records
+	return batches
 }
 
 func (l *log) Broadcast(data []byte) {

@@ -69,7 +69,7 @@ type Store struct {
 	listeners   audience.Audience[[]byte]
 
 	mu sync.Mutex
-	// open holds the logs that are followed or still have records to store.
+	// open holds the logs that are followed or still have batches to store.
 	open    map[*log]struct{}
 	closing bool
 

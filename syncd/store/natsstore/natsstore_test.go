@@ -66,14 +66,14 @@ func TestContract(t *testing.T) {
 	}})
 }
 
-func TestRecordsFitALowPayloadLimit(t *testing.T) {
+func TestBatchesFitALowPayloadLimit(t *testing.T) {
 	s := startNATS(t, server.Options{MaxPayload: 8 << 10}).open(Options{})
 	texts := append(st.Numbered(st.Noise(1000), 20), st.Noise(4090), st.Noise(100<<10))
 	st.Write(t, s, "a", texts...)
 	st.Equal(t, st.Read(t, s, "a"), texts...)
 }
 
-// gate holds up a follower's first record until it is opened.
+// gate holds up a follower's first batch until it is opened.
 type gate struct {
 	st.Inbox
 	open chan struct{}
@@ -120,9 +120,9 @@ func TestWhileNATSIsAwayNothingIsAcknowledged(t *testing.T) {
 	st.Eventually(t, "the node is not ready", func() bool { return impatient.Ready() != nil })
 	writer.Post("refused")
 	for _, f := range []*st.Follower{writer, reader} {
-		records, lost := f.Settle(2)
+		batches, lost := f.AwaitOutcome(2)
 		st.WantError(t, lost, ErrUnavailable)
-		st.Equal(t, st.Texts(records), "before")
+		st.Equal(t, st.Texts(batches), "before")
 	}
 	_, err := impatient.Get(t.Context(), "room.a")
 	st.WantError(t, err, ErrUnavailable)
@@ -169,7 +169,7 @@ func TestAWriteWhoseAnswerIsLostCountsOnce(t *testing.T) {
 	revision := must(s.Swap(t.Context(), "k", []byte("once"), 0))
 	st.Equal(t, []uint64{must(reader.Get(t.Context(), "k")).Revision}, revision)
 	text := st.Noise(1 << 20)
-	must(s.publishBody(t.Context(), &secret{s: s, doc: "a"}, partLog, nats.Header{}, packRecords([][][]byte{{[]byte(text)}})))
+	must(s.publishBody(t.Context(), &secret{s: s, doc: "a"}, partLog, nats.Header{}, packBatches([][][]byte{{[]byte(text)}})))
 	st.Equal(t, st.Read(t, reader, "a"), text)
 }
 
@@ -260,11 +260,11 @@ func TestAServerWithoutJetStreamIsNamedAsTheCause(t *testing.T) {
 
 func TestOtherProgramsReadTheValuesAsABucket(t *testing.T) {
 	s := startNATS(t, server.Options{}).open(Options{})
-	revision, err := s.Swap(t.Context(), "room.a", []byte("record"), 0)
+	revision, err := s.Swap(t.Context(), "room.a", []byte("batch"), 0)
 	st.Must(t, err)
 	values, err := s.js.KeyValue(t.Context(), bucket)
 	st.Must(t, err)
-	if entry, err := values.Get(t.Context(), "room.a"); err != nil || entry.Revision() != revision || string(entry.Value()) != "record" {
+	if entry, err := values.Get(t.Context(), "room.a"); err != nil || entry.Revision() != revision || string(entry.Value()) != "batch" {
 		t.Fatal(entry, err)
 	}
 	st.Must(t, s.Delete(t.Context(), "room.a"))

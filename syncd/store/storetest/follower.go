@@ -40,7 +40,7 @@ type Follower struct {
 	t testing.TB
 
 	mu      sync.Mutex
-	records []store.Batch
+	batches []store.Batch
 	heard   []string
 	lost    error
 }
@@ -72,10 +72,10 @@ func TryFollow(t testing.TB, s store.Store, doc docid.ID) (_ *Follower, err erro
 func (f *Follower) Stored(r store.Batch) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if n := len(f.records); f.lost != nil || r.Position == 0 || n > 0 && r.Position <= f.records[n-1].Position {
+	if n := len(f.batches); f.lost != nil || r.Position == 0 || n > 0 && r.Position <= f.batches[n-1].Position {
 		f.t.Errorf("position %d came out of order (lost: %v)", r.Position, f.lost)
 	}
-	f.records = append(f.records, r)
+	f.batches = append(f.batches, r)
 }
 
 // Lost implements store.Follower.
@@ -88,46 +88,46 @@ func (f *Follower) Lost(err error) {
 	f.lost = err
 }
 
-// Records returns what has been stored so far, and why the log was lost, if it was.
-func (f *Follower) Records() ([]store.Batch, error) {
+// Batches returns what has been stored so far, and why the log was lost, if it was.
+func (f *Follower) Batches() ([]store.Batch, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return slices.Clip(f.records), f.lost
+	return slices.Clip(f.batches), f.lost
 }
 
-// Settle waits for n records in all, or for the loss of the log.
-func (f *Follower) Settle(n int) (records []store.Batch, lost error) {
+// AwaitOutcome waits for n batches in all, or for the loss of the log.
+func (f *Follower) AwaitOutcome(n int) (batches []store.Batch, lost error) {
 	f.t.Helper()
-	Eventually(f.t, "the records are stored", func() bool {
-		records, lost = f.Records()
-		return len(records) >= n || lost != nil
+	Eventually(f.t, "the batches are stored", func() bool {
+		batches, lost = f.Batches()
+		return len(batches) >= n || lost != nil
 	})
-	return records, lost
+	return batches, lost
 }
 
-// Await waits for n records in all.
+// Await waits for n batches in all.
 func (f *Follower) Await(n int) []store.Batch {
 	f.t.Helper()
-	records, lost := f.Settle(n)
+	batches, lost := f.AwaitOutcome(n)
 	Must(f.t, lost)
-	return records
+	return batches
 }
 
 // AwaitLoss waits for the log to be lost, and says why it was.
 func (f *Follower) AwaitLoss() error {
 	f.t.Helper()
-	_, lost := f.Settle(math.MaxInt)
+	_, lost := f.AwaitOutcome(math.MaxInt)
 	return lost
 }
 
-// Post appends a record for each text, without waiting.
+// Post appends a batch for each text, without waiting.
 func (f *Follower) Post(texts ...string) {
 	for _, text := range texts {
 		f.Append([][]byte{[]byte(text)})
 	}
 }
 
-// Write stores a record for each text.
+// Write stores a batch for each text.
 func Write(t testing.TB, s store.Store, doc docid.ID, texts ...string) {
 	t.Helper()
 	f := Follow(t, s, doc)
@@ -137,9 +137,9 @@ func Write(t testing.TB, s store.Store, doc docid.ID, texts ...string) {
 	f.Await(before + len(texts))
 }
 
-// Texts lists the changes of records.
-func Texts(records []store.Batch) (texts []string) {
-	for _, r := range records {
+// Texts lists the changes of batches.
+func Texts(batches []store.Batch) (texts []string) {
+	for _, r := range batches {
 		for _, change := range r.Changes {
 			texts = append(texts, string(change))
 		}
@@ -153,13 +153,13 @@ func Read(t testing.TB, s store.Store, doc docid.ID) []string {
 	return Texts(readRange(t, s, doc, 0, math.MaxUint64))
 }
 
-func readRange(t testing.TB, s store.Store, doc docid.ID, from, last store.Position) (records []store.Batch) {
+func readRange(t testing.TB, s store.Store, doc docid.ID, from, last store.Position) (batches []store.Batch) {
 	t.Helper()
 	Must(t, s.Read(t.Context(), doc, from, last, func(r store.Batch) error {
-		records = append(records, r)
+		batches = append(batches, r)
 		return nil
 	}))
-	return records
+	return batches
 }
 
 // Equal fails the test unless got and want hold the same items in the same order.

@@ -43,16 +43,16 @@ func inOrder(t *testing.T, s *site) {
 	Write(t, s, "ab", "other")
 	f.Post(Numbered("", 2000)...)
 	want := append([]string{"one", "", "two"}, Numbered("", 2000)...)
-	records := f.Await(2001)
-	Equal(t, Texts(records), want...)
+	batches := f.Await(2001)
+	Equal(t, Texts(batches), want...)
 
 	s.restart()
-	again, _ := Follow(t, s, "a").Records()
+	again, _ := Follow(t, s, "a").Batches()
 	Equal(t, Texts(again), want...)
-	if !slices.EqualFunc(records, again, func(a, b store.Batch) bool { return a.Position == b.Position }) {
+	if !slices.EqualFunc(batches, again, func(a, b store.Batch) bool { return a.Position == b.Position }) {
 		t.Fatal("positions changed across a restart")
 	}
-	wantEnd(t, s, "a", records[2000].Position)
+	wantEnd(t, s, "a", batches[2000].Position)
 	wantDocs(t, s, "a", "ab")
 	Write(t, s, "a", "three")
 	Equal(t, Read(t, s, "a"), append(want, "three")...)
@@ -65,12 +65,12 @@ func ranges(t *testing.T, s *site) {
 	f.Await(50)
 	Write(t, s, "b", "between")
 	f.Post(texts[50:]...)
-	records := f.Await(100)
+	batches := f.Await(100)
 	for _, span := range [][2]int{{0, 0}, {0, 99}, {1, 2}, {49, 50}, {7, 83}, {99, 99}} {
-		got := readRange(t, s, "a", records[span[0]].Position, records[span[1]].Position)
+		got := readRange(t, s, "a", batches[span[0]].Position, batches[span[1]].Position)
 		Equal(t, Texts(got), texts[span[0]:span[1]+1]...)
 	}
-	end := records[99].Position
+	end := batches[99].Position
 	Equal(t, Texts(readRange(t, s, "a", end+1, end+1<<20)))
 	Equal(t, Texts(readRange(t, s, "a", end, end-1)))
 	stop := errors.New("stop")
@@ -115,22 +115,22 @@ func queuedAtClose(t *testing.T, s *site) {
 	Equal(t, Read(t, s, "a"), texts...)
 }
 
-func largeRecords(t *testing.T, s *site) {
+func largeBatches(t *testing.T, s *site) {
 	f, other := Follow(t, s, "a"), Follow(t, s.another(), "a")
 	// The sizes lie on both sides of the engines' limits.
 	texts := []string{"first", Noise(127 << 10), Noise(129 << 10), Noise(9 << 20), "behind", Noise(1<<20 - 3)}
 	f.Post(texts...)
-	var batch [][]byte
+	var many [][]byte
 	for _, text := range Numbered(Noise(200), 8000) {
-		batch = append(batch, []byte(text))
+		many = append(many, []byte(text))
 		texts = append(texts, text)
 	}
-	f.Append(batch)
-	records := f.Await(7)
-	Equal(t, Texts(records), texts...)
+	f.Append(many)
+	batches := f.Await(7)
+	Equal(t, Texts(batches), texts...)
 	Equal(t, Texts(other.Await(7)), texts...)
 	s.restart()
-	Equal(t, Texts(readRange(t, s, "a", records[3].Position, records[3].Position)), texts[3])
+	Equal(t, Texts(readRange(t, s, "a", batches[3].Position, batches[3].Position)), texts[3])
 	Equal(t, Texts(Follow(t, s, "a").Await(7)), texts...)
 }
 

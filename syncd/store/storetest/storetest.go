@@ -57,12 +57,12 @@ func Run(t *testing.T, engine Engine) {
 		run  func(*testing.T, *site)
 	}{
 		{"FollowingAnUnwrittenDocumentStoresNothing", unwritten},
-		{"RecordsComeBackInOrderAndOutlastARestart", inOrder},
+		{"BatchesComeBackInOrderAndOutlastARestart", inOrder},
 		{"ReadVisitsExactlyItsRange", ranges},
 		{"WritersOnAnyNodeShareOneOrder", oneOrder},
 		{"AFollowerThatJoinsMidStreamMissesNothing", midStream},
-		{"QueuedRecordsAreStoredAfterClose", queuedAtClose},
-		{"LargeRecordsKeepTheirPlace", largeRecords},
+		{"QueuedBatchesAreStoredAfterClose", queuedAtClose},
+		{"LargeBatchesKeepTheirPlace", largeBatches},
 		{"SnapshotsOfAnySizeReplaceEachOther", snapshots},
 		{"EraseRemovesOneDocumentForGood", erase},
 		{"QueuedAppendsDoNotBringAnErasedDocumentBack", eraseUnderLoad},

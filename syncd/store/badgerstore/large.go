@@ -22,58 +22,58 @@ import (
 const (
 	maxInline = 128 << 10
 	pieceSize = 1 << 20
-	// metaSealed marks an entry that holds a seal in place of its value.
-	metaSealed = 1
+	// metaLarge marks an entry that holds a seal in place of its value.
+	metaLarge = 1
 )
 
 // seal says where a large value's pieces are, and opens them.
-type seal struct {
+type largeValue struct {
 	doc docid.ID
-	sealFields
+	largeFields
 }
 
-// sealFields is a seal as stored, big-endian.
-type sealFields struct {
+// largeFields is a seal as stored, big-endian.
+type largeFields struct {
 	ID   [8]byte
 	Key  [16]byte
 	Size uint64
 }
 
-func readSeal(doc docid.ID, item *badger.Item) (*seal, error) {
-	l := &seal{doc: doc}
+func readLarge(doc docid.ID, item *badger.Item) (*largeValue, error) {
+	l := &largeValue{doc: doc}
 	return l, item.Value(func(value []byte) error {
-		_, err := binary.Decode(value, binary.BigEndian, &l.sealFields)
+		_, err := binary.Decode(value, binary.BigEndian, &l.largeFields)
 		return err
 	})
 }
 
-func (l *seal) key(kind byte) []byte { return append(named(kind, l.doc), l.ID[:]...) }
+func (l *largeValue) key(kind byte) []byte { return append(named(kind, l.doc), l.ID[:]...) }
 
-func (l *seal) pieceKey(offset int) []byte {
+func (l *largeValue) pieceKey(offset int) []byte {
 	return binary.BigEndian.AppendUint32(l.key(kindPiece), uint32(offset/pieceSize))
 }
 
 // stream may start its counter at zero, since each key is used once.
-func (l *seal) stream() cipher.Stream {
+func (l *largeValue) stream() cipher.Stream {
 	block, _ := aes.NewCipher(l.Key[:]) // fails only on the key's length
 	return cipher.NewCTR(block, make([]byte, aes.BlockSize))
 }
 
 // stage puts the seal at key, which makes the value exist.
-func (l *seal) stage(txn *badger.Txn, key []byte) error {
-	value, err := binary.Append(nil, binary.BigEndian, l.sealFields)
+func (l *largeValue) stage(txn *badger.Txn, key []byte) error {
+	value, err := binary.Append(nil, binary.BigEndian, l.largeFields)
 	if err != nil {
 		return err
 	}
-	return errors.Join(txn.Delete(l.key(kindUnfinished)), txn.SetEntry(badger.NewEntry(key, value).WithMeta(metaSealed)))
+	return errors.Join(txn.Delete(l.key(kindUnfinished)), txn.SetEntry(badger.NewEntry(key, value).WithMeta(metaLarge)))
 }
 
 // writePieces stores value's pieces. The caller must be counted in s.writers.
-func (s *Store) writePieces(doc docid.ID, value []byte) (*seal, error) {
+func (s *Store) writePieces(doc docid.ID, value []byte) (*largeValue, error) {
 	if err := s.disk.admit(len(value)); err != nil {
 		return nil, err
 	}
-	l := &seal{doc: doc, sealFields: sealFields{Size: uint64(len(value))}}
+	l := &largeValue{doc: doc, largeFields: largeFields{Size: uint64(len(value))}}
 	rand.Read(l.ID[:])
 	rand.Read(l.Key[:])
 	stream := l.stream()
@@ -94,17 +94,17 @@ func (s *Store) writePieces(doc docid.ID, value []byte) (*seal, error) {
 	return l, nil
 }
 
-// contents returns the value of a record or snapshot. keep copies an inline one
+// contents returns the value of a batch or snapshot. keep copies an inline one
 // out of Badger's memory.
 func contents(txn *badger.Txn, doc docid.ID, item *badger.Item, keep func([]byte) []byte) (value []byte, err error) {
-	if item.UserMeta() != metaSealed {
+	if item.UserMeta() != metaLarge {
 		err = item.Value(func(inline []byte) error {
 			value = keep(inline)
 			return nil
 		})
 		return value, err
 	}
-	l, err := readSeal(doc, item)
+	l, err := readLarge(doc, item)
 	if err != nil {
 		return nil, err
 	}

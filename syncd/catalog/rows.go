@@ -14,70 +14,70 @@ import (
 // The catalog's keys. Their values are part of the store's format and of the
 // backup's: add fields, but never change what one means.
 const (
-	roomPrefix    = "room."    // + room id: roomRecord
-	appPrefix     = "app."     // + token id: appRecord
+	roomPrefix    = "room."    // + room id: roomRow
+	appPrefix     = "app."     // + token id: appRow
 	erasingPrefix = "erasing." // + room id: its deletion has begun and not ended
 	storagePrefix = "storage."
 	storageIDKey  = storagePrefix + "id"
 	clusterKeyKey = "cluster.key"
 )
 
-func decode[Record any](v store.Value) (record Record, err error) {
-	if err := json.Unmarshal(v.Data, &record); err != nil {
-		return record, fmt.Errorf("%s: %w", v.Key, store.ErrDamaged)
+func decode[Row any](v store.Value) (row Row, err error) {
+	if err := json.Unmarshal(v.Data, &row); err != nil {
+		return row, fmt.Errorf("%s: %w", v.Key, store.ErrDamaged)
 	}
-	return record, nil
+	return row, nil
 }
 
-// load returns the record under prefix and id, or ErrNotFound.
-func load[Record any](ctx context.Context, s store.Values, prefix, id string) (record Record, revision uint64, err error) {
+// load returns the row under prefix and id, or ErrNotFound.
+func load[Row any](ctx context.Context, s store.Values, prefix, id string) (row Row, revision uint64, err error) {
 	if !store.ValidID(docid.ID(id)) {
-		return record, 0, ErrNotFound
+		return row, 0, ErrNotFound
 	}
 	v, err := s.Get(ctx, prefix+id)
 	if errors.Is(err, store.ErrNotFound) {
 		err = ErrNotFound
 	}
 	if err == nil {
-		record, err = decode[Record](v)
+		row, err = decode[Row](v)
 	}
-	return record, v.Revision, err
+	return row, v.Revision, err
 }
 
-// loadAll returns the records under prefix, by id.
-func loadAll[Record any](ctx context.Context, s store.Values, prefix string) (map[string]Record, error) {
+// loadAll returns the rows under prefix, by id.
+func loadAll[Row any](ctx context.Context, s store.Values, prefix string) (map[string]Row, error) {
 	values, err := s.List(ctx, prefix)
 	if err != nil {
 		return nil, err
 	}
-	records := make(map[string]Record, len(values))
+	rows := make(map[string]Row, len(values))
 	for _, v := range values {
-		if records[strings.TrimPrefix(v.Key, prefix)], err = decode[Record](v); err != nil {
+		if rows[strings.TrimPrefix(v.Key, prefix)], err = decode[Row](v); err != nil {
 			return nil, err
 		}
 	}
-	return records, nil
+	return rows, nil
 }
 
 // errUnchanged, from an edit, ends an update that has nothing to write.
 var errUnchanged = errors.New("unchanged")
 
-// update stores what edit makes of a record, again if another writer came between.
-func update[Record any](ctx context.Context, s store.Values, prefix, id string, edit func(r *Record, found bool) error) error {
+// update stores what edit makes of a row, again if another writer came between.
+func update[Row any](ctx context.Context, s store.Values, prefix, id string, edit func(r *Row, found bool) error) error {
 	if !store.ValidID(docid.ID(id)) {
 		return ErrNotFound
 	}
 	for {
-		record, revision, err := load[Record](ctx, s, prefix, id)
+		row, revision, err := load[Row](ctx, s, prefix, id)
 		if err != nil && !errors.Is(err, ErrNotFound) {
 			return err
 		}
-		if err := edit(&record, err == nil); errors.Is(err, errUnchanged) {
+		if err := edit(&row, err == nil); errors.Is(err, errUnchanged) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		data, err := json.Marshal(record)
+		data, err := json.Marshal(row)
 		if err != nil {
 			return err
 		}

@@ -13,42 +13,42 @@ import (
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
-// A record's position is its message's sequence, then its place in the message.
+// A batch's position is its message's sequence, then its place in the message.
 const (
-	recordsPerMessage = 256
-	recordOverhead    = binary.MaxVarintLen32
-	// recordsHeader counts a message's records.
-	recordsHeader = "Synapse-Records"
+	batchesPerMessage = 256
+	batchOverhead     = binary.MaxVarintLen32
+	// batchesHeader counts a message's batches.
+	batchesHeader = "Synapse-Records"
 )
 
 func position(sequence uint64, index int) store.Position {
-	return store.Position(sequence*recordsPerMessage + uint64(index))
+	return store.Position(sequence*batchesPerMessage + uint64(index))
 }
 
-func packRecords(records [][][]byte) []byte {
-	packed := make([][]byte, len(records))
-	for i, changes := range records {
+func packBatches(batches [][][]byte) []byte {
+	packed := make([][]byte, len(batches))
+	for i, changes := range batches {
 		packed[i] = store.Pack(make([]byte, 0, store.PackedSize(changes)), changes)
 	}
 	return store.Pack(make([]byte, 0, store.PackedSize(packed)), packed)
 }
 
-func (s *Store) visitRecords(ctx context.Context, k *secret, m message, visit func(store.Batch) error) error {
+func (s *Store) visitBatches(ctx context.Context, k *secret, m message, visit func(store.Batch) error) error {
 	body, err := s.readBody(ctx, k, m)
 	if err != nil {
 		return fmt.Errorf("read document %s: %w", k.doc, err)
 	}
-	records, err := store.Unpack(nil, body)
-	for i := 0; i < len(records) && err == nil; i++ {
+	batches, err := store.Unpack(nil, body)
+	for i := 0; i < len(batches) && err == nil; i++ {
 		r := store.Batch{Position: position(m.sequence, i)}
-		if r.Changes, err = store.Unpack(nil, records[i]); err == nil {
+		if r.Changes, err = store.Unpack(nil, batches[i]); err == nil {
 			err = visit(r)
 		}
 	}
 	return err
 }
 
-// Read visits the records at positions from to last.
+// Read visits the batches at positions from to last.
 func (s *Store) Read(ctx context.Context, doc docid.ID, from, last store.Position, visit func(store.Batch) error) error {
 	subject := docSubject(doc, partLog)
 	end, err := s.logs.last(ctx, subject)
@@ -56,9 +56,9 @@ func (s *Store) Read(ctx context.Context, doc docid.ID, from, last store.Positio
 		return err
 	}
 	k := &secret{s: s, doc: doc}
-	upTo := min(end.sequence, uint64(last)/recordsPerMessage)
-	_, err = s.logs.read(ctx, span{filter: subject, from: uint64(from) / recordsPerMessage, last: upTo, known: upTo}, func(m message) error {
-		return s.visitRecords(ctx, k, m, func(r store.Batch) error {
+	upTo := min(end.sequence, uint64(last)/batchesPerMessage)
+	_, err = s.logs.read(ctx, span{filter: subject, from: uint64(from) / batchesPerMessage, last: upTo, known: upTo}, func(m message) error {
+		return s.visitBatches(ctx, k, m, func(r store.Batch) error {
 			if r.Position < from || r.Position > last {
 				return nil
 			}
@@ -68,20 +68,20 @@ func (s *Store) Read(ctx context.Context, doc docid.ID, from, last store.Positio
 	return err
 }
 
-// End is the position of the log's last record, or zero.
+// End is the position of the log's last batch, or zero.
 func (s *Store) End(ctx context.Context, doc docid.ID) (store.Position, error) {
 	m, err := s.logs.last(ctx, docSubject(doc, partLog))
 	if err != nil || m.sequence == 0 {
 		return 0, err
 	}
-	records, err := strconv.Atoi(m.header.Get(recordsHeader))
+	batches, err := strconv.Atoi(m.header.Get(batchesHeader))
 	if err != nil {
 		return 0, store.ErrDamaged
 	}
-	return position(m.sequence, records-1), nil
+	return position(m.sequence, batches-1), nil
 }
 
-// Docs lists the documents that have a record.
+// Docs lists the documents that have a batch.
 func (s *Store) Docs(ctx context.Context) (docs []docid.ID, err error) {
 	err = s.retry(ctx, func(ctx context.Context) error {
 		info, err := s.logs.handle.Info(ctx, jetstream.WithSubjectFilter(docSubject("*", partLog)))
