@@ -1,9 +1,11 @@
-package natsstore
+package natsstore_test
 
 import (
+	"bytes"
 	"context"
+	"fmt"
+	"io"
 	"net"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -16,10 +18,17 @@ import (
 
 	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
+	"github.com/synapse-rooms/synapse/syncd/store/natsstore"
 	st "github.com/synapse-rooms/synapse/syncd/store/storetest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+// These names are part of the stored format, so the tests spell them out.
+const (
+	logStream   = "SYNAPSE"
+	valueStream = "KV_synapse"
+)
 
 // natsServer is a lone nats-server inside the test. Package cluster tests three.
 type natsServer struct {
@@ -51,23 +60,40 @@ func (n *natsServer) stop() {
 	n.WaitForShutdown()
 }
 
-func (n *natsServer) open(o Options) *Store {
+func (n *natsServer) open(o natsstore.Options) *natsstore.Store {
 	n.t.Helper()
-	s, err := Open(n.t.Context(), n.ClientURL(), o)
+	s, err := natsstore.Open(n.t.Context(), n.ClientURL(), o)
 	st.Must(n.t, err)
 	n.t.Cleanup(func() { st.Must(n.t, s.Close()) })
 	return s
 }
 
+// operator is a client of the server that is not a Synapse node.
+func (n *natsServer) operator() jetstream.JetStream {
+	conn := must(nats.Connect(n.ClientURL()))
+	n.t.Cleanup(conn.Close)
+	return must(jetstream.New(conn))
+}
+
+func (n *natsServer) logInfo() *jetstream.StreamInfo {
+	return must(n.operator().Stream(n.t.Context(), logStream)).CachedInfo()
+}
+
+func (n *natsServer) reconfigureLog(edit func(*jetstream.StreamConfig)) {
+	config := n.logInfo().Config
+	edit(&config)
+	must(n.operator().UpdateStream(n.t.Context(), config))
+}
+
 func TestContract(t *testing.T) {
 	st.Run(t, st.Engine{Shared: true, New: func(t *testing.T) func() (store.Store, error) {
 		n := startNATS(t, server.Options{})
-		return func() (store.Store, error) { return Open(t.Context(), n.ClientURL(), Options{}) }
+		return func() (store.Store, error) { return natsstore.Open(t.Context(), n.ClientURL(), natsstore.Options{}) }
 	}})
 }
 
 func TestBatchesFitALowPayloadLimit(t *testing.T) {
-	s := startNATS(t, server.Options{MaxPayload: 8 << 10}).open(Options{})
+	s := startNATS(t, server.Options{MaxPayload: 8 << 10}).open(natsstore.Options{})
 	texts := append(st.Numbered(st.Noise(1000), 20), st.Noise(4090), st.Noise(100<<10))
 	st.Write(t, s, "a", texts...)
 	st.Equal(t, st.Read(t, s, "a"), texts...)
@@ -88,20 +114,19 @@ func (g *gate) Stored(r store.Batch) {
 
 func TestMessagesThatCoreNATSDropsAreReadFromTheStream(t *testing.T) {
 	n := startNATS(t, server.Options{})
-	reader, writer := n.open(Options{}), st.Follow(t, n.open(Options{}), "a")
+	reader, writer := n.open(natsstore.Options{}), st.Follow(t, n.open(natsstore.Options{}), "a")
 	slow := &gate{open: make(chan struct{})}
 	followed, err := reader.Follow(t.Context(), "a", slow, nil)
 	st.Must(t, err)
 	defer followed.Close()
-	texts := st.Numbered("", liveBuffer+50)
+	// A node lets 256 messages wait for one document.
+	texts := st.Numbered("", 300)
 	for i, text := range texts {
 		writer.Post(text)
 		writer.Await(i + 1)
 	}
-	st.Eventually(t, "the subscription overflows", func() bool {
-		dropped, _ := followed.(*log).cursor.subscription.Dropped()
-		return dropped > 0
-	})
+	// The answer comes behind all of those messages, so the excess has been dropped.
+	must(reader.End(t.Context(), "a"))
 	close(slow.open)
 	slow.Await(t, texts[len(texts)-1])
 	st.Equal(t, slow.Texts(), texts...)
@@ -109,8 +134,8 @@ func TestMessagesThatCoreNATSDropsAreReadFromTheStream(t *testing.T) {
 
 func TestWhileNATSIsAwayNothingIsAcknowledged(t *testing.T) {
 	n := startNATS(t, server.Options{})
-	s := n.open(Options{})
-	impatient := n.open(Options{Patience: time.Second})
+	s := n.open(natsstore.Options{})
+	impatient := n.open(natsstore.Options{Patience: time.Second})
 	var watched st.Inbox
 	st.Must(t, s.Watch(t.Context(), "room.", func(v store.Value) { watched.Add(v.Key) }))
 	st.Write(t, s, "a", "before")
@@ -121,17 +146,17 @@ func TestWhileNATSIsAwayNothingIsAcknowledged(t *testing.T) {
 	writer.Post("refused")
 	for _, f := range []*st.Follower{writer, reader} {
 		batches, lost := f.AwaitOutcome(2)
-		st.WantError(t, lost, ErrUnavailable)
+		st.WantError(t, lost, natsstore.ErrUnavailable)
 		st.Equal(t, st.Texts(batches), "before")
 	}
 	_, err := impatient.Get(t.Context(), "room.a")
-	st.WantError(t, err, ErrUnavailable)
+	st.WantError(t, err, natsstore.ErrUnavailable)
 
 	// On another port, a room is written that the first nodes cannot hear of.
 	port := n.options.Port
 	n.options.Port = server.RANDOM_PORT
 	n.start()
-	elsewhere := n.open(Options{})
+	elsewhere := n.open(natsstore.Options{})
 	_, err = elsewhere.Swap(t.Context(), "room.a", nil, 0)
 	st.Must(t, err)
 	st.Must(t, elsewhere.Close())
@@ -145,40 +170,53 @@ func TestWhileNATSIsAwayNothingIsAcknowledged(t *testing.T) {
 	st.Equal(t, st.Read(t, s, "a"), "before", "after")
 }
 
-// forgetful loses the answer to every other publication.
-type forgetful struct {
-	jetstream.JetStream
-	calls atomic.Int32
+// garbler is a connection to NATS that spoils the answer to every other publication.
+type garbler struct {
+	net.Conn
+	answers *atomic.Int32
 }
 
-func (f *forgetful) PublishMsg(ctx context.Context, m *nats.Msg, options ...jetstream.PublishOpt) (*jetstream.PubAck, error) {
-	ack, err := f.JetStream.PublishMsg(ctx, m, options...)
-	if f.calls.Add(1)%2 == 1 {
-		return nil, nats.ErrTimeout
+func (g garbler) Read(buffer []byte) (int, error) {
+	n, err := g.Conn.Read(buffer)
+	if at := bytes.Index(buffer[:n], []byte(`{"stream":"`)); at >= 0 && g.answers.Add(1)%2 == 1 {
+		buffer[at] = '?'
 	}
-	return ack, err
+	return n, err
 }
 
 func TestAWriteWhoseAnswerIsLostCountsOnce(t *testing.T) {
 	n := startNATS(t, server.Options{})
-	reader := n.open(Options{})
-	// A store with no background work, so that its client can be replaced.
-	s := &Store{conn: reader.conn, js: &forgetful{JetStream: reader.js}, patience: time.Minute, ctx: t.Context()}
-	s.logs, s.values = stream{s: s, name: logStream}, stream{s: s, name: valueStream}
+	proxy := must(net.Listen("tcp", "127.0.0.1:0"))
+	defer proxy.Close()
+	var answers atomic.Int32
+	go func() {
+		near, err := proxy.Accept()
+		if err != nil {
+			return
+		}
+		defer near.Close()
+		far := must(net.Dial("tcp", n.Addr().String()))
+		defer far.Close()
+		go func() { _, _ = io.Copy(near, garbler{far, &answers}) }()
+		_, _ = io.Copy(far, near)
+	}()
+	reader, s := n.open(natsstore.Options{}), must(natsstore.Open(t.Context(), proxy.Addr().String(), natsstore.Options{}))
 
 	revision := must(s.Swap(t.Context(), "k", []byte("once"), 0))
 	st.Equal(t, []uint64{must(reader.Get(t.Context(), "k")).Revision}, revision)
 	text := st.Noise(1 << 20)
-	must(s.publishBody(t.Context(), &secret{s: s, doc: "a"}, partLog, nats.Header{}, packBatches([][][]byte{{[]byte(text)}})))
+	st.Write(t, s, "a", text)
+	st.Must(t, s.Close())
 	st.Equal(t, st.Read(t, reader, "a"), text)
+	if answers.Load() < 4 {
+		t.Errorf("only %d answers passed the proxy", answers.Load())
+	}
 }
 
 func TestAFullStreamRefusesAndKeepsWhatItHas(t *testing.T) {
-	s := startNATS(t, server.Options{}).open(Options{})
-	config := s.logs.handle.CachedInfo().Config
-	config.MaxBytes = 600 << 10
-	_, err := s.js.UpdateStream(t.Context(), config)
-	st.Must(t, err)
+	n := startNATS(t, server.Options{})
+	s := n.open(natsstore.Options{})
+	n.reconfigureLog(func(config *jetstream.StreamConfig) { config.MaxBytes = 600 << 10 })
 	f := st.Follow(t, s, "a")
 	f.Post("kept", st.Noise(1<<20), "depends on it")
 	st.WantError(t, f.AwaitLoss(), store.ErrDiskFull)
@@ -186,48 +224,43 @@ func TestAFullStreamRefusesAndKeepsWhatItHas(t *testing.T) {
 	st.Equal(t, st.Read(t, s, "a"), "kept", st.Noise(400<<10))
 }
 
-func storedBytes(t *testing.T, s *Store) uint64 {
-	info, err := s.logs.handle.Info(t.Context())
-	st.Must(t, err)
-	return info.State.Bytes
-}
-
 func TestReplacedSnapshotsAndErasedDocumentsLeaveTheStream(t *testing.T) {
-	s := startNATS(t, server.Options{}).open(Options{})
+	n := startNATS(t, server.Options{})
+	s := n.open(natsstore.Options{})
 	for range 3 {
 		st.Must(t, s.PutSnapshot(t.Context(), "a", []byte(st.Noise(1<<20))))
 	}
-	if size := storedBytes(t, s); size > 1<<20+10<<10 {
+	if size := n.logInfo().State.Bytes; size > 1<<20+10<<10 {
 		t.Fatalf("one snapshot of 1 MiB takes %d bytes", size)
 	}
 	st.Write(t, s, "a", "small", st.Noise(1<<20))
 	st.Must(t, s.Erase(t.Context(), "a"))
-	if size := storedBytes(t, s); size > 0 {
+	if size := n.logInfo().State.Bytes; size > 0 {
 		t.Fatalf("%d bytes are left", size)
 	}
 }
 
 func TestANewerFormatIsRefused(t *testing.T) {
 	n := startNATS(t, server.Options{})
-	s := n.open(Options{})
-	config := s.logs.handle.CachedInfo().Config
-	config.Metadata[formatField] = strconv.Itoa(format + 1)
-	_, err := s.js.UpdateStream(t.Context(), config)
-	st.Must(t, err)
-	_, err = Open(t.Context(), n.ClientURL(), Options{})
+	n.open(natsstore.Options{})
+	n.reconfigureLog(func(config *jetstream.StreamConfig) { config.Metadata["synapse.format"] = "1000" })
+	_, err := natsstore.Open(t.Context(), n.ClientURL(), natsstore.Options{})
 	st.WantError(t, err, store.ErrNewerFormat)
 }
 
 func TestANodeStopsWhenItsStreamsAreReplaced(t *testing.T) {
 	n := startNATS(t, server.Options{})
-	s := n.open(Options{})
+	s := n.open(natsstore.Options{})
 	f := st.Follow(t, s, "a")
 	for _, name := range []string{logStream, valueStream} {
-		st.Must(t, s.js.DeleteStream(t.Context(), name))
+		st.Must(t, n.operator().DeleteStream(t.Context(), name))
 	}
-	n.open(Options{})
-	st.WantError(t, f.AwaitLoss(), errReplaced)
-	st.WantError(t, s.Ready(), errReplaced)
+	n.open(natsstore.Options{})
+	for _, err := range []error{f.AwaitLoss(), s.Ready()} {
+		if !strings.Contains(fmt.Sprint(err), "was replaced") {
+			t.Error(err)
+		}
+	}
 }
 
 func TestTheFirstNodesMayStartTogether(t *testing.T) {
@@ -235,7 +268,7 @@ func TestTheFirstNodesMayStartTogether(t *testing.T) {
 	opened := make(chan error)
 	for range 4 {
 		go func() {
-			s, err := Open(context.Background(), n.ClientURL(), Options{})
+			s, err := natsstore.Open(context.Background(), n.ClientURL(), natsstore.Options{})
 			if err == nil {
 				err = s.Close()
 			}
@@ -252,19 +285,20 @@ func TestAServerWithoutJetStreamIsNamedAsTheCause(t *testing.T) {
 	n.stop()
 	n.options.JetStream = false
 	n.start()
-	_, err := Open(t.Context(), n.ClientURL(), Options{Patience: time.Second})
+	_, err := natsstore.Open(t.Context(), n.ClientURL(), natsstore.Options{Patience: time.Second})
 	if err == nil || !strings.Contains(err.Error(), "enable it") {
 		t.Fatal(err)
 	}
 }
 
 func TestOtherProgramsReadTheValuesAsABucket(t *testing.T) {
-	s := startNATS(t, server.Options{}).open(Options{})
-	revision, err := s.Swap(t.Context(), "room.a", []byte("batch"), 0)
+	n := startNATS(t, server.Options{})
+	s := n.open(natsstore.Options{})
+	revision, err := s.Swap(t.Context(), "room.a", []byte("row"), 0)
 	st.Must(t, err)
-	values, err := s.js.KeyValue(t.Context(), bucket)
+	values, err := n.operator().KeyValue(t.Context(), "synapse")
 	st.Must(t, err)
-	if entry, err := values.Get(t.Context(), "room.a"); err != nil || entry.Revision() != revision || string(entry.Value()) != "batch" {
+	if entry, err := values.Get(t.Context(), "room.a"); err != nil || entry.Revision() != revision || string(entry.Value()) != "row" {
 		t.Fatal(entry, err)
 	}
 	st.Must(t, s.Delete(t.Context(), "room.a"))
@@ -274,13 +308,13 @@ func TestOtherProgramsReadTheValuesAsABucket(t *testing.T) {
 
 func TestEraseLeavesNoTraceInTheFiles(t *testing.T) {
 	n := startNATS(t, server.Options{SyncAlways: true})
-	s := n.open(Options{})
+	s := n.open(natsstore.Options{})
 	const title, said = "the-secret-title", "the-merger-is-off"
 	for _, doc := range []docid.ID{"before", "doomed", "after"} {
 		st.Write(t, s, doc, said)
 	}
 	must(s.Swap(t.Context(), store.LabelKey("doomed"), []byte(title), 0))
-	key := must(s.Get(t.Context(), secretPrefix+"doomed")).Data
+	key := must(s.Get(t.Context(), "secret.doomed")).Data
 	onDisk := func() []bool {
 		dir := n.options.StoreDir
 		return []bool{st.OnDisk(t, dir, []byte(title)), st.OnDisk(t, dir, key), st.OnDisk(t, dir, []byte(said))}

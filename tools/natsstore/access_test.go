@@ -1,4 +1,4 @@
-package natsstore
+package natsstore_test
 
 import (
 	"crypto/ed25519"
@@ -16,6 +16,7 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nkeys"
 
+	"github.com/synapse-rooms/synapse/syncd/store/natsstore"
 	st "github.com/synapse-rooms/synapse/syncd/store/storetest"
 )
 
@@ -32,9 +33,9 @@ func tempFile(t *testing.T, data []byte) string {
 	return path
 }
 
-func wantRefusal(t *testing.T, url string, o Options) error {
+func wantRefusal(t *testing.T, url string, o natsstore.Options) error {
 	t.Helper()
-	s, err := Open(t.Context(), url, o)
+	s, err := natsstore.Open(t.Context(), url, o)
 	if err == nil {
 		s.Close()
 		t.Fatal("NATS let the node in")
@@ -48,11 +49,11 @@ func TestAPasswordInTheURLIsUsedAndNeverShown(t *testing.T) {
 		return strings.Replace(n.ClientURL(), "//", "//synapse:"+password+"@", 1)
 	}
 	for _, password := range []string{"s3cret", "s3cret%zz", "s3cret/ x"} {
-		if err := wantRefusal(t, as(password), Options{}); strings.Contains(err.Error(), "s3cret") {
+		if err := wantRefusal(t, as(password), natsstore.Options{}); strings.Contains(err.Error(), "s3cret") {
 			t.Error(err)
 		}
 	}
-	st.Must(t, must(Open(t.Context(), as("right"), Options{})).Close())
+	st.Must(t, must(natsstore.Open(t.Context(), as("right"), natsstore.Options{})).Close())
 }
 
 func TestTLSChecksBothSides(t *testing.T) {
@@ -65,9 +66,9 @@ func TestTLSChecksBothSides(t *testing.T) {
 	config := must(server.GenTLSConfig(&server.TLSConfigOpts{CertFile: cert, KeyFile: key, CaFile: cert, Verify: true}))
 	n := startNATS(t, server.Options{TLSConfig: config, TLSVerify: true, TLSTimeout: 60})
 
-	_ = wantRefusal(t, n.ClientURL(), Options{Cert: cert, Key: key})
-	_ = wantRefusal(t, n.ClientURL(), Options{CA: cert})
-	st.Write(t, n.open(Options{CA: cert, Cert: cert, Key: key}), "a", "private")
+	_ = wantRefusal(t, n.ClientURL(), natsstore.Options{Cert: cert, Key: key})
+	_ = wantRefusal(t, n.ClientURL(), natsstore.Options{CA: cert})
+	st.Write(t, n.open(natsstore.Options{CA: cert, Cert: cert, Key: key}), "a", "private")
 }
 
 func TestACredentialsFileOpensItsAccount(t *testing.T) {
@@ -86,6 +87,6 @@ func TestACredentialsFileOpensItsAccount(t *testing.T) {
 		TrustedKeys: []string{must(operator.PublicKey())}, SystemAccount: must(system.PublicKey()), AccountResolver: resolver,
 	})
 
-	_ = wantRefusal(t, n.ClientURL(), Options{})
-	st.Write(t, n.open(Options{Credentials: credentials}), "a", "private")
+	_ = wantRefusal(t, n.ClientURL(), natsstore.Options{})
+	st.Write(t, n.open(natsstore.Options{Credentials: credentials}), "a", "private")
 }
