@@ -25,10 +25,11 @@ func (s *Server) createRoom(w http.ResponseWriter, c call) error {
 	if err := c.read(&wanted); err != nil {
 		return err
 	}
-	meta := graphcore.Room{Title: strings.TrimSpace(wanted.Title), CreatedAt: time.Now().UnixMilli()}
-	if n := utf8.RuneCountInString(meta.Title); n == 0 || n > graphcore.MaxTitleLength {
-		return problem(http.StatusBadRequest, `a room needs a "title" of 1 to %d characters`, graphcore.MaxTitleLength)
+	title, err := checkTitle(wanted.Title)
+	if err != nil {
+		return err
 	}
+	meta := graphcore.Room{Title: title, CreatedAt: time.Now().UnixMilli()}
 	tag, err := language.Parse(cmp.Or(wanted.Language, "en"))
 	if err != nil {
 		return problem(http.StatusBadRequest, `"language" must be a tag such as en or es`)
@@ -42,24 +43,32 @@ func (s *Server) createRoom(w http.ResponseWriter, c call) error {
 	return s.found(w, c, id, meta.Title, meta.Language, [][]byte{root.Raw})
 }
 
-// found makes a room of its first changes, and answers with the ways into it.
+// checkTitle returns the title without the space around it.
+func checkTitle(title string) (string, error) {
+	title = strings.TrimSpace(title)
+	if n := utf8.RuneCountInString(title); n == 0 || n > graphcore.MaxTitleLength {
+		return "", problem(http.StatusBadRequest, `a room needs a "title" of 1 to %d characters`, graphcore.MaxTitleLength)
+	}
+	return title, nil
+}
+
+// found makes a room of its first changes, and answers with its tokens and links.
 func (s *Server) found(w http.ResponseWriter, c call, id docid.ID, title, language string, changes [][]byte) error {
 	if err := s.config.Store.Ready(); err != nil {
 		return err
 	}
-	// A caller that hangs up must not leave a room with no root.
+	// The work is finished even if the caller hangs up.
 	ctx := context.WithoutCancel(c.Context())
-	tokens, err := s.catalog.CreateRoom(ctx, id, title, language)
+	tokens, err := s.catalog.AddRoom(ctx, id, title, language, func() error {
+		doc, err := s.hub.Open(ctx, id)
+		if err != nil {
+			return err
+		}
+		defer doc.Release()
+		return doc.Add(ctx, changes)
+	})
 	if err != nil {
 		return err
-	}
-	doc, err := s.hub.Open(ctx, id)
-	if err == nil {
-		err = doc.Add(ctx, changes)
-		doc.Release()
-	}
-	if err != nil {
-		return errors.Join(err, s.catalog.AbandonRoom(ctx, id))
 	}
 	s.config.Logger.Info("created a room", zap.String("room", string(id)))
 	return answer(w, http.StatusCreated, s.access(c, id, title, tokens))
@@ -103,6 +112,27 @@ func (s *Server) describeRoom(w http.ResponseWriter, c call) error {
 	return answer(w, http.StatusOK, api.RoomInfo{Title: found.Title, Role: string(role)})
 }
 
+// renameRoom sets the title under which a room is listed. The title inside the room
+// is an entry, which the caller changes like any other.
+func (s *Server) renameRoom(w http.ResponseWriter, c call) error {
+	if c.grant.Role == catalog.RoleView {
+		return problem(http.StatusForbidden, "a view link cannot rename the room: ask for an edit link")
+	}
+	var wanted struct{ Title string }
+	if err := c.read(&wanted); err != nil {
+		return err
+	}
+	title, err := checkTitle(wanted.Title)
+	if err != nil {
+		return err
+	}
+	if err := s.catalog.SetTitle(c.Context(), c.room(), title); err != nil {
+		return err
+	}
+	w.WriteHeader(http.StatusNoContent)
+	return nil
+}
+
 func (s *Server) deleteRoom(w http.ResponseWriter, c call) error {
 	if _, err := s.findRoom(c); err != nil {
 		return err
@@ -128,7 +158,10 @@ func (s *Server) showLinks(w http.ResponseWriter, c call) error {
 }
 
 func (s *Server) renewLinks(w http.ResponseWriter, c call) error {
-	var wanted struct{ Role catalog.Role }
+	var wanted struct {
+		Role       catalog.Role
+		OwnerToken string
+	}
 	if err := c.read(&wanted); err != nil {
 		return err
 	}
@@ -136,11 +169,13 @@ func (s *Server) renewLinks(w http.ResponseWriter, c call) error {
 	if err != nil {
 		return err
 	}
-	tokens, err := s.catalog.Renew(c.Context(), found.ID, wanted.Role, c.token)
-	if err != nil {
+	tokens, err := s.catalog.Renew(c.Context(), found.ID, wanted.Role, c.token, wanted.OwnerToken)
+	if errors.Is(err, catalog.ErrBadOwnerToken) {
+		return problem(http.StatusBadRequest, "%v", err)
+	} else if err != nil {
 		return err
 	}
-	// Other nodes hear of it from the catalog; here it holds before the answer.
+	// Other nodes hear of the renewal from the catalog. This one cuts its sockets before it answers.
 	s.sockets.Reauthorize(string(found.ID))
 	s.config.Logger.Info("renewed a link", zap.String("room", string(found.ID)), zap.String("role", string(wanted.Role)))
 	return answer(w, http.StatusOK, s.access(c, found.ID, found.Title, tokens))

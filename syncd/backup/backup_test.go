@@ -21,6 +21,8 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
+func noChanges() error { return nil }
+
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -50,7 +52,7 @@ func (s site) close() {
 }
 
 func (s site) room(id docid.ID, texts ...string) catalog.Tokens {
-	tokens := must(s.CreateRoom(s.t.Context(), id, "Title of "+string(id), "en"))
+	tokens := must(s.AddRoom(s.t.Context(), id, "Title of "+string(id), "en", noChanges))
 	st.Write(s.t, s.Store, id, texts...)
 	return tokens
 }
@@ -100,7 +102,7 @@ func TestAnOldBackupUndoesNothing(t *testing.T) {
 	ctx, s := t.Context(), newSite(t)
 	old, deleted, app := s.room("a", "one"), s.room("gone", "secret"), must(s.CreateAppToken(ctx, "notes"))
 	file := s.backup()
-	renewed := must(s.Renew(ctx, "a", catalog.RoleEdit, old.Owner))
+	renewed := must(s.Renew(ctx, "a", catalog.RoleEdit, old.Owner, ""))
 	st.Must(t, s.DeleteRoom(ctx, "gone"))
 	st.Must(t, s.RevokeAppToken(ctx, app.ID))
 	st.Write(t, s.Store, "a", "two")
@@ -117,7 +119,7 @@ func TestSitesThatPartedAreJoined(t *testing.T) {
 	there.restore(here.backup())
 	st.Write(t, here.Store, "a", "from here")
 	st.Write(t, there.Store, "a", "from there")
-	edit, view := must(here.Renew(ctx, "a", catalog.RoleEdit, old.Owner)).Edit, must(there.Renew(ctx, "a", catalog.RoleView, old.Owner)).View
+	edit, view := must(here.Renew(ctx, "a", catalog.RoleEdit, old.Owner, "")).Edit, must(there.Renew(ctx, "a", catalog.RoleView, old.Owner, "")).View
 	st.Must(t, there.DeleteRoom(ctx, "b"))
 	st.Must(t, there.RevokeAppToken(ctx, app.ID))
 
@@ -133,7 +135,7 @@ func TestNoRestoreRevivesATokenOrPartsAnOwnerFromTheLinks(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		rooms++
 		id := docid.ID(fmt.Sprint("room", rooms))
-		first := must(sites[0].CreateRoom(ctx, id, "", "en"))
+		first := must(sites[0].AddRoom(ctx, id, "", "en", noChanges))
 		copyRoom := func(from, to site) {
 			contents := must(catalog.ReadContents(ctx, from.Store))
 			for other := range contents.Rooms {
@@ -159,7 +161,7 @@ func TestNoRestoreRevivesATokenOrPartsAnOwnerFromTheLinks(t *testing.T) {
 			if role := rapid.SampledFrom([]catalog.Role{"", "", "owner", "edit", "view"}).Draw(t, "renew"); role == "" {
 				copyRoom(sites[1-i], sites[i])
 			} else {
-				owners = append(owners, must(sites[i].Renew(ctx, id, role, before[0])).Owner)
+				owners = append(owners, must(sites[i].Renew(ctx, id, role, before[0], "")).Owner)
 			}
 			after := current(sites[i])
 			revoked[i] = append(revoked[i], slices.DeleteFunc(before, func(token string) bool { return slices.Contains(after, token) })...)

@@ -1,9 +1,10 @@
-// Package catalog keeps the rows of access: which rooms exist, which were
-// deleted, and which tokens open them. It keeps none in memory, so every node of
-// a cluster gives the same answer.
+// Package catalog knows which rooms exist, which were deleted, and which tokens
+// open them. It stores one row for each room and app token, and keeps none in
+// memory, so every node of a cluster gives the same answer.
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -17,12 +18,13 @@ import (
 
 // Errors that callers tell apart. Any other means that storage did not answer.
 var (
-	ErrBadToken = errors.New("this token is wrong or was revoked: ask for a new link")
-	ErrDeleted  = errors.New("this room was deleted")
-	ErrNotFound = errors.New("not known to this server")
-	ErrExists   = errors.New("this room already exists on this server")
-	ErrNotOwner = errors.New("only the owner link can show a room's links: renew them to get new ones")
-	ErrBadRole  = errors.New(`the role must be "owner", "edit" or "view"`)
+	ErrBadToken      = errors.New("this token is wrong or was revoked: ask for a new link")
+	ErrDeleted       = errors.New("this room was deleted")
+	ErrNotFound      = errors.New("not known to this server")
+	ErrExists        = errors.New("this room already exists on this server")
+	ErrNotOwner      = errors.New("only the owner link can show a room's links: renew them to get new ones")
+	ErrBadOwnerToken = errors.New(`"ownerToken" must be new, and read ROOM.SECRET, where SECRET is 26 to 64 random characters from A-Z and 2-7`)
+	ErrBadRole       = errors.New(`the role must be "owner", "edit" or "view"`)
 )
 
 // Catalog is safe for concurrent use.
@@ -32,6 +34,8 @@ type Catalog struct {
 	storageID atomic.Pointer[string]
 	// unfinished is set when a deletion has failed part way.
 	unfinished atomic.Bool
+	// creating holds the ids of the rooms that this node is making now.
+	creating sync.Map
 
 	stop      context.CancelFunc
 	mu        sync.Mutex
@@ -70,7 +74,7 @@ func (c *Catalog) start(ctx context.Context) error {
 	}
 	c.storageID.CompareAndSwap(nil, new(string(id)))
 	// A server must start on a full disk too.
-	if err := c.finishDeletions(ctx); !errors.Is(err, store.ErrDiskFull) {
+	if err := cmp.Or(c.finishDeletions(ctx), c.removeAbandoned(ctx)); !errors.Is(err, store.ErrDiskFull) {
 		return err
 	}
 	return nil
@@ -90,8 +94,14 @@ func (c *Catalog) Close() {
 // restore changes it, so that clients take nothing for granted.
 func (c *Catalog) StorageID() string { return *c.storageID.Load() }
 
-// OnChange has changed called with the id of each room or app token whose row
-// is written, by any node. Each call has a goroutine of its own, and Authorize
+// RenewStorageID gives s a new storage id. It is for a store that may lack changes
+// that it once acknowledged.
+func RenewStorageID(ctx context.Context, s store.Values) error {
+	return overwrite(ctx, s, storageIDKey, []byte(rand.Text()))
+}
+
+// OnChange calls changed with the id of each room or app token whose row any node
+// writes. Each call has a goroutine of its own, and Authorize
 // already gives the new answer.
 func (c *Catalog) OnChange(changed func(id string)) {
 	c.mu.Lock()

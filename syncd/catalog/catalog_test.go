@@ -20,6 +20,8 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 const key = "the.server.key"
 
+func noChanges() error { return nil }
+
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -54,8 +56,8 @@ func roles(t *testing.T, c *catalog.Catalog, tokens ...string) (found []catalog.
 
 func TestATokenOpensItsOwnRoomInItsOwnRole(t *testing.T) {
 	c := open(t, newStore(t))
-	a := must(c.CreateRoom(t.Context(), "a", "First", "es"))
-	must(c.CreateRoom(t.Context(), "b", "Second", "en"))
+	a := must(c.AddRoom(t.Context(), "a", "First", "es", noChanges))
+	must(c.AddRoom(t.Context(), "b", "Second", "en", noChanges))
 	st.Equal(t, roles(t, c, key, a.Owner, a.Edit, a.View), "key", "owner", "edit", "view")
 	if grant := must(c.Authorize(t.Context(), a.Edit)); grant.Room != "a" {
 		t.Fatalf("%+v", grant)
@@ -69,14 +71,14 @@ func TestATokenOpensItsOwnRoomInItsOwnRole(t *testing.T) {
 	}
 	_, err := c.Room(t.Context(), "c")
 	st.WantError(t, err, catalog.ErrNotFound)
-	_, err = c.CreateRoom(t.Context(), "a", "Again", "en")
+	_, err = c.AddRoom(t.Context(), "a", "Again", "en", noChanges)
 	st.WantError(t, err, catalog.ErrExists)
 }
 
 func TestNoSecretIsStored(t *testing.T) {
 	s := newStore(t)
 	c := open(t, s)
-	tokens, app := must(c.CreateRoom(t.Context(), "a", "", "en")), must(c.CreateAppToken(t.Context(), "notes"))
+	tokens, app := must(c.AddRoom(t.Context(), "a", "", "en", noChanges)), must(c.CreateAppToken(t.Context(), "notes"))
 	st.Must(t, catalog.AgreeOnKey(t.Context(), s, key, false))
 	for _, value := range must(s.List(t.Context(), "")) {
 		for _, secret := range []string{key, tokens.Owner, tokens.Edit, tokens.View, app.Token} {
@@ -89,8 +91,8 @@ func TestNoSecretIsStored(t *testing.T) {
 
 func TestRenewalRevokesWhatItReplaces(t *testing.T) {
 	ctx, c := t.Context(), open(t, newStore(t))
-	first := must(c.CreateRoom(ctx, "a", "", "en"))
-	second := must(c.Renew(ctx, "a", catalog.RoleEdit, first.Owner))
+	first := must(c.AddRoom(ctx, "a", "", "en", noChanges))
+	second := must(c.Renew(ctx, "a", catalog.RoleEdit, first.Owner, ""))
 	st.Equal(t, roles(t, c, first.Owner, first.Edit, first.View, second.Edit), "owner", "no", "view", "edit")
 	st.Equal(t, []catalog.Tokens{must(c.Links(ctx, "a", first.Owner))}, second)
 
@@ -98,25 +100,79 @@ func TestRenewalRevokesWhatItReplaces(t *testing.T) {
 		_, err := c.Links(ctx, "a", token)
 		st.WantError(t, err, catalog.ErrNotOwner)
 	}
-	_, err := c.Renew(ctx, "a", catalog.RoleView, second.Edit)
+	_, err := c.Renew(ctx, "a", catalog.RoleView, second.Edit, "")
 	st.WantError(t, err, catalog.ErrBadToken)
-	_, err = c.Renew(ctx, "a", catalog.RoleKey, second.Owner)
+	_, err = c.Renew(ctx, "a", catalog.RoleKey, second.Owner, "")
 	st.WantError(t, err, catalog.ErrBadRole)
 
-	third := must(c.Renew(ctx, "a", catalog.RoleOwner, second.Owner))
+	third := must(c.Renew(ctx, "a", catalog.RoleOwner, second.Owner, ""))
 	st.Equal(t, roles(t, c, second.Owner, second.Edit, second.View, third.Owner, third.Edit, third.View), "no", "no", "no", "owner", "edit", "view")
-	fourth := must(c.Renew(ctx, "a", catalog.RoleView, key))
+	fourth := must(c.Renew(ctx, "a", catalog.RoleView, key, ""))
 	st.Equal(t, roles(t, c, third.Owner, third.Edit, third.View, fourth.Owner), "no", "no", "no", "owner")
+}
+
+func TestAnOwnerMayChooseTheNextOwnerToken(t *testing.T) {
+	ctx, c := t.Context(), open(t, newStore(t))
+	first := must(c.AddRoom(ctx, "a", "", "en", noChanges))
+	secret := strings.Repeat("A", 26)
+	for _, bad := range []string{first.Owner, secret, "b." + secret, "a." + secret[1:], "a." + secret + "1"} {
+		_, err := c.Renew(ctx, "a", catalog.RoleOwner, first.Owner, bad)
+		st.WantError(t, err, catalog.ErrBadOwnerToken)
+	}
+	must(c.Renew(ctx, "a", catalog.RoleOwner, first.Owner, "a."+secret))
+	st.Equal(t, roles(t, c, first.Owner, first.Edit, "a."+secret), "no", "no", "owner")
+}
+
+func TestATitleChangesUntilTheRoomIsDeleted(t *testing.T) {
+	ctx, s := t.Context(), newStore(t)
+	c := open(t, s)
+	must(c.AddRoom(ctx, "a", "First", "es", noChanges))
+	st.Must(t, c.SetTitle(ctx, "a", "Second"))
+	room := must(c.Room(ctx, "a"))
+	st.Equal(t, []string{room.Title, room.Language}, "Second", "es")
+	st.Must(t, c.DeleteRoom(ctx, "a"))
+	st.WantError(t, c.SetTitle(ctx, "a", "Third"), catalog.ErrDeleted)
+	st.WantError(t, c.SetTitle(ctx, "b", "Third"), catalog.ErrNotFound)
+	st.Equal(t, []int{len(must(s.List(ctx, store.LabelPrefix)))}, 0)
+}
+
+func TestAnInterruptedRoomIsWholeOrAbsent(t *testing.T) {
+	ctx, s := t.Context(), newStore(t)
+	for _, id := range []docid.ID{"absent", "whole"} {
+		_, err := open(t, s).AddRoom(ctx, id, "Title", "en", func() error {
+			if id == "whole" {
+				st.Write(t, s, id, "changes")
+			}
+			return context.Canceled
+		})
+		st.WantError(t, err, context.Canceled)
+	}
+	c := open(t, s)
+	st.Equal(t, must(c.Rooms(ctx)), must(c.Room(ctx, "whole")))
+	st.Equal(t, []int{must(catalog.ReadContents(ctx, s)).LiveRooms()}, 1)
+	_, err := c.Room(ctx, "absent")
+	st.WantError(t, err, catalog.ErrNotFound)
+	_, err = c.AddRoom(ctx, "whole", "Again", "en", noChanges)
+	st.WantError(t, err, catalog.ErrExists)
+	st.Equal(t, roles(t, c, must(c.AddRoom(ctx, "absent", "Again", "en", noChanges)).Owner), "owner")
+}
+
+func TestWhatAnInterruptedRoomLeftIsRemovedLater(t *testing.T) {
+	ctx, s := t.Context(), newStore(t)
+	must(s.Swap(ctx, "room.a", []byte(`{"createdAt": 1, "creating": true}`), 0))
+	must(s.Swap(ctx, store.LabelKey("a"), []byte(`{"title": "Old"}`), 0))
+	open(t, s)
+	st.Equal(t, []int{len(must(s.List(ctx, store.RoomPrefix))), len(must(s.List(ctx, store.LabelPrefix)))}, 0, 0)
 }
 
 func TestRenewalsAtOnceUndoNoneOfEachOther(t *testing.T) {
 	c := open(t, newStore(t))
-	tokens := must(c.CreateRoom(t.Context(), "a", "", "en"))
+	tokens := must(c.AddRoom(t.Context(), "a", "", "en", noChanges))
 	for range 20 {
 		var edit, view string
 		var renewing sync.WaitGroup
-		renewing.Go(func() { edit = must(c.Renew(t.Context(), "a", catalog.RoleEdit, tokens.Owner)).Edit })
-		renewing.Go(func() { view = must(c.Renew(t.Context(), "a", catalog.RoleView, tokens.Owner)).View })
+		renewing.Go(func() { edit = must(c.Renew(t.Context(), "a", catalog.RoleEdit, tokens.Owner, "")).Edit })
+		renewing.Go(func() { view = must(c.Renew(t.Context(), "a", catalog.RoleView, tokens.Owner, "")).View })
 		renewing.Wait()
 		st.Equal(t, roles(t, c, edit, view), "edit", "view")
 	}
@@ -138,7 +194,7 @@ func TestAppTokensWorkUntilRevoked(t *testing.T) {
 func TestADeletionIsFinishedAfterACrashAndLastsForGood(t *testing.T) {
 	ctx, s := t.Context(), newStore(t)
 	c := open(t, &failingOnce{Store: s})
-	tokens := must(c.CreateRoom(ctx, "a", "Secret title", "en"))
+	tokens := must(c.AddRoom(ctx, "a", "Secret title", "en", noChanges))
 	st.Write(t, s, "a", "secret")
 	st.WantError(t, c.DeleteRoom(ctx, "a"), store.ErrDiskFull)
 	_, err := c.Authorize(ctx, tokens.Owner)
@@ -152,9 +208,9 @@ func TestADeletionIsFinishedAfterACrashAndLastsForGood(t *testing.T) {
 			t.Errorf("%s still holds the title", value.Key)
 		}
 	}
-	_, err = c.CreateRoom(ctx, "a", "", "en")
+	_, err = c.AddRoom(ctx, "a", "", "en", noChanges)
 	st.WantError(t, err, catalog.ErrDeleted)
-	_, err = c.Renew(ctx, "a", catalog.RoleOwner, key)
+	_, err = c.Renew(ctx, "a", catalog.RoleOwner, key, "")
 	st.WantError(t, err, catalog.ErrDeleted)
 	st.WantError(t, c.DeleteRoom(ctx, "b"), catalog.ErrNotFound)
 }
@@ -177,7 +233,7 @@ func TestTheNextDeletionFinishesOneThatFailed(t *testing.T) {
 	ctx, s := t.Context(), newStore(t)
 	c := open(t, &failingOnce{Store: s})
 	for _, id := range []docid.ID{"a", "b"} {
-		must(c.CreateRoom(ctx, id, "", "en"))
+		must(c.AddRoom(ctx, id, "", "en", noChanges))
 		st.Write(t, s, id, "secret")
 	}
 	st.WantError(t, c.DeleteRoom(ctx, "a"), store.ErrDiskFull)
@@ -209,7 +265,7 @@ func TestNodesMustAgreeOnTheKey(t *testing.T) {
 
 func BenchmarkAuthorize(b *testing.B) {
 	c := open(b, newStore(b))
-	token := must(c.CreateRoom(b.Context(), "a", "", "en")).View
+	token := must(c.AddRoom(b.Context(), "a", "", "en", noChanges)).View
 	for b.Loop() {
 		must(c.Authorize(b.Context(), token))
 	}

@@ -1,10 +1,8 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
-	"crypto/rand"
-	"encoding/json"
-	"errors"
 	"slices"
 	"sync"
 
@@ -22,17 +20,12 @@ type Contents struct {
 }
 
 // ReadContents copies the catalog out of s.
-func ReadContents(ctx context.Context, s store.Values) (c Contents, err error) {
-	if c.Rooms, err = loadAll[roomRow](ctx, s, roomPrefix); err != nil {
+func ReadContents(ctx context.Context, s store.Store) (c Contents, err error) {
+	if c.Rooms, err = roomRows(ctx, s); err != nil {
 		return c, err
 	}
-	if c.Labels, err = loadAll[label](ctx, s, store.LabelPrefix); err != nil {
+	if c.Labels, err = loadLabels(ctx, s, c.Rooms); err != nil {
 		return c, err
-	}
-	for id := range c.Labels {
-		if c.Deleted(docid.ID(id)) {
-			delete(c.Labels, id) // its erasure is under way
-		}
 	}
 	c.Apps, err = loadAll[appRow](ctx, s, appPrefix)
 	return c, err
@@ -52,7 +45,7 @@ func (c Contents) LiveRooms() (n int) {
 }
 
 // Merged lists the rooms on which a backup and its destination disagreed. The
-// destination had its way.
+// destination was left as it was.
 type Merged struct {
 	// StayedDeleted exist in the backup, and were deleted at the destination.
 	StayedDeleted []docid.ID
@@ -60,17 +53,17 @@ type Merged struct {
 	Stayed []docid.ID
 }
 
-// mergers is how many rows are written at once, so that they share disk syncs.
-const mergers = 64
+// rowsAtOnce is how many rows are written at once, so that they share disk syncs.
+const rowsAtOnce = 64
 
 // MergeInto adds the contents to the catalog in s, and gives s a new storage id.
 // No token that s revoked works afterwards, and no room of s is lost.
-func (c Contents) MergeInto(ctx context.Context, s store.Values) (merged Merged, err error) {
-	if err := overwrite(ctx, s, storageIDKey, []byte(rand.Text())); err != nil {
+func (c Contents) MergeInto(ctx context.Context, s store.Store) (merged Merged, err error) {
+	if err := RenewStorageID(ctx, s); err != nil {
 		return merged, err
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(mergers)
+	group.SetLimit(rowsAtOnce)
 	var mu sync.Mutex
 	for id, theirs := range c.Rooms {
 		group.Go(func() error {
@@ -102,18 +95,29 @@ func (c Contents) MergeInto(ctx context.Context, s store.Values) (merged Merged,
 	return merged, err
 }
 
-func (c Contents) mergeRoom(ctx context.Context, s store.Values, id string) (deleted bool, err error) {
+func (c Contents) mergeRoom(ctx context.Context, s store.Store, id string) (deleted bool, err error) {
 	theirs := c.Rooms[id]
+	theirs.Creating = false
 	err = update(ctx, s, roomPrefix, id, func(ours *roomRow, found bool) error {
-		if deleted = ours.Deleted; found {
-			return ours.takeRenewals(theirs)
+		absent, err := ours.absent(ctx, s, docid.ID(id))
+		if err != nil {
+			return err
 		}
-		*ours, deleted = theirs, theirs.Deleted
-		if deleted {
-			return nil
+		outcome := error(nil)
+		if found && !absent {
+			outcome = ours.takeRenewals(theirs)
+		} else {
+			*ours = theirs
 		}
-		data, err := json.Marshal(c.Labels[id])
-		return errors.Join(err, overwrite(ctx, s, store.LabelKey(docid.ID(id)), data))
+		if deleted = ours.Deleted; deleted || theirs.Deleted {
+			return outcome
+		}
+		// The destination keeps its label, unless that is missing or damaged.
+		kept, err := loadLabel(ctx, s, docid.ID(id))
+		if err == nil && (kept == label{} || absent) {
+			err = c.Labels[id].overwrite(ctx, s, docid.ID(id))
+		}
+		return cmp.Or(err, outcome)
 	})
 	return deleted, err
 }

@@ -3,15 +3,12 @@ package catalog
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/synapse-rooms/synapse/crdt/docid"
-	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
 // Room is what the catalog knows of a room.
@@ -30,53 +27,15 @@ type roomRow struct {
 	Edit      tokenRow `json:"edit,omitzero"`
 	View      tokenRow `json:"view,omitzero"`
 	Deleted   bool     `json:"deleted,omitzero"`
-}
-
-// label is stored apart from the row, to be erased with the document.
-type label struct {
-	Title    string `json:"title"`
-	Language string `json:"language"`
-}
-
-// CreateRoom adds a new room. It returns ErrExists or ErrDeleted for an id
-// that is or was in use.
-func (c *Catalog) CreateRoom(ctx context.Context, id docid.ID, title, language string) (tokens Tokens, err error) {
-	data, err := json.Marshal(label{Title: title, Language: language})
-	if err != nil {
-		return Tokens{}, err
-	}
-	err = update(ctx, c.store, roomPrefix, string(id), func(r *roomRow, found bool) error {
-		if r.Deleted {
-			return ErrDeleted
-		}
-		if found {
-			return ErrExists
-		}
-		r.CreatedAt = time.Now().UnixMilli()
-		tokens = r.renewAll(id)
-		// The label goes first, so that no room is ever without one.
-		return overwrite(ctx, c.store, store.LabelKey(id), data)
-	})
-	if err != nil {
-		return Tokens{}, err
-	}
-	return tokens, nil
-}
-
-// AbandonRoom takes back a [Catalog.CreateRoom] whose tokens nobody was given.
-// Unlike a deletion, it leaves the id free for another try.
-func (c *Catalog) AbandonRoom(ctx context.Context, id docid.ID) error {
-	if err := c.store.Delete(ctx, roomPrefix+string(id)); err != nil {
-		return err
-	}
-	return c.store.Delete(ctx, store.LabelKey(id))
+	// Creating is true until AddRoom has seen the room's first changes stored.
+	Creating bool `json:"creating,omitzero"`
 }
 
 // Room returns ErrDeleted or ErrNotFound where there is no such room.
 func (c *Catalog) Room(ctx context.Context, id docid.ID) (Room, error) {
-	// Read in this order, a label is missing only if the row then says why.
-	l, _, err := load[label](ctx, c.store, store.LabelPrefix, string(id))
-	if err != nil && !errors.Is(err, ErrNotFound) {
+	// The label is read first, so that if a deletion has removed it, the row says so.
+	l, err := loadLabel(ctx, c.store, id)
+	if err != nil {
 		return Room{}, err
 	}
 	row, err := c.liveRoom(ctx, id)
@@ -88,11 +47,11 @@ func (c *Catalog) Room(ctx context.Context, id docid.ID) (Room, error) {
 
 // Rooms lists the rooms that exist, newest first.
 func (c *Catalog) Rooms(ctx context.Context) ([]Room, error) {
-	rows, err := loadAll[roomRow](ctx, c.store, roomPrefix)
+	rows, err := roomRows(ctx, c.store)
 	if err != nil {
 		return nil, err
 	}
-	labels, err := loadAll[label](ctx, c.store, store.LabelPrefix)
+	labels, err := loadLabels(ctx, c.store, rows)
 	if err != nil {
 		return nil, err
 	}
@@ -110,14 +69,21 @@ func (c *Catalog) Rooms(ctx context.Context) ([]Room, error) {
 
 func (c *Catalog) liveRoom(ctx context.Context, id docid.ID) (roomRow, error) {
 	row, _, err := load[roomRow](ctx, c.store, roomPrefix, string(id))
+	if err != nil {
+		return row, err
+	}
 	if row.Deleted {
-		err = ErrDeleted
+		return row, ErrDeleted
+	}
+	absent, err := row.absent(ctx, c.store, id)
+	if err == nil && absent {
+		err = ErrNotFound
 	}
 	return row, err
 }
 
-// DeleteRoom shuts a room for good and erases its data. Once the room is shut,
-// an erasure that fails is finished by the next deletion or the next Open.
+// DeleteRoom marks a room as deleted for good, and erases its data. If the erasure
+// fails, the next deletion or the next Open finishes it.
 func (c *Catalog) DeleteRoom(ctx context.Context, id docid.ID) error {
 	if _, err := c.liveRoom(ctx, id); err != nil && !errors.Is(err, ErrDeleted) {
 		return err

@@ -14,9 +14,9 @@ import (
 // The catalog's keys. Their values are part of the store's format and of the
 // backup's: add fields, but never change what one means.
 const (
-	roomPrefix    = "room."    // + room id: roomRow
-	appPrefix     = "app."     // + token id: appRow
-	erasingPrefix = "erasing." // + room id: its deletion has begun and not ended
+	roomPrefix    = store.RoomPrefix // + room id: roomRow
+	appPrefix     = store.AppPrefix  // + token id: appRow
+	erasingPrefix = "erasing."       // + room id: its deletion has begun and not ended
 	storagePrefix = "storage."
 	storageIDKey  = storagePrefix + "id"
 	clusterKeyKey = "cluster.key"
@@ -24,7 +24,7 @@ const (
 
 func decode[Row any](v store.Value) (row Row, err error) {
 	if err := json.Unmarshal(v.Data, &row); err != nil {
-		return row, fmt.Errorf("%s: %w", v.Key, store.ErrDamaged)
+		return *new(Row), fmt.Errorf("%s: %w", v.Key, store.ErrDamaged)
 	}
 	return row, nil
 }
@@ -59,10 +59,10 @@ func loadAll[Row any](ctx context.Context, s store.Values, prefix string) (map[s
 	return rows, nil
 }
 
-// errUnchanged, from an edit, ends an update that has nothing to write.
+// An edit returns errUnchanged to end an update that has nothing to write.
 var errUnchanged = errors.New("unchanged")
 
-// update stores what edit makes of a row, again if another writer came between.
+// update stores what edit makes of a row. It starts again if another writer came between.
 func update[Row any](ctx context.Context, s store.Values, prefix, id string, edit func(r *Row, found bool) error) error {
 	if !store.ValidID(docid.ID(id)) {
 		return ErrNotFound

@@ -1,11 +1,14 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base32"
+	"regexp"
+	"strings"
 
 	"github.com/synapse-rooms/synapse/crdt/docid"
 )
@@ -54,8 +57,12 @@ func (t *tokenRow) renew(id docid.ID, owner string) {
 	t.Generation++
 }
 
-func (r *roomRow) renewAll(id docid.ID) Tokens {
-	owner := string(id) + "." + rand.Text()
+func newOwnerToken(id docid.ID) string { return string(id) + "." + rand.Text() }
+
+// chosenSecret is the form of the secret in an owner token that a caller has made.
+var chosenSecret = regexp.MustCompile(`^[A-Z2-7]{26,64}$`)
+
+func (r *roomRow) renewAll(id docid.ID, owner string) Tokens {
 	r.Owner = tokenRow{Digest: digestOf(owner), Generation: r.Owner.Generation + 1}
 	r.Edit.renew(id, owner)
 	r.View.renew(id, owner)
@@ -81,8 +88,9 @@ func (c *Catalog) Links(ctx context.Context, id docid.ID, ownerToken string) (To
 
 // Renew revokes a role's token and makes a new one. token is the room's owner
 // token or the server key. Renewing the owner's, or renewing with the key,
-// renews all three.
-func (c *Catalog) Renew(ctx context.Context, id docid.ID, role Role, token string) (tokens Tokens, err error) {
+// renews all three. The new owner token is then newOwner, if that is not empty: a
+// caller that chooses it beforehand is not locked out when the answer is lost.
+func (c *Catalog) Renew(ctx context.Context, id docid.ID, role Role, token, newOwner string) (tokens Tokens, err error) {
 	given := digestOf(token)
 	err = update(ctx, c.store, roomPrefix, string(id), func(r *roomRow, found bool) error {
 		switch isKey := given.equals(c.key); {
@@ -95,7 +103,12 @@ func (c *Catalog) Renew(ctx context.Context, id docid.ID, role Role, token strin
 		case r.token(role) == nil:
 			return ErrBadRole
 		case isKey || role == RoleOwner:
-			tokens = r.renewAll(id)
+			owner := cmp.Or(newOwner, newOwnerToken(id))
+			secret, ofThisRoom := strings.CutPrefix(owner, string(id)+".")
+			if !ofThisRoom || !chosenSecret.MatchString(secret) || digestOf(owner).equals(r.Owner.Digest) {
+				return ErrBadOwnerToken
+			}
+			tokens = r.renewAll(id, owner)
 		default:
 			r.token(role).renew(id, token)
 			tokens = r.tokens(id, token)

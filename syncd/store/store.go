@@ -90,6 +90,13 @@ type Value struct {
 // MaxValueSize is the most bytes that a Value may hold.
 const MaxValueSize = 64 << 10
 
+// The values under these prefixes decide who may enter. An older version of one
+// could undo a revocation or a deletion, so an engine must never fall back to it.
+const (
+	RoomPrefix = "room."
+	AppPrefix  = "app."
+)
+
 // LabelPrefix starts the key of every label.
 const LabelPrefix = "label."
 
