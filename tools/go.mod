@@ -15,10 +15,10 @@ require (
 	github.com/hashicorp/golang-lru/v2 v2.0.7 // indirect
 	github.com/mailru/easyjson v0.9.2 // indirect
 	github.com/mr-tron/base58 v1.3.1 // indirect
-	github.com/nats-io/jwt/v2 v2.8.3 // indirect
+	github.com/nats-io/jwt/v2 v2.8.3
 	github.com/nats-io/nats-server/v2 v2.15.3
 	github.com/nats-io/nats.go v1.56.0
-	github.com/nats-io/nkeys v0.4.17 // indirect
+	github.com/nats-io/nkeys v0.4.17
 	github.com/prometheus/client_golang v1.25.0 // indirect
 	github.com/prometheus/procfs v0.22.0
 	go.etcd.io/etcd/client/pkg/v3 v3.7.5 // indirect
@@ -52,9 +52,13 @@ require (
 	go.opentelemetry.io/otel/trace v1.41.0 // indirect
 	go.uber.org/multierr v1.11.0 // indirect
 	golang.org/x/crypto v0.58.0 // indirect
+	golang.org/x/mod v0.44.0 // indirect
 	google.golang.org/protobuf v1.36.12 // indirect
 )
 
-require github.com/synapse-rooms/synapse v0.0.0
+require (
+	github.com/synapse-rooms/synapse v0.0.0
+	go.uber.org/goleak v1.3.0
+)
 
 replace github.com/synapse-rooms/synapse => ../
