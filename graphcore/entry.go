@@ -56,7 +56,8 @@ type Member struct {
 type Message struct {
 	Author  string `json:"author"`
 	Clock   int64  `json:"clock"`
-	SentAt  int64  `json:"sentAt"` // Unix ms; 0 where a transcript gives no date
+	After   string `json:"after,omitempty"` // the id of the entry that it follows, once clocks have reached 2^52
+	SentAt  int64  `json:"sentAt"`          // Unix ms; 0 where a transcript gives no date
 	Text    string `json:"text"`
 	ReplyTo string `json:"replyTo,omitempty"`
 }
@@ -73,10 +74,15 @@ type ReadingKind string
 const (
 	KindModel       ReadingKind = "model"
 	KindBuiltin     ReadingKind = "builtin"
-	KindProvisional ReadingKind = "provisional" // built-in, with a model's reading expected
-	KindFailed      ReadingKind = "failed"      // the model gave up on these messages
-	KindSummary     ReadingKind = "summary"     // the closing synthesis
+	KindProvisional ReadingKind = "provisional"  // built-in, with a model's reading expected
+	KindFailed      ReadingKind = "failed"       // the model gave up on these messages
+	KindSummary     ReadingKind = "summary"      // the closing synthesis
+	KindBuiltinLook ReadingKind = "builtin-look" // a second look by the built-in extractor
+	KindModelLook   ReadingKind = "model-look"   // a second look by a model
 )
+
+// IsLook reports whether a reading of this kind is a second look, and not a first reading.
+func (k ReadingKind) IsLook() bool { return k == KindBuiltinLook || k == KindModelLook }
 
 // Reading is one pass of an extractor over some messages. Its items may also
 // cite messages that it does not cover.
@@ -84,10 +90,19 @@ type Reading struct {
 	Extractor string      `json:"extractor"`
 	Kind      ReadingKind `json:"kind"`
 	Clock     int64       `json:"clock"`
+	After     string      `json:"after,omitempty"`
 	Messages  []string    `json:"messages"`
 	Nodes     []Node      `json:"nodes"`
 	Edges     []Edge      `json:"edges"`
-	Summary   string      `json:"summary,omitempty"`
+
+	// A synthesis has its text, and the View.Revision that it was written from.
+	Summary  string `json:"summary,omitempty"`
+	Revision int    `json:"revision,omitempty"`
+
+	// Only a look has these.
+	Actions     []ActionItem `json:"actions,omitempty"`
+	Topics      []TopicStart `json:"topics,omitempty"`
+	Suggestions []Suggestion `json:"suggestions,omitempty"`
 }
 
 // Action is what a review does.
@@ -97,7 +112,7 @@ type Action string
 const (
 	ActionConfirm   Action = "confirm"   // Item
 	ActionReject    Action = "reject"    // Item
-	ActionRename    Action = "rename"    // Item, Name
+	ActionRename    Action = "rename"    // Item, Name, Was
 	ActionRetype    Action = "retype"    // Item, Type
 	ActionMerge     Action = "merge"     // Item, Into
 	ActionAdd       Action = "add"       // Node
@@ -105,6 +120,8 @@ const (
 	ActionAccept    Action = "accept"    // Item, Name, Seen
 	ActionObject    Action = "object"    // Item, Reason
 	ActionSupersede Action = "supersede" // Item, By
+	ActionComplete  Action = "complete"  // Item, which is a task
+	ActionLook      Action = "look"      // asks the agent for a second look
 	ActionClose     Action = "close"     // Seen
 	ActionReopen    Action = "reopen"
 	ActionDismiss   Action = "dismiss" // Notice
@@ -115,10 +132,13 @@ const (
 type Review struct {
 	Author string `json:"author"`
 	Clock  int64  `json:"clock"`
+	After  string `json:"after,omitempty"`
 	SentAt int64  `json:"sentAt"`
 	Action Action `json:"action"`
 	Item   string `json:"item,omitempty"`
+	// Name is the new name in a rename. In other reviews it is the wording that the author saw.
 	Name   string `json:"name,omitempty"`
+	Was    string `json:"was,omitempty"`  // the name before a rename
 	Type   string `json:"type,omitempty"` // a NodeType or an EdgeType, as Item is
 	Into   string `json:"into,omitempty"`
 	Node   *Node  `json:"node,omitempty"`

@@ -8,6 +8,10 @@ type Export struct {
 	Nodes    []ExportNode    `json:"nodes"`
 	Edges    []ExportEdge    `json:"edges"`
 
+	Actions     []ExportAction     `json:"actions"`
+	Topics      []Topic            `json:"topics"`
+	Suggestions []ExportSuggestion `json:"suggestions"` // best first
+
 	Title    string   `json:"title"`
 	Language string   `json:"language"`
 	Heads    []string `json:"heads,omitempty"`
@@ -42,6 +46,9 @@ type ExportNode struct {
 	Acceptances  []Acceptance   `json:"acceptances,omitempty"`
 	Objections   []Objection    `json:"objections,omitempty"`
 	SupersededBy string         `json:"supersededBy,omitempty"`
+	Aside        bool           `json:"aside,omitempty"`
+	Reworded     bool           `json:"reworded,omitempty"`
+	Open         *bool          `json:"open,omitempty"` // on a question
 }
 
 // ExportEdge is an edge in an Export.
@@ -54,6 +61,29 @@ type ExportEdge struct {
 	Status      Status         `json:"status"`
 	Provisional bool           `json:"provisional,omitempty"`
 	AddedBy     []string       `json:"addedBy,omitempty"`
+	Aside       bool           `json:"aside,omitempty"`
+	Stands      *bool          `json:"stands,omitempty"` // on a contradiction
+	EndedBy     *ExportSource  `json:"endedBy,omitempty"`
+	Withdrawn   bool           `json:"withdrawn,omitempty"`
+}
+
+// ExportAction is a task in an Export. Owner is a name, and OwnerMember a member id.
+type ExportAction struct {
+	ID          string         `json:"id"`
+	Text        string         `json:"text"`
+	Owner       string         `json:"owner,omitempty"`
+	OwnerMember string         `json:"ownerMember,omitempty"`
+	Due         string         `json:"due,omitempty"`
+	Done        bool           `json:"done"`
+	Status      Status         `json:"status"`
+	Sources     []ExportSource `json:"sources"`
+}
+
+// ExportSuggestion is something for a person to check, in an Export.
+type ExportSuggestion struct {
+	Kind    SuggestionKind `json:"kind"`
+	Text    string         `json:"text"`
+	Sources []ExportSource `json:"sources"`
 }
 
 // ExportSource is a quote. An item that a review added has that review's author in AddedBy instead.
@@ -61,6 +91,7 @@ type ExportSource struct {
 	Message string `json:"message"`
 	Turn    int    `json:"turn"`
 	Quote   string `json:"quote"`
+	Merged  bool   `json:"merged,omitempty"`
 }
 
 // Export returns the graph without rejected items, and with its PROPOSED_BY edges.
@@ -68,6 +99,7 @@ func (v *View) Export() Export {
 	export := Export{
 		Version: v.Version(), Messages: make([]ExportMessage, 0, v.Len()), Nodes: []ExportNode{}, Edges: []ExportEdge{},
 		Title: v.room.Title, Language: v.room.Language, Closed: v.Closing(), Summary: v.Summary(),
+		Actions: []ExportAction{}, Topics: v.Topics(), Suggestions: []ExportSuggestion{},
 	}
 	for i, m := range v.Messages() {
 		export.Messages = append(export.Messages, ExportMessage{
@@ -82,30 +114,56 @@ func (v *View) Export() Export {
 		sources, addedBy := v.exportSources(n.Sources)
 		export.Nodes = append(export.Nodes, ExportNode{
 			n.ID, n.Type, n.Name, n.ProposedBy, n.Status, sources, n.Provisional, n.Member, addedBy,
-			n.Acceptances, n.Objections, n.SupersededBy,
+			n.Acceptances, n.Objections, n.SupersededBy, n.Aside, n.Reworded, onlyIf(n.Type == Question, n.Open),
 		})
 		if n.ProposedBy != "" {
 			person := v.members[n.ProposedBy].person
 			edges = append(edges, &ViewEdge{
 				ID: EdgeID(ProposedBy, n.ID, person), Type: ProposedBy, From: n.ID, To: person,
-				Status: StatusProposed, Provisional: n.Provisional, Sources: n.Sources[:1],
+				Status: StatusProposed, Provisional: n.Provisional, Aside: n.Aside, Sources: []Source{n.Origin()},
 			})
 		}
 	}
 	for _, e := range edges {
 		if e.Status != StatusRejected {
 			sources, addedBy := v.exportSources(e.Sources)
-			export.Edges = append(export.Edges, ExportEdge{e.ID, e.Type, e.From, e.To, sources, e.Status, e.Provisional, addedBy})
+			edge := ExportEdge{
+				e.ID, e.Type, e.From, e.To, sources, e.Status, e.Provisional, addedBy,
+				e.Aside, onlyIf(e.Type == Contradicts, e.Stands), nil, e.Withdrawn,
+			}
+			if e.EndedBy != nil {
+				ending, _ := v.exportSources([]Source{*e.EndedBy})
+				edge.EndedBy = &ending[0]
+			}
+			export.Edges = append(export.Edges, edge)
 		}
 	}
+	for _, a := range v.Actions() {
+		if a.Status != StatusRejected {
+			sources, _ := v.exportSources(a.Sources)
+			export.Actions = append(export.Actions, ExportAction{a.ID, a.Text, a.Owner, a.OwnerMember, a.Due, a.Done, a.Status, sources})
+		}
+	}
+	for _, s := range v.Suggestions() {
+		sources, _ := v.exportSources(s.Sources)
+		export.Suggestions = append(export.Suggestions, ExportSuggestion{s.Kind, s.Text, sources})
+	}
 	return export
+}
+
+// onlyIf gives a field that is written, even when false, on just the items that it applies to.
+func onlyIf(applies, value bool) *bool {
+	if !applies {
+		return nil
+	}
+	return &value
 }
 
 func (v *View) exportSources(sources []Source) (quotes []ExportSource, addedBy []string) {
 	quotes = make([]ExportSource, 0, len(sources))
 	for _, s := range sources {
 		if at, ok := v.Position(s.Message); ok {
-			quotes = append(quotes, ExportSource{s.Message, at + 1, s.Quote})
+			quotes = append(quotes, ExportSource{s.Message, at + 1, s.Quote, s.Merged})
 		} else {
 			addedBy = append(addedBy, s.Author)
 		}

@@ -1,6 +1,7 @@
 package graphcore
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 )
@@ -27,7 +28,7 @@ func (v *View) lookUp(key string) string {
 
 // indexNames must run before lookUp.
 func (v *View) indexNames() {
-	v.settleReviews()
+	v.refreshReviews()
 	index := &v.names
 	for _, m := range index.unlisted {
 		if key := NodeID(m.nodeType, m.name); index.stated[key] == "" {
@@ -50,30 +51,8 @@ func (v *View) indexNames() {
 // In the delta, an item that was only provisional is new to a reading that is not.
 func (v *View) NewReading(extractor string, kind ReadingKind, now int64, messages []string, p Proposal) (Reading, Delta) {
 	ids := refIDs{}
-	p = ids.sanitize(p, func(id string) string {
-		if m := v.messages[id]; m != nil {
-			return m.Text
-		}
-		return ""
-	})
-	v.indexNames()
-	named := Graph{Version: v.Version()}
-	refs := map[NodeRef]bool{}
-	name := func(ref NodeRef) {
-		if addNew(refs, ref) {
-			if id := v.lookUp(ids.of(ref)); id != "" {
-				named.Nodes = append(named.Nodes, Node{ID: id, Type: ref.Type, Name: ref.Name})
-			}
-		}
-	}
-	for _, n := range p.Nodes {
-		name(n.Ref())
-	}
-	for _, e := range p.Edges {
-		name(e.From)
-		name(e.To)
-	}
-	_, delta := ids.merge(named, p)
+	p = ids.sanitize(p, v.textOf)
+	_, delta := ids.merge(v.knownNodes(ids, p, nil), p)
 
 	had := func(id string, mentions []*mention) bool {
 		return v.ruling(id) != unruled || slices.ContainsFunc(mentions, func(m *mention) bool {
@@ -86,18 +65,45 @@ func (v *View) NewReading(extractor string, kind ReadingKind, now int64, message
 	delta.AddedEdges = slices.DeleteFunc(delta.AddedEdges, func(e Edge) bool {
 		return v.edges[e.ID] != nil && had(e.ID, v.edges[e.ID].mentions)
 	})
-	return Reading{
-		Extractor: extractor, Kind: kind, Clock: v.NextClock(now),
-		Messages: messages, Nodes: delta.FoundNodes, Edges: delta.FoundEdges,
-	}, delta
+	reading := v.newReading(extractor, kind, now, messages)
+	reading.Nodes, reading.Edges = delta.FoundNodes, delta.FoundEdges
+	return reading, delta
 }
 
-// SettledNodes yields the nodes from messages that are neither provisional nor
-// rejected, the most recently cited first. Stopping early costs only what was
+func (v *View) newReading(extractor string, kind ReadingKind, now int64, messages []string) Reading {
+	clock, after := v.order.next(now)
+	return Reading{Extractor: extractor, Kind: kind, Clock: clock, After: after, Messages: messages}
+}
+
+// knownNodes returns the part of the graph that a proposal names. same has stored
+// ids by NodeID, which come before the ids that the names alone would find.
+func (v *View) knownNodes(ids refIDs, p Proposal, same map[string]string) Graph {
+	v.indexNames()
+	known := Graph{Version: v.Version()}
+	refs := map[NodeRef]bool{}
+	add := func(ref NodeRef) {
+		if key := ids.of(ref); addNew(refs, ref) {
+			if id := cmp.Or(same[key], v.lookUp(key)); id != "" {
+				known.Nodes = append(known.Nodes, Node{ID: id, Type: ref.Type, Name: ref.Name})
+			}
+		}
+	}
+	for _, n := range p.Nodes {
+		add(n.Ref())
+	}
+	for _, e := range p.Edges {
+		add(e.From)
+		add(e.To)
+	}
+	return known
+}
+
+// SettledNodes yields the nodes from messages that are not provisional, set aside
+// or rejected, the most recently cited first. Stopping early costs only what was
 // yielded. Add nothing to the view meanwhile.
 func (v *View) SettledNodes() iter.Seq[*ViewNode] {
 	return func(yield func(*ViewNode) bool) {
-		v.settle()
+		v.refresh()
 		yielded := map[*ViewNode]bool{}
 		for _, m := range slices.Backward(v.timeline.messages) {
 			var cited []*ViewNode
@@ -106,7 +112,7 @@ func (v *View) SettledNodes() iter.Seq[*ViewNode] {
 					continue
 				}
 				n := v.root(mention.node).shown
-				if n != nil && !n.Provisional && n.Status != StatusRejected && addNew(yielded, n) {
+				if n != nil && !n.Provisional && !n.Aside && n.Status != StatusRejected && addNew(yielded, n) {
 					cited = append(cited, n)
 				}
 			}
@@ -120,6 +126,28 @@ func (v *View) SettledNodes() iter.Seq[*ViewNode] {
 	}
 }
 
+// NodesIn returns, in order, the nodes that have a source at the positions from
+// up to, but not including, to. Rejected ones and those set aside are among them.
+func (v *View) NodesIn(from, to int) []*ViewNode {
+	v.refresh()
+	var nodes []*ViewNode
+	listed := map[*ViewNode]bool{}
+	for _, m := range v.timeline.between(from, to) {
+		for _, cited := range m.cited {
+			if cited.node == nil {
+				continue
+			}
+			if n := v.root(cited.node).shown; n != nil && !listed[n] {
+				if _, found := n.findSource(m.stamp()); found {
+					nodes, listed[n] = append(nodes, n), true
+				}
+			}
+		}
+	}
+	slices.SortFunc(nodes, CompareNodes)
+	return nodes
+}
+
 // ReviewedNodes returns the nodes that a standing review names, rejected ones too, in order.
 func (v *View) ReviewedNodes() []*ViewNode { return reviewed(v, v.Node, CompareNodes) }
 
@@ -127,7 +155,7 @@ func (v *View) ReviewedNodes() []*ViewNode { return reviewed(v, v.Node, CompareN
 func (v *View) ReviewedEdges() []*ViewEdge { return reviewed(v, v.Edge, compareEdges) }
 
 func reviewed[T any](v *View, find func(id string) *T, compare func(a, b *T) int) []*T {
-	v.settleReviews()
+	v.refreshReviews()
 	var items []*T
 	for id := range v.rulings.items {
 		if item := find(id); item != nil {

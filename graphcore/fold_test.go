@@ -1,6 +1,7 @@
 package graphcore_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -94,10 +95,10 @@ type replica struct {
 	Last     gc.Patch
 	Messages []gc.PatchMessage
 	Members  map[string]gc.PatchMember
-	Reviews  map[string]gc.PatchReview
+	Reviews  map[string]gc.ViewReview
 	Nodes    map[string]gc.PatchNode
 	Edges    map[string]*gc.ViewEdge
-	Topics   map[string]gc.OutlineItem
+	Outline  map[string]gc.OutlineItem
 	Notices  map[string]gc.Notice
 }
 
@@ -124,12 +125,12 @@ func (r *replica) apply(p gc.Patch) {
 		p.Nodes.Set[i].Sources, p.Nodes.Set[i].Kept = slices.Concat(r.Nodes[n.ID].Sources[:n.Kept], n.Sources), 0
 	}
 	r.Members = change(r.Members, gc.Changed[gc.PatchMember]{Set: p.Members}, func(m gc.PatchMember) string { return m.ID })
-	r.Reviews = change(r.Reviews, gc.Changed[gc.PatchReview]{Set: p.Reviews}, func(r gc.PatchReview) string { return r.ID })
+	r.Reviews = change(r.Reviews, gc.Changed[gc.ViewReview]{Set: p.Reviews}, func(r gc.ViewReview) string { return r.ID })
 	r.Nodes = change(r.Nodes, p.Nodes, func(n gc.PatchNode) string { return n.ID })
 	r.Edges = change(r.Edges, p.Edges, func(e *gc.ViewEdge) string { return e.ID })
-	r.Topics = change(r.Topics, p.Topics, func(item gc.OutlineItem) string { return item.ID })
+	r.Outline = change(r.Outline, p.Outline, func(item gc.OutlineItem) string { return item.ID })
 	r.Notices = change(r.Notices, p.Notices, func(n gc.Notice) string { return n.ID })
-	r.Last = gc.Patch{Room: p.Room, Version: p.Version, Unread: p.Unread, Closed: p.Closed, Summary: p.Summary}
+	r.Last = gc.Patch{Room: p.Room, Version: p.Version, Unread: p.Unread, Unlooked: p.Unlooked, Closed: p.Closed, Summary: p.Summary, Notes: cmp.Or(p.Notes, r.Last.Notes)}
 }
 
 func replicate(t *rapid.T, batches ...[]gc.Entry) string {
@@ -139,9 +140,11 @@ func replicate(t *rapid.T, batches ...[]gc.Entry) string {
 		v.Add(batch...)
 		r.apply(patcher.Next())
 	}
-	equal(t, []int{len(r.Messages), len(r.Nodes), len(r.Edges), len(r.Topics)}, []int{v.Len(), len(v.Nodes()), len(v.Edges()), len(v.Outline())})
+	equal(t, []int{len(r.Messages), len(r.Nodes), len(r.Edges), len(r.Outline)}, []int{v.Len(), len(v.Nodes()), len(v.Edges()), len(v.Outline())})
 	for _, n := range v.Nodes() {
-		equal(t, r.Nodes[n.ID].ViewNode, *n)
+		worded := *n
+		worded.Name = v.Wording(n)
+		equal(t, r.Nodes[n.ID].ViewNode, worded)
 	}
 	text, _ := json.MarshalIndent(r, "", " ")
 	return string(text)

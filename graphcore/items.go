@@ -6,14 +6,18 @@ import (
 	"strings"
 )
 
-// standing returns an item's sources, earliest first: those that count, or if
+// currentMentions returns an item's sources, earliest first: those that count, or if
 // there are none and something holds the item in the view, those that once did or could.
-func standing(read, stated []*mention, held bool) []*mention {
+func currentMentions(read, stated []*mention, held bool) []*mention {
 	sources := make([]*mention, 0, len(read)+len(stated))
 	for _, m := range read {
 		if m.counts() {
 			sources = append(sources, m)
 		}
+	}
+	// A look that keeps an item also says where it was said. It need not list each mention of a concept.
+	if slices.ContainsFunc(sources, func(m *mention) bool { return m.inLook() && m.nodeType != Concept }) {
+		sources = slices.DeleteFunc(sources, (*mention).reread)
 	}
 	if len(sources) == 0 && held {
 		sources = append(sources, read...)
@@ -38,18 +42,23 @@ func compareMentions(a, b *mention) int {
 	return cmp.Or(compareReadings(a.reading, b.reading), a.index-b.index)
 }
 
-// showSources gives one source for each message or review.
-func showSources(mentions []*mention) []Source {
+// showSources gives one source for each message or review. own is the node that
+// is being shown, or nil for an edge.
+func showSources(mentions []*mention, own *node) []Source {
 	sources := make([]Source, 0, len(mentions))
 	for i, m := range mentions {
-		switch {
-		case m.review != nil:
-			sources = append(sources, Source{Review: m.review.id, Author: m.review.Author, Clock: m.review.Clock, Quote: m.name})
-		case i == 0 || mentions[i-1].message != m.message:
-			sources = append(sources, Source{
-				Message: m.message.id, Author: m.message.Author, Clock: m.message.Clock,
-				Quote: m.quote, offset: m.offset, provisional: m.provisional(),
-			})
+		var source Source
+		if m.review != nil {
+			source = Source{Review: m.review.id, Author: m.review.Author, Clock: m.review.Clock, Quote: m.name}
+		} else {
+			source = m.message.source(m.quote, m.offset)
+			source.provisional = m.provisional()
+		}
+		source.Merged = m.node != own
+		if m.review != nil || i == 0 || mentions[i-1].message != m.message {
+			sources = append(sources, source)
+		} else if last := &sources[len(sources)-1]; last.Merged && !source.Merged {
+			*last = source
 		}
 	}
 	return sources
@@ -72,13 +81,13 @@ func reviewIDs(reviews []*review) []string {
 // placeEdge finds an edge's sources, and what it says once merges and retypes are applied.
 func (v *View) placeEdge(e *edge) (key bundleKey, shown bool) {
 	rule := v.ruling(e.id)
-	e.standing = standing(e.mentions, rule.statedAs(false), rule != unruled)
-	if len(e.standing) == 0 {
+	e.current = currentMentions(e.mentions, rule.statedAs(false), rule != unruled)
+	if len(e.current) == 0 {
 		return key, false
 	}
 	// One id can be stated with different ends; the earliest statement says which is meant.
-	first := e.standing[0]
-	e.standing = slices.DeleteFunc(e.standing, func(m *mention) bool {
+	first := e.current[0]
+	e.current = slices.DeleteFunc(e.current, func(m *mention) bool {
 		return m.edgeType != first.edgeType || m.from != first.from || m.to != first.to
 	})
 	key = bundleKey{cmp.Or(rule.edgeType, first.edgeType), v.root(first.from), v.root(first.to)}
@@ -95,7 +104,7 @@ func (v *View) showEdge(b *bundle) *ViewEdge {
 		return nil
 	}
 	slices.SortFunc(b.edges, func(x, y *edge) int {
-		return cmp.Or(x.standing[0].stamp().compare(y.standing[0].stamp()), strings.Compare(x.id, y.id))
+		return cmp.Or(x.current[0].stamp().compare(y.current[0].stamp()), strings.Compare(x.id, y.id))
 	})
 	shown := &ViewEdge{ID: b.edges[0].id, Type: b.edgeType, From: b.from.id, To: b.to.id}
 	var mentions []*mention
@@ -103,42 +112,56 @@ func (v *View) showEdge(b *bundle) *ViewEdge {
 	var verdict *review
 	for _, e := range b.edges {
 		rule := v.ruling(e.id)
-		mentions, reviews = append(mentions, e.standing...), append(reviews, rule.reviews...)
+		mentions, reviews = append(mentions, e.current...), append(reviews, rule.reviews...)
 		if rule.verdict != nil && (verdict == nil || compareReviews(rule.verdict, verdict) > 0) {
 			verdict = rule.verdict
 		}
-		shown.dismissedBy = append(shown.dismissedBy, v.rulings.dismissed[e.id]...)
+		shown.dismissals = append(shown.dismissals, v.rulings.dismissed[e.id]...)
 	}
 	slices.SortFunc(mentions, compareMentions)
 	slices.SortFunc(reviews, compareReviews)
-	shown.Status, shown.Sources, shown.Reviews = statusOf(verdict), showSources(mentions), reviewIDs(reviews)
+	shown.Status, shown.Sources, shown.Reviews = statusOf(verdict), showSources(mentions, nil), reviewIDs(reviews)
 	shown.Provisional = len(reviews) == 0 && !slices.ContainsFunc(mentions, isFirm)
+	shown.Aside = len(reviews) == 0 && isSetAside(mentions)
+	if shown.Type == Contradicts {
+		v.judgeObjection(shown, mentions)
+	}
 	return shown
 }
 
 // showNode returns nil for a node that is merged away, or that nothing keeps in the view.
 func (v *View) showNode(n *node) *ViewNode {
 	rule := v.ruling(n.id)
-	held, firm := rule != unruled, rule != unruled
+	held, firm, kept := rule != unruled, rule != unruled, rule != unruled
 	for _, b := range n.bundles {
 		if b.shown != nil {
-			held, firm = true, firm || !b.shown.Provisional
+			held, firm, kept = true, firm || !b.shown.Provisional, kept || !b.shown.Aside
 		}
 	}
-	mentions := standing(n.mentions, rule.statedAs(true), held)
+	mentions := currentMentions(n.mentions, rule.statedAs(true), held)
 	if rule.into != nil || len(mentions) == 0 {
 		return nil
 	}
+	naming := namingMention(n, mentions, rule)
 	shown := &ViewNode{
 		ID:          n.id,
-		Type:        cmp.Or(rule.nodeType, mentions[0].nodeType),
-		Name:        cmp.Or(rule.renamed, rule.accepted, mentions[0].name),
+		Type:        cmp.Or(rule.nodeType, naming.nodeType),
+		Name:        cmp.Or(rule.renamed, rule.accepted, naming.name),
+		Aside:       !kept && isSetAside(mentions),
 		Status:      statusOf(rule.verdict),
 		Provisional: !firm && !slices.ContainsFunc(mentions, isFirm),
 	}
+	shown.Reworded = naming.reworded && rule.renamed == "" && shown.Name == naming.name
+	// Accepting one wording confirms no other.
+	if r := rule.verdict; r != nil && r.Action == ActionAccept && !rule.confirmed && !sameWording(r.Name, shown.Name) {
+		shown.Status = StatusProposed
+	}
+	if shown.Type == Question {
+		shown.Open = !shown.Aside && v.isOpen(n, mentions, rule)
+	}
 	reviews := slices.Clone(rule.reviews)
 	for _, merged := range rule.merged {
-		mentions = append(mentions, standing(v.nodes[merged.id].mentions, merged.statedAs(true), true)...)
+		mentions = append(mentions, currentMentions(v.nodes[merged.id].mentions, merged.statedAs(true), true)...)
 		reviews = append(reviews, merged.reviews...)
 		shown.Merged = append(shown.Merged, merged.id)
 	}
@@ -147,10 +170,10 @@ func (v *View) showNode(n *node) *ViewNode {
 		slices.SortFunc(mentions, compareMentions)
 		slices.SortFunc(reviews, compareReviews)
 	}
-	shown.Sources, shown.Reviews = showSources(mentions), reviewIDs(reviews)
+	shown.Sources, shown.Reviews = showSources(mentions, n), reviewIDs(reviews)
 	shown.Clock = shown.Sources[0].Clock
 	if shown.Type != Concept {
-		shown.ProposedBy = shown.Sources[0].Author
+		shown.ProposedBy = shown.Origin().Author
 	}
 	if shown.Type == Decision {
 		showDecision(shown, rule, reviews)
@@ -170,7 +193,7 @@ func showDecision(shown *ViewNode, rule *ruling, reviews []*review) {
 	authors := map[string]bool{}
 	for _, r := range slices.Backward(reviews) {
 		if r.Action == ActionAccept && addNew(authors, r.Author) {
-			outdated := r.Name != shown.Name && NormalizeName(r.Name) != NormalizeName(shown.Name)
+			outdated := !sameWording(r.Name, shown.Name)
 			shown.Acceptances = append(shown.Acceptances, Acceptance{r.id, r.Author, r.SentAt, r.Name, outdated, r})
 			accepted = accepted || !outdated
 		}
@@ -204,7 +227,7 @@ func (v *View) showPerson(m *member) *ViewNode {
 
 // Node returns a node other than a Person, or nil. The id of a merged node gives the node that it went into.
 func (v *View) Node(id string) *ViewNode {
-	v.settle()
+	v.refresh()
 	if n := v.nodes[id]; n != nil {
 		return v.root(n).shown
 	}
@@ -213,7 +236,7 @@ func (v *View) Node(id string) *ViewNode {
 
 // Edge returns an edge, or the one that shows it among its twins, or nil.
 func (v *View) Edge(id string) *ViewEdge {
-	v.settle()
+	v.refresh()
 	if e := v.edges[id]; e != nil && e.bundle != nil {
 		return e.bundle.shown
 	}
@@ -222,7 +245,7 @@ func (v *View) Edge(id string) *ViewEdge {
 
 // Nodes returns all nodes in order, persons and rejected ones too.
 func (v *View) Nodes() []*ViewNode {
-	v.settle()
+	v.refresh()
 	var nodes []*ViewNode
 	for _, n := range v.nodes {
 		if n.shown != nil {
@@ -240,7 +263,7 @@ func (v *View) Nodes() []*ViewNode {
 
 // Edges returns all edges in order, rejected ones too. A node's ProposedBy stands for its PROPOSED_BY edge.
 func (v *View) Edges() []*ViewEdge {
-	v.settle()
+	v.refresh()
 	var edges []*ViewEdge
 	for _, b := range v.bundles {
 		if b.shown != nil {

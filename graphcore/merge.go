@@ -43,14 +43,14 @@ func (ids refIDs) merge(graph Graph, p Proposal) (Graph, Delta) {
 			stored[key] = key
 		}
 		if addNew(found, [2]string{stored[key], n.Message}) {
-			delta.FoundNodes = append(delta.FoundNodes, Node{stored[key], n.Type, n.Name, n.Message, n.Quote})
+			delta.FoundNodes = append(delta.FoundNodes, Node{stored[key], n.Type, n.Name, n.Message, n.Quote, n.Reworded, n.Ending})
 		}
 	}
 	for _, e := range p.Edges {
 		from, to := stored[ids.of(e.From)], stored[ids.of(e.To)]
 		id := EdgeID(e.Type, from, to)
 		if from != "" && to != "" && from != to && addNew(found, [2]string{id, e.Message}) {
-			delta.FoundEdges = append(delta.FoundEdges, Edge{id, e.Type, from, to, e.Message, e.Quote})
+			delta.FoundEdges = append(delta.FoundEdges, Edge{id, e.Type, from, to, e.Message, e.Quote, e.Ending})
 		}
 	}
 	delta.AddedNodes = lacking(graph.Nodes, delta.FoundNodes, Node.id)
@@ -83,6 +83,11 @@ func lacking[T any](held, offered []T, id func(T) string) []T {
 		}
 	}
 	return lacked
+}
+
+// where returns the items that meet a condition, as a new list.
+func where[T any](items []T, meets func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !meets(item) })
 }
 
 // addNew puts key in the set and reports whether it was missing.

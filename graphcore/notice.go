@@ -1,11 +1,16 @@
 package graphcore
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Notice tells a member that someone contradicted what they said.
 type Notice struct {
-	ID        string `json:"id"` // the edge's
-	Member    string `json:"member"`
+	// ID is the edge's id for an edge's first notice. Its other notices add a line to that.
+	ID     string `json:"id"`
+	Member string `json:"member"` // whose inbox it is in
+	// Node and Yours are the member's node and words. Against and Theirs are the other person's.
 	Node      string `json:"node"`
 	Yours     Source `json:"yours"`
 	Against   string `json:"against"`
@@ -14,33 +19,70 @@ type Notice struct {
 	Dismissed bool   `json:"dismissed,omitempty"`
 }
 
-// DetectContradiction returns the notice that an edge raises for whoever
-// proposed the node at its head. A provisional or rejected edge raises none,
-// and nor does contradicting oneself.
-func DetectContradiction(edge *ViewEdge, from, to *ViewNode) (Notice, bool) {
-	if edge.Type != Contradicts || edge.Provisional || edge.Status == StatusRejected || to.ProposedBy == "" {
-		return Notice{}, false
+// dismissal says that a member has read one of an edge's notices.
+type dismissal struct {
+	suffix string // what the notice's id has after the edge's
+	member string
+}
+
+// splitNoticeID parts a notice's id into its edge's id and the rest.
+func splitNoticeID(id string) (edge, suffix string) {
+	edge, _, _ = strings.Cut(id, "\n")
+	return edge, id[len(edge):]
+}
+
+// DetectContradiction returns the notices that an edge raises. Each person who
+// contradicts a node is reported once to whoever proposed it, and once to
+// whoever they answered, if that is someone else who said the same. An edge that
+// is provisional, rejected or set aside raises none, and nor does contradicting oneself.
+func DetectContradiction(edge *ViewEdge, from, to *ViewNode) []Notice {
+	if edge.Type != Contradicts || edge.Provisional || edge.Aside || edge.Status == StatusRejected || to.ProposedBy == "" {
+		return nil
 	}
+	var notices []Notice
+	told := map[[2]string]bool{}
+	hasFirst := false
 	for _, source := range edge.Sources {
+		if source.provisional && len(edge.Reviews) == 0 {
+			continue
+		}
 		// The node's own words say more than the edge's, which may be a bare "no".
 		theirs := source
 		if source.Review != "" {
-			theirs = from.Sources[0]
-		} else if at := slices.IndexFunc(from.Sources, func(s Source) bool { return s.Message == source.Message }); at >= 0 {
+			theirs = from.Origin()
+		} else if at, found := from.findSource(source.stamp()); found {
 			theirs = from.Sources[at]
 		}
-		if source.Author == to.ProposedBy || theirs.Author == to.ProposedBy || source.provisional && len(edge.Reviews) == 0 {
-			continue
+		for _, yours := range []Source{to.Origin(), answered(source, to)} {
+			member := yours.Author
+			if source.Author == member || theirs.Author == member || !addNew(told, [2]string{member, theirs.Author}) {
+				continue
+			}
+			suffix := "\n" + EntryID(member+"\n"+theirs.Author)
+			if !hasFirst && member == to.ProposedBy {
+				suffix, hasFirst = "", true
+			}
+			notices = append(notices, Notice{
+				ID: edge.ID + suffix, Member: member, Node: to.ID, Yours: yours, Against: from.ID, Theirs: theirs,
+				Clock: source.Clock, Dismissed: slices.Contains(edge.dismissals, dismissal{suffix, member}),
+			})
 		}
-		return Notice{
-			ID: edge.ID, Member: to.ProposedBy, Node: to.ID, Yours: to.Sources[0], Against: from.ID, Theirs: theirs,
-			Clock: source.Clock, Dismissed: slices.Contains(edge.dismissedBy, to.ProposedBy),
-		}, true
 	}
-	return Notice{}, false
+	return notices
 }
 
-func (v *View) notice(edge *ViewEdge) (Notice, bool) {
+// answered returns the source of a node that an objection replies to, or else the last one before it.
+func answered(objection Source, n *ViewNode) Source {
+	if objection.replyTo != "" {
+		if at := slices.IndexFunc(n.Sources, func(s Source) bool { return s.Message == objection.replyTo }); at >= 0 {
+			return n.Sources[at]
+		}
+	}
+	at, _ := n.findSource(objection.stamp())
+	return n.Sources[max(at-1, 0)]
+}
+
+func (v *View) notices(edge *ViewEdge) []Notice {
 	return DetectContradiction(edge, v.nodes[edge.From].shown, v.nodes[edge.To].shown)
 }
 
@@ -48,9 +90,7 @@ func (v *View) notice(edge *ViewEdge) (Notice, bool) {
 func (v *View) Inbox(member string) []Notice {
 	var inbox []Notice
 	for _, edge := range v.Edges() {
-		if notice, ok := v.notice(edge); ok && notice.Member == member {
-			inbox = append(inbox, notice)
-		}
+		inbox = append(inbox, where(v.notices(edge), func(n Notice) bool { return n.Member == member })...)
 	}
 	return inbox
 }

@@ -9,9 +9,9 @@ import (
 // Role is what a node is to the one that its edge points at.
 type Role string
 
-// The roles. A topic has no parent.
+// The roles. A root has no parent.
 const (
-	RoleTopic    Role = "topic"
+	RoleRoot     Role = "root"
 	RoleOption   Role = "option"
 	RoleFor      Role = "for"
 	RoleAgainst  Role = "against"
@@ -34,20 +34,22 @@ type Branch struct {
 }
 
 // Branches returns what bears on a node: its options, what is for it, against
-// it and adds detail to it, and then what decides it. Nothing rejected is among
-// them. The outline and the record are both made of these.
+// it and adds detail to it, and then what decides it. Nothing rejected or set aside
+// is among them. The outline and the record are both made of these.
 func (v *View) Branches(id string) []Branch {
-	v.settle()
+	v.refresh()
 	return v.nodes[id].branches(true)
 }
 
 // Stems returns what a node bears on, each with the role that the node has there.
 func (v *View) Stems(id string) []Branch {
-	v.settle()
+	v.refresh()
 	return v.nodes[id].branches(false)
 }
 
-func (b *bundle) live() bool { return b.shown != nil && b.shown.Status != StatusRejected }
+func (b *bundle) live() bool {
+	return b.shown != nil && b.shown.Status != StatusRejected && !b.shown.Aside
+}
 
 func (b *bundle) otherEnd(n *node) *node {
 	if b.from == n {
@@ -81,19 +83,19 @@ type OutlineItem struct {
 	Children []OutlineItem `json:"children,omitempty"`
 }
 
-// A chain that goes deeper than this carries on as a topic of its own.
+// A chain that goes deeper than this carries on as a tree of its own.
 const outlineDepth = 6
 
-// Outline returns the graph as trees, oldest topic first: question, options,
+// Outline returns the graph as trees, the oldest first: question, options,
 // for and against, decision. Each node that is not a person or rejected has
 // exactly one place that is not a repeat.
 func (v *View) Outline() []OutlineItem {
-	v.settle()
-	topics := v.outlineOf(slices.Collect(maps.Values(v.nodes)))
-	slices.SortFunc(topics, func(a, b OutlineItem) int {
+	v.refresh()
+	trees := v.outlineOf(slices.Collect(maps.Values(v.nodes)))
+	slices.SortFunc(trees, func(a, b OutlineItem) int {
 		return stamp{v.nodes[a.ID].shown.Clock, a.ID}.compare(stamp{v.nodes[b.ID].shown.Clock, b.ID})
 	})
-	return topics
+	return trees
 }
 
 // outlineOf needs every node that is connected to one that it is given.
@@ -109,18 +111,18 @@ func (v *View) outlineOf(nodes []*node) []OutlineItem {
 		}
 	}
 	placed := make(map[*node]bool, len(nodes))
-	var topics []OutlineItem
+	var trees []OutlineItem
 	// What the heads leave of the rest is in a cycle, or too deep.
 	for _, candidates := range [][]*node{heads, rest} {
 		candidates = slices.DeleteFunc(candidates, func(n *node) bool { return placed[n] })
 		slices.SortFunc(candidates, func(a, b *node) int { return CompareNodes(a.shown, b.shown) })
 		for _, n := range candidates {
 			if addNew(placed, n) {
-				topics = append(topics, v.growTopic(n, placed))
+				trees = append(trees, v.growTree(n, placed))
 			}
 		}
 	}
-	return topics
+	return trees
 }
 
 func (n *node) bearsAs(types ...EdgeType) bool {
@@ -129,10 +131,10 @@ func (n *node) bearsAs(types ...EdgeType) bool {
 	})
 }
 
-// growTopic goes level by level, so that a node gets its shallowest place.
-func (v *View) growTopic(head *node, placed map[*node]bool) OutlineItem {
-	topic := OutlineItem{ID: head.id, Role: RoleTopic}
-	level := []*OutlineItem{&topic}
+// growTree goes level by level, so that a node gets its shallowest place.
+func (v *View) growTree(head *node, placed map[*node]bool) OutlineItem {
+	tree := OutlineItem{ID: head.id, Role: RoleRoot}
+	level := []*OutlineItem{&tree}
 	for depth := 1; len(level) > 0; depth++ {
 		var next []*OutlineItem
 		for _, item := range level {
@@ -151,5 +153,5 @@ func (v *View) growTopic(head *node, placed map[*node]bool) OutlineItem {
 		}
 		level = next
 	}
-	return topic
+	return tree
 }

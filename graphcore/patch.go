@@ -4,19 +4,21 @@ import "encoding/json"
 
 // Patch is how a view has changed. webclient/src/core/patch.ts applies it.
 type Patch struct {
-	Room    Room     `json:"room"`
-	Version int      `json:"version"`
-	Unread  int      `json:"unread"`
-	Closed  *Closing `json:"closed,omitempty"`
-	Summary string   `json:"summary,omitempty"`
+	Room     Room     `json:"room"`
+	Version  int      `json:"version"`
+	Unread   int      `json:"unread"`
+	Unlooked int      `json:"unlooked"` // how many messages no look has read
+	Closed   *Closing `json:"closed,omitempty"`
+	Summary  string   `json:"summary,omitempty"`
 
 	Members  []PatchMember        `json:"members,omitempty"`
 	Messages []PatchMessage       `json:"messages,omitempty"` // by rising turn
-	Reviews  []PatchReview        `json:"reviews,omitempty"`
+	Reviews  []ViewReview         `json:"reviews,omitempty"`
 	Nodes    Changed[PatchNode]   `json:"nodes"`
 	Edges    Changed[*ViewEdge]   `json:"edges"`
-	Topics   Changed[OutlineItem] `json:"topics"`
+	Outline  Changed[OutlineItem] `json:"outline"`
 	Notices  Changed[Notice]      `json:"notices"`
+	Notes    *Notes               `json:"notes,omitempty"` // all of them, if any has changed
 }
 
 // Changed is the new and changed values of one kind, and the ids of those that are gone.
@@ -45,29 +47,10 @@ type PatchMessage struct {
 	Late    bool         `json:"late,omitempty"`
 }
 
-// PatchNode leaves out the first Kept sources, which are as before: a concept may have thousands.
+// PatchNode has its name as View.Wording gives it. It leaves out the first Kept sources, which are as before: a concept may have thousands.
 type PatchNode struct {
-	ViewNode
-	Kept int `json:"kept,omitempty"`
-}
-
-// PatchReview is a review as the list of reviews shows it.
-type PatchReview struct {
-	ID       string `json:"id"`
-	Author   string `json:"author"`
-	Clock    int64  `json:"clock"`
-	SentAt   int64  `json:"sentAt"`
-	Action   Action `json:"action"`
-	Item     string `json:"item,omitempty"`
-	Name     string `json:"name,omitempty"`
-	Type     string `json:"type,omitempty"`
-	Into     string `json:"into,omitempty"`
-	Reason   string `json:"reason,omitempty"`
-	By       string `json:"by,omitempty"`
-	Notice   string `json:"notice,omitempty"`
-	Review   string `json:"review,omitempty"`
-	Undone   bool   `json:"undone,omitempty"`
-	Personal bool   `json:"personal,omitempty"`
+	ViewNode `tstype:",extends"`
+	Kept     int `json:"kept,omitempty"`
 }
 
 // JSON encodes the patch.

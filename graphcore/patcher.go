@@ -1,6 +1,7 @@
 package graphcore
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 )
@@ -57,12 +58,14 @@ type Patcher struct {
 	view *View
 
 	// What the copy has.
-	door    *review
+	closing *review
+	notes   *Notes
+	names   map[*member]string
 	nodes   map[string]*ViewNode
 	edges   map[string]*ViewEdge
-	topics  map[string]OutlineItem
-	notices map[string]Notice
-	reviews map[string]PatchReview
+	outline map[string]OutlineItem
+	notices map[string][]Notice // by edge id
+	reviews map[string]ViewReview
 }
 
 // NewPatcher returns an empty view and the patcher that follows it.
@@ -71,25 +74,34 @@ func NewPatcher() (*View, *Patcher) {
 	v.changes = &changes{members: map[*member]bool{}}
 	return v, &Patcher{
 		view: v, nodes: map[string]*ViewNode{}, edges: map[string]*ViewEdge{},
-		topics: map[string]OutlineItem{}, notices: map[string]Notice{}, reviews: map[string]PatchReview{},
+		outline: map[string]OutlineItem{}, notices: map[string][]Notice{}, reviews: map[string]ViewReview{}, names: map[*member]string{},
 	}
 }
 
 // Next returns what has changed since the last call.
 func (p *Patcher) Next() Patch {
 	v := p.view
-	v.settle()
+	v.refresh()
 	c := *v.changes
 	*v.changes = changes{members: map[*member]bool{}}
 
 	patch := Patch{Room: v.room, Version: v.Version(), Unread: v.PendingCount(KindProvisional), Closed: v.Closing(), Summary: v.Summary()}
+	patch.Unlooked = v.UnlookedCount(KindBuiltinLook)
+	if notes := v.refreshNotes(); !same(notes, p.notes) {
+		patch.Notes = notes
+	}
+	p.notes = v.notes
 	patch.Messages = p.patchMessages(c.messages)
 	patch.Nodes.Set = make([]PatchNode, 0, len(c.members)+len(c.nodes))
+	var changedNames []string
 	for m := range c.members {
+		if had, now := p.names[m], v.MemberName(m.id); had != now {
+			changedNames, p.names[m] = append(changedNames, had, now), now
+		}
 		patch.Members = append(patch.Members, PatchMember{m.id, v.MemberName(m.id), m.person})
 		p.patchNode(&patch, m.person, m.shown)
 	}
-	moved := map[string]bool{} // the copy sorts topics by their nodes' clocks
+	moved := map[string]bool{} // the copy sorts the outline's trees by their nodes' clocks
 	for _, n := range c.nodes {
 		had, now := p.nodes[n.id], n.shown
 		if had != nil && now != nil && had.Clock != now.Clock {
@@ -107,13 +119,14 @@ func (p *Patcher) Next() Patch {
 			}
 		}
 	}
+	p.patchNicks(&patch, changedNames)
 	for _, id := range c.edges {
 		p.patchEdge(&patch, id)
 	}
-	p.patchTopics(&patch, c.rewired, moved)
+	p.patchOutline(&patch, c.rewired, moved)
 	if c.reviews {
 		for _, r := range v.reviews {
-			if shown := v.showReview(r); shown != p.reviews[r.id] {
+			if shown := v.showReview(r); !reflect.DeepEqual(shown, p.reviews[r.id]) {
 				p.reviews[r.id] = shown
 				patch.Reviews = append(patch.Reviews, shown)
 			}
@@ -124,17 +137,13 @@ func (p *Patcher) Next() Patch {
 
 func (p *Patcher) patchMessages(changed []*message) []PatchMessage {
 	v := p.view
-	door := v.rulings.door
-	if !v.Closed() {
-		door = nil
-	}
-	if door != p.door {
+	if closing := v.closingReview(); closing != p.closing {
 		for _, m := range v.timeline.messages {
-			if (door != nil && door.missed(m.Author, m.Clock)) != (p.door != nil && p.door.missed(m.Author, m.Clock)) {
+			if (closing != nil && closing.missed(m.Author, m.Clock)) != (p.closing != nil && p.closing.missed(m.Author, m.Clock)) {
 				changed = append(changed, m)
 			}
 		}
-		p.door = door
+		p.closing = closing
 	}
 	slices.SortFunc(changed, compareMessages)
 	changed = slices.Compact(changed)
@@ -164,6 +173,7 @@ func (p *Patcher) patchNode(patch *Patch, id string, shown *ViewNode) bool {
 	}
 	p.nodes[id] = shown
 	node := PatchNode{ViewNode: *shown}
+	node.Name = p.view.Wording(shown)
 	for had != nil && node.Kept < min(len(had.Sources), len(shown.Sources)) && had.Sources[node.Kept] == shown.Sources[node.Kept] {
 		node.Kept++
 	}
@@ -172,20 +182,55 @@ func (p *Patcher) patchNode(patch *Patch, id string, shown *ViewNode) bool {
 	return true
 }
 
+// patchNicks sends again the nodes whose first word has become a member's name,
+// or has stopped being one, since their capitals depend on that.
+func (p *Patcher) patchNicks(patch *Patch, names []string) {
+	if len(names) == 0 {
+		return
+	}
+	isName, sent := map[string]bool{}, map[string]bool{}
+	for _, name := range names {
+		isName[name] = true
+	}
+	for _, n := range patch.Nodes.Set {
+		sent[n.ID] = true
+	}
+	for id, n := range p.nodes {
+		if !sent[id] && isName[firstWord(n.Name)] {
+			node := PatchNode{ViewNode: *n}
+			node.Name = p.view.Wording(n)
+			patch.Nodes.Set = append(patch.Nodes.Set, node)
+		}
+	}
+}
+
 func (p *Patcher) patchEdge(patch *Patch, id string) {
 	shown := p.view.Edge(id)
 	exists := shown != nil && shown.ID == id
 	patch.Edges.note(p.edges, id, shown, exists, p.edges[id] == shown)
 
-	var notice Notice
+	var notices []Notice
 	if exists {
-		notice, exists = p.view.notice(shown)
+		notices = p.view.notices(shown)
 	}
-	patch.Notices.note(p.notices, id, notice, exists, exists && p.notices[id] == notice)
+	had := make(map[string]Notice, len(p.notices[id]))
+	for _, notice := range p.notices[id] {
+		had[notice.ID] = notice
+	}
+	for _, notice := range notices {
+		if had[notice.ID] != notice {
+			patch.Notices.Set = append(patch.Notices.Set, notice)
+		}
+		delete(had, notice.ID)
+	}
+	patch.Notices.Removed = slices.AppendSeq(patch.Notices.Removed, maps.Keys(had))
+	if p.notices[id] = notices; len(notices) == 0 {
+		delete(p.notices, id)
+	}
 }
 
-// patchTopics outlines again the parts of the graph that are connected to the changed nodes.
-func (p *Patcher) patchTopics(patch *Patch, changed []*node, moved map[string]bool) {
+// patchOutline outlines again the parts of the graph that are connected to the changed nodes.
+func (p *Patcher) patchOutline(patch *Patch, changed []*node, moved map[string]bool) {
 	reached := make(map[*node]bool, len(changed))
 	part := slices.DeleteFunc(changed, func(n *node) bool { return !addNew(reached, n) })
 	for i := 0; i < len(part); i++ {
@@ -195,13 +240,13 @@ func (p *Patcher) patchTopics(patch *Patch, changed []*node, moved map[string]bo
 			}
 		}
 	}
-	for _, topic := range p.view.outlineOf(part) {
-		delete(reached, p.view.nodes[topic.ID])
-		had, ok := p.topics[topic.ID]
-		patch.Topics.note(p.topics, topic.ID, topic, true, ok && !moved[topic.ID] && reflect.DeepEqual(had, topic))
+	for _, tree := range p.view.outlineOf(part) {
+		delete(reached, p.view.nodes[tree.ID])
+		had, ok := p.outline[tree.ID]
+		patch.Outline.note(p.outline, tree.ID, tree, true, ok && !moved[tree.ID] && reflect.DeepEqual(had, tree))
 	}
 	for n := range reached {
-		patch.Topics.note(p.topics, n.id, OutlineItem{}, false, false)
+		patch.Outline.note(p.outline, n.id, OutlineItem{}, false, false)
 	}
 }
 
@@ -214,18 +259,4 @@ func (c *Changed[T]) note(has map[string]T, id string, value T, exists, unchange
 		has[id] = value
 		c.Set = append(c.Set, value)
 	}
-}
-
-func (v *View) showReview(r *review) PatchReview {
-	shown := PatchReview{
-		r.id, r.Author, r.Clock, r.SentAt, r.Action, r.item(), r.Name, r.Type, r.Into, r.Reason, r.By, r.Notice,
-		r.Review.Review, r.undone, r.personal(),
-	}
-	switch r.Action {
-	case ActionAdd:
-		shown.Name, shown.Type = r.Node.Name, string(r.Node.Type)
-	case ActionLink:
-		shown.Type = string(r.Edge.Type)
-	}
-	return shown
 }

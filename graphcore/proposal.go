@@ -17,6 +17,11 @@ type ProposedNode struct {
 	Name    string   `json:"name"`
 	Message string   `json:"message"`
 	Quote   string   `json:"quote"`
+
+	// Only a look uses the rest. ID is the known node that is meant, if any.
+	ID       string `json:"id,omitempty"`
+	Reworded bool   `json:"reworded,omitempty"`
+	Ending
 }
 
 // NodeRef names a node of the same proposal, or one that the graph already has.
@@ -32,6 +37,7 @@ type ProposedEdge struct {
 	To      NodeRef  `json:"to"`
 	Message string   `json:"message"`
 	Quote   string   `json:"quote"`
+	Ending           // only a look uses it
 }
 
 // Ref names the node for an edge.
@@ -61,18 +67,30 @@ func (ids refIDs) sanitize(p Proposal, text func(message string) string) Proposa
 	var clean Proposal
 	for _, n := range p.Nodes {
 		n.Name, n.Quote = oneLine(n.Name), FindQuote(text(n.Message), n.Quote)
+		n.Ending = n.sanitized(text)
 		nameless := NodeRef{Type: n.Type} // as a name of punctuation alone is
 		if n.Type.Writable() && n.Quote != "" && isNodeName(n.Name) && ids.of(n.Ref()) != ids.of(nameless) {
 			clean.Nodes = append(clean.Nodes, n)
 		}
 	}
 	for _, e := range p.Edges {
-		e.Quote = FindQuote(text(e.Message), e.Quote)
+		e.Quote, e.Ending = FindQuote(text(e.Message), e.Quote), e.sanitized(text)
 		if e.Type.Joins(e.From.Type, e.To.Type) && e.Quote != "" && ids.of(e.From) != ids.of(e.To) {
 			clean.Edges = append(clean.Edges, e)
 		}
 	}
 	return clean
+}
+
+// sanitized drops an ending that cites words that were not said.
+func (e Ending) sanitized(text func(message string) string) Ending {
+	if !e.Ended || e.EndedBy == nil {
+		return Ending{Ended: e.Ended}
+	}
+	if quote := FindQuote(text(e.EndedBy.Message), e.EndedBy.Quote); quote != "" {
+		return Ending{true, &Citation{e.EndedBy.Message, quote}}
+	}
+	return Ending{}
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

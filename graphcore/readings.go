@@ -8,10 +8,22 @@ import (
 type reading struct {
 	stamp
 	kind     ReadingKind
-	summary  string
+	messages []string // sorted
 	mentions []mention
 	counts   int // the messages for which it is the one that counts
 	failures int // of those, the ones on which the model gave up
+
+	summary  string
+	revision int
+
+	actions     []ActionItem
+	topics      []TopicStart
+	suggestions []Suggestion
+}
+
+func (r *reading) covers(message string) bool {
+	_, found := slices.BinarySearch(r.messages, message)
+	return found
 }
 
 // mention is one statement of a node or an edge, by a reading or by a review.
@@ -24,24 +36,36 @@ type mention struct {
 	edgeType EdgeType
 	from, to *node
 
-	review  *review // or else all that follows
-	reading *reading
-	index   int // in the reading
-	message *message
-	covered bool // the reading is of that message, and does not merely cite it
-	quote   string
-	offset  int // of the quote in the message
+	review   *review // or else all that follows
+	reading  *reading
+	index    int // in the reading
+	message  *message
+	covered  bool // the reading is of that message, and does not merely cite it
+	quote    string
+	offset   int // of the quote in the message; -1 unless it is there
+	reworded bool
+	ending   Ending
 }
 
 // preference lists the kinds that read messages, best first.
-var preference = []ReadingKind{KindModel, KindBuiltin, KindProvisional, KindFailed}
+var preference = []ReadingKind{KindModelLook, KindBuiltinLook, KindModel, KindBuiltin, KindProvisional, KindFailed}
 
+// compareReadings puts the better reading first. Within a kind that is the
+// earlier first reading, but the later look, since it knew more of the talk.
 func compareReadings(a, b *reading) int {
-	if a.kind != b.kind {
+	switch {
+	case a.kind != b.kind:
 		return slices.Index(preference, a.kind) - slices.Index(preference, b.kind)
+	case a.kind.IsLook():
+		return b.compare(a.stamp)
 	}
 	return a.compare(b.stamp)
 }
+
+func (m *mention) inLook() bool { return m.review == nil && m.reading.kind.IsLook() }
+
+// reread reports whether a first reading stated it in a message that a look has since read.
+func (m *mention) reread() bool { return m.review == nil && !m.inLook() && m.message.look != nil }
 
 // counts reports whether the mention's reading is the one that counts: for the
 // cited message if it covers that, and otherwise for any message.
@@ -50,7 +74,7 @@ func (m *mention) counts() bool {
 	case m.review != nil:
 		return true
 	case m.covered:
-		return m.message.best == m.reading
+		return m.message.best == m.reading || m.message.look == m.reading
 	}
 	return m.reading.counts > 0
 }
@@ -58,7 +82,7 @@ func (m *mention) counts() bool {
 // provisional is false once the model has given up: nothing better will come.
 func (m *mention) provisional() bool {
 	switch {
-	case m.review != nil || m.reading.kind != KindProvisional:
+	case m.review != nil || m.reading.kind != KindProvisional || m.message.lookDepth() == depthModel:
 		return false
 	case m.covered:
 		return !m.message.failed
@@ -79,21 +103,28 @@ func (v *View) addReading(entry Entry) {
 	if !ok {
 		return
 	}
-	v.sawClock(parsed.Clock)
-	id := entry.ID()
-	if parsed.Kind != KindSummary && !slices.Contains(preference, parsed.Kind) || !addNew(v.readings, id) {
+	at, placed := v.order.place(entry, parsed.Clock, parsed.After)
+	if !placed || parsed.Kind != KindSummary && !slices.Contains(preference, parsed.Kind) || !addNew(v.readings, at.id) {
 		return
 	}
-	r := &reading{stamp: stamp{parsed.Clock, id}, kind: parsed.Kind, summary: parsed.Summary}
+	r := &reading{stamp: at, kind: parsed.Kind, messages: parsed.Messages, summary: strings.TrimSpace(parsed.Summary), revision: parsed.Revision}
 	if r.kind == KindSummary {
 		if r.summary != "" && (v.summary == nil || r.compare(v.summary.stamp) > 0) {
 			v.summary = r
 		}
 		return
 	}
-	slices.Sort(parsed.Messages)
-	for _, covered := range parsed.Messages {
+	slices.Sort(r.messages)
+	for _, covered := range r.messages {
 		v.cover(v.message(covered), r)
+	}
+	if r.kind.IsLook() {
+		r.actions, r.topics, r.suggestions = parsed.Actions, parsed.Topics, parsed.Suggestions
+		v.awaitNotes(&parsed)
+		v.looks, v.notes = append(v.looks, r), nil
+		if at.compare(v.lastLook) > 0 {
+			v.lastLook = at
+		}
 	}
 
 	// Mentions are pointed to, so the list must never grow past this capacity.
@@ -103,10 +134,14 @@ func (v *View) addReading(entry Entry) {
 			return
 		}
 		m.reading, m.index, m.message, m.quote = r, len(r.mentions), v.message(message), quote
-		_, m.covered = slices.BinarySearch(parsed.Messages, message)
+		m.covered, m.offset = r.covers(message), -1
 		r.mentions = append(r.mentions, m)
 		cited := &r.mentions[m.index]
 		m.message.cited = append(m.message.cited, cited)
+		if by := m.ending.EndedBy; by != nil {
+			ender := v.message(by.Message)
+			ender.ends = append(ender.ends, cited)
+		}
 		if m.message.arrived {
 			v.verify(cited)
 		}
@@ -124,22 +159,26 @@ func (v *View) addReading(entry Entry) {
 }
 
 func (v *View) nodeMention(n Node) mention {
-	return mention{node: v.node(n.ID), nodeType: n.Type, name: n.Name}
+	return mention{node: v.node(n.ID), nodeType: n.Type, name: n.Name, reworded: n.Reworded, ending: n.Ending}
 }
 
 func (v *View) edgeMention(e Edge) mention {
-	return mention{edge: v.edge(e.ID), edgeType: e.Type, from: v.node(e.From), to: v.node(e.To)}
+	return mention{edge: v.edge(e.ID), edgeType: e.Type, from: v.node(e.From), to: v.node(e.To), ending: e.Ending}
 }
 
 // cover notes that r read m.
 func (v *View) cover(m *message, r *reading) {
-	better := m.best == nil || compareReadings(r, m.best) < 0
+	counting := &m.best
+	if r.kind.IsLook() {
+		counting = &m.look
+	}
+	better := *counting == nil || compareReadings(r, *counting) < 0
 	if !better && (m.failed || r.kind != KindFailed) {
 		return
 	}
 	v.tally(m, -1)
 	if better {
-		m.best = r
+		*counting = r
 	}
 	m.failed = m.failed || r.kind == KindFailed
 	v.tally(m, +1)
@@ -154,12 +193,16 @@ func (v *View) cover(m *message, r *reading) {
 // tally takes a message out of the counts that its readings affect, or puts it back.
 func (v *View) tally(m *message, by int) {
 	if m.arrived {
-		v.timeline.atDepth[m.depth()] += by
+		v.timeline.count(m, by)
 	}
-	r := m.best
-	if r == nil {
-		return
+	for _, r := range []*reading{m.best, m.look} {
+		if r != nil {
+			v.tallyReading(r, m, by)
+		}
 	}
+}
+
+func (v *View) tallyReading(r *reading, m *message, by int) {
 	counted, failed := r.counts > 0, r.failures > 0
 	r.counts += by
 	if m.failed {
@@ -182,6 +225,8 @@ func (v *View) verify(m *mention) {
 			// Edges and reviews may have been waiting for it.
 			v.touchEdgesOf(n)
 			v.stale.reviews = v.stale.reviews || v.awaited[n.id]
+		}
+		if len(n.mentions) == 0 || m.inLook() {
 			v.names.unlisted = append(v.names.unlisted, m)
 		}
 		n.mentions = append(n.mentions, m)

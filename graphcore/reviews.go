@@ -1,11 +1,19 @@
 package graphcore
 
-import "errors"
+// ViewReview is a review as the list of reviews shows it. For add and link, its
+// Item, Name and Type are those of the new item.
+type ViewReview struct {
+	ID       string `json:"id"`
+	Review   `tstype:",extends"`
+	Undone   bool `json:"undone,omitempty"`
+	Personal bool `json:"personal,omitempty"` // only its author can undo it
+}
 
 type review struct {
 	Review
 	stamp
-	undone bool
+	undone   bool
+	chainEnd *review // what endOfUndos found for an undo
 }
 
 // missed reports whether the writer had not seen what author wrote at clock.
@@ -20,6 +28,53 @@ func (r *review) missed(author string, clock int64) bool {
 // personal reviews can be undone only by their author, so that nobody drops another's dissent.
 func (r *Review) personal() bool { return r.Action == ActionObject || r.Action == ActionDismiss }
 
+// speaksForAuthor reports whether a review gives or takes back its author's own
+// position. Our clients let nobody else undo such a review.
+func (v *View) speaksForAuthor(r *review) bool {
+	r = v.endOfUndos(r)
+	return r != nil && (r.personal() || r.Action == ActionAccept)
+}
+
+// FindReview returns a review by id.
+func (v *View) FindReview(id string) (ViewReview, bool) {
+	v.refreshReviews()
+	if r := v.reviewsByID[id]; r != nil {
+		return v.showReview(r), true
+	}
+	return ViewReview{}, false
+}
+
+func (v *View) showReview(r *review) ViewReview {
+	shown := ViewReview{r.id, r.Review, r.undone, v.speaksForAuthor(r)}
+	shown.Item, shown.Seen = r.item(), nil
+	switch r.Action {
+	case ActionAdd:
+		shown.Name, shown.Type = r.Node.Name, string(r.Node.Type)
+	case ActionLink:
+		shown.Type = string(r.Edge.Type)
+	}
+	return shown
+}
+
+// endOfUndos follows undos to the review that is no undo. It returns nil if that has not arrived.
+func (v *View) endOfUndos(r *review) *review {
+	if r.Action != ActionUndo {
+		return r
+	}
+	var chain []*review
+	for r != nil && r.Action == ActionUndo && r.chainEnd == nil {
+		chain = append(chain, r)
+		r = v.reviewsByID[r.Review.Review]
+	}
+	if r != nil && r.chainEnd != nil {
+		r = r.chainEnd
+	}
+	for _, undo := range chain {
+		undo.chainEnd = r
+	}
+	return r
+}
+
 // item is the id of what the review is about.
 func (r *Review) item() string {
 	switch r.Action {
@@ -27,7 +82,7 @@ func (r *Review) item() string {
 		return r.Node.ID
 	case ActionLink:
 		return r.Edge.ID
-	case ActionClose, ActionReopen, ActionDismiss, ActionUndo:
+	case ActionClose, ActionReopen, ActionLook, ActionDismiss, ActionUndo:
 		return ""
 	}
 	return r.Item
@@ -37,7 +92,7 @@ func (r *Review) item() string {
 func (r *Review) check() error {
 	complete := r.Item != ""
 	switch r.Action {
-	case ActionConfirm, ActionReject, ActionObject:
+	case ActionConfirm, ActionReject, ActionObject, ActionComplete:
 	case ActionRename, ActionAccept:
 		complete = complete && isNodeName(r.Name)
 	case ActionRetype:
@@ -50,34 +105,38 @@ func (r *Review) check() error {
 		complete = r.Node != nil && r.Node.wellFormed()
 	case ActionLink:
 		complete = r.Edge != nil && r.Edge.wellFormed()
-	case ActionClose, ActionReopen:
+	case ActionClose, ActionReopen, ActionLook:
 		complete = true
 	case ActionDismiss:
 		complete = r.Notice != ""
 	case ActionUndo:
 		complete = r.Review != ""
 	default:
-		return errors.New("there is no review action \"" + string(r.Action) + "\"")
+		return &Refusal{RefusedIncomplete, "there is no review action \"" + string(r.Action) + "\""}
 	}
 	if !complete || r.Author == "" {
-		return errors.New("this " + string(r.Action) + " review lacks a field, or has one that is too long or out of the schema")
+		return &Refusal{RefusedIncomplete, "this " + string(r.Action) + " review lacks a field, or has one that is too long or out of the schema"}
 	}
 	return nil
 }
 
 func (v *View) addReview(entry Entry) {
 	parsed, ok := parse(entry.Text, reviewField)
-	id := entry.ID()
-	if !ok || parsed.Author == "" || v.reviewsByID[id] != nil {
+	if !ok || parsed.Author == "" {
 		return
 	}
+	at, placed := v.order.place(entry, parsed.Clock, parsed.After)
+	if !placed || v.reviewsByID[at.id] != nil {
+		return
+	}
+	parsed.Clock = at.clock
 	v.sawAuthor(parsed.Author, parsed.Clock)
 	if parsed.check() != nil {
 		return
 	}
-	r := &review{Review: parsed, stamp: stamp{parsed.Clock, id}}
+	r := &review{Review: parsed, stamp: at}
 	v.reviews = append(v.reviews, r)
-	v.reviewsByID[id] = r
+	v.reviewsByID[at.id] = r
 	v.awaited[r.item()], v.awaited[r.Into], v.awaited[r.By] = true, true, true
 	if r.Action == ActionLink {
 		v.awaited[r.Edge.From], v.awaited[r.Edge.To] = true, true

@@ -1,6 +1,7 @@
 package graphcore_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -82,7 +83,67 @@ func TestAnAcceptanceHoldsForItsWordingOnly(t *testing.T) {
 	equal(t, r.Node(id).Status, gc.StatusAccepted)
 	r.Review("ana", gc.Review{Action: gc.ActionRename, Item: id, Name: "Ship on Monday"})
 	n := r.Node(id)
-	equal(t, []any{n.Status, n.Acceptances[0].Name, n.Acceptances[0].Outdated}, []any{gc.StatusConfirmed, "Ship on Friday", true})
+	equal(t, []any{n.Status, n.Acceptances[0].Name, n.Acceptances[0].Outdated}, []any{gc.StatusProposed, "Ship on Friday", true})
+}
+
+func TestUndoingARenameThatWasAcceptedBringsBackTheOldName(t *testing.T) {
+	r := roomtest.New("", "en")
+	id := r.State("ana", gc.Decision, "Ship on Friday")
+	rename := r.Review("ana", gc.Review{Action: gc.ActionRename, Item: id, Name: "Ship on Monday"})
+	r.Review("ben", gc.Review{Action: gc.ActionAccept, Item: id})
+	r.Review("ana", gc.Review{Action: gc.ActionUndo, Review: rename})
+	n := r.Node(id)
+	listed, _ := r.FindReview(rename)
+	equal(t, []any{n.Name, n.Status, n.Acceptances[0].Outdated, listed.Was}, []any{"Ship on Friday", gc.StatusProposed, true, "Ship on Friday"})
+}
+
+func TestLinkingWithAnEdgesFormerTypeAddsAnEdge(t *testing.T) {
+	r := roomtest.New("", "en")
+	tabs := r.State("ana", gc.Claim, "tabs")
+	spaces := r.State("ben", gc.Claim, "spaces", roomtest.For(tabs))
+	r.Review("ana", gc.Review{Action: gc.ActionRetype, Item: r.Edges()[0].ID, Type: string(gc.Elaborates)})
+	r.Review("ana", gc.Review{Action: gc.ActionLink, Edge: &gc.Edge{Type: gc.Supports, From: spaces, To: tabs}})
+	equal(t, []gc.EdgeType{r.Edges()[0].Type, r.Edges()[1].Type}, []gc.EdgeType{gc.Elaborates, gc.Supports})
+}
+
+func TestAMergeLeavesTheKeptWordsWithTheirAuthor(t *testing.T) {
+	r := roomtest.New("", "en")
+	earlier, kept := r.State("ana", gc.Claim, "it is slow"), r.State("ben", gc.Claim, "it takes nine hours")
+	r.Review("carla", gc.Review{Action: gc.ActionMerge, Item: earlier, Into: kept})
+	n := r.Node(kept)
+	equal(t, []any{n.ProposedBy, n.Origin().Quote, n.Sources[0].Merged}, []any{"ben", "it takes nine hours", true})
+}
+
+func TestAReviewAfterClosingIsListedAndOutdatesTheSynthesis(t *testing.T) {
+	for _, revision := range []int{0, 1} {
+		r := roomtest.New("", "en")
+		id := r.State("ana", gc.Decision, "Ship on Friday")
+		r.Review("ana", gc.Review{Action: gc.ActionClose})
+		r.Post(r.NewSummary("test", r.Tick(), "We ship on Friday.", revision).Entry())
+		r.Review("ben", gc.Review{Action: gc.ActionDismiss, Notice: "any"})
+		equal(t, []any{r.Summary(), len(r.LateReviews())}, []any{"We ship on Friday.", 0})
+		r.Review("ben", gc.Review{Action: gc.ActionReject, Item: id})
+		equal(t, []any{r.Summary(), r.Summarized(), r.LateReviews()[0].Name}, []any{"", true, "Ship on Friday"})
+	}
+}
+
+func TestEachObjectorIsReportedToTheProposerAndToWhoeverTheyAnswered(t *testing.T) {
+	r := roomtest.New("", "en")
+	claim := r.State("ana", gc.Claim, "ship it")
+	r.State("carla", gc.Claim, "I disagree", roomtest.Against(claim))
+	r.Review("ana", gc.Review{Action: gc.ActionDismiss, Notice: r.Inbox("ana")[0].ID})
+	r.State("ben", gc.Claim, "ship it")
+	r.State("dev", gc.Claim, "I disagree", roomtest.Against(claim))
+	told := func(member string) (lines []any) {
+		for _, notice := range r.Inbox(member) {
+			lines = append(lines, notice.Yours.Author, notice.Theirs.Author, notice.Dismissed)
+		}
+		return lines
+	}
+	equal(t, told("ana"), []any{"ana", "carla", true, "ana", "dev", false})
+	equal(t, told("ben"), []any{"ben", "dev", false})
+	r.Review("ana", gc.Review{Action: gc.ActionDismiss, Notice: r.Inbox("ana")[1].ID})
+	equal(t, []bool{r.Inbox("ana")[1].Dismissed, r.Inbox("ben")[0].Dismissed}, []bool{true, false})
 }
 
 func TestAnObjectionThatTheAccepterHadNotSeenIsLateWhateverItsTime(t *testing.T) {
@@ -134,18 +195,34 @@ func TestClosingFlagsWhatItHadNotSeenAndReopeningOutdatesTheSynthesis(t *testing
 func TestAReviewThatCouldHaveNoEffectIsRefused(t *testing.T) {
 	r := roomtest.New("", "en")
 	id := r.State("ana", gc.Claim, "ship it")
-	objection := r.Review("ben", gc.Review{Action: gc.ActionObject, Item: id})
-	for _, review := range []gc.Review{
-		{Action: "dance"}, {Action: gc.ActionConfirm}, {Action: gc.ActionConfirm, Item: "gone"},
-		{Action: gc.ActionRename, Item: id, Name: " "}, {Action: gc.ActionRetype, Item: id, Type: "Person"},
-		{Action: gc.ActionRetype, Item: id, Type: "SUPPORTS"}, {Action: gc.ActionMerge, Item: id, Into: id},
-		{Action: gc.ActionAccept, Item: id}, {Action: gc.ActionSupersede, Item: id, By: "gone"}, {Action: gc.ActionAdd},
-		{Action: gc.ActionLink, Edge: &gc.Edge{Type: gc.Supports, From: id, To: "gone"}},
-		{Action: gc.ActionObject, Item: id, Reason: strings.Repeat("x", gc.MaxReasonLength+1)},
-		{Action: gc.ActionUndo, Review: "gone"}, {Action: gc.ActionUndo, Review: objection},
+	decision, question := r.State("ana", gc.Decision, "we ship"), r.State("ana", gc.Question, "when?")
+	objection := r.Review("ben", gc.Review{Action: gc.ActionObject, Item: id, Reason: "too soon"})
+	acceptance := r.Review("ben", gc.Review{Action: gc.ActionAccept, Item: decision})
+	takenBack := r.Review("ben", gc.Review{Action: gc.ActionUndo, Review: acceptance})
+	for code, reviews := range map[gc.RefusalCode][]gc.Review{
+		gc.RefusedIncomplete: {
+			{Action: "dance"}, {Action: gc.ActionConfirm}, {Action: gc.ActionRename, Item: id, Name: " "}, {Action: gc.ActionAdd},
+			{Action: gc.ActionRetype, Item: id, Type: "Person"}, {Action: gc.ActionObject, Item: id, Reason: "  "},
+		},
+		gc.RefusedGone: {
+			{Action: gc.ActionConfirm, Item: "gone"}, {Action: gc.ActionUndo, Review: "gone"},
+			{Action: gc.ActionLink, Edge: &gc.Edge{Type: gc.Supports, From: id, To: "gone"}},
+		},
+		gc.RefusedWrongType: {
+			{Action: gc.ActionRetype, Item: id, Type: "SUPPORTS"}, {Action: gc.ActionAccept, Item: id}, {Action: gc.ActionComplete, Item: id},
+			{Action: gc.ActionSupersede, Item: id, By: "gone"}, {Action: gc.ActionLink, Edge: &gc.Edge{Type: gc.Resolves, From: id, To: question}},
+		},
+		gc.RefusedSameItem: {{Action: gc.ActionMerge, Item: id, Into: id}},
+		gc.RefusedTooLong:  {{Action: gc.ActionObject, Item: id, Reason: strings.Repeat("x", gc.MaxReasonLength+1)}},
+		gc.RefusedNotYours: {
+			{Action: gc.ActionUndo, Review: objection}, {Action: gc.ActionUndo, Review: acceptance}, {Action: gc.ActionUndo, Review: takenBack},
+		},
 	} {
-		if _, err := r.NewReview("ana", 0, review); err == nil {
-			t.Errorf("accepted %+v", review)
+		for _, review := range reviews {
+			_, err := r.NewReview("ana", 0, review)
+			if refusal, ok := errors.AsType[*gc.Refusal](err); !ok || refusal.Code != code {
+				t.Errorf("%+v gives %v, want %s", review, err, code)
+			}
 		}
 	}
 }

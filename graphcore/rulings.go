@@ -1,14 +1,19 @@
 package graphcore
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // rulings is what the standing reviews add up to. Reviews are few beside
 // messages, so it is made afresh whenever one arrives.
 type rulings struct {
-	items     map[string]*ruling
-	door      *review             // the last close or reopen
-	dismissed map[string][]string // by notice id, the members who read it
-	firstAdd  map[string]*review  // by author
+	items             map[string]*ruling
+	lastCloseOrReopen *review
+	lastAsk           *review                // the last request for a look
+	recordChanges     int                    // how many reviews change the record, undone ones too
+	dismissed         map[string][]dismissal // by edge id
+	firstAdd          map[string]*review     // by author
 }
 
 // ruling is what people have said of one stored id. An item that has one stays in the view.
@@ -16,6 +21,9 @@ type ruling struct {
 	reviews    []*review  // those about it; none if it is only a merge's target or the like
 	stated     []*mention // by add or link
 	verdict    *review    // the last that confirms or rejects it
+	confirmed  bool       // true if someone confirmed it, and nobody has rejected it since
+	completed  bool
+	seenName   string // its wording when it was last reviewed
 	renamed    string
 	accepted   string // the wording last accepted
 	nodeType   NodeType
@@ -46,7 +54,7 @@ func (v *View) rule(id string) *ruling {
 	return r
 }
 
-func (v *View) settleReviews() {
+func (v *View) refreshReviews() {
 	if !v.stale.reviews {
 		return
 	}
@@ -54,25 +62,35 @@ func (v *View) settleReviews() {
 	v.touchRuled()
 	slices.SortFunc(v.reviews, compareReviews)
 	v.markUndone()
-	v.rulings = rulings{items: map[string]*ruling{}, dismissed: map[string][]string{}, firstAdd: map[string]*review{}}
+	v.rulings = rulings{items: map[string]*ruling{}, dismissed: map[string][]dismissal{}, firstAdd: map[string]*review{}}
 	// Additions go first: whether a merge has both its nodes must not depend on the order.
 	for _, r := range v.reviews {
 		if !r.undone {
 			v.state(r)
 		}
 	}
+	undoneNames := map[[2]string]bool{}
 	for _, r := range v.reviews {
+		if v.changesRecord(r) {
+			v.rulings.recordChanges++
+		}
 		if !r.undone {
 			v.apply(r)
+		} else if r.Action == ActionRename {
+			undoneNames[[2]string{r.Item, r.Name}] = true
 		}
 	}
 	for _, r := range v.rulings.items {
+		// An acceptance keeps a decision's wording, but not against the undoing of the rename that gave it.
+		if undoneNames[[2]string{r.id, r.accepted}] {
+			r.accepted = ""
+		}
 		if root := r.findRoot(); root != r {
 			root.merged = append(root.merged, r)
 		}
 	}
 	v.touchRuled()
-	v.names.reviewed = nil
+	v.names.reviewed, v.notes = nil, nil
 	v.changes.review()
 }
 
@@ -127,19 +145,30 @@ func (v *View) state(r *review) {
 func (v *View) apply(r *review) {
 	switch r.Action {
 	case ActionClose, ActionReopen:
-		v.rulings.door = r
+		v.rulings.lastCloseOrReopen = r
 		return
 	case ActionDismiss:
-		v.rulings.dismissed[r.Notice] = append(v.rulings.dismissed[r.Notice], r.Author)
+		edge, suffix := splitNoticeID(r.Notice)
+		v.rulings.dismissed[edge] = append(v.rulings.dismissed[edge], dismissal{suffix, r.Author})
+		return
+	case ActionLook:
+		v.rulings.lastAsk = r
 		return
 	case ActionUndo:
 		return
 	}
 	item := v.rule(r.item())
 	item.reviews = append(item.reviews, r)
+	if r.Action == ActionRename {
+		item.seenName = cmp.Or(item.seenName, r.Was)
+	} else if item.renamed == "" {
+		item.seenName = cmp.Or(r.Name, item.seenName)
+	}
 	switch r.Action {
 	case ActionConfirm, ActionReject, ActionAdd, ActionLink:
-		item.verdict = r
+		item.verdict, item.confirmed = r, r.Action != ActionReject
+	case ActionComplete:
+		item.completed = true
 	case ActionAccept:
 		item.verdict, item.accepted = r, r.Name
 	case ActionRename:

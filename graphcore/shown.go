@@ -1,9 +1,12 @@
 package graphcore
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
-// The view's values. They never change once handed out, and callers must not
-// change them. Their JSON is what webclient/src/core/types.ts describes.
+// This file has the values that a view hands out. They never change afterwards,
+// and callers must not change them.
 
 // MessageState is how far the agent has got with a message.
 type MessageState string
@@ -42,10 +45,13 @@ type Source struct {
 	Review  string `json:"review,omitempty"`
 	Author  string `json:"author"`
 	Quote   string `json:"quote"`
-	Clock   int64  `json:"-"`
+	// Merged is true for a source of another node, which a person merged into this one.
+	Merged bool  `json:"merged,omitempty"`
+	Clock  int64 `json:"-"`
 
 	offset      int // of the quote in its message
 	provisional bool
+	replyTo     string
 }
 
 func (s Source) stamp() stamp { return stamp{s.Clock, s.Message + s.Review} }
@@ -57,6 +63,9 @@ type ViewNode struct {
 	Name        string   `json:"name"`
 	Status      Status   `json:"status"`
 	Provisional bool     `json:"provisional,omitempty"`
+	Aside       bool     `json:"aside,omitempty"`      // a look has set it aside
+	Reworded    bool     `json:"reworded,omitempty"`   // a machine wrote the name
+	Open        bool     `json:"open,omitempty"`       // on a question
 	Clock       int64    `json:"clock"`                // of its first source
 	ProposedBy  string   `json:"proposedBy,omitempty"` // a member id; not on concepts or persons
 	Member      string   `json:"member,omitempty"`     // on a person
@@ -69,6 +78,15 @@ type ViewNode struct {
 	SupersededBy string       `json:"supersededBy,omitempty"`
 }
 
+// Origin returns the source that the node's own words come from.
+func (n *ViewNode) Origin() Source {
+	return n.Sources[max(slices.IndexFunc(n.Sources, func(s Source) bool { return !s.Merged }), 0)]
+}
+
+func (n *ViewNode) findSource(at stamp) (int, bool) {
+	return slices.BinarySearchFunc(n.Sources, at, func(s Source, at stamp) int { return s.stamp().compare(at) })
+}
+
 // ViewEdge is an edge as people see it. Both ends are in the view, and neither is rejected.
 type ViewEdge struct {
 	ID          string   `json:"id"`
@@ -79,8 +97,15 @@ type ViewEdge struct {
 	Provisional bool     `json:"provisional,omitempty"`
 	Sources     []Source `json:"sources"` // in order, never empty
 	Reviews     []string `json:"reviews,omitempty"`
+	Aside       bool     `json:"aside,omitempty"` // a look has set it aside
 
-	dismissedBy []string // the members who have read its notice
+	// A contradiction stands until a look judges that it has ended. EndedBy is the
+	// words that show it, and Withdrawn is true if they are the objector's own.
+	Stands    bool    `json:"stands,omitempty"`
+	EndedBy   *Source `json:"endedBy,omitempty"`
+	Withdrawn bool    `json:"withdrawn,omitempty"`
+
+	dismissals []dismissal
 }
 
 // Acceptance is one member's acceptance of a decision, in one wording.
@@ -101,13 +126,6 @@ type Objection struct {
 	SentAt int64  `json:"sentAt"`
 	Reason string `json:"reason"`
 	Late   bool   `json:"late,omitempty"` // see ViewNode.AcceptedWithout
-}
-
-// Closing is the review that closed the room.
-type Closing struct {
-	Review string `json:"review"`
-	Author string `json:"author"`
-	SentAt int64  `json:"sentAt"`
 }
 
 // AcceptedWithout reports whether someone accepted the decision without having

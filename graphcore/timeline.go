@@ -1,17 +1,33 @@
 package graphcore
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 type message struct {
 	Message
 	id      string
 	arrived bool
-	best    *reading // the one that counts
+	best    *reading // the first reading that counts
+	look    *reading // the look that counts
 	failed  bool
 	cited   []*mention
+	ends    []*mention // whose endings cite it
+	noted   bool       // true if a topic, an action or a suggestion cites it
 }
 
 func (m *message) stamp() stamp { return stamp{m.Clock, m.id} }
+
+// quote returns a source for some words of the message, if it has arrived and holds them.
+func (m *message) quote(words string) (Source, bool) {
+	offset := strings.Index(m.Text, words)
+	return m.source(words, offset), offset >= 0 && !isBlank(words)
+}
+
+func (m *message) source(quote string, offset int) Source {
+	return Source{Message: m.id, Author: m.Author, Clock: m.Clock, Quote: quote, offset: offset, replyTo: m.ReplyTo}
+}
 
 func compareMessages(a, b *message) int { return a.stamp().compare(b.stamp()) }
 
@@ -38,9 +54,24 @@ func (k ReadingKind) depth() depth {
 	return depthNone
 }
 
+func (k ReadingKind) lookDepth() depth {
+	if k == KindModelLook {
+		return depthModel
+	}
+	return depthBuiltin
+}
+
+func (m *message) lookDepth() depth {
+	if m.look == nil {
+		return depthNone
+	}
+	return m.look.kind.lookDepth()
+}
+
+// depth counts a model's look too, since that leaves a model nothing to read.
 func (m *message) depth() depth {
 	switch {
-	case m.failed:
+	case m.failed || m.lookDepth() == depthModel:
 		return depthModel
 	case m.best == nil:
 		return depthNone
@@ -50,6 +81,8 @@ func (m *message) depth() depth {
 
 func (m *message) state() MessageState {
 	switch {
+	case m.lookDepth() == depthModel:
+		return StateRead
 	case m.best == nil:
 		return StateUnread
 	case m.failed && m.best.kind != KindModel:
@@ -62,10 +95,45 @@ func (m *message) state() MessageState {
 
 // timeline is the messages in order. Turn numbers are positions in it, and are never stored.
 type timeline struct {
-	messages []*message
-	sorted   int         // how many of them are in order
-	atDepth  [depths]int // how many are at each depth
-	readUpTo [depths]int // all before this position are at least that deep
+	messages        []*message
+	sorted          int // how many of them are in order
+	readings, looks progress
+}
+
+// progress is how far first readings, or looks, have got through the messages.
+type progress struct {
+	atDepth  [depths]int // how many messages are at each depth
+	doneUpTo [depths]int // all messages before this position are at least that deep
+}
+
+// below counts the messages that are less deep than wanted.
+func (p *progress) below(wanted depth) int {
+	count := 0
+	for _, n := range p.atDepth[:wanted] {
+		count += n
+	}
+	return count
+}
+
+// firstBelow returns the position of the first of those messages, or the end.
+func (p *progress) firstBelow(wanted depth, messages []*message, depthOf func(*message) depth) int {
+	at := &p.doneUpTo[wanted]
+	for *at < len(messages) && depthOf(messages[*at]) >= wanted {
+		*at++
+	}
+	return *at
+}
+
+// count adds a message to the totals by depth, or with -1 takes it out.
+func (t *timeline) count(m *message, by int) {
+	t.readings.atDepth[m.depth()] += by
+	t.looks.atDepth[m.lookDepth()] += by
+}
+
+// between returns the messages at the positions from up to, but not including, to, as far as they exist.
+func (t *timeline) between(from, to int) []*message {
+	to = min(max(to, 0), len(t.messages))
+	return t.messages[min(max(from, 0), to):to]
 }
 
 // sort merges the newcomers in from the end, where nearly all of them belong.
@@ -78,8 +146,8 @@ func (t *timeline) sort() {
 		copy(t.messages[at+i+1:], t.messages[at:end])
 		t.messages[at+i], end = m, at
 	}
-	for d := range t.readUpTo {
-		t.readUpTo[d] = min(t.readUpTo[d], end)
+	for d := range depths {
+		t.readings.doneUpTo[d], t.looks.doneUpTo[d] = min(t.readings.doneUpTo[d], end), min(t.looks.doneUpTo[d], end)
 	}
 	t.sorted = len(t.messages)
 }
@@ -98,18 +166,28 @@ func (v *View) message(id string) *message {
 	return m
 }
 
+// textOf returns "" for a message that has not arrived.
+func (v *View) textOf(id string) string {
+	if m := v.messages[id]; m != nil {
+		return m.Text
+	}
+	return ""
+}
+
 func (v *View) addMessage(entry Entry) {
 	parsed, ok := parse(entry.Text, messageField)
 	if !ok || parsed.Author == "" || isBlank(parsed.Text) {
 		return
 	}
-	m := v.message(entry.ID())
-	if m.arrived {
+	at, placed := v.order.place(entry, parsed.Clock, parsed.After)
+	m := v.message(at.id)
+	if !placed || m.arrived {
 		return
 	}
 	m.Message, m.arrived = parsed, true
+	m.Clock = at.clock
 	v.timeline.messages = append(v.timeline.messages, m)
-	v.timeline.atDepth[m.depth()]++
+	v.timeline.count(m, +1)
 	v.changes.message(m)
 	if author := v.sawAuthor(m.Author, m.Clock); author.first == nil || compareMessages(m, author.first) < 0 {
 		author.first = m
@@ -117,6 +195,12 @@ func (v *View) addMessage(entry Entry) {
 	}
 	for _, cited := range m.cited {
 		v.verify(cited)
+	}
+	for _, ended := range m.ends {
+		v.touch(ended)
+	}
+	if m.noted {
+		v.notes = nil
 	}
 }
 
@@ -151,15 +235,16 @@ func (v *View) Messages() []ViewMessage {
 }
 
 func (v *View) showMessage(m *message) ViewMessage {
-	late := v.Closed() && v.rulings.door.missed(m.Author, m.Clock)
+	closing := v.closingReview()
+	late := closing != nil && closing.missed(m.Author, m.Clock)
 	return ViewMessage{ID: m.id, Message: m.Message, State: m.state(), Late: late}
 }
 
 // Turns returns the messages at the positions from up to, but not including, to, as far as they exist.
 func (v *View) Turns(from, to int) []Turn {
 	var turns []Turn
-	for at := max(from, 0); at < min(to, v.Len()); at++ {
-		turns = append(turns, v.turn(v.timeline.messages[at]))
+	for _, m := range v.timeline.between(from, to) {
+		turns = append(turns, v.turn(m))
 	}
 	return turns
 }
@@ -170,13 +255,7 @@ func (v *View) turn(m *message) Turn {
 
 // PendingCount is the number of messages that lack a reading of this kind or a
 // better one. A message on which the model gave up lacks none.
-func (v *View) PendingCount(kind ReadingKind) int {
-	count := 0
-	for _, n := range v.timeline.atDepth[:kind.depth()] {
-		count += n
-	}
-	return count
-}
+func (v *View) PendingCount(kind ReadingKind) int { return v.timeline.readings.below(kind.depth()) }
 
 // Pending returns an agent's queue: the messages that PendingCount counts, in
 // order. A limit above 0 gives only the first so many.
@@ -187,11 +266,9 @@ func (v *View) Pending(kind ReadingKind, limit int) []Turn {
 	}
 	t, wanted := &v.timeline, kind.depth()
 	var turns []Turn
-	for at := t.readUpTo[wanted]; len(turns) < count; at++ {
+	for at := t.readings.firstBelow(wanted, t.messages, (*message).depth); len(turns) < count; at++ {
 		if m := t.messages[at]; m.depth() < wanted {
 			turns = append(turns, v.turn(m))
-		} else if len(turns) == 0 {
-			t.readUpTo[wanted] = at + 1
 		}
 	}
 	return turns

@@ -1,10 +1,5 @@
 package graphcore
 
-import (
-	"cmp"
-	"strings"
-)
-
 // View is the fold of a room's entries. The same entries give the same view in
 // any order and however often they are added.
 //
@@ -12,14 +7,18 @@ import (
 // out when someone asks for them, and only the marked ones, so reading a View
 // also writes to it: it is not safe for concurrent use.
 type View struct {
-	room    Room
-	members map[string]*member
-	highest int64 // the highest clock that is not absurd
+	room        Room
+	members     map[string]*member
+	memberNames map[string]int // how many members have each name
+	order       order
 
 	messages map[string]*message // also those only named by a reading so far
 	timeline timeline
 	readings map[string]bool
 	summary  *reading // the last in order
+	looks    []*reading
+	lastLook stamp
+	notes    *Notes // nil when they must be made again
 
 	reviews     []*review
 	reviewsByID map[string]*review
@@ -42,26 +41,12 @@ type member struct {
 	shown    *ViewNode
 }
 
-// stamp is an entry's place in the order: by clock, then id.
-type stamp struct {
-	clock int64
-	id    string
-}
-
-func (a stamp) compare(b stamp) int {
-	if a.clock != b.clock {
-		return cmp.Compare(a.clock, b.clock)
-	}
-	return strings.Compare(a.id, b.id)
-}
-
-// A clock above this still orders its entry, but no writer follows it.
-const maxClock = 1 << 52
-
 // NewView returns the view of a room with no entries.
 func NewView() *View {
 	return &View{
 		members:     map[string]*member{},
+		memberNames: map[string]int{},
+		order:       order{high: map[string]int64{}, waiting: map[string][]Entry{}},
 		messages:    map[string]*message{},
 		readings:    map[string]bool{},
 		reviewsByID: map[string]*review{},
@@ -77,24 +62,33 @@ func NewView() *View {
 // Add folds entries in, skipping any that it cannot parse. For the room and for
 // each member the last one added wins, so pass Automerge's winner last.
 func (v *View) Add(entries ...Entry) {
-	for _, entry := range entries {
-		switch entry.Section {
-		case SectionRoom:
-			v.room = parseOrZero(entry.Text, roomField)
-			v.room.Title = Shorten(v.room.Title, MaxTitleLength)
-		case SectionMembers:
-			m := v.member(entry.Key)
-			m.name = Shorten(parseOrZero(entry.Text, memberField).Name, MaxNameLength)
-			v.stale.members[m] = true
-		case SectionMessages:
-			v.addMessage(entry)
-		case SectionReadings:
-			v.addReading(entry)
-		case SectionReviews:
-			v.addReview(entry)
+	for len(entries) > 0 {
+		for _, entry := range entries {
+			v.add(entry)
 		}
+		entries, v.order.ready = v.order.ready, nil
 	}
 	v.timeline.sort()
+}
+
+func (v *View) add(entry Entry) {
+	switch entry.Section {
+	case SectionRoom:
+		v.room = parseOrZero(entry.Text, roomField)
+		v.room.Title = Shorten(v.room.Title, MaxTitleLength)
+	case SectionMembers:
+		m := v.member(entry.Key)
+		v.memberNames[v.MemberName(m.id)]--
+		m.name = Shorten(parseOrZero(entry.Text, memberField).Name, MaxNameLength)
+		v.memberNames[v.MemberName(m.id)]++
+		v.stale.members[m], v.notes = true, nil
+	case SectionMessages:
+		v.addMessage(entry)
+	case SectionReadings:
+		v.addReading(entry)
+	case SectionReviews:
+		v.addReview(entry)
+	}
 }
 
 // parseOrZero is for entries that replace each other. Keeping the value before
@@ -108,51 +102,20 @@ func parseOrZero[T any](text string, field func(*parser, *T, string)) T {
 	return value
 }
 
-// Shorten puts text on one line of at most limit characters, ending in "…" if it was cut.
-func Shorten(text string, limit int) string {
-	text = oneLine(text)
-	kept := Prefix(text, limit-1)
-	if Prefix(text, limit) == text {
-		return text
-	}
-	if space := strings.LastIndexByte(kept, ' '); space > len(kept)*2/3 {
-		kept = kept[:space]
-	}
-	return kept + "…"
-}
-
-// Prefix returns up to so many characters from the start of text.
-func Prefix(text string, characters int) string {
-	for at := range text {
-		if characters--; characters < 0 {
-			return text[:at]
-		}
-	}
-	return text
-}
-
 func (v *View) member(id string) *member {
 	m := v.members[id]
 	if m == nil {
 		m = &member{id: id, person: PersonID(id)}
 		v.members[id] = m
-		v.stale.members[m] = true
+		v.memberNames[v.MemberName(id)]++
+		v.stale.members[m], v.notes = true, nil
 	}
 	return m
 }
 
-func (v *View) sawClock(clock int64) {
-	if clock <= maxClock {
-		v.highest = max(v.highest, clock)
-	}
-}
-
 func (v *View) sawAuthor(author string, clock int64) *member {
-	v.sawClock(clock)
 	m := v.member(author)
-	if clock <= maxClock {
-		m.highest = max(m.highest, clock)
-	}
+	m.highest = max(m.highest, clock)
 	return m
 }
 
@@ -168,32 +131,4 @@ func (v *View) MemberName(id string) string {
 		return m.name
 	}
 	return Shorten(id, MaxNameLength)
-}
-
-// NextClock is the clock for an entry written at now (Unix ms): it sorts after all that the view has.
-func (v *View) NextClock(now int64) int64 { return max(now, v.highest+1) }
-
-// Closing returns the review that closed the room, or nil while it is open.
-func (v *View) Closing() *Closing {
-	if !v.Closed() {
-		return nil
-	}
-	r := v.rulings.door
-	return &Closing{Review: r.id, Author: r.Author, SentAt: r.SentAt}
-}
-
-// Closed reports whether the last standing close or reopen is a close.
-func (v *View) Closed() bool {
-	v.settleReviews()
-	return v.rulings.door != nil && v.rulings.door.Action == ActionClose
-}
-
-// Summary returns the machine-written synthesis. Reopening the room, or closing it again, outdates it.
-func (v *View) Summary() string {
-	closed := v.Closed()
-	door := v.rulings.door
-	if v.summary == nil || door != nil && (!closed || v.summary.compare(door.stamp) < 0) {
-		return ""
-	}
-	return v.summary.summary
 }

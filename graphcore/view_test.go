@@ -1,7 +1,10 @@
 package graphcore_test
 
 import (
+	"math"
 	"reflect"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -57,11 +60,33 @@ func TestAnOfflineMessageTakesItsPlaceByClock(t *testing.T) {
 	equal(t, []any{texts(r.Turns(-5, 99)), at}, []any{"one two three", 2})
 }
 
-func TestClocksFollowWhatWasSeenUnlessItIsAbsurd(t *testing.T) {
-	v := gc.NewView()
-	v.Add(gc.Message{Author: "ana", Clock: 5000, Text: "ahead"}.Entry(), gc.Message{Author: "ben", Clock: 1<<52 + 1, Text: "absurd"}.Entry())
-	equal(t, []int64{v.NextClock(100), v.NextClock(9000)}, []int64{5001, 9000})
-	equal(t, texts(v.Turns(0, 2)), "ahead absurd")
+func TestAnEntrySortsAfterAllThatItsWriterHadSeenWhateverTheClocks(t *testing.T) {
+	const year2100, year1970 = 4_102_444_800_000, 1
+	for _, odd := range []int64{year1970, year2100, 1<<52 - 2, 1 << 52, 1<<52 + 1, 1 << 62, math.MaxInt64} {
+		r := roomtest.New("", "en")
+		r.Post(gc.Message{Author: "eve", Clock: odd, Text: "0"}.Entry())
+		r.Post(gc.Review{Author: "eve", Clock: odd, Action: gc.ActionClose}.Entry())
+		for i, now := range []int64{roomtest.Start, year1970, year2100, roomtest.Start, odd, roomtest.Start, year1970, roomtest.Start} {
+			message, _ := r.NewMessage([]string{"ana", "ben"}[i%2], now, strconv.Itoa(i+1), "")
+			r.Post(message.Entry())
+		}
+		r.Review("ana", gc.Review{Action: gc.ActionReopen})
+		equal(t, r.Closed(), false)
+		r.Review("ana", gc.Review{Action: gc.ActionClose})
+		slices.Reverse(r.Entries)
+		for _, v := range []*gc.View{r.View, fold(r.Entries)} {
+			anyLate := slices.ContainsFunc(v.Messages(), func(m gc.ViewMessage) bool { return m.Late })
+			equal(t, []any{texts(v.Turns(0, 99)), v.Closed(), anyLate}, []any{"0 1 2 3 4 5 6 7 8", true, false})
+		}
+	}
+}
+
+func TestEntriesThatNameNoneBeforeThemSortByClockAlone(t *testing.T) {
+	v := fold([]gc.Entry{
+		gc.Message{Author: "ben", Clock: 1 << 60, Text: "absurd"}.Entry(), gc.Message{Author: "ben", Clock: 1<<52 + 1, Text: "far"}.Entry(),
+		gc.Message{Author: "ana", Clock: 5000, Text: "usual"}.Entry(),
+	})
+	equal(t, texts(v.Turns(0, 3)), "usual far absurd")
 }
 
 func TestUnreadableEntriesAreSkippedAndUnknownFieldsIgnored(t *testing.T) {
@@ -215,5 +240,5 @@ func TestTheOutlineRunsFromQuestionToDecision(t *testing.T) {
 		return text
 	}
 	equal(t, show(r.Outline()),
-		"(topic where(option here(for stay^)(for cheap)(against there^))(option there)(decision stay))(topic hen(for egg(for hen^)))")
+		"(root where(option here(for stay^)(for cheap)(against there^))(option there)(decision stay))(root hen(for egg(for hen^)))")
 }

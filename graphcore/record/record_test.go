@@ -298,7 +298,7 @@ func TestJSONHasTheFieldsThatScriptsRelyOn(t *testing.T) {
 	question := export.Nodes[slices.IndexFunc(export.Nodes, func(n map[string]any) bool { return n["type"] == "Question" })]
 	for want, object := range map[string]map[string]any{
 		"author authorName id sentAt state text turn": export.Messages[0],
-		"id name proposedBy sources status type":      question,
+		"id name open proposedBy sources status type": question,
 		"from id sources status to type":              export.Edges[0],
 		"message quote turn":                          question["sources"].([]any)[0].(map[string]any),
 	} {

@@ -15,7 +15,8 @@ func Tangle(t *rapid.T) []graphcore.Entry {
 	clock := func() int64 { return int64(1 + upTo(12)) }
 	node := func() string { return pick("n1", "n2", "n3", "n4", "n5") }
 	edge := func() string { return pick("e1", "e2", "e3", "e4", "e5", "e6") }
-	name := func() string { return pick("red", "green", "blue") }
+	action := func() string { return pick("a1", "a2") }
+	name := func() string { return pick("red", "green", "blue", "ben agrees") }
 	quote := func() string { return pick("red", "green", "red green", "blue", "never said") }
 	nodeType := func() graphcore.NodeType { return rapid.SampledFrom(graphcore.NodeTypes).Draw(t, "") }
 	edgeType := func() graphcore.EdgeType { return rapid.SampledFrom(graphcore.EdgeTypes).Draw(t, "") }
@@ -30,16 +31,26 @@ func Tangle(t *rapid.T) []graphcore.Entry {
 		messages = append(messages, post(graphcore.Message{Author: author(), Clock: clock(), Text: pick("red green blue", "blue red green")}.Entry()))
 	}
 	messages = append(messages, "never arrives")
-	for range 8 - upTo(8) {
-		reading := graphcore.Reading{Clock: clock(), Summary: name(), Kind: graphcore.ReadingKind(pick("builtin", "provisional", "model", "failed", "summary"))}
+	citation := func() graphcore.Citation { return graphcore.Citation{Message: pick(messages...), Quote: quote()} }
+	ending := func() graphcore.Ending {
+		return []graphcore.Ending{{}, {Ended: true}, {Ended: true, EndedBy: new(citation())}}[upTo(2)]
+	}
+	for range 10 - upTo(10) {
+		reading := graphcore.Reading{Clock: clock(), Summary: name(), Kind: graphcore.ReadingKind(pick("builtin", "provisional", "model", "failed", "summary", "builtin-look", "model-look"))}
 		for range 1 + upTo(2) {
 			reading.Messages = append(reading.Messages, pick(messages...))
 		}
 		for range 4 - upTo(4) {
 			reading.Nodes = append(reading.Nodes, graphcore.Node{
 				ID: node(), Type: graphcore.NodeType(pick("Decision", string(nodeType()))), Name: name(), Message: pick(messages...), Quote: quote(),
+				Reworded: upTo(1) == 1, Ending: ending(),
 			})
-			reading.Edges = append(reading.Edges, graphcore.Edge{ID: edge(), Type: edgeType(), From: node(), To: node(), Message: pick(messages...), Quote: quote()})
+			reading.Edges = append(reading.Edges, graphcore.Edge{ID: edge(), Type: edgeType(), From: node(), To: node(), Message: pick(messages...), Quote: quote(), Ending: ending()})
+		}
+		if reading.Kind.IsLook() {
+			reading.Actions = []graphcore.ActionItem{{ID: action(), Text: name(), OwnerMember: author(), Sources: []graphcore.Citation{citation(), citation()}}}
+			reading.Topics = []graphcore.TopicStart{{Title: name(), Message: pick(messages...)}}
+			reading.Suggestions = []graphcore.Suggestion{{Kind: graphcore.SuggestDecision, Text: name(), Sources: []graphcore.Citation{citation()}}}
 		}
 		post(reading.Entry())
 	}
@@ -47,8 +58,8 @@ func Tangle(t *rapid.T) []graphcore.Entry {
 	for range upTo(14) {
 		reviews = append(reviews, post(graphcore.Review{
 			Author: author(), Clock: clock(), Seen: map[string]int64{author(): clock()},
-			Action: graphcore.Action(pick("merge", "undo", "accept", "object", "reject", "confirm", "rename", "retype", "add", "link", "supersede", "close", "reopen", "dismiss")),
-			Item:   pick(node(), node(), edge()), Name: name(), Reason: "because " + name(), Type: pick(string(nodeType()), string(edgeType())),
+			Action: graphcore.Action(pick("merge", "undo", "accept", "object", "reject", "confirm", "rename", "retype", "add", "link", "supersede", "close", "reopen", "dismiss", "complete", "look")),
+			Item:   pick(node(), node(), edge(), action()), Name: name(), Reason: "because " + name(), Type: pick(string(nodeType()), string(edgeType())),
 			Into: node(), By: node(), Notice: edge(), Review: pick(reviews...),
 			Node: &graphcore.Node{ID: node(), Type: nodeType(), Name: name()},
 			Edge: &graphcore.Edge{ID: edge(), Type: edgeType(), From: node(), To: node()},

@@ -71,6 +71,21 @@ func (r *Room) State(author string, nodeType graphcore.NodeType, text string, li
 	return r.Read(graphcore.KindBuiltin, r.Say(author, text), nodeType, text, links...)
 }
 
+// Look posts a look of a kind at every message.
+func (r *Room) Look(kind graphcore.ReadingKind, look graphcore.Look) {
+	var messages []string
+	for _, m := range r.Messages() {
+		messages = append(messages, m.ID)
+	}
+	r.Post(r.NewLook("test", kind, r.Tick(), messages, look).Entry())
+}
+
+// Cite quotes the whole message at a turn.
+func (r *Room) Cite(turn int) graphcore.Citation {
+	m := r.Turns(turn-1, turn)[0]
+	return graphcore.Citation{Message: m.ID, Quote: m.Text}
+}
+
 // Draft completes a review without posting it, as a device that is offline would. It panics on a refusal.
 func (r *Room) Draft(author string, review graphcore.Review) graphcore.Entry {
 	complete, err := r.NewReview(author, r.Tick(), review)

@@ -22,8 +22,6 @@ const largeBatch = 256 << 10 // bytes
 type room struct {
 	view    *graphcore.View
 	patcher *graphcore.Patcher
-	// composed is the last clock given out. The next entry may be composed before that one is added.
-	composed int64
 }
 
 func main() {
@@ -52,7 +50,9 @@ func expose(call func(request []byte) (map[string]any, error)) js.Func {
 		request := make([]byte, size)
 		js.CopyBytesToGo(request, args[0])
 		reply, err := call(request)
-		if err != nil {
+		if refusal, ok := errors.AsType[*graphcore.Refusal](err); ok {
+			return map[string]any{"error": refusal.Message, "code": string(refusal.Code)}
+		} else if err != nil {
 			return map[string]any{"error": err.Error()}
 		}
 		return reply
@@ -92,7 +92,7 @@ func (r *room) compose(request []byte) (map[string]any, error) {
 	if err := json.Unmarshal(request, &draft); err != nil {
 		return nil, err
 	}
-	r.composed = max(r.view.NextClock(draft.Now), r.composed+1)
+	// The next entry may be composed before this one is added, so the view is told to follow it.
 	var entry graphcore.Entry
 	switch {
 	case draft.Message != nil:
@@ -100,15 +100,15 @@ func (r *room) compose(request []byte) (map[string]any, error) {
 		if err != nil {
 			return nil, err
 		}
-		message.Clock = r.composed
 		entry = message.Entry()
+		r.view.Follow(entry, message.Clock, message.After)
 	case draft.Review != nil:
 		review, err := r.view.NewReview(draft.Author, draft.Now, *draft.Review)
 		if err != nil {
 			return nil, err
 		}
-		review.Clock = r.composed
 		entry = review.Entry()
+		r.view.Follow(entry, review.Clock, review.After)
 	default:
 		return nil, errors.New("compose takes a message or a review")
 	}

@@ -14,7 +14,7 @@ export interface Patch extends Pick<Snapshot, "room" | "version" | "unread" | "c
   reviews?: Review[];
   nodes: Changed<GraphNode & { kept?: number }>;
   edges: Changed<GraphEdge>;
-  topics: Changed<OutlineItem>;
+  outline: Changed<OutlineItem>;
   notices: Changed<Notice>;
 }
 
@@ -50,7 +50,7 @@ export function applyPatch(before: Snapshot, patch: Patch): Snapshot {
     unread: patch.unread,
     nodes,
     edges: patchMap(before.edges, patch.edges),
-    outline: patchList(before.outline, patch.topics, (topic) => nodes.get(topic.id)?.clock ?? 0),
+    outline: patchList(before.outline, patch.outline, (topic) => nodes.get(topic.id)?.clock ?? 0),
     reviews: patchList(before.reviews, { set: patch.reviews }, (review) => review.clock),
     notices: patchList(before.notices, patch.notices, (notice) => notice.clock),
     closed: shallow(before.closed, patch.closed) ? before.closed : patch.closed,

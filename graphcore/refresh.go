@@ -19,7 +19,7 @@ type node struct {
 type edge struct {
 	id       string
 	mentions []*mention
-	standing []*mention // the sources that it has now
+	current  []*mention // the sources that it has now
 	bundle   *bundle
 	stale    bool
 }
@@ -130,23 +130,33 @@ func (v *View) touchRuled() {
 	}
 }
 
-// settle brings every shown value up to date. One that comes out the same keeps its pointer.
-func (v *View) settle() {
-	v.settleReviews()
+// refresh brings every shown value up to date. One that comes out the same keeps its pointer.
+func (v *View) refresh() {
+	v.refreshReviews()
 	for _, e := range v.stale.edges {
 		e.stale = false
-		v.settleEdge(e)
+		v.refreshEdge(e)
 	}
 	for _, b := range v.stale.bundles {
 		b.stale = false
-		v.settleBundle(b)
+		v.refreshBundle(b)
 	}
+	var retyped []*node
 	for i := 0; i < len(v.stale.nodes); i++ {
 		n := v.stale.nodes[i]
 		v.touchNode(v.root(n))
-		if shown := v.showNode(n); !same(shown, n.shown) {
-			n.shown = shown
-			v.changes.node(n)
+		before := n.shown
+		if v.refreshNode(n); before != nil && n.shown != nil && before.Type != n.shown.Type {
+			retyped = append(retyped, n)
+		}
+	}
+	// Whether a question is open depends on the types of its answers.
+	for _, n := range retyped {
+		for _, b := range n.bundles {
+			if b.from == n && b.edgeType == Answers && !b.to.stale {
+				v.touchNode(b.to)
+				v.refreshNode(b.to)
+			}
 		}
 	}
 	for _, n := range v.stale.nodes {
@@ -162,10 +172,17 @@ func (v *View) settle() {
 	}
 }
 
+func (v *View) refreshNode(n *node) {
+	if shown := v.showNode(n); !same(shown, n.shown) {
+		n.shown = shown
+		v.changes.node(n)
+	}
+}
+
 func same[T any](a, b *T) bool { return a == b || a != nil && b != nil && reflect.DeepEqual(a, b) }
 
-// settleEdge moves an edge to the bundle where it now belongs, if any.
-func (v *View) settleEdge(e *edge) {
+// refreshEdge moves an edge to the bundle where it now belongs, if any.
+func (v *View) refreshEdge(e *edge) {
 	key, shown := v.placeEdge(e)
 	if old := e.bundle; old != nil {
 		v.touchBundle(old)
@@ -189,7 +206,7 @@ func (v *View) settleEdge(e *edge) {
 	v.touchBundle(b)
 }
 
-func (v *View) settleBundle(b *bundle) {
+func (v *View) refreshBundle(b *bundle) {
 	shown := v.showEdge(b)
 	if same(shown, b.shown) {
 		return
