@@ -15,22 +15,26 @@ import (
 //go:embed debates/dev/on-call.json
 var Demo []byte
 
-// schemaVersion is the newest version of the two formats.
+// schemaVersion is the newest version of the three formats.
 const schemaVersion = 1
 
-// Debate is one labelled conversation. Graph gold has Entities and Relations;
-// link gold has Links, and says only which turn responds to which.
+// Debate is one labelled conversation. Graph gold has Entities and Relations.
+// Link gold has Links, and says only which turn responds to which. Outcome gold
+// has Outcomes, and says what the minutes of a real discussion should hold.
 type Debate struct {
 	SchemaVersion int                  `json:"schemaVersion"`
 	ID            string               `json:"id"`
 	Title         string               `json:"title"`
 	Language      string               `json:"language"`
+	Kind          string               `json:"kind"`          // the kind of discussion, such as "typed meeting" or "speech"
+	MayTrain      bool                 `json:"mayTrain"`      // the licence of outcome gold allows training on it
 	EntityTypes   []graphcore.NodeType `json:"entityTypes"`   // those that were labelled; all if empty
 	RelationTypes []graphcore.EdgeType `json:"relationTypes"` // likewise
 	Turns         []Turn               `json:"turns"`
 	Entities      []Entity             `json:"entities"`
 	Relations     []Relation           `json:"relations"`
 	Links         []Link               `json:"links"`
+	Outcomes      *Outcomes            `json:"outcomes"`
 }
 
 // Turn is one message. N is the number that the labels call it by.
@@ -64,15 +68,33 @@ type Link struct {
 	To   int                `json:"to"`
 }
 
-// IsLinkGold reports which of the two formats the debate is in.
-func (d Debate) IsLinkGold() bool { return d.Entities == nil }
+// Format is a way of labelling a debate.
+type Format string
+
+// These are the formats that Parse reads.
+const (
+	GraphGold   Format = "graph gold"
+	LinkGold    Format = "link gold"
+	OutcomeGold Format = "outcome gold"
+)
+
+// Format reports how the debate is labelled.
+func (d Debate) Format() Format {
+	switch {
+	case d.Entities != nil:
+		return GraphGold
+	case d.Links != nil:
+		return LinkGold
+	}
+	return OutcomeGold
+}
 
 func (d Debate) check() error {
 	if d.SchemaVersion > schemaVersion {
 		return fmt.Errorf("schemaVersion %d is newer than this release reads (%d): upgrade Synapse", d.SchemaVersion, schemaVersion)
 	}
-	if d.Entities == nil && d.Links == nil {
-		return errors.New(`no labels: a gold debate needs "entities" or "links"`)
+	if d.Entities == nil && d.Links == nil && d.Outcomes == nil {
+		return errors.New(`no labels: a gold debate needs "outcomes", "entities" or "links"`)
 	}
 	ids := map[string]bool{}
 	for _, e := range d.Entities {
@@ -100,6 +122,9 @@ func (d Debate) check() error {
 		if !turns[l.From] || !turns[l.To] {
 			return fmt.Errorf("the link %d %s %d names a turn that is not listed", l.From, l.Type, l.To)
 		}
+	}
+	if d.Outcomes != nil {
+		return d.Outcomes.check(turns)
 	}
 	return nil
 }

@@ -149,11 +149,13 @@ func TestABadFileIsRefusedWithItsLineAndCause(t *testing.T) {
 	for file, want := range map[string]string{
 		" \n":                    "the file is empty",
 		good + "\nAna: hello":    "line 3: not the JSON of a debate",
-		good + `{"entities":[]}`: "line 2: graph gold and link gold are mixed",
+		good + `{"entities":[]}`: "line 2: link gold and graph gold are mixed",
 		`{"turns": []}`:          "no labels",
 		`{"schemaVersion": 2}`:   "upgrade Synapse",
 		`{"entities": [{"id": "a", "type": "Idea"}]}`:                       `the type "Idea"`,
 		`{"entities": [], "relations": [{"type": "ANSWERS", "from": "a"}]}`: "an entity that is not listed",
+		`{"outcomes": {"substance": [3]}}`:                                  "turn 3, which is not listed",
+		`{"outcomes": {"actions": [{"text": "Ship"}]}}`:                     `"Ship" has no "turns"`,
 		`{"links": [{"type": "ANSWERS", "from": 2, "to": 1}]}`:              "a turn that is not listed",
 	} {
 		if _, err := Parse([]byte(file)); err == nil || !strings.Contains(err.Error(), want) {
@@ -213,6 +215,7 @@ func TestPartOfTheGoldInAnyOrderIsAllHits(t *testing.T) {
 func FuzzScore(f *testing.F) {
 	f.Add([]byte(graphGold), []byte(sampleGraph.JSON()))
 	f.Add([]byte(linkGold), []byte(`{"nodes": [{"id": "a", "sources": [{"turn": 99}]}], "edges": [{"type": "ANSWERS", "from": "a", "to": "a"}]}`))
+	f.Add([]byte(`{"turns": [{"n": 1}], "outcomes": {"decisions": [{"turns": [1], "sure": true}], "objections": [{"turn": 1, "to": [1]}]}}`), []byte(sampleGraph.JSON()))
 	f.Fuzz(func(t *testing.T, goldFile, graphFile []byte) {
 		debates, goldErr := Parse(goldFile)
 		graphs, graphErr := ParseGraphs(graphFile)

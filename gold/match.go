@@ -8,10 +8,39 @@ import (
 	"github.com/synapse-rooms/synapse/graphcore"
 )
 
-// pairing is a one-to-one match of nodes with entities.
+// pairing is a one-to-one match between the items of two sides, by their indexes.
 type pairing struct {
-	options [][]int // for each node, the entities that it may hit
-	nodeOf  map[int]int
+	options [][]int     // for each item of the first side, the items of the second that it may take
+	holder  map[int]int // for each item of the second side that is taken, the item that took it
+}
+
+// assign finds a partner for an item of the first side, and moves others to their other options if it must.
+func (p pairing) assign(taker int, tried map[int]bool) bool {
+	for _, mayMove := range []bool{false, true} {
+		for _, option := range p.options[taker] {
+			holder, taken := p.holder[option]
+			if taken && mayMove && !tried[option] {
+				tried[option] = true
+				taken = !p.assign(holder, tried)
+			}
+			if !taken {
+				p.holder[option] = taker
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// withoutAside returns the graph less what is set aside, and less the edges that lose an end by that.
+func withoutAside(graph graphcore.Export) graphcore.Export {
+	aside := map[string]bool{}
+	for _, n := range graph.Nodes {
+		aside[n.ID] = n.Aside
+	}
+	graph.Nodes = slices.DeleteFunc(slices.Clone(graph.Nodes), func(n graphcore.ExportNode) bool { return n.Aside })
+	graph.Edges = slices.DeleteFunc(slices.Clone(graph.Edges), func(e graphcore.ExportEdge) bool { return e.Aside || aside[e.From] || aside[e.To] })
+	return graph
 }
 
 // matchEntities gives the entity id that each hitting node stands for, by node
@@ -29,7 +58,7 @@ func matchEntities(nodes []graphcore.ExportNode, entities []Entity, typed bool) 
 			byName[name] = append(byName[name], i)
 		}
 	}
-	p := pairing{options: make([][]int, len(nodes)), nodeOf: map[int]int{}}
+	p := pairing{options: make([][]int, len(nodes)), holder: map[int]int{}}
 	paired := make([]bool, len(nodes))
 	pass := func(sameType bool) {
 		for i, n := range nodes {
@@ -40,35 +69,17 @@ func matchEntities(nodes []graphcore.ExportNode, entities []Entity, typed bool) 
 			}
 		}
 		for i := range nodes {
-			paired[i] = paired[i] || p.seat(i, map[int]bool{})
+			paired[i] = paired[i] || p.assign(i, map[int]bool{})
 		}
 	}
 	if pass(true); !typed {
 		pass(false)
 	}
 	hits := map[string]string{}
-	for e, n := range p.nodeOf {
+	for e, n := range p.holder {
 		hits[nodes[n].ID] = entities[e].ID
 	}
 	return hits
-}
-
-// seat finds a node an entity, moving other nodes to their other options if it must.
-func (p pairing) seat(node int, tried map[int]bool) bool {
-	for _, mayMove := range []bool{false, true} {
-		for _, e := range p.options[node] {
-			holder, taken := p.nodeOf[e]
-			if taken && mayMove && !tried[e] {
-				tried[e] = true
-				taken = !p.seat(holder, tried)
-			}
-			if !taken {
-				p.nodeOf[e] = node
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // item is an entity, a relation or a link, on either side of a comparison.
@@ -207,7 +218,11 @@ func (numbers turnNumbers) first(sources []graphcore.ExportSource) int {
 	if len(sources) == 0 {
 		return 0
 	}
-	turn := slices.MinFunc(sources, func(a, b graphcore.ExportSource) int { return a.Turn - b.Turn }).Turn
+	return numbers.of(slices.MinFunc(sources, func(a, b graphcore.ExportSource) int { return a.Turn - b.Turn }).Turn)
+}
+
+// of gives the gold's number for a turn of the graph.
+func (numbers turnNumbers) of(turn int) int {
 	if turn < 1 || turn > len(numbers) {
 		return turn
 	}

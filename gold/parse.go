@@ -15,8 +15,8 @@ func Parse(file []byte) ([]Debate, error) {
 		if err := d.check(); err != nil {
 			return err
 		}
-		if len(earlier) > 0 && d.IsLinkGold() != earlier[0].IsLinkGold() {
-			return errors.New("graph gold and link gold are mixed: keep each in a file of its own")
+		if len(earlier) > 0 && d.Format() != earlier[0].Format() {
+			return fmt.Errorf("%s and %s are mixed: keep each in a file of its own", earlier[0].Format(), d.Format())
 		}
 		return nil
 	})

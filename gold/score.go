@@ -58,14 +58,16 @@ type Check struct {
 
 // Report sums the scores of any number of debates. Its zero value is ready for Add.
 type Report struct {
-	Debates   int     `json:"debates"`
-	Entities  Scores  `json:"entities,omitzero"`
-	Relations Scores  `json:"relations,omitzero"`
-	Arguments Scores  `json:"argumentRelations,omitzero"` // all but PROPOSED_BY, which follows from the entity
-	Links     Scores  `json:"links,omitzero"`
-	Verdict   []Check `json:"verdict,omitempty"` // link gold has none
-	Passed    bool    `json:"passed"`
-	Misses    []Miss  `json:"misses"`
+	Debates   int                       `json:"debates"`
+	Entities  Scores                    `json:"entities,omitzero"`
+	Relations Scores                    `json:"relations,omitzero"`
+	Arguments Scores                    `json:"argumentRelations,omitzero"` // all but PROPOSED_BY, which follows from the entity
+	Links     Scores                    `json:"links,omitzero"`
+	Outcomes  *OutcomeScores            `json:"outcomes,omitempty"`
+	ByKind    map[string]*OutcomeScores `json:"outcomesByKind,omitempty"`
+	Verdict   []Check                   `json:"verdict,omitempty"` // only graph gold has one
+	Passed    bool                      `json:"passed"`
+	Misses    []Miss                    `json:"misses"`
 }
 
 // The verdict's targets.
@@ -75,17 +77,29 @@ const (
 	relationPrecision = 0.5
 )
 
-// Add scores the graph that was extracted from a debate's turns.
+// Add scores the graph that was extracted from a debate's turns. What is set
+// aside is not scored. The filter does not apply to outcome gold.
 func (r *Report) Add(d Debate, graph graphcore.Export, filter Filter) {
 	r.Debates++
 	if r.Misses == nil {
 		r.Misses = []Miss{}
 	}
-	for _, typed := range []bool{true, false} {
-		if d.IsLinkGold() {
+	graph = withoutAside(graph)
+	switch d.Format() {
+	case GraphGold:
+		r.addGraph(d, graph, filter)
+	case LinkGold:
+		for _, typed := range []bool{true, false} {
 			r.tally(&r.Links, d, compareLinks(d, graph, filter, typed), typed)
-			continue
 		}
+	case OutcomeGold:
+		r.addOutcomes(d, graph)
+	}
+	r.judge()
+}
+
+func (r *Report) addGraph(d Debate, graph graphcore.Export, filter Filter) {
+	for _, typed := range []bool{true, false} {
 		entities, relations := compareGraph(d, graph, filter, typed)
 		r.tally(&r.Entities, d, entities, typed)
 		r.tally(&r.Relations, d, relations, typed)
@@ -95,7 +109,6 @@ func (r *Report) Add(d Debate, graph graphcore.Export, filter Filter) {
 			}
 		})
 	}
-	r.judge()
 }
 
 func (r *Report) tally(scores *Scores, d Debate, c comparison, typed bool) {
@@ -140,7 +153,7 @@ func (r *Report) Err() error {
 }
 
 func (r *Report) isEmpty() bool {
-	return r.Entities.ByType == nil && r.Links.ByType == nil
+	return r.Entities.ByType == nil && r.Links.ByType == nil && r.Outcomes == nil
 }
 
 // judge leaves out a check that has nothing on either side, as a filter can cause.

@@ -83,7 +83,7 @@ func (l *lessons) study(ms *models, d gold.Debate) {
 	r.models = ms
 	entities := map[*point]gold.Entity{}
 	related := func(kind graphcore.EdgeType, from, to *point) bool {
-		if d.IsLinkGold() {
+		if d.Format() == gold.LinkGold {
 			return slices.Contains(d.Links, gold.Link{Type: kind, From: from.message.number, To: to.message.number})
 		}
 		return slices.ContainsFunc(d.Relations, func(rel gold.Relation) bool {
@@ -92,7 +92,7 @@ func (l *lessons) study(ms *models, d gold.Debate) {
 	}
 	for _, turn := range turnsOf(d) {
 		m := r.listen(turn)
-		if !d.IsLinkGold() {
+		if !(d.Format() == gold.LinkGold) {
 			align(d, m, entities)
 			l.studyKinds(r, m, entities)
 		}
@@ -101,7 +101,7 @@ func (l *lessons) study(ms *models, d gold.Debate) {
 				return
 			}
 			e := example{weight: 1, register: m.register, allowed: 1<<len(types) - 1}
-			if d.IsLinkGold() {
+			if d.Format() == gold.LinkGold {
 				e.weight = corpusWeight / l.copies[said(turn.AuthorName, turn.Text)]
 			} else if entities[p].ID == "" && types[0] == graphcore.Answers {
 				e.weight = unlabelledWeight
@@ -121,7 +121,7 @@ func (l *lessons) study(ms *models, d gold.Debate) {
 			}
 		}
 		r.propose(m)
-		if !d.IsLinkGold() {
+		if !(d.Format() == gold.LinkGold) {
 			l.studyConcepts(r, d, m)
 		}
 	}

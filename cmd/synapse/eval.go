@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/synapse-rooms/synapse/agent"
 	"github.com/synapse-rooms/synapse/gold"
@@ -14,9 +15,9 @@ import (
 )
 
 type evalCommand struct {
-	Gold       []string `required:"" sep:"none" placeholder:"FILE" help:"Labelled debates: graph gold, or link gold with a conversation a line. Repeat it to sum several files."`
+	Gold       []string `required:"" sep:"none" placeholder:"FILE" help:"Labelled discussions, one or several: outcome gold, graph gold or link gold. Repeat it to sum several files."`
 	Graph      string   `placeholder:"FILE" help:"The graph to score, as --format json writes it; one for each debate. Without it the gold's turns are read first."`
-	Types      []string `placeholder:"A,B" help:"Score only these node and edge types."`
+	Types      []string `placeholder:"A,B" help:"Score only these node and edge types of graph gold or link gold."`
 	Misses     bool     `help:"List what is missing from the graph, and what is extra."`
 	JSON       bool     `help:"Print the scores, the verdict and the misses as JSON."`
 	modelFlags `embed:""`
@@ -34,6 +35,9 @@ func (c *evalCommand) Run(ctx context.Context) error {
 			return err
 		}
 		debates = append(debates, more...)
+	}
+	if len(c.Types) > 0 && slices.ContainsFunc(debates, func(d gold.Debate) bool { return d.Format() == gold.OutcomeGold }) {
+		return errors.New("--types does not apply to outcome gold, which scores each sort of outcome apart: leave it out")
 	}
 	graphs, err := c.graphs(ctx, debates)
 	if err != nil {
