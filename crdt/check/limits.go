@@ -1,6 +1,8 @@
 package check
 
 import (
+	"cmp"
+
 	"github.com/synapse-rooms/synapse/crdt/change"
 	"github.com/synapse-rooms/synapse/crdt/history"
 )
@@ -20,22 +22,21 @@ type Limits struct {
 	Actors        int
 	Memory        int    // of Document.Size
 	Nesting       uint16 // objects within objects
-	Rewrites      uint64 // writes of one key or element in one change
 	MarkNames     int    // different ones in one text
 }
 
-// DefaultLimits suit any document that a browser can open.
+// DefaultLimits are close to what Automerge can hold in the 4 GiB of a WebAssembly
+// instance. A JavaScript string is one op for each character.
 var DefaultLimits = Limits{
-	ChangeOps:     2_000_000,
+	ChangeOps:     10_000_000,
 	ChangeBytes:   change.MaxSize,
-	DocumentOps:   10_000_000,
+	DocumentOps:   40_000_000,
 	DocumentBytes: 512 << 20,
 	Changes:       2_000_000,
 	Actors:        25_000,
 	Memory:        512 << 20,
 	Nesting:       200,
-	Rewrites:      10_000,
-	MarkNames:     1_000,
+	MarkNames:     20_000,
 }
 
 const (
@@ -48,6 +49,8 @@ const (
 	maxIDSize  = 256 // of an actor or a member
 	// A browser builds the whole path to each op that it applies.
 	levelsPerOp = 16
+	// One change can fill the index, so its memory is also checked after this many ops.
+	opsPerMemoryCheck = 4096
 )
 
 // usage is ops and bytes, as Limits counts them.
@@ -92,10 +95,15 @@ func (d *Document) judgeCapacity(c *change.Change, place *history.Placement, cos
 		return full(d.limits.Changes, "changes")
 	case int(place.Actor) == d.graph.Actors() && d.graph.Actors() >= d.limits.Actors:
 		return full(d.limits.Actors, "actors")
-	case d.Size() > d.limits.Memory:
+	}
+	return cmp.Or(d.judgeMemory(), d.judgeCost(cost))
+}
+
+func (d *Document) judgeMemory() error {
+	if d.Size() > d.limits.Memory {
 		return full(d.limits.Memory, "bytes of the server's memory")
 	}
-	return d.judgeCost(cost)
+	return nil
 }
 
 func full[N int | uint64](limit N, unit string) error {

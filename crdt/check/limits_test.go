@@ -43,7 +43,6 @@ func TestEachLimitRefusesButNeverStopsAReplay(t *testing.T) {
 		"actors":         {func(l *check.Limits) { l.Actors = 1 }, after(base), "1 actors"},
 		"memory":         {func(l *check.Limits) { l.Memory = 200 }, after(base), "memory"},
 		"nesting":        {func(l *check.Limits) { l.Nesting = 39 }, after(base, nested...), "39 deep"},
-		"rewrites":       {func(l *check.Limits) { l.Rewrites = 4 }, after(base, slices.Repeat(keys, 5)...), "4 times"},
 		"mark names": {func(l *check.Limits) { l.MarkNames = 4 },
 			after(base, times(5, func(i uint32) op { return mark(first(1), root, fmt.Append(nil, i)) })...), "4 different"},
 	} {
@@ -61,6 +60,27 @@ func TestEachLimitRefusesButNeverStopsAReplay(t *testing.T) {
 				t.Errorf("replay: %v", err)
 			}
 		})
+	}
+}
+
+func TestOneChangeCannotTakeTheIndexFarPastItsMemory(t *testing.T) {
+	limits := check.DefaultLimits
+	limits.Memory = 100_000
+	doc := check.New(check.Plain, limits)
+	_, err := doc.Add(opening(times(20_000, func(i uint32) op { return set(root, fmt.Sprint(i)) })...))
+	wantRefusal(t, err, change.ErrLimit, "memory")
+}
+
+// Each edit of the past skips the numbers of all the ops that were written since.
+func TestManyEditsAtTheSameOldHeadsAreAccepted(t *testing.T) {
+	changes := []*change.Change{opening(set(root, "n"))}
+	for i := range uint64(120) {
+		edit := after(changes[0], set(root, "n", first(1)))
+		edit.Actor, edit.StartOp = fmt.Append(nil, i), 250_000+i
+		changes = append(changes, change.Encode(edit))
+	}
+	if _, err := addAll(check.Plain, changes); err != nil {
+		t.Error(err)
 	}
 }
 
@@ -83,7 +103,7 @@ func paste(n int) *change.Change {
 }
 
 func TestHugePasteIsAcceptedAndHeldAsOneRun(t *testing.T) {
-	if size := must(addAll(check.Plain, []*change.Change{paste(1_300_000)})).Size(); size > 1000 {
+	if size := must(addAll(check.Plain, []*change.Change{paste(2_300_000)})).Size(); size > 1000 {
 		t.Errorf("it takes %d bytes", size)
 	}
 }

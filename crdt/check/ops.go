@@ -22,9 +22,6 @@ type pass struct {
 	objectID change.ID
 	object   runID
 
-	writes map[target]uint64 // nil if the change is too small to pass Limits.Rewrites
-	swept  slot              // the highest element deleted
-
 	deleted map[target]opRef // in a room: the highest value deleted at each key
 }
 
@@ -36,16 +33,13 @@ func (d *Document) indexOps(c *change.Change, place *history.Placement, cost usa
 	p := passes.Get().(*pass)
 	p.Document, p.change, p.place, p.cost = d, c, place, cost
 	p.objectID, p.object = change.ID{}, 0
-	if judge && c.NumOps > d.limits.Rewrites {
-		p.writes, p.swept = map[target]uint64{}, 0
-	}
 	p.ops.Reset(c)
 
 	err := p.walk(judge)
 	cost = p.cost
 
 	p.ops.Reset(nil)
-	p.Document, p.change, p.place, p.writes, p.deleted = nil, nil, nil, nil, nil
+	p.Document, p.change, p.place, p.deleted = nil, nil, nil, nil
 	passes.Put(p)
 	return cost, err
 }

@@ -27,6 +27,7 @@ type request struct {
 	Past       [][]byte `json:"past,omitempty"`
 	Actors     int      `json:"actors"`
 	Steps      int      `json:"steps"`
+	Edit       string   `json:"edit,omitempty"`
 	Suspect    []byte   `json:"suspect,omitempty"`
 	Concurrent [][]byte `json:"concurrent,omitempty"`
 	Snapshot   []byte   `json:"snapshot,omitempty"`

@@ -229,6 +229,48 @@ func TestProofOracleBreaksOnRefusedChanges(t *testing.T) {
 	}
 }
 
+// Automerge's own changeAt writes the first two of these, and loads them in the
+// order in which it wrote them. Their dependencies also allow another order, in
+// which a peer may get them, and there Automerge breaks. So the check refuses them.
+func TestProofEditsOfThePastAreRefusedOnlyWhereTheyBreakAutomerge(t *testing.T) {
+	o := newOracle(t)
+	for edit, want := range map[string]struct {
+		kind  error
+		cause string
+	}{
+		"after an empty change":    {change.ErrInvalid, "previous change is not in its past"},
+		"beside a mark":            {change.ErrInvalid, "no element"},
+		"beside an expanding mark": {},
+	} {
+		changes, broke := o.ask(request{Edit: edit})
+		if broke != "" {
+			t.Fatalf("%s: %s", edit, broke)
+		}
+		base, since, suspect := changes[0], changes[1], changes[2]
+		_, err := addAll(check.Plain, changes)
+		wantRefusal(t, err, want.kind, want.cause)
+		if _, broke := o.ask(request{Past: [][]byte{base.Raw, since.Raw}, Suspect: suspect.Raw}); broke != "" {
+			t.Errorf("%s: in the order of writing, Automerge broke: %s", edit, broke)
+		}
+		_, broke = o.ask(request{Past: [][]byte{base.Raw}, Suspect: suspect.Raw, Concurrent: [][]byte{since.Raw}})
+		if (broke != "") != (want.kind != nil) {
+			t.Errorf("%s: the check said %v, and in the other order Automerge said %q", edit, err, broke)
+		}
+	}
+}
+
+func TestProofTooManySkippedOpNumbersStopAutomergeLoading(t *testing.T) {
+	base := opening(set(root, "n"))
+	skipping := after(base, set(root, "n", first(1)))
+	skipping.StartOp = 2 * check.DefaultLimits.DocumentOps
+	suspect := change.Encode(skipping)
+	_, err := addAll(check.Plain, []*change.Change{base, suspect})
+	wantRefusal(t, err, change.ErrLimit, "ops")
+	if _, broke := newOracle(t).ask(request{Past: [][]byte{base.Raw}, Suspect: suspect.Raw}); broke == "" {
+		t.Error("Automerge loads the document, so the limit could be higher")
+	}
+}
+
 func TestProofRealDocumentsAreAccepted(t *testing.T) {
 	if *documents == "" {
 		t.Skip("name a folder of .automerge files with -documents")

@@ -10,6 +10,11 @@ func (p *pass) judge(op *change.Op, at target) error {
 	if err := p.judgeCost(p.cost); err != nil {
 		return err
 	}
+	if p.ops.ID.Counter%opsPerMemoryCheck == 0 {
+		if err := p.judgeMemory(); err != nil {
+			return err
+		}
+	}
 	object := &p.index.runs[at.object]
 	if p.kind == Room && p.place.Index > 0 {
 		if err := p.judgeInRoom(op, at.object); err != nil {
@@ -28,21 +33,7 @@ func (p *pass) judge(op *change.Op, at target) error {
 	if op.Insert {
 		return nil
 	}
-	if p.writes != nil && p.countWrite(op, at) > p.limits.Rewrites {
-		return change.Limitf("the change writes one key or element more than %d times: write only its last value", p.limits.Rewrites)
-	}
 	return p.judgePreds(op, at)
-}
-
-// countWrite gives how often the change has written a target. Deletes that sweep
-// forwards cannot repeat, and go uncounted so that clearing a long text takes no memory.
-func (p *pass) countWrite(op *change.Op, at target) uint64 {
-	if op.Action == change.Delete && op.Key == nil && at.slot > p.swept {
-		p.swept = at.slot
-		return 1
-	}
-	p.writes[at]++
-	return p.writes[at]
 }
 
 // malformed says how an op differs from any that Automerge writes. Most such ops

@@ -15,6 +15,7 @@ import { Writer } from "./writer.mjs";
  * @property {string[]} past changes to start from
  * @property {number} actors with steps, the size of the history to write
  * @property {number} steps
+ * @property {string} [edit] one of the edits of editThePast, to write instead
  * @property {string} [suspect] a change to try instead, which follows the past
  * @property {string[]} concurrent changes that neither precede nor follow it
  * @property {string} [snapshot] all of these, as automerge-go saved them
@@ -108,12 +109,29 @@ function write({ seed, room, past, actors, steps }) {
   return changes;
 }
 
+/**
+ * Writes three changes: a text, something after it, and an edit at the first one's heads.
+ * @param {string} edit
+ * @returns {string[]}
+ */
+function editThePast(edit) {
+  const base = A.from({ text: "hello world" });
+  const heads = A.getHeads(base);
+  const expand = edit === "beside a mark" ? "none" : "after";
+  const since =
+    edit === "after an empty change"
+      ? A.emptyChange(base)
+      : A.change(base, (doc) => A.mark(doc, ["text"], { start: 0, end: 5, expand }, "bold", true));
+  return A.getAllChanges(A.changeAt(since, heads, (doc) => A.splice(doc, ["text"], 5, 0, "!")).newDoc).map(base64);
+}
+
 for await (const line of createInterface({ input: process.stdin })) {
   /** @type {Request} */
   const request = { past: [], concurrent: [], ...JSON.parse(line) };
   try {
     stumbled = false;
-    const changes = request.suspect ? trial(request, request.suspect) : write(request);
+    const { suspect, edit } = request;
+    const changes = suspect ? trial(request, suspect) : edit ? editThePast(edit) : write(request);
     console.log(JSON.stringify({ changes, stumbled }));
   } catch (error) {
     console.log(JSON.stringify({ broke: inspect(error).slice(0, 3000) }));
