@@ -74,21 +74,21 @@ func TestATokenOpensNothingButItsOwn(t *testing.T) {
 	r, other, plain := s.NewRoom("Lunch"), s.NewRoom("Dinner"), docid.New()
 	app := appToken(t, s).Token
 	syncdtest.Join(t, s.As(app)).Save(plain, new(syncdtest.Writer).Next("x"))
-	ana := enter(t, s, r.ID, r.Tokens.Edit)
+	ana := s.Enter(r.ID, r.Tokens.Edit)
 	for _, attempt := range []struct {
 		token string
 		id    docid.ID
 	}{{other.Tokens.Owner, r.ID}, {other.Tokens.Owner, plain}, {app, r.ID}, {app, docid.NewRoom()}, {s.Key, docid.NewRoom()}} {
 		outsider := syncdtest.Join(t, s.As(attempt.token))
-		outsider.Offer(attempt.id, ana.write("Let me in"))
+		outsider.Offer(attempt.id, ana.Compose("Let me in"))
 		outsider.Expect(wire.TypeUnavailable)
-		outsider.Send(cursor(attempt.id, 1))
-		ana.Send(cursor(r.ID, 1))
+		outsider.Send(syncdtest.Ephemeral(attempt.id, 1))
+		ana.Send(syncdtest.Ephemeral(r.ID, 1))
 		ana.Quiet()
 		outsider.Quiet()
 	}
 	ana.Quiet()
-	if length(t, s, r.ID) != 1 || length(t, s, plain) != 1 {
+	if s.CountChanges(r.ID) != 1 || s.CountChanges(plain) != 1 {
 		t.Error("an outsider's change was stored")
 	}
 }
@@ -96,15 +96,15 @@ func TestATokenOpensNothingButItsOwn(t *testing.T) {
 func TestAViewerWhoIsAheadChangesNothingAndStillGetsNews(t *testing.T) {
 	s := syncdtest.Start(t)
 	r := s.NewRoom("Lunch")
-	ana, viewer := enter(t, s, r.ID, r.Tokens.Edit), enter(t, s, r.ID, r.Tokens.View)
-	viewer.Offer(r.ID, viewer.write("Heckle"))
+	ana, viewer := s.Enter(r.ID, r.Tokens.Edit), s.Enter(r.ID, r.Tokens.View)
+	viewer.Offer(r.ID, viewer.Compose("Heckle"))
 	viewer.Quiet()
 	ana.Quiet()
-	said := ana.say("Soup")
+	said := ana.Say("Soup")
 	if m := viewer.Message(); len(m.Changes) != 1 || len(m.Need)+len(m.Have) != 0 || m.Heads[0] != said.Hash {
 		t.Errorf("the viewer got %+v", m)
 	}
-	if n := length(t, s, r.ID); n != 2 {
+	if n := s.CountChanges(r.ID); n != 2 {
 		t.Errorf("%d changes", n)
 	}
 }
@@ -112,12 +112,12 @@ func TestAViewerWhoIsAheadChangesNothingAndStillGetsNews(t *testing.T) {
 func TestRevocationCutsLiveSocketsOfThatTokenAlone(t *testing.T) {
 	s := syncdtest.Start(t)
 	r, app := s.NewRoom("Lunch"), appToken(t, s)
-	editor, viewer, program := enter(t, s, r.ID, r.Tokens.Edit), enter(t, s, r.ID, r.Tokens.View), syncdtest.Join(t, s.As(app.Token))
+	editor, viewer, program := s.Enter(r.ID, r.Tokens.Edit), s.Enter(r.ID, r.Tokens.View), syncdtest.Join(t, s.As(app.Token))
 	var renewed api.RoomAccess
 	must(0, s.As(r.Tokens.Owner).Call(t.Context(), "POST", "/api/rooms/"+string(r.ID)+"/links", map[string]string{"role": "edit"}, &renewed))
 	editor.Refused(wire.CodeRevoked)
 	program.Quiet()
-	enter(t, s, r.ID, renewed.Tokens.Edit).say("Back")
+	s.Enter(r.ID, renewed.Tokens.Edit).Say("Back")
 	viewer.Changes()
 	must(0, s.Client.Call(t.Context(), "DELETE", "/api/tokens/"+app.ID, nil, nil))
 	program.Refused(wire.CodeRevoked)
@@ -131,14 +131,14 @@ func TestRevocationCutsLiveSocketsOfThatTokenAlone(t *testing.T) {
 func TestARevokedReaderWhoStallsLearnsNothingLater(t *testing.T) {
 	s, f := startFaulty(t)
 	r := s.NewRoom("Lunch")
-	ana, viewer := enter(t, s, r.ID, r.Tokens.Edit), syncdtest.Join(t, s.As(r.Tokens.View))
+	ana, viewer := s.Enter(r.ID, r.Tokens.Edit), syncdtest.Join(t, s.As(r.Tokens.View))
 	f.reading.Lock()
 	reads := f.reads.Load()
 	viewer.Sync(r.ID, protocol.Message{})
 	syncdtest.Eventually(t, "the history is on its way", func() bool { return f.reads.Load() > reads })
-	ana.say("Before")
+	ana.Say("Before")
 	must(0, s.As(r.Tokens.Owner).Call(t.Context(), "POST", "/api/rooms/"+string(r.ID)+"/links", map[string]string{"role": "view"}, nil))
-	after := ana.say("After")
+	after := ana.Say("After")
 	f.reading.Unlock()
 	for frame := viewer.Next(); frame.Type == wire.TypeSync; frame = viewer.Next() {
 		if must(protocol.Decode(frame.Data)).Heads[0] == after.Hash {
@@ -150,8 +150,8 @@ func TestARevokedReaderWhoStallsLearnsNothingLater(t *testing.T) {
 func TestADeletedRoomStaysDeleted(t *testing.T) {
 	s := syncdtest.Start(t)
 	r := s.NewRoom("Lunch")
-	ana, keyHolder := enter(t, s, r.ID, r.Tokens.Edit), enter(t, s, r.ID, s.Key)
-	ana.say("Soup")
+	ana, keyHolder := s.Enter(r.ID, r.Tokens.Edit), s.Enter(r.ID, s.Key)
+	ana.Say("Soup")
 	keyHolder.Changes()
 	held := syncdtest.Join(t, s.Client).Fetch(r.ID)
 	must(0, s.As(r.Tokens.Owner).DeleteRoom(t.Context(), r.ID))
@@ -209,8 +209,8 @@ func TestLinksFollowAProxyAndAnswersCarryThePolicy(t *testing.T) {
 func TestLogsHoldNoTokensOrText(t *testing.T) {
 	s := syncdtest.Start(t)
 	r := s.NewRoom("Secret title")
-	ana := enter(t, s, r.ID, r.Tokens.Edit)
-	said := ana.say("Secret soup")
+	ana := s.Enter(r.ID, r.Tokens.Edit)
+	said := ana.Say("Secret soup")
 	must(s.Client.Export(t.Context(), r.ID, nil))
 	handshake(t, s.URL+"/sync?token=Secret-guess", nil)
 	ana.Sync(r.ID, protocol.Message{Changes: [][]byte{change.Encode(change.Draft{
@@ -223,7 +223,7 @@ func TestLogsHoldNoTokensOrText(t *testing.T) {
 	for _, entry := range s.Logs.All() {
 		logged += fmt.Sprintln(entry.Message, entry.ContextMap())
 	}
-	if !strings.Contains(logged, "refused a peer") {
+	if !strings.Contains(logged, "refused a document") {
 		t.Errorf("the refusal is not in the log:\n%s", logged)
 	}
 	for _, secret := range []string{"Secret", s.Key, r.Tokens.Edit, r.Tokens.Owner} {

@@ -2,7 +2,7 @@
 //
 // A [Client] calls the HTTP API. [Connect] keeps one WebSocket to the server,
 // reconnecting as needed, and any number of rooms are opened on it. What is
-// posted while the link is down is kept in memory and sent when it returns.
+// posted while it is disconnected is kept in memory and sent later.
 //
 // A room is a set of entries. Add those that [RoomEvents] delivers, and your own,
 // to a graphcore.View, which gives the chat and the graph and makes new messages
@@ -43,19 +43,22 @@ type Client = api.Client
 type Options struct {
 	// Agent marks the peer as an agent, which needs the server key.
 	Agent bool
-	// Logger hears of lost links and refusals.
+	// Logger is told of lost connections and refusals.
 	Logger *zap.Logger
 }
 
-// Peer is a reconnecting link to a server. It and its rooms are safe for
-// concurrent use.
+// Peer is a connection to a server that reconnects by itself. It and its rooms
+// are safe for concurrent use.
 type Peer struct {
 	client Client
 	id     string
-	log    *zap.Logger
-	stop   context.CancelFunc
-	done   chan struct{}
-	// wake tells the link's writer to look at the queue and the due rooms.
+	// sessionID is that of its ephemeral frames. It differs from id, which others
+	// see, because the server recognises a peer that reconnects by it.
+	sessionID string
+	log       *zap.Logger
+	stop      context.CancelFunc
+	done      chan struct{}
+	// wake tells the socket's writer to look at the queue and the due rooms.
 	wake chan struct{}
 
 	// mu guards what follows, and the state of every room.
@@ -63,17 +66,17 @@ type Peer struct {
 	rooms     map[docid.ID]*Room
 	due       map[*Room]struct{}
 	queue     []wire.Frame
-	serverID  string // empty while the link is down
+	serverID  string // empty while disconnected
 	count     uint32 // of ephemeral frames
-	lastError error  // why the link is down
-	err       error  // why it will not come back
+	lastError error  // why the peer is disconnected
+	err       error  // why it has ended for good
 }
 
 // Connect starts a peer, which runs until it is closed or its token is refused.
 func Connect(client Client, options Options) *Peer {
 	ctx, stop := context.WithCancel(context.Background())
 	p := &Peer{
-		client: client, id: "synapse-go-" + rand.Text(), log: options.Logger, stop: stop,
+		client: client, id: "synapse-go-" + rand.Text(), sessionID: rand.Text(), log: options.Logger, stop: stop,
 		done: make(chan struct{}), wake: make(chan struct{}, 1),
 		rooms: map[docid.ID]*Room{}, due: map[*Room]struct{}{},
 	}
@@ -90,7 +93,7 @@ func Connect(client Client, options Options) *Peer {
 // ID is the peer's id, which others see as the sender of its broadcasts.
 func (p *Peer) ID() string { return p.id }
 
-// Close ends the link and every room. Use [Room.Saved] first to lose nothing.
+// Close ends the connection and every room. Use [Room.Saved] first to lose nothing.
 // It waits for running callbacks, so they must not call it.
 func (p *Peer) Close() {
 	p.stop()
@@ -103,11 +106,11 @@ func (p *Peer) run(ctx context.Context) {
 	pause.InitialInterval, pause.MaxInterval = firstRetry, longestRetry
 	for {
 		started := time.Now()
-		err := p.converse(ctx)
+		err := p.runSocket(ctx)
 		if ctx.Err() != nil {
 			err = ErrClosed
 		}
-		if p.linkDown(err) {
+		if p.disconnected(err) {
 			return
 		}
 		if time.Since(started) > longestRetry {
@@ -120,20 +123,17 @@ func (p *Peer) run(ctx context.Context) {
 	}
 }
 
-// linkDown ends every session, and reports whether the peer has ended too.
-func (p *Peer) linkDown(err error) (final bool) {
+// disconnected ends every session, and reports whether the peer has ended too.
+func (p *Peer) disconnected(err error) (final bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if final = isFinal(err); !final && (p.serverID != "" || p.lastError == nil) {
-		p.log.Warn("no link to the server; retrying", zap.Error(err))
+		p.log.Warn("no connection to the server; retrying", zap.Error(err))
 	}
 	p.serverID, p.queue, p.lastError = "", nil, err
 	clear(p.due)
 	for _, r := range p.rooms {
 		r.disconnect()
-	}
-	if refusal, ok := errors.AsType[*wire.Refusal](err); ok && refusal.Permanent() && p.rooms[refusal.Document] != nil {
-		p.rooms[refusal.Document].refused(refusal)
 	}
 	if final {
 		p.err = err
@@ -151,11 +151,11 @@ func isFinal(err error) bool {
 	return api.IsPermanent(err) || errors.Is(err, ErrClosed)
 }
 
-// wait blocks until ready, which it calls under the lock whenever r moves on.
+// wait blocks until ready, which it calls under the lock whenever the state of r changes.
 func (p *Peer) wait(ctx context.Context, r *Room, ready func() bool) error {
 	for {
 		p.mu.Lock()
-		ok, err, moved := ready(), r.err, r.moved
+		ok, err, changed := ready(), r.err, r.changed
 		p.mu.Unlock()
 		if ok {
 			return nil
@@ -164,14 +164,14 @@ func (p *Peer) wait(ctx context.Context, r *Room, ready func() bool) error {
 			return err
 		}
 		select {
-		case <-moved:
+		case <-changed:
 		case <-ctx.Done():
 			return p.explain(ctx.Err())
 		}
 	}
 }
 
-// explain adds to err why the link is down, if it is.
+// explain adds to err why the peer is disconnected, if it is.
 func (p *Peer) explain(err error) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -181,23 +181,23 @@ func (p *Peer) explain(err error) error {
 	return err
 }
 
-// send queues a frame, or drops it while the link is down. The lock is held.
+// send queues a frame, or drops it while disconnected. The lock is held.
 func (p *Peer) send(f wire.Frame) {
 	if p.serverID != "" {
 		p.queue = append(p.queue, f)
-		p.nudge()
+		p.wakeWriter()
 	}
 }
 
-// touch has r's next sync message sent, if it has one. The lock is held.
-func (p *Peer) touch(r *Room) {
+// markDue has r's next sync message sent, if it has one. The lock is held.
+func (p *Peer) markDue(r *Room) {
 	if r.session != nil && r.session.Due() {
 		p.due[r] = struct{}{}
-		p.nudge()
+		p.wakeWriter()
 	}
 }
 
-func (p *Peer) nudge() {
+func (p *Peer) wakeWriter() {
 	select {
 	case p.wake <- struct{}{}:
 	default:

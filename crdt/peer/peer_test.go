@@ -3,6 +3,7 @@ package peer_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -138,6 +139,26 @@ func TestARefusedEntryEndsItsRoomAndNoOther(t *testing.T) {
 	}
 }
 
+// A hundred changes pass the server's limit on a frame. Posted again, their entries
+// make one change, which does not.
+func TestAPeerRecoversFromARefusalWithoutReconnecting(t *testing.T) {
+	s := syncdtest.Start(t, syncdtest.WithSocketLimits(func(l *socket.Limits) { l.Frame = 10_000 }))
+	r := s.NewRoom("Lunch")
+	ana := open(t, s.As(r.Tokens.Edit), r.ID)
+	s.Stop()
+	var said []string
+	for clock := range int64(100) {
+		said = append(said, fmt.Sprint(clock))
+		ana.say(clock, said[clock])
+	}
+	s.Restart()
+	ana.saved()
+	if refusals, dials := s.Metric(`synapse_refusals_total{code="limit"}`), s.Metric(`synapse_http_requests_total{code="101"}`); refusals != 1 || dials != 1 {
+		t.Errorf("%d refusals and %d connections", refusals, dials)
+	}
+	open(t, s.As(r.Tokens.View), r.ID).sees(said...)
+}
+
 func TestAPeerSaysWhyItCannotHaveARoom(t *testing.T) {
 	s := syncdtest.Start(t)
 	r, other := s.NewRoom("Lunch"), s.NewRoom("Dinner")
@@ -164,10 +185,7 @@ func TestAPeerSaysWhyItCannotHaveARoom(t *testing.T) {
 }
 
 func TestABacklogLargerThanAFrameArrives(t *testing.T) {
-	s := syncdtest.Start(t, func(config *syncd.Config) {
-		config.SocketLimits = socket.DefaultLimits
-		config.SocketLimits.Frame = 3 << 19
-	})
+	s := syncdtest.Start(t, syncdtest.WithSocketLimits(func(l *socket.Limits) { l.Frame = 3 << 19 }))
 	r := s.NewRoom("Lunch")
 	ana := open(t, s.As(r.Tokens.Edit), r.ID)
 	s.Stop()
@@ -178,14 +196,14 @@ func TestABacklogLargerThanAFrameArrives(t *testing.T) {
 	ana.saved()
 }
 
-func TestARoomThatCannotBeReadEndsAndSparesTheLink(t *testing.T) {
+func TestARoomThatCannotBeReadEndsAndSparesTheConnection(t *testing.T) {
 	s := syncdtest.Start(t)
 	r, plain := s.NewRoom("Lunch"), docid.New()
 	syncdtest.Join(t, s.Client).Save(plain, new(syncdtest.Writer).Next("not a room"))
 	p := peer.Connect(s.Client, peer.Options{})
 	defer p.Close()
 	ctx := syncdtest.Context(t)
-	room, err := p.OpenRoom(ctx, r.ID, peer.RoomEvents{Reconnected: func() { t.Error("the link was dropped") }})
+	room, err := p.OpenRoom(ctx, r.ID, peer.RoomEvents{Reconnected: func() { t.Error("the connection was dropped") }})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -197,7 +215,7 @@ func TestARoomThatCannotBeReadEndsAndSparesTheLink(t *testing.T) {
 	}
 }
 
-func TestGivingUpOnARoomNamesWhyTheLinkIsDown(t *testing.T) {
+func TestGivingUpOnARoomNamesWhyThePeerIsDisconnected(t *testing.T) {
 	ctx, giveUp := context.WithCancel(syncdtest.Context(t))
 	var attempts atomic.Int32
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {

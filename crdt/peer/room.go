@@ -23,7 +23,7 @@ type RoomEvents struct {
 	Entries func([]graphcore.Entry)
 	// Ephemeral gets others' broadcasts, as CBOR.
 	Ephemeral func(sender string, data []byte)
-	// Reconnected is called when the room has caught up after a lost link.
+	// Reconnected is called when the room has caught up after a lost connection.
 	Reconnected func()
 }
 
@@ -36,20 +36,20 @@ type Room struct {
 
 	// The peer's lock guards the rest.
 	copy    *replica
-	session *protocol.Session // nil while the link is down
+	session *protocol.Session // nil while disconnected
 	shared  []change.Hash     // the server's heads when it was last heard
-	synced  bool              // the session has caught up
-	opened  bool              // some session has
+	synced  bool              // true once this session has caught up
+	opened  bool              // true once any session has caught up
 	// delivering is true while the Entries callback is yet to return.
 	delivering bool
 	unsaved    []post
-	// retrying is true from a permanent refusal until the entries, posted again,
-	// are saved. A second refusal in that time ends the room.
-	retrying bool
+	// refusal is set from a permanent refusal until the entries, posted again, are
+	// saved. A second refusal in that time ends the room.
+	refusal error
 	// repost holds the entries that wait for a fresh copy.
-	repost []graphcore.Entry
-	moved  chan struct{} // closed and replaced when waiters should look again
-	err    error
+	repost  []graphcore.Entry
+	changed chan struct{} // closed and replaced when waiters should look again
+	err     error
 }
 
 // post is entries that the server has not acknowledged, and the last change that holds them.
@@ -61,7 +61,7 @@ type post struct {
 // OpenRoom returns once the room's entries have been delivered. It keeps trying
 // until ctx ends; the room itself lasts until it is closed.
 func (p *Peer) OpenRoom(ctx context.Context, id docid.ID, events RoomEvents) (*Room, error) {
-	r := &Room{peer: p, id: id, events: events, copy: newReplica(), done: make(chan struct{}), moved: make(chan struct{})}
+	r := &Room{peer: p, id: id, events: events, copy: newReplica(), done: make(chan struct{}), changed: make(chan struct{})}
 	p.mu.Lock()
 	err := p.err
 	if err == nil && p.rooms[id] != nil {
@@ -107,7 +107,7 @@ func (r *Room) write(entries []graphcore.Entry) error {
 		return err
 	}
 	r.unsaved = append(r.unsaved, post{entries: slices.Clone(entries), last: last})
-	r.peer.touch(r)
+	r.peer.markDue(r)
 	return nil
 }
 
@@ -125,7 +125,7 @@ func (r *Room) Heads() []change.Hash {
 }
 
 // Broadcast sends value, as CBOR, to whoever is in the room now. Nothing is sent
-// while the link is down.
+// while disconnected.
 func (r *Room) Broadcast(value any) error {
 	data, err := cbor.Marshal(value)
 	if err != nil {
@@ -136,7 +136,7 @@ func (r *Room) Broadcast(value any) error {
 	defer p.mu.Unlock()
 	if r.err == nil {
 		p.count++
-		p.send(wire.Frame{Type: wire.TypeEphemeral, DocumentID: r.id, SessionID: p.id, Count: new(p.count), Data: data})
+		p.send(wire.Frame{Type: wire.TypeEphemeral, DocumentID: r.id, SessionID: p.sessionID, Count: new(p.count), Data: data})
 	}
 	return r.err
 }
@@ -167,10 +167,10 @@ func (r *Room) end(err error) {
 	delete(r.peer.due, r)
 	r.peer.send(wire.Frame{Type: wire.TypeUnsubscribe, DocumentID: r.id})
 	close(r.done)
-	r.move()
+	r.wakeWaiters()
 }
 
-func (r *Room) move() {
-	close(r.moved)
-	r.moved = make(chan struct{})
+func (r *Room) wakeWaiters() {
+	close(r.changed)
+	r.changed = make(chan struct{})
 }

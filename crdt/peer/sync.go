@@ -3,6 +3,8 @@ package peer
 import (
 	"fmt"
 
+	"go.uber.org/zap"
+
 	"github.com/synapse-rooms/synapse/crdt/change"
 	"github.com/synapse-rooms/synapse/crdt/history"
 	"github.com/synapse-rooms/synapse/crdt/protocol"
@@ -63,11 +65,11 @@ func (c *replica) covers(heads []change.Hash, hash change.Hash) bool {
 	return false
 }
 
-// The methods below, but for receive, are called with the peer's lock held.
+// Except for receive, the methods below are called with the peer's lock held.
 
 func (r *Room) connect() {
 	r.session = protocol.NewSession(r.copy.log, protocol.Options{Shared: r.shared})
-	r.peer.touch(r)
+	r.peer.markDue(r)
 }
 
 func (r *Room) disconnect() { r.session, r.synced = nil, false }
@@ -75,17 +77,22 @@ func (r *Room) disconnect() { r.session, r.synced = nil, false }
 // refused starts again from a fresh copy, since every later change would depend
 // on the refused one.
 func (r *Room) refused(refusal *wire.Refusal) {
-	if r.retrying {
+	r.peer.log.Warn("the server refused a room's changes", zap.String("room", string(r.id)), zap.Error(refusal))
+	if r.refusal != nil {
 		r.end(refusal)
 		return
 	}
 	for _, p := range r.unsaved {
 		r.repost = append(r.repost, p.entries...)
 	}
-	r.copy, r.shared, r.unsaved, r.retrying = newReplica(), nil, nil, true
+	r.copy, r.shared, r.unsaved, r.refusal = newReplica(), nil, nil, refusal
 	if r.repost == nil {
 		r.repost = []graphcore.Entry{}
 	}
+	// The server drops the room's changes until it is opened again.
+	r.peer.send(wire.Frame{Type: wire.TypeUnsubscribe, DocumentID: r.id})
+	r.disconnect()
+	r.connect()
 }
 
 // next appends the room's sync message to frames, as several if it is long: a
@@ -121,7 +128,7 @@ func (r *Room) receive(data []byte) error {
 	r.peer.mu.Lock()
 	entries, caughtUp, err := r.apply(m)
 	if err != nil {
-		// A new link would bring the same change, and the other rooms would suffer it.
+		// Reconnecting would bring the same change, and would interrupt the other rooms.
 		r.end(fmt.Errorf("cannot go on with room %s: %w", r.id, err))
 	}
 	reconnected := caughtUp && r.opened
@@ -138,7 +145,7 @@ func (r *Room) receive(data []byte) error {
 	r.peer.mu.Lock()
 	defer r.peer.mu.Unlock()
 	r.opened, r.delivering = r.opened || caughtUp, false
-	r.move()
+	r.wakeWaiters()
 	return nil
 }
 
@@ -168,7 +175,9 @@ func (r *Room) apply(m protocol.Message) (entries []graphcore.Entry, caughtUp bo
 		}
 		r.repost = nil
 	}
-	r.retrying = r.retrying && (len(r.unsaved) > 0 || r.repost != nil)
-	r.peer.touch(r)
+	if len(r.unsaved) == 0 && r.repost == nil {
+		r.refusal = nil
+	}
+	r.peer.markDue(r)
 	return entries, caughtUp, nil
 }

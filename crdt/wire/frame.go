@@ -1,8 +1,9 @@
 // Package wire is what Synapse's peers say to each other: the CBOR frames of
-// automerge-repo's protocol "1", document ids, links, and the HTTP API's bodies.
+// automerge-repo's protocol "1", and the refusals that they carry.
 package wire
 
 import (
+	"bytes"
 	"encoding/base64"
 	"encoding/binary"
 	"errors"
@@ -52,7 +53,7 @@ type Frame struct {
 	DocumentID docid.ID `cbor:"documentId,omitempty"`
 
 	PeerMetadata      *PeerMetadata `cbor:"peerMetadata,omitempty"`
-	SupportedVersions []string      `cbor:"supportedProtocolVersions,omitempty"`
+	SupportedVersions Versions      `cbor:"supportedProtocolVersions,omitempty"`
 	SelectedVersion   string        `cbor:"selectedProtocolVersion,omitempty"`
 
 	// Clients drop an ephemeral frame whose count does not rise within its session.
@@ -63,8 +64,20 @@ type Frame struct {
 	Code      Code   `cbor:"code,omitempty"`
 	Permanent *bool  `cbor:"permanent,omitempty"`
 
-	// Data stays last, for NewEnvelope.
+	// Data must stay the last field, since NewEnvelope cuts it off the end.
 	Data []byte `cbor:"data,omitempty"`
+}
+
+// Versions are the protocol versions that a peer speaks.
+type Versions []string
+
+// UnmarshalCBOR reads a list, or the single string that automerge-repo-swift sends.
+func (v *Versions) UnmarshalCBOR(data []byte) error {
+	if cbor.Unmarshal(data, (*[]string)(v)) == nil {
+		return nil
+	}
+	*v = make(Versions, 1)
+	return cbor.Unmarshal(data, &(*v)[0])
 }
 
 // PeerMetadata tells whether a peer keeps what it is sent, and where.
@@ -92,6 +105,18 @@ func Decode(data []byte) (Frame, error) {
 		return f, errors.New("the frame has no type")
 	}
 	return f, nil
+}
+
+// FindText returns a text field from a piece of a frame that is too large to
+// decode, or "" if the piece does not hold it.
+func FindText(piece []byte, field string) string {
+	key, _ := cbor.Marshal(field) // A string always encodes.
+	_, after, _ := bytes.Cut(piece, key)
+	var text string
+	if _, err := cbor.UnmarshalFirst(after, &text); err != nil {
+		return ""
+	}
+	return text
 }
 
 // Envelope is a frame encoded up to its data, so that a run of frames to one

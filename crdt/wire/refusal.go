@@ -15,7 +15,7 @@ const (
 	// depends on it, so the client takes a fresh copy and posts its entries again.
 	CodeInvalid Code = "invalid"
 	CodeLimit   Code = "limit"
-	// CodeRate and CodeStorage pass: the client reconnects after a while.
+	// CodeRate and CodeStorage are temporary: the client reconnects after a while.
 	CodeRate    Code = "rate"
 	CodeStorage Code = "storage"
 	// CodeRevoked and CodeDeleted end the token's use.
@@ -25,7 +25,8 @@ const (
 	CodeProtocol Code = "protocol"
 )
 
-// Refusal is why the server closes a connection.
+// Refusal is why the server does not take a frame. The connection then closes,
+// unless the refusal is of one document alone: see [Refusal.KeepsConnection].
 type Refusal struct {
 	Code     Code
 	Message  string
@@ -42,7 +43,13 @@ func (r *Refusal) Error() string { return r.Message }
 // Permanent reports whether sending the same again would be refused again.
 func (r *Refusal) Permanent() bool { return r.Code != CodeRate && r.Code != CodeStorage }
 
-// Frame is the refusal as it travels.
+// KeepsConnection reports whether only the refusal's document is affected. The
+// server drops that document's changes from then on, until it is requested afresh.
+func (r *Refusal) KeepsConnection() bool {
+	return r.Document != "" && (r.Code == CodeInvalid || r.Code == CodeLimit || r.Code == CodeProtocol)
+}
+
+// Frame returns the refusal as an error frame.
 func (r *Refusal) Frame() Frame {
 	return Frame{Type: TypeError, DocumentID: r.Document, Message: r.Message, Code: r.Code, Permanent: new(r.Permanent())}
 }

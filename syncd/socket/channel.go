@@ -5,7 +5,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/fxamacker/cbor/v2"
 	"golang.org/x/time/rate"
 
 	"github.com/synapse-rooms/synapse/crdt/docid"
@@ -15,23 +14,37 @@ import (
 	"github.com/synapse-rooms/synapse/syncd/hub"
 )
 
-// channel is one document on one connection: the hub's subscriber.
+// channel is one document on one connection. It is the hub's subscriber.
 type channel struct {
 	conn         *conn
 	id           docid.ID
+	isRoom       bool
 	envelope     wire.Envelope
 	subscription *hub.Subscription
 	deleted      atomic.Bool
+
+	// Only the connection's reader uses these.
+	readOnly bool
+	sender   *sender // nil until the peer sends an ephemeral message in a room
 	rates
 }
 
-// rates outlast a channel that is requested again. Each is made when first needed.
+// rates are kept when a channel is opened again. Each is made when first needed.
 type rates struct{ ephemerals, requests *rate.Limiter }
+
+// mode says how to open a channel.
+type mode struct {
+	// requesting is true if the peer has no copy of the document.
+	requesting bool
+	// readOnly drops the peer's changes, whatever its token allows.
+	readOnly bool
+}
 
 func (ch *channel) Due()              { ch.conn.out.due(ch) }
 func (ch *channel) Heard(data []byte) { ch.conn.out.relay(data) }
 
-// Dropped spares the other documents of a key holder whose room was deleted.
+// Dropped closes the connection, unless it holds the server key and a room was
+// deleted: its other documents then go on.
 func (ch *channel) Dropped(err error) {
 	if errors.Is(err, hub.ErrDeleted) && ch.conn.grant.Role == catalog.RoleKey {
 		if !ch.deleted.Swap(true) {
@@ -42,39 +55,80 @@ func (ch *channel) Dropped(err error) {
 	ch.conn.refuseAbout(ch.id, err)
 }
 
+// sync passes a sync message to its document. An error closes the connection.
 func (c *conn) sync(f wire.Frame) error {
+	id, ch := f.DocumentID, c.docs[f.DocumentID]
+	if ch == nil {
+		if _, err := docid.Parse(string(id)); err != nil {
+			return wire.Refuse(wire.CodeProtocol, "%v", err)
+		}
+	}
+	if len(f.Data) == 0 {
+		return wire.Refuse(wire.CodeProtocol, "the frame has no data")
+	}
 	m, err := protocol.Decode(f.Data)
 	if err != nil {
+		return c.refuseDocument(id, err)
+	}
+	if requesting := f.Type == wire.TypeRequest; ch == nil || requesting || ch.deleted.Load() {
+		if ch, err = c.reopen(id, mode{requesting: requesting}); ch == nil {
+			return err
+		}
+	}
+	if err = ch.receive(m); err == nil {
+		return nil
+	}
+	if err := c.refuseDocument(id, err); err != nil || c.docs[id] == nil {
 		return err
 	}
-	ch := c.docs[f.DocumentID]
-	requesting := f.Type == wire.TypeRequest
-	if ch == nil {
-		ch, err = c.subscribe(f.DocumentID, requesting)
-	} else if requesting || ch.deleted.Load() {
-		ch, err = c.resubscribe(ch, requesting)
-	}
-	if ch == nil {
-		return err
-	}
-	if err = ch.subscription.Receive(c.ctx, m); errors.Is(err, hub.ErrDeleted) {
-		ch.Dropped(err) // the hub has not, if the room went just before it subscribed
+	// The channel is now read-only. It learns from the message what the peer lacks.
+	return c.docs[id].receive(m)
+}
+
+func (ch *channel) receive(m protocol.Message) error {
+	err := ch.subscription.Receive(ch.conn.ctx, m)
+	if errors.Is(err, hub.ErrDeleted) {
+		ch.Dropped(err) // The hub has not called it if the room was deleted just before the subscription.
 		return nil
 	}
 	return err
 }
 
-// subscribe returns no channel for a document that the token does not open. That
-// is no fault: stock clients offer every document that they hold to every peer.
-func (c *conn) subscribe(id docid.ID, requesting bool) (*channel, error) {
-	if _, err := docid.Parse(string(id)); err != nil {
-		return nil, wire.Refuse(wire.CodeProtocol, "%v", err)
+// reopen is open for a document that may be open already. Each time can cost the
+// whole document, so its rate is limited.
+func (c *conn) reopen(id docid.ID, how mode) (*channel, error) {
+	old := c.docs[id]
+	if old == nil {
+		return c.open(id, how)
 	}
-	if ok, err := c.opens(id); !ok {
+	if old.requests == nil {
+		old.requests = rate.NewLimiter(requestRate, requestBurst)
+	}
+	if err := old.requests.Wait(c.ctx); err != nil {
 		return nil, err
 	}
+	c.unsubscribe(id)
+	ch, err := c.open(id, how)
+	if ch != nil {
+		ch.rates = old.rates
+	}
+	return ch, err
+}
+
+// open subscribes to a document. If the peer cannot have it, open tells the peer
+// so and returns neither a channel nor an error: stock clients offer every
+// document that they hold to every server.
+func (c *conn) open(id docid.ID, how mode) (*channel, error) {
+	if ok, err := c.mayOpen(id); err != nil {
+		return nil, err
+	} else if !ok {
+		c.unavailable(id)
+		return nil, nil
+	}
 	if most := c.config.Limits.Documents; len(c.docs) >= most {
-		return nil, wire.Refuse(wire.CodeLimit, "a connection may have %d documents open: use another for the rest", most)
+		c.reportDocument(refusalFor(id, wire.Refuse(wire.CodeLimit, "a connection may have %d documents open: use another for the rest", most)))
+		c.unavailable(id)
+		return nil, nil
 	}
 	doc, err := c.config.Hub.Open(c.ctx, id)
 	if errors.Is(err, hub.ErrDeleted) {
@@ -84,54 +138,37 @@ func (c *conn) subscribe(id docid.ID, requesting bool) (*channel, error) {
 		return nil, err
 	}
 	agent := strings.HasPrefix(c.remoteID, wire.AgentPrefix)
-	ch := &channel{conn: c, id: id, envelope: wire.NewEnvelope(wire.Frame{
-		Type: wire.TypeSync, SenderID: c.peerID, TargetID: c.remoteID, DocumentID: id,
-	})}
+	ch := &channel{
+		conn: c, id: id, isRoom: id.IsRoom(), readOnly: how.readOnly || c.grant.Role == catalog.RoleView,
+		envelope: wire.NewEnvelope(wire.Frame{Type: wire.TypeSync, SenderID: c.peerID, TargetID: c.remoteID, DocumentID: id}),
+	}
 	ch.subscription = doc.Subscribe(ch, hub.SubscribeOptions{
-		Options:    protocol.Options{ReadOnly: c.grant.Role == catalog.RoleView, Budget: &c.holder.waiting},
-		Requesting: requesting, Agent: agent,
+		Options:    protocol.Options{ReadOnly: ch.readOnly, Budget: &c.quota.waiting},
+		Requesting: how.requesting, Agent: agent,
 	})
 	c.docs[id] = ch
-	if id.IsRoom() && !agent {
-		c.config.Joined(docid.ID(id))
+	if ch.isRoom && !agent {
+		c.config.Joined(id)
 	}
 	return ch, nil
 }
 
-// resubscribe is for a peer that has dropped its copy. Each time costs the whole document.
-func (c *conn) resubscribe(old *channel, requesting bool) (*channel, error) {
-	if old.requests == nil {
-		old.requests = rate.NewLimiter(requestRate, requestBurst)
-	}
-	if err := old.requests.Wait(c.ctx); err != nil {
-		return nil, err
-	}
-	c.unsubscribe(old.id)
-	ch, err := c.subscribe(old.id, requesting)
-	if ch != nil {
-		ch.rates = old.rates
-	}
-	return ch, err
-}
-
-// opens reports whether the token opens a document, and tells the peer if not. An
-// id of the rooms' form that the catalog lacks opens for nobody, so a room that
-// was deleted or lost never comes back as a plain document.
-func (c *conn) opens(id docid.ID) (bool, error) {
+// mayOpen reports whether the token opens a document. An id of the rooms' form
+// that the catalog lacks opens for nobody, so a room that was deleted or lost
+// never comes back as a plain document.
+func (c *conn) mayOpen(id docid.ID) (bool, error) {
 	role := c.grant.Role
-	ok := role == catalog.RoleKey || role == catalog.RoleApp
-	if id.IsRoom() {
-		if ok = role == catalog.RoleKey || c.grant.Room == docid.ID(id); ok {
-			_, err := c.config.Catalog.Room(c.ctx, docid.ID(id))
-			if ok = err == nil; !ok && !errors.Is(err, catalog.ErrDeleted) && !errors.Is(err, catalog.ErrNotFound) {
-				return false, hub.PublicError(err)
-			}
-		}
+	if !id.IsRoom() {
+		return role == catalog.RoleKey || role == catalog.RoleApp, nil
 	}
-	if !ok {
-		c.unavailable(id)
+	if role != catalog.RoleKey && c.grant.Room != id {
+		return false, nil
 	}
-	return ok, nil
+	_, err := c.config.Catalog.Room(c.ctx, id)
+	if err != nil && !errors.Is(err, catalog.ErrDeleted) && !errors.Is(err, catalog.ErrNotFound) {
+		return false, hub.PublicError(err)
+	}
+	return err == nil, nil
 }
 
 func (c *conn) unavailable(id docid.ID) {
@@ -141,33 +178,12 @@ func (c *conn) unavailable(id docid.ID) {
 func (c *conn) unsubscribe(id docid.ID) {
 	if ch := c.docs[id]; ch != nil {
 		delete(c.docs, id)
-		ch.subscription.Close()
+		ch.close()
 		c.out.forget(ch)
 	}
 }
 
-// ephemeral relays a peer's own message within a document that it has open.
-// Stock clients also echo what they hear, under the first sender's id.
-func (c *conn) ephemeral(f wire.Frame) {
-	ch := c.docs[f.DocumentID]
-	if ch == nil || f.SenderID != c.remoteID {
-		return
-	}
-	if ch.ephemerals == nil {
-		perSecond := c.config.Limits.EphemeralRate
-		ch.ephemerals = rate.NewLimiter(rate.Limit(perSecond), 2*perSecond)
-	}
-	switch {
-	case len(f.Data) > maxEphemeral || len(f.SessionID) > maxPeerID:
-		c.ephemerals.WithLabelValues("size").Inc()
-	case !ch.ephemerals.Allow():
-		c.ephemerals.WithLabelValues("rate").Inc()
-	case f.Count == nil || cbor.Wellformed(f.Data) != nil:
-		// A stock client throws on data that it cannot decode.
-		c.ephemerals.WithLabelValues("malformed").Inc()
-	default:
-		ch.subscription.Broadcast(wire.Frame{
-			Type: f.Type, SenderID: f.SenderID, DocumentID: f.DocumentID, SessionID: f.SessionID, Count: f.Count, Data: f.Data,
-		}.Encode())
-	}
+func (ch *channel) close() {
+	ch.subscription.Close()
+	ch.conn.claims.release(ch)
 }

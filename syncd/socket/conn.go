@@ -2,7 +2,6 @@ package socket
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -10,15 +9,11 @@ import (
 	"time"
 
 	"github.com/coder/websocket"
-	"go.uber.org/zap"
 	"golang.org/x/time/rate"
 
-	"github.com/synapse-rooms/synapse/crdt/change"
 	"github.com/synapse-rooms/synapse/crdt/docid"
-	"github.com/synapse-rooms/synapse/crdt/protocol"
 	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
-	"github.com/synapse-rooms/synapse/syncd/hub"
 )
 
 // conn is one WebSocket. Connections are never looked up by peer id, so a peer
@@ -28,18 +23,19 @@ type conn struct {
 	socket *websocket.Conn
 	token  string
 	grant  catalog.Grant
-	holder *holder
+	quota  *quota
 	remote string
 	ctx    context.Context
 	cancel context.CancelFunc
 	out    outbox
 
-	// deaf discards frames while the connection closes.
-	deaf atomic.Bool
-	// revoked withholds sync messages: one that was due earlier is made only when
-	// the peer reads, and would tell it of later changes.
+	// closing is true once the connection has begun to close. Frames are then discarded.
+	closing atomic.Bool
+	// revoked is true once the token no longer holds. No sync message is then sent:
+	// each is made only when the peer reads, and would tell it of later changes.
 	revoked atomic.Bool
-	// alive is set by any sign of the peer; busy, while the reader cannot see one.
+	// alive is set by any sign of the peer. busy is true while the reader is at work
+	// on a frame, and so cannot see a pong.
 	alive, busy atomic.Bool
 
 	// Only the reader uses these.
@@ -48,11 +44,11 @@ type conn struct {
 	frames   *rate.Limiter
 }
 
-func newConn(s *Sockets, token string, grant catalog.Grant, h *holder, remote string) *conn {
+func newConn(s *Sockets, token string, grant catalog.Grant, q *quota, remote string) *conn {
 	limits := s.config.Limits
 	c := &conn{
 		Sockets: s, token: token, grant: grant, remote: remote, docs: map[docid.ID]*channel{},
-		holder: h, frames: rate.NewLimiter(rate.Limit(limits.FrameRate), limits.FrameRate),
+		quota: q, frames: rate.NewLimiter(rate.Limit(limits.FrameRate), limits.FrameRate),
 	}
 	c.ctx, c.cancel = context.WithCancel(context.Background())
 	c.out.conn, c.out.cork.stall = c, limits.Stall
@@ -79,11 +75,11 @@ func (c *conn) serve() {
 		err = c.readFrame(limit, c.handle)
 	}
 	stopWatching()
-	c.hangUp()
+	c.closeNow()
 	_ = c.socket.CloseNow()
 	c.out.wait()
 	for _, ch := range c.docs {
-		ch.subscription.Close()
+		ch.close()
 	}
 }
 
@@ -121,7 +117,7 @@ func (c *conn) handle(f wire.Frame) error {
 	case wire.TypePing:
 		c.out.send(wire.Frame{Type: wire.TypePong})
 	case wire.TypeLeave:
-		c.deaf.Store(true)
+		c.closing.Store(true)
 		c.out.finish(nil)
 	case wire.TypeRemoteSubscription, wire.TypeRemoteHeads, wire.TypeError:
 	default:
@@ -130,7 +126,7 @@ func (c *conn) handle(f wire.Frame) error {
 	return nil
 }
 
-// watchIdle pings a silent peer, and hangs up if it stays silent.
+// watchIdle pings a silent peer, and disconnects it if it stays silent.
 func (c *conn) watchIdle() (stop func()) {
 	idle := c.config.Limits.Idle
 	var mu sync.Mutex // held through a check, so that stop can wait for one
@@ -145,7 +141,7 @@ func (c *conn) watchIdle() (stop func()) {
 			ctx, cancel := context.WithTimeout(c.ctx, idle)
 			defer cancel()
 			if c.socket.Ping(ctx) != nil && !c.alive.Load() && !c.busy.Load() {
-				c.cut("idle")
+				c.disconnect("idle")
 			}
 		}
 		if c.ctx.Err() == nil {
@@ -158,54 +154,4 @@ func (c *conn) watchIdle() (stop func()) {
 		defer mu.Unlock()
 		timer.Stop()
 	}
-}
-
-func (c *conn) refuse(err error) { c.refuseAbout("", err) }
-
-// refuseAbout tells the peer why, and closes. Only the first reason counts.
-func (c *conn) refuseAbout(doc docid.ID, err error) {
-	if c.deaf.Swap(true) || c.ctx.Err() != nil {
-		return
-	}
-	refusal, ok := errors.AsType[*wire.Refusal](err)
-	if !ok {
-		refusal = &wire.Refusal{Code: codeOf(err), Message: err.Error()}
-	}
-	if doc.Bytes() != nil {
-		refusal.Document = doc
-	}
-	c.refusals.WithLabelValues(string(refusal.Code)).Inc()
-	// The message stays out of the log: it may quote a key that a user chose.
-	c.config.Logger.Info("refused a peer", zap.String("code", string(refusal.Code)),
-		zap.String("document", string(refusal.Document)), zap.String("remote", c.remote))
-	c.out.finish(refusal)
-}
-
-func codeOf(err error) wire.Code {
-	switch {
-	case errors.Is(err, hub.ErrStorage):
-		return wire.CodeStorage
-	case errors.Is(err, hub.ErrDeleted):
-		return wire.CodeDeleted
-	case errors.Is(err, change.ErrLimit):
-		return wire.CodeLimit
-	case errors.Is(err, protocol.ErrMalformed):
-		return wire.CodeProtocol
-	}
-	return wire.CodeInvalid
-}
-
-// cut hangs up on a peer that would not hear a refusal.
-func (c *conn) cut(cause string) {
-	if c.ctx.Err() == nil {
-		c.refusals.WithLabelValues(cause).Inc()
-		c.config.Logger.Info("disconnected a peer", zap.String("cause", cause), zap.String("remote", c.remote))
-	}
-	c.hangUp()
-}
-
-// hangUp closes the socket at once, which ends the reader and the writer.
-func (c *conn) hangUp() {
-	c.cancel()
-	c.out.cork.close()
 }

@@ -69,7 +69,7 @@ func (c *cork) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// send gives each piece its own deadline, so a slow link is not a stalled one.
+// send gives each piece its own deadline, so that a slow network is not taken for a stalled reader.
 func (c *cork) send(p []byte) error {
 	for len(p) > 0 {
 		if now := time.Now(); now.Sub(c.extended) > c.stall/16 {

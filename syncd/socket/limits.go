@@ -4,7 +4,7 @@ import "time"
 
 // Limits bound what peers may cost. docs/security.md lists them.
 type Limits struct {
-	// Connections is the most that the server holds at once; RoomConnections, with one room token.
+	// Connections is the most that the server holds at once, and RoomConnections the most for one room token.
 	Connections, RoomConnections int
 	// Frame is the largest frame, in bytes, from a peer that may write.
 	Frame int
@@ -45,21 +45,24 @@ const (
 	maxEphemeral   = 16 << 10
 	maxPeerID      = 256
 
-	// A token's frames past smallFrame take turns, and those past mediumFrame
-	// fewer at a time, so that memory does not grow with its connections.
+	// Only so many of a token's frames larger than smallFrame are read at once, and
+	// fewer of those larger than mediumFrame, so memory does not grow with its connections.
 	smallFrame         = 32 << 10
 	mediumFrame        = 1 << 20
 	mediumFramesAtOnce = 64
 	largeFramesAtOnce  = 2
 	frameTime          = 5 * time.Minute
+	// frameEdge is enough bytes at each end of a frame to hold all its fields but the data.
+	frameEdge = 2 << 10
 
-	// A peer that requests one document more often, a second, is read more slowly.
+	// A peer that requests one document more than requestRate times a second is read more slowly.
 	requestRate, requestBurst = 2, 20
 
-	// streamMemory is what a token's readers may hold of the store's records at once.
+	// streamMemory is what a token's readers may hold of the store's batches at once.
 	streamMemory = 256 << 20
 	// maxQueued is the bytes of frames, other than sync messages, that wait for one peer.
 	maxQueued = 1 << 20
-	// Ephemeral messages to a busy peer leave together, once for each frame of its screen at most.
+	// ephemeralPace is the least time between two writes of ephemeral messages to a peer:
+	// about one refresh of its screen.
 	ephemeralPace = 16 * time.Millisecond
 )

@@ -26,17 +26,17 @@ type outbox struct {
 
 	mu       sync.Mutex
 	target   wire.Target
-	next     batch
-	spare    batch
+	next     pending
+	spare    pending
 	queued   int // bytes of next.frames
 	writing  bool
-	pacing   bool // a timer will start the writer
+	pacing   bool // true while a timer is set to start the writer
 	relayed  time.Time
-	finished bool // nothing more is taken
+	finished bool // true once nothing more is queued
 }
 
-// batch is what the writer sends with one flush.
-type batch struct {
+// pending is what the writer sends with one flush.
+type pending struct {
 	frames   [][]byte // encoded with no target
 	channels []*channel
 	// closing ends the connection, with the refusal if there is one.
@@ -55,12 +55,12 @@ func (o *outbox) send(f wire.Frame) {
 	f.SenderID = o.conn.peerID
 	encoded := f.Encode()
 	o.mu.Lock()
-	// Twice the room that ephemeral messages get, so they cannot crowd these out.
+	// These get twice the space of ephemeral messages, which so cannot crowd them out.
 	fits := o.queue(encoded, 2*maxQueued)
 	o.start()
 	o.mu.Unlock()
 	if !fits {
-		o.conn.cut("slow")
+		o.conn.disconnect("slow")
 	}
 }
 
@@ -111,7 +111,7 @@ func (o *outbox) due(ch *channel) {
 	}
 }
 
-// forget lets go of a closed channel, so that they cannot pile up behind a slow write.
+// forget drops a closed channel, so that closed channels cannot pile up behind a slow write.
 func (o *outbox) forget(ch *channel) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -166,19 +166,19 @@ func (o *outbox) run() {
 		o.mu.Unlock()
 
 		if err := o.write(b, target); errors.Is(err, os.ErrDeadlineExceeded) {
-			o.conn.cut("slow")
+			o.conn.disconnect("slow")
 			return
 		} else if err != nil || b.closing {
-			o.conn.hangUp()
+			o.conn.closeNow()
 			return
 		}
 		clear(b.frames)
 		clear(b.channels)
-		o.spare = batch{frames: b.frames[:0], channels: b.channels[:0]}
+		o.spare = pending{frames: b.frames[:0], channels: b.channels[:0]}
 	}
 }
 
-func (o *outbox) write(b batch, target wire.Target) error {
+func (o *outbox) write(b pending, target wire.Target) error {
 	scratch := takeBuffer()
 	defer giveBuffer(scratch)
 	o.cork.hold()
@@ -243,10 +243,10 @@ func (o *outbox) stream(ch *channel, m protocol.Message, changes *hub.Changes) e
 	c := o.conn
 	m.V2 = changes.UseSnapshot(c.ctx)
 	memory := min(int64(changes.Memory()), streamMemory)
-	if err := c.holder.streams.Acquire(c.ctx, memory); err != nil {
+	if err := c.quota.streams.Acquire(c.ctx, memory); err != nil {
 		return err
 	}
-	defer c.holder.streams.Release(memory)
+	defer c.quota.streams.Release(memory)
 	head := m.AppendHead(nil, changes.Len())
 	size := len(head) + changes.Size(protocol.ChunkSize)
 	piece := slices.Grow(append(ch.envelope.Append(nil, size), head...), min(size, bufferSize))

@@ -4,17 +4,19 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/coder/websocket"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/wire"
 )
 
 var frameBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
-// readFrame reads one frame and hands it on. It fails only if the socket does.
+// readFrame reads one frame and gives it to handle. It fails only if the socket does.
 func (c *conn) readFrame(limit int, handle func(wire.Frame) error) error {
 	kind, reader, err := c.socket.Reader(context.Background())
 	if err != nil {
@@ -39,9 +41,9 @@ func (c *conn) readFrame(limit int, handle func(wire.Frame) error) error {
 		}
 	}
 	switch {
-	case c.deaf.Load():
+	case c.closing.Load():
 	case len(data) > limit:
-		c.refuse(wire.Refuse(wire.CodeLimit, "the frame is larger than the limit of %d KiB", limit>>10))
+		return c.refuseOversized(data, reader, limit)
 	case kind != websocket.MessageBinary:
 		c.refuse(wire.Refuse(wire.CodeProtocol, "frames are binary CBOR, and this one is text"))
 	default:
@@ -57,29 +59,61 @@ func (c *conn) readFrame(limit int, handle func(wire.Frame) error) error {
 	return err
 }
 
-// readLarge reads the rest of a frame, up to one byte past the limit, taking a
-// place for each size that it outgrows. The places are held until release.
+// readLarge reads the rest of a frame, up to one byte past the limit. It takes one
+// of the token's slots for each size that the frame outgrows, until release is called.
 func (c *conn) readLarge(start []byte, reader io.Reader, limit int) (data []byte, release func(), err error) {
 	taken := 0
 	release = func() {
-		for _, places := range c.holder.frames[:taken] {
-			places.Release(1)
+		for _, slots := range c.quota.frames[:taken] {
+			slots.Release(1)
 		}
 	}
 	data = start
 	for i, most := range [...]int{min(limit, mediumFrame), limit} {
-		if c.deaf.Load() || len(data) > limit {
+		if c.closing.Load() || len(data) > limit {
 			break
 		}
-		if err = c.holder.frames[i].Acquire(c.ctx, 1); err != nil {
+		if err = c.quota.frames[i].Acquire(c.ctx, 1); err != nil {
 			break
 		}
 		taken++
-		deadline := time.AfterFunc(frameTime, c.hangUp)
+		deadline := time.AfterFunc(frameTime, c.closeNow)
 		data, err = io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(data), reader), int64(most)+1))
 		if deadline.Stop(); err != nil || len(data) <= most {
 			break
 		}
 	}
 	return data, release, err
+}
+
+// refuseOversized discards the rest of a frame that is past the limit. A sync
+// frame costs only its document, whose id a stock client puts after the data. Any
+// other frame closes the connection. It fails only if the socket does.
+func (c *conn) refuseOversized(start []byte, rest io.Reader, limit int) error {
+	refusal := wire.Refuse(wire.CodeLimit, "the frame is larger than the limit of %d KiB", limit>>10)
+	head := start[:min(len(start), frameEdge)]
+	if c.remoteID == "" || wire.FindText(head, "type") != wire.TypeSync {
+		c.refuse(refusal)
+	}
+	defer time.AfterFunc(frameTime, c.closeNow).Stop()
+	var tail lastBytes
+	if _, err := io.Copy(&tail, io.MultiReader(bytes.NewReader(start), rest)); err != nil || c.closing.Load() {
+		return err
+	}
+	id, err := docid.Parse(wire.FindText(slices.Concat(head, tail), "documentId"))
+	if err != nil {
+		c.refuse(refusal)
+	} else if err := c.refuseDocument(id, refusal); err != nil {
+		c.refuseAbout(id, err)
+	}
+	return nil
+}
+
+// lastBytes keeps the last frameEdge bytes that were written to it.
+type lastBytes []byte
+
+func (l *lastBytes) Write(p []byte) (int, error) {
+	*l = append(*l, p[max(len(p)-frameEdge, 0):]...)
+	*l = (*l)[max(len(*l)-frameEdge, 0):]
+	return len(p), nil
 }

@@ -21,7 +21,7 @@ import (
 	"github.com/synapse-rooms/synapse/syncd/hub"
 )
 
-// ErrFull is a server that takes no more connections, for now.
+// ErrFull says that the server takes no more connections for now.
 var ErrFull = errors.New("the server or the room has as many connections as it takes, or the server is stopping: try again shortly")
 
 // Config is what [Sockets] needs.
@@ -29,7 +29,7 @@ type Config struct {
 	Hub     *hub.Hub
 	Catalog *catalog.Catalog
 	Limits  Limits
-	// Joined hears that a peer other than an agent has opened a room.
+	// Joined is called when a peer other than an agent has opened a room.
 	Joined  func(room docid.ID)
 	Logger  *zap.Logger
 	Metrics prometheus.Registerer
@@ -42,10 +42,11 @@ type Sockets struct {
 	refusals   *prometheus.CounterVec
 	ephemerals *prometheus.CounterVec
 	workers    sync.WaitGroup
+	claims     claims
 
 	mu       sync.Mutex
 	conns    map[*conn]struct{}
-	holders  map[catalog.Grant]*holder
+	quotas   map[catalog.Grant]*quota
 	admitted int // conns, and handshakes under way
 	draining bool
 }
@@ -54,12 +55,13 @@ type Sockets struct {
 func New(config Config) *Sockets {
 	s := &Sockets{
 		config: config, peerID: "synapse-" + config.Catalog.StorageID(),
-		holders: map[catalog.Grant]*holder{}, conns: map[*conn]struct{}{},
+		claims: claims{byPeer: map[peerInRoom]claim{}},
+		quotas: map[catalog.Grant]*quota{}, conns: map[*conn]struct{}{},
 	}
 	with := promauto.With(config.Metrics)
 	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "synapse_connections", Help: "Open WebSockets."},
 		func() float64 { return float64(len(s.all())) })
-	s.refusals = with.NewCounterVec(prometheus.CounterOpts{Name: "synapse_refusals_total", Help: "Connections that the server ended, by cause."}, []string{"code"})
+	s.refusals = with.NewCounterVec(prometheus.CounterOpts{Name: "synapse_refusals_total", Help: "Documents and connections that the server refused, by cause."}, []string{"code"})
 	s.ephemerals = with.NewCounterVec(prometheus.CounterOpts{Name: "synapse_ephemeral_dropped_total", Help: "Ephemeral messages dropped, by cause."}, []string{"cause"})
 	return s
 }
@@ -67,17 +69,17 @@ func New(config Config) *Sockets {
 // Accept takes over a request whose origin the caller has checked and whose token
 // gave grant. It returns ErrFull with the request unanswered; otherwise nil.
 func (s *Sockets) Accept(w http.ResponseWriter, r *http.Request, token string, grant catalog.Grant) error {
-	h := s.admit(grant)
-	if h == nil {
+	q := s.admit(grant)
+	if q == nil {
 		return ErrFull
 	}
-	c := newConn(s, token, grant, h, r.RemoteAddr)
+	c := newConn(s, token, grant, q, r.RemoteAddr)
 	var err error
 	c.socket, err = websocket.Accept(corking{w, &c.out.cork}, r, &websocket.AcceptOptions{
 		Subprotocols: []string{wire.Subprotocol}, InsecureSkipVerify: true,
 	})
 	if err != nil {
-		s.dismiss(c)
+		s.release(c)
 		return nil // the library has answered
 	}
 	s.mu.Lock()
@@ -85,11 +87,11 @@ func (s *Sockets) Accept(w http.ResponseWriter, r *http.Request, token string, g
 	late := s.draining
 	s.mu.Unlock()
 	if late {
-		c.hangUp()
+		c.closeNow()
 	}
-	// A goroutine of its own lets go of the request and its deep stack.
+	// A new goroutine frees the request and the handler's deep stack.
 	go func() {
-		defer s.dismiss(c)
+		defer s.release(c)
 		// A revocation may have come since the caller looked.
 		c.reauthorize()
 		c.serve()
@@ -103,7 +105,7 @@ func (s *Sockets) all() []*conn {
 	return slices.Collect(maps.Keys(s.conns))
 }
 
-// Reauthorize cuts the connections whose tokens no longer hold, after a change
+// Reauthorize closes the connections whose tokens no longer hold, after a change
 // to the room or app token with this id.
 func (s *Sockets) Reauthorize(id string) {
 	for _, c := range s.all() {
@@ -129,14 +131,14 @@ func (c *conn) reauthorize() {
 }
 
 // Drain takes no more frames, acknowledges what it has taken, and closes every
-// connection; abruptly, if ctx ends first.
+// connection. If ctx ends first, it closes them without waiting.
 func (s *Sockets) Drain(ctx context.Context) {
 	s.mu.Lock()
 	s.draining = true
 	s.mu.Unlock()
 	conns := s.all()
 	for _, c := range conns {
-		c.deaf.Store(true)
+		c.closing.Store(true)
 	}
 	s.config.Hub.Flush(ctx)
 	for _, c := range conns {
@@ -147,7 +149,7 @@ func (s *Sockets) Drain(ctx context.Context) {
 	defer cancel()
 	defer context.AfterFunc(ctx, func() {
 		for _, c := range conns {
-			c.hangUp()
+			c.closeNow()
 		}
 	})()
 	s.workers.Wait()

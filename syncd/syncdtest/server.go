@@ -4,8 +4,12 @@ package syncdtest
 import (
 	"context"
 	"fmt"
+	"io"
 	"net"
+	"net/http"
 	"os"
+	"regexp"
+	"strconv"
 	"testing"
 	"time"
 
@@ -13,8 +17,10 @@ import (
 	"go.uber.org/zap/zaptest/observer"
 
 	"github.com/synapse-rooms/synapse/api"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd"
 	"github.com/synapse-rooms/synapse/syncd/job"
+	"github.com/synapse-rooms/synapse/syncd/socket"
 	"github.com/synapse-rooms/synapse/syncd/store"
 	"github.com/synapse-rooms/synapse/syncd/store/badgerstore"
 )
@@ -118,6 +124,45 @@ func (s *Server) NewRoom(title string) api.RoomAccess {
 	access, err := s.Client.CreateRoom(Context(s.t), title, "en")
 	check(s.t, err)
 	return access
+}
+
+// WithSocketLimits is an option of [Start] that changes the default limits.
+func WithSocketLimits(change func(*socket.Limits)) func(*syncd.Config) {
+	return func(config *syncd.Config) {
+		config.SocketLimits = socket.DefaultLimits
+		change(&config.SocketLimits)
+	}
+}
+
+// CountChanges returns the number of changes that a new peer of a document is given.
+func (s *Server) CountChanges(id docid.ID) int {
+	s.t.Helper()
+	socket := Join(s.t, s.Client)
+	defer func() { _ = socket.CloseNow() }()
+	return len(socket.Fetch(id))
+}
+
+// Metric returns the value of a metric, named with its labels, or zero if it is absent.
+func (s *Server) Metric(name string) int {
+	s.t.Helper()
+	return Metric(s.t, s.Client, name)
+}
+
+// Metric is [Server.Metric] for any server. The client must hold the server key.
+func Metric(t testing.TB, client api.Client, name string) int {
+	t.Helper()
+	body, err := client.Stream(t.Context(), http.MethodGet, "/metrics", nil)
+	check(t, err)
+	defer body.Close()
+	text, err := io.ReadAll(body)
+	check(t, err)
+	found := regexp.MustCompile(`(?m)^` + regexp.QuoteMeta(name) + ` (.+)$`).FindSubmatch(text)
+	if found == nil {
+		return 0
+	}
+	value, err := strconv.ParseFloat(string(found[1]), 64)
+	check(t, err)
+	return int(value)
 }
 
 // Context ends with the test, or when its patience runs out.

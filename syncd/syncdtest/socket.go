@@ -88,7 +88,8 @@ func (s *Socket) Quiet() {
 	}
 }
 
-// Refused reads up to a refusal, which must have the code, and then the close.
+// Refused reads up to a refusal, which must have the code. It then reads the close,
+// or for a refusal that keeps the connection, checks that the server still answers.
 func (s *Socket) Refused(code wire.Code) wire.Refusal {
 	s.t.Helper()
 	f := s.Next()
@@ -98,8 +99,20 @@ func (s *Socket) Refused(code wire.Code) wire.Refusal {
 	if f.Type != wire.TypeError || f.Code != code || f.Message == "" {
 		s.t.Fatalf("want a refusal of code %q, got a frame %q of code %q: %s", code, f.Type, f.Code, f.Message)
 	}
-	s.Expect("")
-	return *f.Refusal()
+	refusal := f.Refusal()
+	if !refusal.KeepsConnection() {
+		s.Expect("")
+		return *refusal
+	}
+	for range 2 {
+		s.Send(wire.Frame{Type: wire.TypePing})
+		for f = s.Next(); f.Type != wire.TypePong; f = s.Next() {
+			if f.Type == "" || f.Type == wire.TypeError {
+				s.t.Fatalf("after the refusal of one document, got a frame %q %s", f.Type, f.Message)
+			}
+		}
+	}
+	return *refusal
 }
 
 // Sync sends a sync message.

@@ -1,6 +1,7 @@
 package peer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -18,17 +19,17 @@ const (
 	maxFrame = 1 << 30
 )
 
-// converse runs one socket until it fails.
-func (p *Peer) converse(ctx context.Context) error {
+// runSocket runs one socket until it fails.
+func (p *Peer) runSocket(ctx context.Context) error {
 	socket, serverID, err := p.dial(ctx)
 	if err != nil {
 		return err
 	}
-	defer socket.CloseNow() //nolint:errcheck // the link is over either way
-	p.linkUp(serverID)
+	defer socket.CloseNow() //nolint:errcheck // the connection is over either way
+	p.connected(serverID)
 
 	// The reader's error is the one to report: when the server refuses and
-	// hangs up, a write may fail before the refusal is read.
+	// closes, a write may fail before the refusal is read.
 	ctx, cancel := context.WithCancel(ctx)
 	var others errgroup.Group
 	others.Go(func() error { return p.write(ctx, socket) })
@@ -64,7 +65,7 @@ func (p *Peer) dial(ctx context.Context) (socket *websocket.Conn, serverID strin
 	return socket, answer.SenderID, nil
 }
 
-func (p *Peer) linkUp(serverID string) {
+func (p *Peer) connected(serverID string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.serverID, p.lastError = serverID, nil
@@ -73,14 +74,14 @@ func (p *Peer) linkUp(serverID string) {
 	}
 }
 
-// readFrame returns an error frame as an error.
+// readFrame returns a refusal that ends the connection as an error.
 func readFrame(ctx context.Context, socket *websocket.Conn) (wire.Frame, error) {
 	_, data, err := socket.Read(ctx)
 	if err != nil {
 		return wire.Frame{}, err
 	}
 	f, err := wire.Decode(data)
-	if err == nil && f.Type == wire.TypeError {
+	if err == nil && f.Type == wire.TypeError && !f.Refusal().KeepsConnection() {
 		err = f.Refusal()
 	}
 	return f, err
@@ -95,7 +96,9 @@ func (p *Peer) read(ctx context.Context, socket *websocket.Conn) error {
 		p.mu.Lock()
 		r := p.rooms[f.DocumentID]
 		if r != nil && f.Type == wire.TypeUnavailable {
-			r.end(ErrUnavailable)
+			r.end(cmp.Or(r.refusal, ErrUnavailable))
+		} else if r != nil && f.Type == wire.TypeError {
+			r.refused(f.Refusal())
 		}
 		p.mu.Unlock()
 		switch {
