@@ -10,10 +10,7 @@ import (
 	"io"
 	"net/http"
 	"os/exec"
-	"runtime"
 	"time"
-
-	"golang.org/x/sync/semaphore"
 
 	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/roomfile"
@@ -35,10 +32,6 @@ type Runner struct {
 	// Memory is the most bytes that a job may hold in RAM.
 	Memory int64
 }
-
-// running bounds the jobs of this process, and so their memory. Two at least,
-// so that one slow job does not hold up the rest.
-var running = semaphore.NewWeighted(int64(max(2, runtime.NumCPU()/2)))
 
 type kind int
 
@@ -69,11 +62,16 @@ type result struct {
 // pieceSize keeps a large document from being held twice in the parent.
 const pieceSize = 64 << 10
 
-func (r Runner) run(ctx context.Context, req request, input Changes) (result, error) {
-	if err := running.Acquire(ctx, 1); err != nil {
-		return result{}, err
-	}
-	defer running.Release(1)
+// run does a job when it gets a slot. It may read the input twice.
+func (r Runner) run(ctx context.Context, req request, input Changes) (res result, err error) {
+	err = processSlots.run(ctx, func(ctx context.Context) (err error) {
+		res, err = r.runChild(ctx, req, input)
+		return err
+	})
+	return res, err
+}
+
+func (r Runner) runChild(ctx context.Context, req request, input Changes) (result, error) {
 	timeout := cmp.Or(r.Timeout, DefaultTimeout)
 	req.Memory = cmp.Or(r.Memory, DefaultMemory)
 	limited, cancel := context.WithTimeout(ctx, timeout)
