@@ -10,8 +10,8 @@ import (
 // that is still running polls again well within it.
 const cutGrace = time.Second
 
-// beat is what every node hears of a poll.
-type beat struct {
+// heartbeat is what every node is told of a poll.
+type heartbeat struct {
 	Agent   string      `json:"agent"`
 	Model   bool        `json:"model,omitempty"`
 	Rooms   int         `json:"rooms"`
@@ -29,8 +29,8 @@ type agent struct {
 	rooms, backlog int
 }
 
-// count needs f.mu.
-func (f *Feed) count(b beat) {
+// count takes in an agent's heartbeat. The caller holds f.mu.
+func (f *Feed) count(b heartbeat) {
 	f.totals.add(b.Figures)
 	switch last := f.agents[b.Agent]; {
 	case b.Leaving:
@@ -44,8 +44,22 @@ func (f *Feed) count(b beat) {
 	}
 }
 
-// alive needs f.mu. An agent that this node has not heard of counts as dead: after
-// a restart its rooms need a reader at once, and a wrong guess costs one call.
+// Agents returns how many agents are polling, at any node.
+func (f *Feed) Agents() int {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	count := 0
+	for id := range f.agents {
+		if f.alive(id) {
+			count++
+		}
+	}
+	return count
+}
+
+// alive reports whether an agent's leases still hold. One that this node has not
+// heard of counts as dead: after a restart its rooms need a reader at once, and a
+// wrong guess costs one call. The caller holds f.mu.
 func (f *Feed) alive(id string) bool {
 	return time.Until(f.agents[id].until) > 0
 }

@@ -72,14 +72,14 @@ type testRoom struct {
 	last   *change.Change
 }
 
-func (r *testRoom) Stored(record store.Batch) { r.stored <- record.Position }
-func (r *testRoom) Lost(error)                 {}
+func (r *testRoom) Stored(batch store.Batch) { r.stored <- batch.Position }
+func (r *testRoom) Lost(error)               {}
 
 func (s *site) room(node *Feed) *testRoom {
 	r := &testRoom{id: docid.NewRoom(), stored: make(chan store.Position, 1)}
-	_, err := s.catalog.CreateRoom(s.t.Context(), docid.ID(r.id), "Title", "en")
+	_, err := s.catalog.AddRoom(s.t.Context(), r.id, "Title", "en", func() error { return nil })
 	check(s.t, err)
-	r.log, err = s.Follow(s.t.Context(), docid.ID(r.id), r, func([]byte) {})
+	r.log, err = s.Follow(s.t.Context(), r.id, r, func([]byte) {})
 	check(s.t, err)
 	s.t.Cleanup(r.log.Close)
 	r.write(node)
@@ -95,7 +95,7 @@ func (r *testRoom) write(node *Feed) {
 	r.last = change.Encode(draft)
 	r.log.Append([][]byte{r.last.Raw})
 	if position := <-r.stored; node != nil {
-		node.Changed(docid.ID(r.id), position)
+		node.Changed(r.id, position)
 	}
 }
 
@@ -174,7 +174,7 @@ func TestAJoinBringsTheAgentToARoomThatHasNotGrown(t *testing.T) {
 	f, other := s.node(), s.node()
 	r := s.room(f)
 	r.release(t, f, "one", await(t, f, one, 1)[0], api.OutcomeRead)
-	other.Joined(docid.ID(r.id))
+	other.Joined(r.id)
 	if lease := await(t, f, one, 1)[0]; lease.Room != r.id || !lease.Live {
 		t.Errorf("%+v", lease)
 	}
@@ -254,7 +254,7 @@ func TestAnAgentTakesOverFromOneThatDiedOrLeft(t *testing.T) {
 		leases, err := first.poll(t.Context(), holding)
 		check(t, err)
 		if !slices.Equal(leases.Lost, holding.Held) {
-			t.Errorf("the first agent was told %+v", leases)
+			t.Errorf("the first agent was announced %+v", leases)
 		}
 		s.offersNothing(second, api.Poll{Agent: "two", Held: holding.Held})
 	}
@@ -286,12 +286,32 @@ func TestAModelIsOfferedRoomsThatAreOwedOrWereUsedLately(t *testing.T) {
 	s.offersNothing(f, model)
 }
 
+func TestWithNoAgentHintsExpireAndTheNextAgentStillGetsEveryRoom(t *testing.T) {
+	s := newSite(t)
+	f := s.node()
+	// An agent has polled, so the next scan is minutes away.
+	first := s.room(nil)
+	first.release(t, f, "early", await(t, f, api.Poll{Agent: "early"}, 1)[0], api.OutcomeRead)
+	const rooms = 20
+	for range rooms {
+		f.Joined(s.room(f).id)
+	}
+	f.expire(time.Now().Add(2 * liveFor))
+	f.mu.Lock()
+	left := len(f.announced) + len(f.written) + len(f.joined) + len(f.noticed) + len(f.agents)
+	f.mu.Unlock()
+	if left > 0 {
+		t.Errorf("%d hints are left", left)
+	}
+	await(t, f, api.Poll{Agent: "late"}, rooms)
+}
+
 func TestADeletedRoomLeavesNoMark(t *testing.T) {
 	s := newSite(t)
 	f := s.node()
 	r := s.room(f)
 	await(t, f, one, 1)
-	check(t, s.catalog.DeleteRoom(t.Context(), docid.ID(r.id)))
+	check(t, s.catalog.DeleteRoom(t.Context(), r.id))
 	for lost := 0; lost == 0; {
 		check(t, f.scan(t.Context()))
 		leases, err := f.poll(t.Context(), api.Poll{Agent: "one", Held: []docid.ID{r.id}})

@@ -31,8 +31,8 @@ type mark struct {
 
 func markKey(room docid.ID) string { return markPrefix + string(room) }
 
-// learn takes in a stored mark, unless a later one is known.
-func (f *Feed) learn(value store.Value) {
+// cacheMark takes in a stored mark, unless a later one is known.
+func (f *Feed) cacheMark(value store.Value) {
 	room := docid.ID(strings.TrimPrefix(value.Key, markPrefix))
 	var m mark
 	_ = json.Unmarshal(value.Data, &m) // a damaged mark reads as an unread room
@@ -50,17 +50,17 @@ func (f *Feed) learn(value store.Value) {
 	f.owed.set(room, free && m.Outcome == api.OutcomeOwed)
 	f.improvable.set(room, free && m.Outcome == api.OutcomeBuiltin)
 	// A write may have raced with the end of the lease, here or on another node.
-	_, retell := f.told[room]
+	_, announceAgain := f.announced[room]
 	if free {
-		delete(f.told, room)
+		delete(f.announced, room)
 	}
 	if free && before.Agent != "" {
 		f.noticed[room] = struct{}{}
 		f.wakePolls()
 	}
 	f.mu.Unlock()
-	if free && retell {
-		f.tell(notice{Room: room})
+	if free && announceAgain {
+		f.announce(notice{Room: room})
 	}
 }
 
@@ -79,7 +79,7 @@ func (f *Feed) load(ctx context.Context, room docid.ID) (mark, error) {
 		return mark{}, err
 	}
 	if err == nil {
-		f.learn(value)
+		f.cacheMark(value)
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -95,7 +95,7 @@ func (f *Feed) save(ctx context.Context, room docid.ID, m mark) error {
 	data, _ := json.Marshal(m) // strings and numbers always encode
 	revision, err := f.store.Swap(ctx, markKey(room), data, m.revision)
 	if err == nil {
-		f.learn(store.Value{Key: markKey(room), Data: data, Revision: revision})
+		f.cacheMark(store.Value{Key: markKey(room), Data: data, Revision: revision})
 	}
 	return err
 }
@@ -108,7 +108,7 @@ func (f *Feed) forget(ctx context.Context, room docid.ID) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	delete(f.marks, room)
-	delete(f.told, room)
+	delete(f.announced, room)
 	for _, rooms := range []roomSet{f.leased, f.owed, f.improvable, f.noticed, f.behind} {
 		delete(rooms, room)
 	}

@@ -19,8 +19,8 @@ const (
 	// readings is offered to a model unasked. Older ones wait for a visitor, so
 	// that a new key's daily budget does not go on rooms that nobody looks at.
 	improvableFor = 24 * time.Hour
-	// giveWay is the head start of an agent that is better placed to take a room.
-	giveWay = 20 * time.Millisecond
+	// headStart is how long an agent waits if another is better placed to take a room.
+	headStart = 20 * time.Millisecond
 	// lateJoin is how shortly before a lease's end a join may have come too late
 	// for the agent to see.
 	lateJoin = time.Second
@@ -36,11 +36,11 @@ type candidate struct {
 
 // poll renews an agent's leases, and waits up to api.PollWait for rooms to grant.
 func (f *Feed) poll(ctx context.Context, p api.Poll) (api.Leases, error) {
-	f.tell(notice{Beat: &beat{Agent: p.Agent, Model: p.Model, Rooms: len(p.Held), Leaving: p.Leaving, Figures: p.Figures}})
-	select {
-	case f.polled <- struct{}{}:
-	default:
-	}
+	f.announce(notice{Beat: &heartbeat{Agent: p.Agent, Model: p.Model, Rooms: len(p.Held), Leaving: p.Leaving, Figures: p.Figures}})
+	f.mu.Lock()
+	f.lastPoll = time.Now()
+	f.mu.Unlock()
+	signal(f.polled)
 	var leases api.Leases
 	held, err := f.renew(ctx, p, &leases)
 	if err != nil || p.Leaving || p.Want <= 0 || len(leases.Lost) > 0 {
@@ -62,11 +62,11 @@ func (f *Feed) poll(ctx context.Context, p api.Poll) (api.Leases, error) {
 		case <-deadline:
 			return leases, nil
 		case <-ctx.Done():
-			f.tell(notice{Beat: &beat{Agent: p.Agent, Cut: true}})
+			f.announce(notice{Beat: &heartbeat{Agent: p.Agent, Cut: true}})
 			return leases, ctx.Err()
 		}
 		if f.outranked(p.Agent) {
-			time.Sleep(giveWay)
+			time.Sleep(headStart)
 		}
 	}
 }
@@ -75,12 +75,11 @@ func (f *Feed) poll(ctx context.Context, p api.Poll) (api.Leases, error) {
 // those that it has lost.
 func (f *Feed) renew(ctx context.Context, p api.Poll, leases *api.Leases) (roomSet, error) {
 	held := make(roomSet, len(p.Held))
-	for _, id := range p.Held {
-		room := docid.ID(id)
+	for _, room := range p.Held {
 		f.mu.Lock()
 		m := f.marks[room]
 		f.mu.Unlock()
-		if m.Agent != p.Agent && id.IsRoom() {
+		if m.Agent != p.Agent && room.IsRoom() {
 			var err error
 			if m, err = f.load(ctx, room); err != nil {
 				return nil, err
@@ -89,7 +88,7 @@ func (f *Feed) renew(ctx context.Context, p api.Poll, leases *api.Leases) (roomS
 		if m.Agent == p.Agent {
 			held[room] = struct{}{}
 		} else {
-			leases.Lost = append(leases.Lost, id)
+			leases.Lost = append(leases.Lost, room)
 		}
 	}
 	return held, nil
@@ -106,7 +105,7 @@ func (f *Feed) choose(p api.Poll, held roomSet) ([]candidate, <-chan struct{}) {
 			if len(chosen) >= want {
 				return
 			}
-			c := candidate{Lease: api.Lease{Room: docid.ID(room)}, mark: f.marks[room]}
+			c := candidate{Lease: api.Lease{Room: room}, mark: f.marks[room]}
 			if suits(room, &c) && !slices.ContainsFunc(chosen, func(other candidate) bool { return other.Room == c.Room }) {
 				chosen = append(chosen, c)
 			}
@@ -153,11 +152,11 @@ func (f *Feed) grantAll(ctx context.Context, agent string, candidates []candidat
 			ok, err := f.grant(ctx, agent, &c)
 			if err != nil {
 				f.mu.Lock()
-				f.noticed[docid.ID(c.Room)] = struct{}{}
+				f.noticed[c.Room] = struct{}{}
 				f.mu.Unlock()
 			}
 			if errors.Is(err, store.ErrConflict) {
-				_, err = f.load(ctx, docid.ID(c.Room))
+				_, err = f.load(ctx, c.Room)
 			}
 			mu.Lock()
 			defer mu.Unlock()
@@ -173,7 +172,7 @@ func (f *Feed) grantAll(ctx context.Context, agent string, candidates []candidat
 }
 
 func (f *Feed) grant(ctx context.Context, agent string, c *candidate) (bool, error) {
-	room := docid.ID(c.Room)
+	room := c.Room
 	_, err := f.catalog.Room(ctx, room)
 	if errors.Is(err, catalog.ErrDeleted) || errors.Is(err, catalog.ErrNotFound) {
 		f.forget(ctx, room)

@@ -7,14 +7,13 @@ import (
 
 	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/crdt/change"
-	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
 // release ends a lease and moves the room's mark. If the room has gone to another
 // agent it does nothing.
 func (f *Feed) release(ctx context.Context, r api.Release) error {
-	room := docid.ID(r.Lease.Room)
+	room := r.Lease.Room
 	m, err := f.load(ctx, room)
 	if err != nil || m.Agent != r.Agent {
 		return err
@@ -35,14 +34,14 @@ func (f *Feed) release(ctx context.Context, r api.Release) error {
 // during its lease, its own readings included. Otherwise it is where the lease
 // began, and the room will be offered again.
 func (f *Feed) readUpTo(ctx context.Context, r api.Release) (store.Position, error) {
-	room, start := docid.ID(r.Lease.Room), store.Position(r.Lease.Position)
+	room, start := r.Lease.Room, store.Position(r.Lease.Position)
 	end, err := f.store.End(ctx, room)
 	if err != nil || end <= start {
 		return start, err
 	}
 	tips := map[change.Hash]struct{}{}
-	err = f.store.Read(ctx, room, start+1, end, func(record store.Batch) error {
-		for _, chunk := range record.Changes {
+	err = f.store.Read(ctx, room, start+1, end, func(batch store.Batch) error {
+		for _, chunk := range batch.Changes {
 			c, err := change.Parse(chunk)
 			if err != nil {
 				return err

@@ -6,8 +6,6 @@ import (
 	"time"
 
 	"go.uber.org/zap"
-
-	"github.com/synapse-rooms/synapse/crdt/docid"
 )
 
 const (
@@ -31,6 +29,7 @@ func (f *Feed) scanWhilePolled() {
 		}
 		select {
 		case <-time.After(pause):
+		case <-f.hintsDropped:
 		case <-f.ctx.Done():
 			return
 		}
@@ -45,7 +44,7 @@ func (f *Feed) scan(ctx context.Context) error {
 		return err
 	}
 	for _, value := range values {
-		f.learn(value)
+		f.cacheMark(value)
 	}
 	f.mu.Lock()
 	orphans := maps.Clone(f.marks)
@@ -73,10 +72,6 @@ func (f *Feed) scan(ctx context.Context) error {
 
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	for _, times := range []map[docid.ID]time.Time{f.written, f.joined} {
-		maps.DeleteFunc(times, func(_ docid.ID, at time.Time) bool { return time.Since(at) > liveFor })
-	}
-	maps.DeleteFunc(f.agents, func(id string, _ agent) bool { return !f.alive(id) })
 	f.wakePolls()
 	return nil
 }
