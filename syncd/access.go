@@ -3,7 +3,6 @@ package syncd
 import (
 	"cmp"
 	"errors"
-	"net"
 	"net/http"
 	"net/url"
 	"path"
@@ -46,16 +45,22 @@ func (s *Server) authorize(r *http.Request, needs need) (c call, err error) {
 	if needs == anyToken {
 		c.token = cmp.Or(wire.TokenFromSubprotocols(strings.Join(r.Header.Values("Sec-WebSocket-Protocol"), ",")), c.token, r.URL.Query().Get("token"))
 	}
+	if s.isOwnAgent(c.token) {
+		c.token = s.config.Key
+	} else if err := s.limitGuesses(r, c.token); err != nil {
+		return c, err
+	}
 	c.grant, err = s.catalog.Authorize(r.Context(), c.token)
 	if errors.Is(err, catalog.ErrBadToken) {
-		host, _, _ := net.SplitHostPort(r.RemoteAddr)
 		switch {
-		case !s.callers.get(host).requests.Allow():
+		case !s.callers.get(remoteNetwork(r)).requests.Allow():
 			return c, errTooManyRequests
 		case c.token == "":
 			return c, problem(http.StatusUnauthorized, "this needs a token: send Authorization: Bearer TOKEN, or /sync?token=TOKEN")
 		case needs == serverKey:
 			return c, errWrongKey
+		case s.lacksRoom(c):
+			return c, problem(http.StatusNotFound, "this server has no such room")
 		}
 	}
 	if err != nil || c.grant.Role == catalog.RoleKey {
@@ -76,7 +81,19 @@ func (s *Server) authorize(r *http.Request, needs need) (c call, err error) {
 	return c, nil
 }
 
+// lacksRoom reports whether the call's token is for the room that its path names,
+// and the server has never had that room. The token is then not at fault: the
+// server may have been started on another data folder.
+func (s *Server) lacksRoom(c call) bool {
+	if !c.room().IsRoom() || !strings.HasPrefix(c.token, string(c.room())+".") {
+		return false
+	}
+	_, err := s.catalog.Room(c.Context(), c.room())
+	return errors.Is(err, catalog.ErrNotFound)
+}
+
 var (
+	errTooManyGuesses  = &api.Problem{Status: http.StatusTooManyRequests, Code: wire.CodeRate, Message: "too many wrong server keys have come from this address: wait a second"}
 	errWrongKey        = problem(http.StatusUnauthorized, "wrong server key: `synapse link` on the server shows the right one")
 	errTooManyRequests = &api.Problem{Status: http.StatusTooManyRequests, Code: wire.CodeRate, Message: "too many requests: wait a second"}
 )

@@ -56,6 +56,7 @@ func TestEachRouteAsksForTheRightToken(t *testing.T) {
 		{"GET", room, nil, "[401 401 401 401 200 200 200 200]"},
 		{"GET", room + "/export", nil, "[401 401 401 401 200 200 200 200]"},
 		{"GET", room + "/links", nil, "[401 401 401 401 403 403 200 403]"},
+		{"PATCH", room, api.NewRoom{Title: "Brunch"}, "[401 401 401 401 403 200 200 200]"},
 		{"DELETE", room, nil, "[401 401 401 401 403 403 200 410]"},
 		{"GET", room, nil, "[401 401 401 401 410 410 410 410]"},
 	} {
@@ -66,6 +67,13 @@ func TestEachRouteAsksForTheRightToken(t *testing.T) {
 		if fmt.Sprint(got) != route.want {
 			t.Errorf("%s %s: got %v, want %s", route.method, route.path, got, route.want)
 		}
+	}
+}
+
+func TestAServerThatNeverHadARoomDoesNotBlameItsToken(t *testing.T) {
+	r, other := syncdtest.Start(t).NewRoom("Lunch"), syncdtest.Start(t)
+	if got := status(t, other.As(r.Tokens.Edit), "GET", "/api/rooms/"+string(r.ID), nil); got != http.StatusNotFound {
+		t.Errorf("got %d", got)
 	}
 }
 

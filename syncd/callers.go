@@ -2,6 +2,7 @@ package syncd
 
 import (
 	"cmp"
+	"sync/atomic"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/semaphore"
@@ -22,23 +23,31 @@ const (
 type allowance struct {
 	requests *rate.Limiter
 	exports  *semaphore.Weighted
+	// guesses is for an address's wrong server keys, and forwardedGuesses for those
+	// of all the clients that it forwards.
+	guesses, forwardedGuesses *rate.Limiter
 }
 
-// callers holds the allowances of those who called last. It is safe for concurrent use.
+// callers holds the allowances of the most recent callers. It is safe for concurrent use.
 type callers struct {
-	recent *lru.Cache[string, *allowance]
+	recent   *lru.Cache[string, *allowance]
+	ownAgent *atomic.Pointer[OwnAgent]
 }
 
 func newCallers() callers {
 	recent, _ := lru.New[string, *allowance](trackedCallers) // fails only for a size below one
-	return callers{recent}
+	return callers{recent, new(atomic.Pointer[OwnAgent])}
 }
 
 func (c callers) get(caller string) *allowance {
 	if known, ok := c.recent.Get(caller); ok {
 		return known
 	}
-	fresh := &allowance{requests: rate.NewLimiter(requestsPerSecond, requestBurst), exports: semaphore.NewWeighted(exportsAtOnce)}
+	fresh := &allowance{
+		requests: rate.NewLimiter(requestsPerSecond, requestBurst), exports: semaphore.NewWeighted(exportsAtOnce),
+		guesses:          rate.NewLimiter(guessesPerSecond, guessBurst),
+		forwardedGuesses: rate.NewLimiter(proxyGuessFactor*guessesPerSecond, proxyGuessFactor*guessBurst),
+	}
 	raced, _, _ := c.recent.PeekOrAdd(caller, fresh)
 	return cmp.Or(raced, fresh)
 }

@@ -53,6 +53,7 @@ func (s *Server) routes(stopping context.Context) http.Handler {
 	route("POST /api/rooms", serverKey, s.createRoom)
 	route("POST /api/rooms/import", serverKey, s.importRoom)
 	route("GET /api/rooms/{id}", roomToken, s.describeRoom)
+	route("PATCH /api/rooms/{id}", roomToken, s.renameRoom)
 	route("DELETE /api/rooms/{id}", ownerToken, s.deleteRoom)
 	route("GET /api/rooms/{id}/export", roomToken, s.exportRoom)
 	route("GET /api/rooms/{id}/links", ownerToken, s.showLinks)
@@ -72,6 +73,8 @@ func (s *Server) routes(stopping context.Context) http.Handler {
 		mux.Handle("/", s.config.Web)
 	}
 
+	promauto.With(s.metrics).NewGaugeFunc(prometheus.GaugeOpts{Name: "synapse_agents", Help: "Agents that are polling for rooms."},
+		func() float64 { return float64(s.feed.Agents()) })
 	counted := promhttp.InstrumentHandlerCounter(promauto.With(s.metrics).NewCounterVec(
 		prometheus.CounterOpts{Name: "synapse_http_requests_total", Help: "HTTP requests, by status."}, []string{"code"}), mux)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -83,7 +86,7 @@ func (s *Server) routes(stopping context.Context) http.Handler {
 		if r.ContentLength != 0 {
 			_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyTimeout))
 		}
-		// Stock clients are often given a bare address, as their own server takes.
+		// Stock clients are often given a bare address, which the stock server takes.
 		if r.URL.Path == "/" && strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
 			r.URL.Path = "/sync"
 		}

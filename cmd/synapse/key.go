@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/google/renameio/v2"
@@ -42,12 +43,28 @@ func (f dataFlags) write(name, text string) error {
 	return renameio.WriteFile(filepath.Join(f.dir(), name), []byte(text+"\n"), 0o600)
 }
 
-// key is SYNAPSE_KEY, else the data folder's key, else "".
+// key returns SYNAPSE_KEY if it is set, and otherwise the data folder's key or "".
 func (f dataFlags) key() (string, error) {
 	if key := strings.TrimSpace(os.Getenv(keyVariable)); key != "" {
 		return key, nil
 	}
 	return f.read(keyFile)
+}
+
+// checkKey refuses a server key that could be guessed. Having none yet is no error.
+func (f dataFlags) checkKey() error {
+	const leastLength, leastDifferent = 16, 5
+	key, err := f.key()
+	if err != nil || key == "" {
+		return err
+	}
+	characters := slices.Sorted(slices.Values([]rune(key)))
+	if len(characters) < leastLength || len(slices.Compact(characters)) < leastDifferent {
+		return fmt.Errorf("the server key could be guessed: it needs at least %d characters, %d of them different. "+
+			"Set %s to a random one (`openssl rand -hex 20` makes one), or unset it and delete any %s to have one made. Rooms and their links stay as they are",
+			leastLength, leastDifferent, keyVariable, filepath.Join(f.dir(), keyFile))
+	}
+	return nil
 }
 
 // keyOrNew makes a key and keeps it, if there is none.

@@ -17,9 +17,6 @@ import (
 	"github.com/synapse-rooms/synapse/webclient"
 )
 
-// A key shorter than this could be guessed over the network.
-const strongKeyLength = 16
-
 // A server's heap is mostly graphs of changes, which hold no pointers, so collecting
 // more often than Go's default costs little.
 const serverGCPercent = 50
@@ -56,6 +53,10 @@ func (c *serveCommand) serve(ctx context.Context, ready func(ctx context.Context
 	if _, err := c.model(); err != nil {
 		return err
 	}
+	// A cluster would keep a weak key, so it is refused before the store is opened.
+	if err := c.checkKey(); err != nil {
+		return err
+	}
 	listeners, err := c.listen()
 	if err != nil {
 		return err
@@ -69,9 +70,6 @@ func (c *serveCommand) serve(ctx context.Context, ready func(ctx context.Context
 	key, err := c.serverKey(ctx, store)
 	if err != nil {
 		return err
-	}
-	if len(key) < strongKeyLength {
-		logger.Warn("SYNAPSE_KEY is short enough to guess: use a long random one, or unset it to have one made")
 	}
 	self, err := os.Executable()
 	if err != nil {
@@ -97,8 +95,10 @@ func (c *serveCommand) serve(ctx context.Context, ready func(ctx context.Context
 	group.Go(func() error {
 		defer stopServing()
 		if !c.NoAgent {
-			supervise(ctx, logger, []string{self, "agent", "--server", listeners.local, "--exit-with-stdin", "--log-level", c.LogLevel.String()},
-				append(c.environ(), keyVariable+"="+key))
+			supervisor{
+				agent: server.NewOwnAgent(), environment: c.environ(), checkInterval: checkInterval, logger: logger,
+				command: []string{self, "agent", "--server", listeners.local, "--exit-with-stdin", "--log-level", c.LogLevel.String()},
+			}.run(ctx)
 		}
 		<-ctx.Done()
 		return nil

@@ -52,6 +52,8 @@ type Server struct {
 	Dir string
 	// Store is the store while the server runs.
 	Store store.Store
+	// Syncd is the server itself while it runs.
+	Syncd *syncd.Server
 	// Logs holds all that the server has logged.
 	Logs *observer.ObservedLogs
 
@@ -104,6 +106,7 @@ func (s *Server) Restart() {
 		s.stop = cancel
 		s.t.Fatal(err)
 	}
+	s.Syncd = server
 	go func() { served <- server.Serve(ctx, listener) }()
 }
 
