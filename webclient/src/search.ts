@@ -1,11 +1,24 @@
-/** Ignores case and accents. The length stays the same, so a place in the result is a place in the text. */
+/**
+ * Ignores case, accents, and the difference between typographic and plain apostrophes, quotes and dashes.
+ * The length stays the same, so a place in the result is a place in the text.
+ */
 export function fold(text: string): string {
-  return text.replace(/[\u00c0-\u04ff\u1e00-\u1fff]/g, (letter) => letter.normalize("NFD").charAt(0)).toLowerCase();
+  return text
+    .replace(/[‘’ʼ´`]/g, "'")
+    .replace(/[“”„«»]/g, '"')
+    .replace(/[\u2010-\u2015]/g, "-")
+    .replace(/[\u00c0-\u04ff\u1e00-\u1fff]/g, (letter) => letter.normalize("NFD").charAt(0))
+    .toLowerCase();
 }
 
-/** A test for text that has every word of a query, whatever its case and accents. */
+/** The words of a query, folded. */
+export function wordsOf(query: string): string[] {
+  return fold(query).split(/\s+/).filter(Boolean);
+}
+
+/** A test for text that has every word of a query, in any order. */
 export function searchFor(query: string): (text: string) => boolean {
-  const words = fold(query).split(/\s+/).filter(Boolean);
+  const words = wordsOf(query);
   return (text) => {
     const haystack = fold(text);
     return words.every((word) => haystack.includes(word));

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { join, openTab, reached, say, violations } from "./harness";
+import { doubleClick, join, openTab, reached, say, violations } from "./harness";
 import { arguedRoom, card, details, press } from "./panels";
 
 test("a contradiction waits for its claim's author alone, with both quotes, until it is read", async () => {
@@ -41,4 +41,19 @@ test("a contradiction waits for its claim's author alone, with both quotes, unti
   await openTab(ana, "Inbox");
   await ana.getByRole("region", { name: "Read", exact: true }).getByText(objection).waitFor();
   expect(await unread.count()).toBe(0);
+
+  scribe.argue(
+    ["Omar", "Pia"].map((by) => ({
+      id: by,
+      by,
+      type: "Claim",
+      name: `Not for ${by}`,
+      edges: [["CONTRADICTS", "friday"]],
+    })),
+  );
+  await expect.poll(() => unread.getByRole("article").count()).toBe(2);
+  await doubleClick(unread.getByRole("button", { name: "Mark as read" }).first());
+  await say(ana, "Noted");
+  await reached(ana, "Noted", "saved");
+  expect(await unread.getByRole("heading", { level: 3 }).allTextContents()).toEqual(["Omar contradicted your claim"]);
 });

@@ -1,7 +1,9 @@
+import { ImmutableString } from "@automerge/automerge-repo";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
-import { connection, join, openLine, openTab, violations } from "./harness";
+import { connection, doubleClick, join, openLine, openTab, violations } from "./harness";
 import { arguedRoom, card, details, press } from "./panels";
+import { DEBATE } from "./scribe";
 
 const dialog = (page: Page) => page.getByRole("dialog");
 
@@ -35,8 +37,11 @@ test("every review works offline, and two people's reviews converge", async () =
   await connection(ana, "Offline");
 
   await open(ana, "Postgres gives");
-  await press(details(ana), "Confirm");
-  await press(details(ana), "Rename");
+  await doubleClick(details(ana).getByRole("button", { name: "Confirm" }));
+  await doubleClick(details(ana).getByRole("button", { name: "Rename" }));
+  await dialog(ana).getByLabel("Wording").fill("Postgres has");
+  // Safari marks the Enter that ends an input method's composition only by this key code.
+  await dialog(ana).getByLabel("Wording").dispatchEvent("keydown", { key: "Enter", keyCode: 229 });
   await dialog(ana).getByLabel("Wording").fill("Postgres has <b>real</b> transactions");
   await submit(ana, "Rename");
   await open(ana, "Auditors");
@@ -51,7 +56,7 @@ test("every review works offline, and two people's reviews converge", async () =
   await submit(ana, "Merge");
   await details(ana).getByRole("heading", { name: "Auditors" }).waitFor();
   await open(ana, "load test");
-  await press(details(ana), "Reject");
+  await doubleClick(details(ana).getByRole("button", { name: "Reject" }));
   await press(ana, "Add");
   await dialog(ana).getByLabel("Wording").fill("We try a managed service first");
   await dialog(ana).getByLabel("Type").selectOption("Decision");
@@ -126,6 +131,22 @@ test("words being typed about a provisional card outlive the card", async () => 
   await press(dialog(page), "Rename");
   await dialog(page).getByRole("alert").getByText("changed or removed").waitFor();
   expect(await dialog(page).getByLabel("Wording").inputValue()).toBe("We lack experience");
+});
+
+test("an objection being typed follows its decision into a merge", async () => {
+  const twin = { id: "twin", by: "Pia", type: "Decision", name: "Billing goes to Postgres" } as const;
+  const { room, scribe } = await arguedRoom([...DEBATE, twin]);
+  const page = await join(room.links.edit, "Ana");
+  await openTab(page, "Outline");
+  await open(page, twin.name);
+  await press(details(page), "Object");
+  await dialog(page).getByLabel("Reason").fill("March is the audit.");
+  const merge = { author: "Pia", clock: Date.now(), sentAt: 0, action: "merge", item: "twin", into: "decision" };
+  scribe.change((doc) => doc.reviews.push(new ImmutableString(JSON.stringify(merge))));
+  await dialog(page).getByText("just merged or renamed").waitFor();
+  await submit(page, "Object");
+  await details(page).getByRole("heading", { name: "We move billing" }).waitFor();
+  await details(page).getByText("March is the audit.").first().waitFor();
 });
 
 test("an edge can be retyped and rejected, and the rejection undone", async () => {

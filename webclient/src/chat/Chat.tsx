@@ -13,7 +13,7 @@ import { strings } from "./strings";
 
 export function Chat({ jump }: { jump: Place["jump"] }): ReactNode {
   const t = useStrings(strings);
-  const { role, showTab } = useRoom();
+  const { role, select, showTab } = useRoom();
   const empty = useView((snapshot) => snapshot.messages.length === 0);
   const closed = useView((snapshot) => !!snapshot.closed);
   const draft = use(DraftContext);
@@ -32,9 +32,15 @@ export function Chat({ jump }: { jump: Place["jump"] }): ReactNode {
   const reveal = useCallback((message: string) => list.current?.reveal(message), []);
   useEffect(() => jump && reveal(jump.message), [jump, reveal]);
 
+  /** A result is selected, so that it can be answered at once. */
+  function showResult(message: string): void {
+    select({ message });
+    reveal(message);
+  }
+
   return (
     <section aria-label={t.chat} className="flex h-full flex-col bg-surface">
-      <Search query={query} onQuery={setQuery} onFound={reveal} />
+      <Search query={query} onQuery={setQuery} onFound={showResult} onLeave={() => list.current?.focus()} />
       <div className="relative min-h-0 flex-1">
         {empty ? (
           <Empty icon={MessagesSquare} title={t.empty}>

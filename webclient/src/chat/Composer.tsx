@@ -1,11 +1,11 @@
-import { ArrowUp, X } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, type RefObject, useRef, useState } from "react";
+import { ArrowUp, CornerDownLeft, X } from "lucide-react";
+import { type KeyboardEvent, type MouseEvent, type ReactNode, type RefObject, useRef, useState } from "react";
 import { type StoreApi, useStore } from "zustand";
 import { LIMITS } from "../core";
 import { useStrings } from "../i18n";
 import { useStorageFailed } from "../remembered";
 import { useSession } from "../room/useSession";
-import { IconButton, useMedia } from "../ui";
+import { IconButton, isComposing, useMedia } from "../ui";
 import type { Draft } from "./draft";
 import { GrowingBox } from "./GrowingBox";
 import { Quote } from "./Quote";
@@ -16,6 +16,9 @@ interface ComposerProps {
   draft: StoreApi<Draft>;
   onSend: () => void;
 }
+
+/** Keeps the focus, and with it a phone's keyboard, in the text box while a button is pressed. */
+const keepFocus = (event: MouseEvent): void => event.preventDefault();
 
 export function Composer({ box, draft, onSend }: ComposerProps): ReactNode {
   const t = useStrings(strings);
@@ -60,9 +63,14 @@ export function Composer({ box, draft, onSend }: ComposerProps): ReactNode {
     session.presence.setTyping(next !== "");
   }
 
+  function breakLine(): void {
+    if (!box.current) return;
+    box.current.setRangeText("\n", box.current.selectionStart, box.current.selectionEnd, "end");
+    change(box.current.value);
+  }
+
   function press(event: KeyboardEvent): void {
-    // Enter also picks a candidate in an input method; Safari reports that only by key code 229.
-    if (event.nativeEvent.isComposing || event.keyCode === 229) return;
+    if (isComposing(event)) return;
     if (event.key === "Escape") draft.setState({ replyTo: undefined });
     if (event.key !== "Enter" || event.shiftKey) return;
     event.preventDefault();
@@ -98,14 +106,23 @@ export function Composer({ box, draft, onSend }: ComposerProps): ReactNode {
           onChange={({ target }) => change(target.value)}
           onKeyDown={press}
         />
+        {/* A phone's keyboard has no Shift+Enter. */}
+        {!hasMouse && text !== "" && (
+          <IconButton
+            icon={CornerDownLeft}
+            label={t.newLine}
+            className="mb-1.5"
+            onMouseDown={keepFocus}
+            onClick={breakLine}
+          />
+        )}
         <IconButton
           icon={ArrowUp}
           variant="primary"
           label={t.send}
           className="mb-1.5"
           disabled={text.trim() === "" || tooLong}
-          // Keeps the focus, and a phone's keyboard, in the box.
-          onMouseDown={(event) => event.preventDefault()}
+          onMouseDown={keepFocus}
           onClick={() => void send()}
         />
       </div>

@@ -1,4 +1,4 @@
-import { ArrowDown } from "lucide-react";
+import { ArrowDown, History } from "lucide-react";
 import {
   type KeyboardEvent,
   type ReactNode,
@@ -15,6 +15,7 @@ import { useRoom, useSelection, useView } from "../room/useRoom";
 import { Button } from "../ui";
 import { MessageRow } from "./MessageRow";
 import { strings } from "./strings";
+import { useInserted } from "./useInserted";
 
 const NEAR_END_PX = 40;
 const PAST_THE_END_PX = 1e9;
@@ -24,6 +25,8 @@ export interface MessageListHandle {
   reveal: (message: string) => void;
   /** Scrolls to the end, and stays there as messages come. */
   follow: () => void;
+  /** Takes the keyboard's focus. */
+  focus: () => void;
 }
 
 interface MessageListProps {
@@ -40,9 +43,16 @@ export function MessageList({ ref, query, onReply }: MessageListProps): ReactNod
   const selected = useSelection().message;
   const scroller = useRef<HTMLDivElement>(null);
   const list = useRef<VirtualizerHandle>(null);
-  const [revealed, setRevealed] = useState<string>();
-  /** How many messages there were when the person scrolled back. Unset while following. */
-  const [leftAt, setLeftAt] = useState<number>();
+  const inserted = useInserted(messages);
+  /** It is a new object each time that a message is revealed. */
+  const [revealed, setRevealed] = useState<{ message: string }>();
+  /** True from when a message is revealed until its row has been drawn. */
+  const revealing = useRef(false);
+  /** The message that was last when the person scrolled back. It is unset while the list follows new messages. */
+  const [leftAt, setLeftAt] = useState<string>();
+  const unseenBelow = useView(
+    ({ messages, messageById }) => messages.length - (messageById.get(leftAt ?? "")?.turn ?? messages.length),
+  );
   const following = useRef(true);
   /** The first message in view, and how far it is scrolled past. */
   const anchor = useRef<{ id: string; turn: number; past: number }>(undefined);
@@ -51,7 +61,7 @@ export function MessageList({ ref, query, onReply }: MessageListProps): ReactNod
   const setFollowing = useCallback(
     (follow: boolean) => {
       following.current = follow;
-      setLeftAt((count) => (follow ? undefined : (count ?? view.getSnapshot().messages.length)));
+      setLeftAt((id) => (follow ? undefined : (id ?? view.getSnapshot().messages.at(-1)?.id)));
     },
     [view],
   );
@@ -78,12 +88,22 @@ export function MessageList({ ref, query, onReply }: MessageListProps): ReactNod
   );
   const reveal = useCallback(
     (id: string) => {
-      setRevealed(id);
+      setRevealed({ message: id });
+      revealing.current = true;
       scrollTo(id, "center");
     },
     [scrollTo],
   );
-  useImperativeHandle(ref, () => ({ reveal, follow }), [reveal, follow]);
+  // The middle of a very tall message says little, so its first match, or else its start, is brought into view.
+  const revealedRowDrawn = useCallback((row: HTMLElement, turn: number) => {
+    const height = list.current?.viewportSize ?? 0;
+    if (revealing.current && row.offsetHeight > height) {
+      const depth = (row.querySelector("mark") ?? row).getBoundingClientRect().top - row.getBoundingClientRect().top;
+      list.current?.scrollToIndex(turn - 1, { align: "start", offset: Math.max(0, depth - height / 2) });
+    }
+    revealing.current = false;
+  }, []);
+  useImperativeHandle(ref, () => ({ reveal, follow, focus: () => scroller.current?.focus() }), [reveal, follow]);
 
   // Rows are measured after they are drawn, and the composer grows: both move the end.
   useLayoutEffect(() => {
@@ -134,7 +154,7 @@ export function MessageList({ ref, query, onReply }: MessageListProps): ReactNod
     event.preventDefault();
   }
 
-  const unseen = leftAt === undefined ? 0 : messages.length - leftAt;
+  const firstInserted = inserted.unseen[0];
   return (
     <>
       <div
@@ -153,23 +173,37 @@ export function MessageList({ ref, query, onReply }: MessageListProps): ReactNod
               message={message}
               previous={messages[index - 1]}
               selected={message.id === selected}
-              revealed={message.id === revealed}
+              revealed={message.id === revealed?.message ? revealed : undefined}
               query={query}
               onReply={onReply}
               onReveal={reveal}
+              onRevealed={revealedRowDrawn}
+              onSeen={inserted.unseen.includes(message.id) ? inserted.markSeen : undefined}
             />
           )}
         </Virtualizer>
       </div>
+      {firstInserted && (
+        <Button
+          size="sm"
+          variant="primary"
+          icon={History}
+          onClick={() => reveal(firstInserted)}
+          // The delay hides it where the message arrives in view.
+          className="absolute top-2 left-1/2 -translate-x-1/2 rounded-full! shadow-float transition-opacity delay-200 starting:opacity-0"
+        >
+          {t.inserted(inserted.unseen.length)}
+        </Button>
+      )}
       {leftAt !== undefined && (
         <Button
           size="sm"
-          variant={unseen > 0 ? "primary" : "secondary"}
+          variant={unseenBelow > 0 ? "primary" : "secondary"}
           icon={ArrowDown}
           onClick={follow}
           className="absolute bottom-2 left-1/2 -translate-x-1/2 rounded-full! shadow-float"
         >
-          {unseen > 0 ? t.unseen(unseen) : t.latest}
+          {unseenBelow > 0 ? t.unseen(unseenBelow) : t.latest}
         </Button>
       )}
     </>

@@ -24,19 +24,24 @@ interface MessageRowProps {
   message: Message;
   previous?: Message;
   selected: boolean;
-  revealed: boolean;
+  /** This is set, to a new object each time, on the message that a search or a quote has led to. */
+  revealed?: object;
   query: string;
   onReply?: (message: string) => void;
   onReveal: (message: string) => void;
+  onRevealed: (row: HTMLElement, turn: number) => void;
+  /** If this is set, it is called when the row comes into view. */
+  onSeen?: (message: string) => void;
 }
 
 export const MessageRow = memo(function MessageRow(props: MessageRowProps): ReactNode {
-  const { message, previous, selected, revealed, query, onReveal } = props;
-  const { id, author, replyTo } = message;
+  const { message, previous, selected, revealed, query, onReveal, onRevealed, onSeen } = props;
+  const { id, turn, author, replyTo } = message;
   const t = useStrings(strings);
   const locale = useLocale();
   const { select } = useRoom();
   const name = useMemberName(author);
+  const state = useDelivery(message);
   const row = useRef<HTMLElement>(null);
   const [hovered, setHovered] = useState(false);
   const date = sentDate(message);
@@ -49,6 +54,15 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps): Reac
     if (selected && document.activeElement === row.current?.closest("[role=log]"))
       row.current?.focus({ preventScroll: true });
   }, [selected]);
+  useEffect(() => {
+    if (revealed && row.current) onRevealed(row.current, turn);
+  }, [revealed, turn, onRevealed]);
+  useEffect(() => {
+    if (!onSeen || !row.current) return;
+    const observer = new IntersectionObserver((changes) => changes.at(-1)?.isIntersecting && onSeen(id));
+    observer.observe(row.current);
+    return () => observer.disconnect();
+  }, [id, onSeen]);
 
   return (
     <div className={clsx(startsRun && "pt-2")}>
@@ -60,7 +74,7 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps): Reac
       <article
         ref={row}
         tabIndex={-1}
-        aria-current={selected || revealed || undefined}
+        aria-current={selected || !!revealed || undefined}
         onPointerEnter={({ pointerType }) => setHovered(pointerType === "mouse")}
         onPointerLeave={() => setHovered(false)}
         onClick={({ target }) => {
@@ -96,9 +110,15 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps): Reac
             </button>
           )}
           <div className="flex items-end gap-2">
-            <Text text={message.text} query={query} />
-            <Status message={message} />
+            <Text text={message.text} query={query} tabbable={selected} />
+            <Mark state={state} />
           </div>
+          {/* A touch screen has no tooltips. */}
+          {selected && (
+            <p aria-hidden className="text-xs text-muted pointer-fine:hidden">
+              {t.states[state]}
+            </p>
+          )}
           {message.late && <Badge tone="warn">{t.late}</Badge>}
         </div>
         {(hovered || selected) && <Actions {...props} />}
@@ -107,7 +127,8 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps): Reac
   );
 });
 
-function Text({ text, query }: { text: string; query: string }): ReactNode {
+/** Only the selected message's links are tab stops, so that Tab does not walk through the whole history. */
+function Text({ text, query, tabbable }: { text: string; query: string; tabbable: boolean }): ReactNode {
   const runs = useMemo(() => splitLinks(text), [text]);
   const marked = (run: string): ReactNode =>
     splitMatches(run, query).map((piece, index) =>
@@ -129,6 +150,7 @@ function Text({ text, query }: { text: string; query: string }): ReactNode {
           <a
             key={index}
             href={run.href}
+            tabIndex={tabbable ? 0 : -1}
             target="_blank"
             rel="noopener noreferrer"
             className="text-accent underline underline-offset-2"
@@ -153,10 +175,13 @@ const STATES = {
 } as const;
 
 /** How far a message has got: this device, the server's disk, the agent. */
-function Status({ message }: { message: Message }): ReactNode {
-  const t = useStrings(strings);
+function useDelivery(message: Message): keyof typeof STATES {
   const unsent = useStore(useSession().outbox.store, (entries) => entries.get(message.id));
-  const state = unsent ? (isHeld(unsent) ? "held" : "unsent") : message.state;
+  return unsent ? (isHeld(unsent) ? "held" : "unsent") : message.state;
+}
+
+function Mark({ state }: { state: keyof typeof STATES }): ReactNode {
+  const t = useStrings(strings);
   const [Icon, color] = STATES[state];
   return (
     <span

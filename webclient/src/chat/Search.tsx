@@ -1,36 +1,54 @@
 import { ChevronDown, ChevronUp, Search as SearchIcon, X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useMemo, useState } from "react";
+import type { Snapshot } from "../core";
 import { useStrings } from "../i18n";
-import { useRoom } from "../room/useRoom";
-import { fold } from "../search";
-import { IconButton } from "../ui";
+import { useView } from "../room/useRoom";
+import { searchFor } from "../search";
+import { IconButton, isComposing } from "../ui";
 import { strings } from "./strings";
 
 interface SearchProps {
   query: string;
   onQuery: (query: string) => void;
   onFound: (message: string) => void;
+  /** Moves the keyboard's focus to the chat. */
+  onLeave: () => void;
 }
 
-/** Finds messages by their text or their author's name, from the latest backwards. */
-export function Search({ query, onQuery, onFound }: SearchProps): ReactNode {
-  const t = useStrings(strings);
-  const { view } = useRoom();
-  const [result, setResult] = useState({ at: 0, count: 0 });
+/** The ids of the messages that have every word of a query, in their text or their author's name. */
+function find(query: string, messages: Snapshot["messages"], members: Snapshot["members"]): string[] {
+  if (!query.trim()) return [];
+  const matches = searchFor(query);
+  return messages
+    .filter(({ author, text }) => matches(`${members.get(author)?.name ?? ""} ${text}`))
+    .map(({ id }) => id);
+}
 
-  /** Searches anew at each step, since messages keep arriving. */
-  function go(text: string, to: number): void {
-    onQuery(text);
-    const wanted = fold(text.trim());
-    if (!wanted) return;
-    const { messages, members } = view.getSnapshot();
-    const authors = new Set(
-      [...members.values()].filter(({ name }) => fold(name).includes(wanted)).map(({ id }) => id),
-    );
-    const found = messages.filter((message) => authors.has(message.author) || fold(message.text).includes(wanted));
-    const at = found.length > 0 ? (to + found.length) % found.length : 0;
-    setResult({ at, count: found.length });
-    if (found[at]) onFound(found[at].id);
+/** Finds messages, from the latest backwards. The count follows the messages that arrive meanwhile. */
+export function Search({ query, onQuery, onFound, onLeave }: SearchProps): ReactNode {
+  const t = useStrings(strings);
+  const messages = useView((snapshot) => snapshot.messages);
+  const members = useView((snapshot) => snapshot.members);
+  const found = useMemo(() => find(query, messages, members), [query, messages, members]);
+  const [current, setCurrent] = useState<string>();
+  const at = current === undefined ? found.length - 1 : found.indexOf(current);
+
+  function show(message: string | undefined): void {
+    setCurrent(message);
+    if (message) onFound(message);
+  }
+  const step = (by: number): void => show(found.at((at + by) % found.length));
+
+  const showLatest = useEffectEvent(() => show(found.at(-1)));
+  useEffect(() => showLatest(), [query]);
+
+  function press(event: KeyboardEvent): void {
+    if (isComposing(event)) return;
+    if (event.key === "Enter") step(event.shiftKey ? 1 : -1);
+    else if (event.key === "Escape") onQuery("");
+    else if (event.key === "ArrowDown") onLeave();
+    else return;
+    event.preventDefault();
   }
 
   return (
@@ -44,20 +62,17 @@ export function Search({ query, onQuery, onFound }: SearchProps): ReactNode {
         aria-label={t.search}
         placeholder={t.search}
         value={query}
-        onChange={({ target }) => go(target.value, -1)}
-        onKeyDown={({ key, shiftKey }) => {
-          if (key === "Enter") go(query, result.at + (shiftKey ? 1 : -1));
-          if (key === "Escape") onQuery("");
-        }}
+        onChange={({ target }) => onQuery(target.value)}
+        onKeyDown={press}
         className="h-full min-w-0 grow px-1.5 text-base outline-none sm:text-sm [&::-webkit-search-cancel-button]:hidden"
       />
       {query.trim() && (
         <>
           <span role="status" className="px-1 text-xs whitespace-nowrap text-muted tabular-nums">
-            {t.found(result.at + 1, result.count)}
+            {t.found(at + 1, found.length)}
           </span>
-          <IconButton icon={ChevronUp} size="sm" label={t.older} onClick={() => go(query, result.at - 1)} />
-          <IconButton icon={ChevronDown} size="sm" label={t.newer} onClick={() => go(query, result.at + 1)} />
+          <IconButton icon={ChevronUp} size="sm" label={t.older} onClick={() => step(-1)} />
+          <IconButton icon={ChevronDown} size="sm" label={t.newer} onClick={() => step(1)} />
           <IconButton icon={X} size="sm" label={t.endSearch} onClick={() => onQuery("")} />
         </>
       )}

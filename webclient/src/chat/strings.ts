@@ -7,6 +7,7 @@ export const strings = defineStrings(
     message: "Message",
     placeholder: "Make a point, or ask",
     send: "Send",
+    newLine: "New line",
     empty: "Start with the question",
     emptyWhy: "Say what you need to decide. Claims, evidence and objections appear in the graph as you talk.",
     reply: "Reply",
@@ -18,6 +19,7 @@ export const strings = defineStrings(
     late: "Arrived after closing",
     latest: "Go to the latest",
     unseen: (count: number) => `${count} new`,
+    inserted: (count: number) => `${count} new, written earlier`,
     tooLong: (length: number, limit: number) =>
       `This has ${length.toLocaleString("en")} characters, and the limit is ${limit.toLocaleString("en")}. Send it in parts.`,
     notStored: "This browser can’t store it, so it stays here until the server has it.",
@@ -44,6 +46,7 @@ export const strings = defineStrings(
     message: "Mensaje",
     placeholder: "Argumenta o pregunta",
     send: "Enviar",
+    newLine: "Nueva línea",
     empty: "Empieza por la pregunta",
     emptyWhy: "Di qué hay que decidir. Las afirmaciones, las pruebas y las objeciones irán apareciendo en el grafo.",
     reply: "Responder",
@@ -55,6 +58,7 @@ export const strings = defineStrings(
     late: "Llegó tras el cierre",
     latest: "Ir a lo último",
     unseen: (count) => (count === 1 ? "1 nuevo" : `${count} nuevos`),
+    inserted: (count) => (count === 1 ? "1 nuevo, escrito antes" : `${count} nuevos, escritos antes`),
     tooLong: (length, limit) =>
       `Tiene ${length.toLocaleString("es")} caracteres y el límite es ${limit.toLocaleString("es")}. Envíalo por partes.`,
     notStored: "Este navegador no puede guardarlo, así que se queda aquí hasta que lo tenga el servidor.",

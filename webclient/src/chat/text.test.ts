@@ -19,3 +19,15 @@ test.each(["javascript:alert(1)//https://", "file:///etc/passwd www.", "edit mai
 test("a search marks the text as it was written, whatever its case and accents", () => {
   expect(splitMatches("İ 😀 Decisión, DECISION", "decision")).toEqual(["İ 😀 ", "Decisión", ", ", "DECISION", ""]);
 });
+
+test("a search marks each of its words, with either kind of apostrophe", () => {
+  expect(splitMatches("C++ isn’t (very) fast", "fast isn't c++")).toEqual([
+    "",
+    "C++",
+    " ",
+    "isn’t",
+    " (very) ",
+    "fast",
+    "",
+  ]);
+});

@@ -1,5 +1,5 @@
 import { find } from "linkifyjs";
-import { fold } from "../search";
+import { fold, wordsOf } from "../search";
 
 export interface Run {
   text: string;
@@ -24,11 +24,11 @@ export function splitLinks(text: string): Run[] {
 
 /** Cuts a text at the matches of a search. The pieces at odd places are the matches. */
 export function splitMatches(text: string, query: string): string[] {
-  const wanted = fold(query.trim());
-  if (!wanted) return [text];
+  const words = wordsOf(query).sort((a, b) => b.length - a.length);
+  if (words.length === 0) return [text];
+  const anyWord = new RegExp(`(${words.map((word) => word.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")).join("|")})`);
   let at = 0;
-  const take = (length: number): string => text.slice(at, (at += length));
   return fold(text)
-    .split(wanted)
-    .flatMap((between, index) => (index === 0 ? take(between.length) : [take(wanted.length), take(between.length)]));
+    .split(anyWord)
+    .map(({ length }) => text.slice(at, (at += length)));
 }

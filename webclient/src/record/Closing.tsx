@@ -40,7 +40,6 @@ export function CloseButton(): ReactNode {
       <Button
         variant={closed ? "secondary" : "primary"}
         icon={closed ? LockOpen : Lock}
-
         onClick={() => (closed ? void make({ action: "reopen" }) : setAsking(true))}
       >
         {closed ? t.reopen : t.close}

@@ -2,7 +2,7 @@ import { ChevronDown, Download } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ExportedFile } from "../core";
 import { useStrings } from "../i18n";
-import { useRoom, type Room } from "../room/useRoom";
+import { useRoom, useView, type Room } from "../room/useRoom";
 import { Button, IconButton, Menu, MenuItem, toast } from "../ui";
 import { strings } from "./strings";
 
@@ -15,6 +15,8 @@ const KEEP_ADDRESS_MS = 60_000;
 export function Downloads(): ReactNode {
   const t = useStrings(strings);
   const room = useRoom();
+  const nodes = useView((snapshot) => snapshot.nodes);
+  const hasDecision = [...nodes.values()].some(({ type, status }) => type === "Decision" && status !== "rejected");
   const download = (choice: Choice): void =>
     void fileOf(room, choice).then(save, (error) => toast(t.failed(String(error))));
   return (
@@ -32,11 +34,14 @@ export function Downloads(): ReactNode {
           />
         }
       >
-        {Object.entries(t.formats).map(([choice, name]) => (
-          <MenuItem key={choice} onSelect={() => download(choice as Choice)}>
-            {name}
-          </MenuItem>
-        ))}
+        {Object.entries(t.formats).map(([choice, name]) => {
+          const empty = choice === "madr" && !hasDecision;
+          return (
+            <MenuItem key={choice} disabled={empty} onSelect={() => download(choice as Choice)}>
+              {empty ? t.noMADR : name}
+            </MenuItem>
+          );
+        })}
       </Menu>
     </div>
   );

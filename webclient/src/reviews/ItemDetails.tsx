@@ -1,5 +1,5 @@
 import { X } from "lucide-react";
-import { useEffect, useRef, useState, type ReactNode } from "react";
+import { useEffect, useRef, useState, type ComponentProps, type ReactNode } from "react";
 import type { GraphEdge, GraphNode, Snapshot } from "../core";
 import { EdgeSample, NodeSample } from "../graph/symbols";
 import { vocabulary } from "../graph/vocabulary";
@@ -8,12 +8,13 @@ import { useRoom, useSelection, useView } from "../room/useRoom";
 import { IconButton } from "../ui";
 import { Actions } from "./Actions";
 import { Author, Quote, StatusBadges } from "./attribution";
-import { NodeLink, Section } from "./parts";
+import { type DialogName, ItemDialog } from "./dialogs";
+import { NodeButton, Section } from "./parts";
 import { ReviewLine, itemReviews } from "./ReviewLine";
 import { Standing } from "./Standing";
 import { strings } from "./strings";
 
-/** The selected item: where it came from, what it is joined to, and its reviews. It borrows the focus. */
+/** The selected item: where it came from, what it is joined to, and its reviews. It holds the focus while it is open. */
 export function ItemDetails(): ReactNode {
   const t = useStrings(strings);
   const room = useRoom();
@@ -22,6 +23,8 @@ export function ItemDetails(): ReactNode {
   // A later reading may take the item away while someone is typing a review of it.
   const [item, setItem] = useState(present);
   if (present && present !== item) setItem(present);
+  // The dialog is held here, so that what is typed in it outlives a merge of its item into another.
+  const [dialog, setDialog] = useState<DialogName>();
   const panel = useRef<HTMLElement>(null);
 
   useEffect(() => {
@@ -54,7 +57,8 @@ export function ItemDetails(): ReactNode {
             {t.gone}
           </p>
         )}
-        <Contents key={item.id} item={item} />
+        <Contents key={item.id} item={item} onOpen={setDialog} />
+        {dialog && <ItemDialog name={dialog} item={item} onClose={() => setDialog(undefined)} />}
       </section>
     )
   );
@@ -64,7 +68,7 @@ function itemNamed({ nodes, edges }: Snapshot, id: string): GraphNode | GraphEdg
   return nodes.get(id) ?? edges.get(id) ?? [...nodes.values()].find(({ merged }) => merged?.includes(id));
 }
 
-function Contents({ item }: { item: GraphNode | GraphEdge }): ReactNode {
+function Contents({ item, onOpen }: ComponentProps<typeof Actions>): ReactNode {
   const t = useStrings(strings);
   const words = useStrings(vocabulary);
   const room = useRoom();
@@ -81,14 +85,14 @@ function Contents({ item }: { item: GraphNode | GraphEdge }): ReactNode {
         <div className="flex min-h-7 grow flex-wrap items-center gap-x-2 gap-y-1">
           {isNode ? <NodeSample type={item.type} /> : <EdgeSample type={item.type} />}
           <span data-type={item.type} className="text-xs font-semibold">
-            {isNode ? words.node[item.type] : t.aLink}
+            {isNode ? words.node[item.type] : t.aRelation}
           </span>
           <StatusBadges item={item} />
         </div>
         <IconButton icon={X} size="sm" label={t.closeDetails} onClick={() => room.select({})} />
       </div>
       {isNode ? <NodeHeading node={item} /> : <EdgeHeading edge={item} />}
-      {room.role !== "view" && !isPerson && <Actions item={item} />}
+      {room.role !== "view" && !isPerson && <Actions item={item} onOpen={onOpen} />}
       {isNode && <Standing node={item} />}
       {!isPerson && (
         <Section title={t.quotes} items={item.sources}>
@@ -123,11 +127,11 @@ function EdgeHeading({ edge }: { edge: GraphEdge }): ReactNode {
   const words = useStrings(vocabulary);
   return (
     <div>
-      <NodeLink id={edge.from} />
+      <NodeButton id={edge.from} />
       <h2 data-type={edge.type} className="pl-5 text-base font-semibold">
         {words.edge[edge.type]}
       </h2>
-      <NodeLink id={edge.to} />
+      <NodeButton id={edge.to} />
     </div>
   );
 }
@@ -148,14 +152,14 @@ function Relations({ id }: { id: string }): ReactNode {
             <button
               type="button"
               data-type={edge.type}
-              aria-label={t.reviewLink(relation)}
-              title={t.reviewLink(relation)}
+              aria-label={t.reviewRelation(relation)}
+              title={t.reviewRelation(relation)}
               onClick={() => room.select({ item: edge.id })}
               className="min-h-6 rounded text-xs font-medium hover:underline"
             >
               {relation}
             </button>
-            <NodeLink id={edge.from === id ? edge.to : edge.from} />
+            <NodeButton id={edge.from === id ? edge.to : edge.from} />
           </>
         );
       }}
@@ -169,7 +173,7 @@ function Proposals({ member }: { member: string | undefined }): ReactNode {
   const own = [...nodes.values()].filter(({ proposedBy, status }) => proposedBy === member && status !== "rejected");
   return (
     <Section title={t.proposals} items={own.sort((a, b) => a.clock - b.clock)} first={12}>
-      {(node) => <NodeLink id={node.id} />}
+      {(node) => <NodeButton id={node.id} />}
     </Section>
   );
 }

@@ -3,7 +3,7 @@ import type { GraphNode } from "../core";
 import { useStrings } from "../i18n";
 import { Badge } from "../ui";
 import { Author } from "./attribution";
-import { NodeLink } from "./parts";
+import { NodeButton } from "./parts";
 import { strings } from "./strings";
 
 /** Who accepted a decision, who objects and why, and what took its place. */
@@ -33,7 +33,7 @@ export function Standing({
       {supersededBy && (
         <div>
           <p className="text-xs text-muted">{t.supersededBy}</p>
-          <NodeLink id={supersededBy} />
+          <NodeButton id={supersededBy} />
         </div>
       )}
     </>

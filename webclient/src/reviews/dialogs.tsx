@@ -12,7 +12,7 @@ import {
 import { vocabulary } from "../graph/vocabulary";
 import { useStrings } from "../i18n";
 import { useRoom } from "../room/useRoom";
-import { Field, FormDialog, fieldText } from "../ui";
+import { Field, FormDialog, fieldText, isComposing } from "../ui";
 import { NodePicker } from "./NodePicker";
 import { strings } from "./strings";
 import { useReview } from "./useReview";
@@ -41,7 +41,9 @@ interface ReviewDialogProps extends Closable {
 
 /** A form that makes one review. If the core refuses it, the form stays, with the reason and the person's words. */
 function ReviewDialog({ subject, compose, onDone, children, ...dialog }: ReviewDialogProps): ReactNode {
+  const t = useStrings(strings);
   const make = useReview();
+  const [firstSubject] = useState(subject);
   const [refusal, setRefusal] = useState("");
   const [busy, setBusy] = useState(false);
   async function submit(form: FormData): Promise<void> {
@@ -62,6 +64,11 @@ function ReviewDialog({ subject, compose, onDone, children, ...dialog }: ReviewD
           {subject}
         </p>
       )}
+      {subject !== firstSubject && (
+        <p role="status" className="wrap-anywhere text-warn">
+          {t.subjectChanged(firstSubject ?? "")}
+        </p>
+      )}
       {children}
       {refusal && (
         <p role="alert" className="wrap-anywhere text-danger">
@@ -76,7 +83,7 @@ function Wording({ initial }: { initial?: string }): ReactNode {
   const t = useStrings(strings);
   // A name is one line, however many it takes to show.
   const submitOnEnter = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
-    if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
+    if (event.key !== "Enter" || isComposing(event)) return;
     event.preventDefault();
     event.currentTarget.form?.requestSubmit();
   };
@@ -116,6 +123,26 @@ function TypeChoice({ item }: { item?: GraphNode | GraphEdge }): ReactNode {
   );
 }
 
+const NODE_DIALOGS = {
+  rename: RenameDialog,
+  merge: MergeDialog,
+  link: LinkDialog,
+  object: ObjectDialog,
+  supersede: SupersedeDialog,
+};
+
+export type DialogName = keyof typeof NODE_DIALOGS | "retype";
+
+export function ItemDialog({
+  name,
+  item,
+  onClose,
+}: Closable & { name: DialogName; item: GraphNode | GraphEdge }): ReactNode {
+  if (name === "retype") return <RetypeDialog item={item} onClose={onClose} />;
+  const NodeDialog = NODE_DIALOGS[name];
+  return "name" in item && <NodeDialog node={item} onClose={onClose} />;
+}
+
 export function AddDialog({ onClose }: Closable): ReactNode {
   const t = useStrings(strings);
   const room = useRoom();
@@ -133,12 +160,13 @@ export function AddDialog({ onClose }: Closable): ReactNode {
   );
 }
 
-export function RenameDialog({ node, onClose }: NodeDialogProps): ReactNode {
+function RenameDialog({ node, onClose }: NodeDialogProps): ReactNode {
   const t = useStrings(strings);
   return (
     <ReviewDialog
       title={t.renameTitle}
       action={t.rename}
+      subject={node.name}
       onClose={onClose}
       compose={(field) => ({ action: "rename", item: node.id, name: field("name") })}
     >
@@ -147,7 +175,7 @@ export function RenameDialog({ node, onClose }: NodeDialogProps): ReactNode {
   );
 }
 
-export function RetypeDialog({ item, onClose }: Closable & { item: GraphNode | GraphEdge }): ReactNode {
+function RetypeDialog({ item, onClose }: Closable & { item: GraphNode | GraphEdge }): ReactNode {
   const t = useStrings(strings);
   return (
     <ReviewDialog
@@ -166,7 +194,7 @@ export function RetypeDialog({ item, onClose }: Closable & { item: GraphNode | G
   );
 }
 
-export function MergeDialog({ node, onClose }: NodeDialogProps): ReactNode {
+function MergeDialog({ node, onClose }: NodeDialogProps): ReactNode {
   const t = useStrings(strings);
   return (
     <ReviewDialog
@@ -182,7 +210,7 @@ export function MergeDialog({ node, onClose }: NodeDialogProps): ReactNode {
   );
 }
 
-export function LinkDialog({ node, onClose }: NodeDialogProps): ReactNode {
+function LinkDialog({ node, onClose }: NodeDialogProps): ReactNode {
   const t = useStrings(strings);
   const words = useStrings(vocabulary);
   const compose = (field: (name: string) => string): ReviewAction => {
@@ -211,7 +239,7 @@ export function LinkDialog({ node, onClose }: NodeDialogProps): ReactNode {
   );
 }
 
-export function ObjectDialog({ node, onClose }: NodeDialogProps): ReactNode {
+function ObjectDialog({ node, onClose }: NodeDialogProps): ReactNode {
   const t = useStrings(strings);
   return (
     <ReviewDialog
@@ -228,7 +256,7 @@ export function ObjectDialog({ node, onClose }: NodeDialogProps): ReactNode {
   );
 }
 
-export function SupersedeDialog({ node, onClose }: NodeDialogProps): ReactNode {
+function SupersedeDialog({ node, onClose }: NodeDialogProps): ReactNode {
   const t = useStrings(strings);
   return (
     <ReviewDialog

@@ -6,7 +6,7 @@ import { Button } from "../ui";
 import { strings } from "./strings";
 
 /** A node's name, which selects it. */
-export function NodeLink({ id }: { id: string }): ReactNode {
+export function NodeButton({ id }: { id: string }): ReactNode {
   const room = useRoom();
   const node = useView((snapshot) => snapshot.nodes.get(id));
   if (!node) return null;

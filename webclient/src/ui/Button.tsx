@@ -11,7 +11,7 @@ const variants = {
 
 const shared =
   "inline-flex shrink-0 items-center justify-center gap-1.5 rounded-lg font-medium whitespace-nowrap " +
-  "disabled:opacity-45 aria-pressed:bg-accent-soft aria-pressed:text-accent";
+  "disabled:opacity-45 aria-disabled:cursor-default aria-disabled:opacity-45 aria-pressed:bg-accent-soft aria-pressed:text-accent";
 
 interface ButtonProps extends ComponentProps<"button"> {
   variant?: keyof typeof variants;
@@ -19,10 +19,19 @@ interface ButtonProps extends ComponentProps<"button"> {
   icon?: LucideIcon;
 }
 
-export function Button({ variant = "secondary", size = "md", icon: Icon, ...props }: ButtonProps): ReactNode {
+/**
+ * A button with a text. It ignores the second click of a double click, since the first may have changed what the
+ * button does, or moved another one under the pointer.
+ */
+export function Button({ variant = "secondary", size = "md", icon: Icon, onClick, ...props }: ButtonProps): ReactNode {
   const sizes = { sm: "h-7 px-2 text-xs", md: "h-9 px-3 text-sm", lg: "h-10 px-4 text-sm" };
   return (
-    <button type="button" {...props} className={clsx(shared, variants[variant], sizes[size], props.className)}>
+    <button
+      type="button"
+      {...props}
+      onClick={(event) => (event.detail > 1 ? event.preventDefault() : onClick?.(event))}
+      className={clsx(shared, variants[variant], sizes[size], props.className)}
+    >
       {Icon && <Icon aria-hidden size={size === "sm" ? 14 : 16} />}
       {props.children}
     </button>

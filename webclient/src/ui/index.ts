@@ -7,6 +7,7 @@ export { CopyButton } from "./CopyButton";
 export { Dialog, FormDialog } from "./Dialog";
 export { Empty } from "./Empty";
 export { Field, fieldText } from "./Field";
+export { isComposing } from "./keys";
 export { Menu, MenuItem, MenuSeparator } from "./Menu";
 export { Popover } from "./Popover";
 export { toast, Toasts } from "./Toasts";

@@ -13,7 +13,7 @@ export function useMedia(query: string): boolean {
   return useSyncExternalStore(subscribe, () => matchMedia(query).matches);
 }
 
-/** Whether the screen is too narrow for the chat and a panel side by side. Matches Tailwind's `md`. */
+/** Whether the screen is too narrow for the chat and a panel side by side. It matches Tailwind's `md`. Paper never counts. */
 export function usePhone(): boolean {
-  return !useMedia("(min-width: 48rem)");
+  return useMedia("screen and (width < 48rem)");
 }

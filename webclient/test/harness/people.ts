@@ -6,7 +6,7 @@ import { browser, LAN_HOST } from "./chromium";
 export const PHONE: BrowserContextOptions = { viewport: { width: 390, height: 780 }, isMobile: true, hasTouch: true };
 
 /**
- * What Chromium logs when a test cuts a link, uses a bad token or comes by plain HTTP, and when Playwright's
+ * What Chromium logs when a test cuts a connection, uses a bad token or comes by plain HTTP, and when Playwright's
  * `routeWebSocket` passes a frame on to a socket that the server has just closed.
  */
 const NETWORK_NOISE =
@@ -92,6 +92,31 @@ export async function connection(page: Page, state: "Online" | "Offline"): Promi
 
 export async function openTab(page: Page, name: string): Promise<void> {
   await page.getByRole("tab", { name }).click();
+}
+
+export async function fromMenu(page: Page, item: string): Promise<void> {
+  await page.getByRole("button", { name: "Room menu" }).click();
+  await page.getByRole("menuitem", { name: item, exact: true }).click();
+}
+
+/** Presses a button of the topmost dialog. */
+export function confirm(page: Page, action: string): Promise<void> {
+  return page.getByRole("dialog").last().getByRole("button", { name: action, exact: true }).click();
+}
+
+/** A person's double click: the page has time to change between the two clicks. */
+export function doubleClick(target: Locator): Promise<void> {
+  return target.dblclick({ delay: 80 });
+}
+
+/** Whether the whole of something in the chat is scrolled into view. */
+export function inView(part: Locator): Promise<boolean> {
+  return part.evaluateAll((all) =>
+    all.some((element) => {
+      const [own, log] = [element.getBoundingClientRect(), element.closest("[role=log]")!.getBoundingClientRect()];
+      return own.top >= log.top - 1 && own.bottom <= log.bottom + 1;
+    }),
+  );
 }
 
 /** Waits until the app could be reloaded with no network. Needs `serviceWorkers: "allow"`. */
