@@ -23,7 +23,7 @@ export interface Choice {
   choices: string[];
 }
 
-/** The server said no, or, with status 0, could not be reached. */
+/** The server refused a request. Status 0 means that it could not be reached. */
 export class ApiError extends Error {
   constructor(
     readonly status: number,
@@ -38,7 +38,13 @@ export class ApiError extends Error {
 
 const TIMEOUT_MS = 30_000;
 
-async function call<T>(method: string, path: string, token: string, body?: Blob | object): Promise<T> {
+async function call<T>(
+  method: string,
+  path: string,
+  token: string,
+  body?: Blob | object,
+  signal?: AbortSignal,
+): Promise<T> {
   // fetch would throw on such a header, which would read as "unreachable".
   if (!/^[ -~]+$/.test(token)) throw new ApiError(401, "malformed token");
   const upload = body instanceof Blob;
@@ -49,7 +55,7 @@ async function call<T>(method: string, path: string, token: string, body?: Blob 
       headers: { Authorization: `Bearer ${token}`, "Content-Type": `application/${upload ? "octet-stream" : "json"}` },
       body: upload ? body : JSON.stringify(body),
       cache: "no-store",
-      signal: upload ? null : AbortSignal.timeout(TIMEOUT_MS),
+      signal: upload ? signal : AbortSignal.timeout(TIMEOUT_MS),
     });
   } catch (error) {
     throw new ApiError(0, String(error), false);
@@ -66,11 +72,12 @@ export const api = {
   rooms: (key: string): Promise<{ rooms: ListedRoom[] | null }> => call("GET", "rooms", key),
   createRoom: (key: string, title: string, language: string): Promise<NewRoom> =>
     call("POST", "rooms", key, { title, language }),
-  importRoom: (key: string, file: File, answers: Record<string, string>): Promise<NewRoom> =>
-    call("POST", `rooms/import?${new URLSearchParams({ name: file.name, ...answers }).toString()}`, key, file),
-  room: (id: string, token: string): Promise<{ title: string; role: Role | "key" }> => call("GET", room(id), token),
+  importRoom: (key: string, file: File, answers: Record<string, string>, signal?: AbortSignal): Promise<NewRoom> =>
+    call("POST", `rooms/import?${new URLSearchParams({ name: file.name, ...answers }).toString()}`, key, file, signal),
+  room: (id: string, token: string): Promise<{ title: string; role: Role }> => call("GET", room(id), token),
+  setTitle: (id: string, token: string, title: string): Promise<void> => call("PATCH", room(id), token, { title }),
   links: (id: string, token: string): Promise<Granted> => call("GET", `${room(id)}/links`, token),
-  renew: (id: string, token: string, role: Role): Promise<Granted> =>
-    call("POST", `${room(id)}/links`, token, { role }),
+  renew: (id: string, token: string, role: Role, ownerToken?: string): Promise<Granted> =>
+    call("POST", `${room(id)}/links`, token, { role, ownerToken }),
   deleteRoom: (id: string, token: string): Promise<void> => call("DELETE", room(id), token),
 };

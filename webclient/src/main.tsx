@@ -1,8 +1,10 @@
 import { createRoot } from "react-dom/client";
+import { takeSecretsFromAddress } from "./app/address";
 import { App } from "./app/App";
-import { takeSecretsFromAddress } from "./rooms";
+import { migrateRoomsByKey } from "./serverKey";
 import "./theme.css";
 
+migrateRoomsByKey();
 takeSecretsFromAddress();
 // A link to the page that is already open changes only the fragment.
 addEventListener("hashchange", takeSecretsFromAddress);

@@ -1,7 +1,23 @@
 import { cbor } from "@automerge/automerge-repo/slim";
 import type { WebSocketRoute } from "playwright-core";
 import { expect, test } from "vitest";
-import { chat, composer, enter, join, message, newTab, openLine, openTab, reached, say, startServer } from "./harness";
+import {
+  chat,
+  composer,
+  enter,
+  fromMenu,
+  inView,
+  join,
+  message,
+  newTab,
+  openLine,
+  openTab,
+  reached,
+  say,
+  startServer,
+} from "./harness";
+import { arguedRoom } from "./panels";
+import type { Point } from "./scribe";
 
 test("people see each other come, type, reply and go", async () => {
   const server = await startServer();
@@ -60,25 +76,19 @@ test("the chat stays put while one reads back, and search finds what is out of v
   const line = await openLine(server);
   const writer = await join(line.to(room.links.edit), "Caro");
   const reader = await join(room.links.edit, "Dani");
-  const inView = (text: string): Promise<boolean> =>
-    message(reader, text).evaluateAll((rows) =>
-      rows.some((row) => {
-        const [own, log] = [row.getBoundingClientRect(), row.closest("[role=log]")!.getBoundingClientRect()];
-        return own.top >= log.top && own.bottom <= log.bottom + 1;
-      }),
-    );
-  await expect.poll(() => inView("Point 1199.")).toBe(true);
+  const shown = (text: string): Promise<boolean> => inView(message(reader, text));
+  await expect.poll(() => shown("Point 1199.")).toBe(true);
 
   await reader.getByRole("searchbox", { name: "Search the chat" }).fill("decision");
   await reader.getByText("3 of 3").waitFor();
   await reader.keyboard.press("Enter");
-  await expect.poll(() => inView("Point 450 ")).toBe(true);
+  await expect.poll(() => shown("Point 450 ")).toBe(true);
   expect(await message(reader, "Point 450 ").locator("mark").textContent()).toBe("Decisión");
   await say(writer, "Something new");
   await reader.getByRole("button", { name: "1 new" }).waitFor();
-  expect(await inView("Point 450 ")).toBe(true);
+  expect(await shown("Point 450 ")).toBe(true);
   await reader.getByRole("button", { name: "1 new" }).click();
-  await expect.poll(() => inView("Something new")).toBe(true);
+  await expect.poll(() => shown("Something new")).toBe(true);
 
   await reader.reload();
   line.cut();
@@ -89,9 +99,16 @@ test("the chat stays put while one reads back, and search finds what is out of v
   await reader.getByRole("button", { name: "Go to the latest" }).waitFor();
   const top = async (): Promise<number> => (await message(reader, "Meanwhile 2").boundingBox())!.y;
   const before = await top();
+  await writer.getByRole("banner").getByRole("button", { name: "People", exact: true }).click();
+  await writer.getByRole("list", { name: "Others, who may be here" }).getByText("Dani").waitFor();
+  await writer.getByText("The agent can’t be seen while you are offline").waitFor();
   line.mend();
-  await reader.getByRole("button", { name: "1 new" }).waitFor();
+  const inserted = reader.getByRole("button", { name: "1 new, written earlier" });
+  await inserted.waitFor();
   await expect.poll(top).toBeCloseTo(before, -1);
+  await inserted.click();
+  await expect.poll(() => shown("From offline")).toBe(true);
+  await inserted.waitFor({ state: "detached" });
 
   // A room this long opens from a copy of its entries, which is now behind.
   await reader.reload();
@@ -99,6 +116,35 @@ test("the chat stays put while one reads back, and search finds what is out of v
   await reader.getByText("3 of 3").waitFor();
   await reader.getByRole("searchbox", { name: "Search the chat" }).fill("Point");
   await reader.getByText("1200 of 1200").waitFor();
+});
+
+test("search finds scattered words deep in a long message, keeps count, and leads to a reply by keyboard", async () => {
+  const filler = "More words.\n".repeat(80);
+  const said = (id: string, name: string): Point => ({ id, by: "Pia", type: "Claim", name });
+  const { room, scribe } = await arguedRoom([
+    said("long", `${filler}The replica isn’t very fast.\n${filler}`),
+    said("site", "See https://example.org/a and https://example.org/b"),
+  ]);
+  const page = await join(room.links.edit, "Ana");
+  const search = page.getByRole("searchbox", { name: "Search the chat" });
+  await search.fill("fast isn't");
+  await page.getByText("1 of 1").waitFor();
+  await expect.poll(() => inView(page.locator("mark").first())).toBe(true);
+  scribe.argue([said("short", "Fast it isn't")]);
+  await page.getByText("1 of 2").waitFor();
+
+  await search.press("Enter");
+  await page.getByText("2 of 2").waitFor();
+  await search.press("ArrowDown");
+  expect(
+    await page
+      .getByRole("log")
+      .getByRole("link")
+      .evaluateAll((links) => links.map((link) => link.tabIndex)),
+  ).toEqual([-1, -1]);
+  await page.keyboard.press("r");
+  await page.keyboard.type("It will be\n");
+  await message(page, "It will be").getByRole("button", { name: "Pia Fast it isn't" }).waitFor();
 });
 
 test("the chat's width can be changed with the keyboard, and lasts", async () => {
@@ -148,12 +194,23 @@ test("the header says who reads the chat and what they are waiting for", async (
   await page.routeWebSocket("**/sync", (route) => void (socket = route).connectToServer());
   await enter(page, room.links.edit, "Ana");
   await page.getByText("Agent: not connected").waitFor();
-  const status = { kind: "agent", reader: "Groq", model: "big", state: "waiting", until: Date.UTC(2030, 0, 1, 9, 30) };
-  const frame = { type: "ephemeral", senderId: "synapse-agent-1", targetId: "x", sessionId: "s", count: 1 };
-  socket!.send(cbor.encode({ ...frame, documentId: room.id, data: new Uint8Array(cbor.encode(status)) }));
-  await page.getByText("Agent (Groq): waiting for the rate limit until 09:30:00").waitFor();
-  await page.getByRole("button", { name: "People: 1 here" }).click();
-  await page.getByText("The chat is sent to Groq (big)").waitFor();
+  let count = 0;
+  function announce(status: object): void {
+    const frame = { type: "ephemeral", senderId: "synapse-agent-1", targetId: "x", sessionId: "s", count: ++count };
+    const data = new Uint8Array(cbor.encode({ kind: "agent", reader: "Groq", model: "big", ...status }));
+    socket!.send(cbor.encode({ ...frame, documentId: room.id, data }));
+  }
+  announce({ state: "waiting", until: Date.UTC(2100, 0, 1, 9, 30) });
+  await page.getByText("Agent (Groq): waiting for the rate limit until 1 Jan 2100, 09:30").waitFor();
+  announce({ state: "looking", done: 20, total: 80, warning: "timeouts" });
+  await page.getByText("Agent (Groq): taking a second look… 20 of 80").waitFor();
+  await page.getByText("The model is slow").waitFor();
+
+  await fromMenu(page, "Español");
+  announce({ state: "misconfigured", code: "bad_key", detail: "the provider refuses the key" });
+  await page.getByRole("button", { name: "Personas: 1 aquí" }).click();
+  await page.getByText("El chat se envía a Groq (big)").waitFor();
+  await page.getByText("El proveedor no acepta la clave").waitFor();
 });
 
 test("hostile text in a title, a name and messages stays text", async () => {

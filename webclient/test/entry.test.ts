@@ -1,14 +1,18 @@
-import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
-import { chat, composer, connection, enter, join, newTab, openLine, reached, say, startServer } from "./harness";
-
-async function fromMenu(page: Page, item: string): Promise<void> {
-  await page.getByRole("button", { name: "Room menu" }).click();
-  await page.getByRole("menuitem", { name: item }).click();
-}
-
-const confirm = (page: Page, action: string): Promise<void> =>
-  page.getByRole("dialog").last().getByRole("button", { name: action, exact: true }).click();
+import {
+  chat,
+  composer,
+  confirm,
+  connection,
+  enter,
+  fromMenu,
+  join,
+  newTab,
+  openLine,
+  reached,
+  say,
+  startServer,
+} from "./harness";
 
 test("home asks for the server key, says when it is wrong, and lists rooms until they are left", async () => {
   const server = await startServer("--no-agent");

@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import {
   chat,
   composer,
+  confirm,
   connection,
   enter,
   installed,
@@ -26,6 +27,18 @@ async function savedDocument(server: Server, room: { id: string }): Promise<Auto
   return Automerge.load(new Uint8Array(await response.arrayBuffer()));
 }
 
+/** The messages in the one room that a browser has in IndexedDB. */
+async function storedMessages(page: Page): Promise<unknown[]> {
+  const chunks = await page.evaluate<
+    number[][]
+  >(`new Promise((done) => { indexedDB.open("synapse").onsuccess = ({ target }) =>
+    target.result.transaction("chunks").objectStore("chunks").getAll().onsuccess = ({ target }) =>
+      done(target.result.filter(({ key }) => /snapshot|incremental/.test(key[1])).map(({ data }) => [...data])) })`);
+  const load = (doc: Automerge.Doc<{ messages?: unknown[] }>, chunk: number[]) =>
+    Automerge.loadIncremental(doc, new Uint8Array(chunk));
+  return chunks.reduce(load, Automerge.init()).messages ?? [];
+}
+
 /** Stands in for a server that refuses any change that holds a word, for as long as `refusing` says. */
 async function refuse(page: Page, word: string, refusal: object, refusing: () => boolean): Promise<void> {
   await page.routeWebSocket("**/sync", (socket) => {
@@ -38,7 +51,7 @@ async function refuse(page: Page, word: string, refusal: object, refusing: () =>
   });
 }
 
-test("a message whose link dies just after the send is there once, when the dead link has been noticed", async () => {
+test("a message whose connection dies just after the send is there once, when the dead connection has been noticed", async () => {
   const server = await startServer("--no-agent");
   const room = await server.createRoom();
   const line = await openLine(server);
@@ -224,21 +237,47 @@ test("with IndexedDB full the person is told, and sync goes on", async () => {
   await reached(page, "Still works", "saved");
 });
 
-test("on plain HTTP over a LAN one can chat, copy a link, and read the record with the link down", async () => {
+test("a closed IndexedDB connection is opened again, and the browser is asked to keep the storage", async () => {
+  const server = await startServer("--no-agent");
+  const room = await server.createRoom();
+  const page = await newTab();
+  await page.addInitScript(`window.databases = new Set();
+    const { transaction } = IDBDatabase.prototype;
+    IDBDatabase.prototype.transaction = function (...args) { databases.add(this); return transaction.apply(this, args) };
+    StorageManager.prototype.persist = async () => (window.askedToPersist = true)`);
+  await enter(page, room.links.edit, "Ana");
+  await page.evaluate("databases.forEach((database) => database.close())");
+  await say(page, "After the background");
+  await expect.poll(async () => (await storedMessages(page)).join()).toContain("After the background");
+  expect(await page.getByRole("alert").count()).toBe(0);
+  expect(await page.evaluate("window.askedToPersist")).toBe(true);
+});
+
+test("a second device, on plain HTTP over a LAN, can renew a link, chat, copy a link, and read the record offline", async () => {
   const server = await startServer();
   const room = await server.createRoom();
   const line = await openLine(server);
-  const page = await join(line.to(room.links.edit).replace("127.0.0.1", LAN_HOST), "Ana", { serviceWorkers: "allow" });
+  const page = await join(line.to(room.links.owner).replace("127.0.0.1", LAN_HOST), "Ana", { serviceWorkers: "allow" });
   expect(await page.evaluate(() => isSecureContext)).toBe(false);
-  await say(page, "We decided to use Postgres.");
-  await reached(page, "Postgres", "read");
-  line.cut();
   await page.getByRole("button", { name: "Invite" }).click();
-  await page.getByRole("button", { name: "Copy" }).click();
+  const field = page.getByRole("textbox", { name: "Edit link" });
+  await expect.poll(() => field.inputValue()).toContain(room.tokens.edit);
+  await page.getByRole("button", { name: "Renew the owner link" }).click();
+  await confirm(page, "Renew");
+  await expect.poll(() => field.inputValue()).toMatch(new RegExp(`#token=(?!${room.tokens.edit})`));
+  const link = await field.inputValue();
+  await page.getByRole("button", { name: "Copy" }).first().click();
   await page.getByRole("button", { name: "Copied" }).waitFor();
   await page.keyboard.press("Escape");
   await composer(page).press("ControlOrMeta+v");
-  expect(await composer(page).inputValue()).toContain(`#token=${room.tokens.edit}`);
+  expect(await composer(page).inputValue()).toBe(link);
+
+  const laptop = await join(`${server.url}/r/${room.id}${new URL(link).hash}`, "Ben");
+  await say(page, "We decided to use Postgres.");
+  await reached(laptop, "Postgres", "read");
+  await say(laptop, "Good.");
+  await reached(page, "Good.", "read");
+  line.cut();
   await openTab(page, "Record");
   await page.getByRole("tabpanel", { name: "Record" }).getByText("Postgres").first().waitFor();
 });

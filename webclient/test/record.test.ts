@@ -88,14 +88,12 @@ test.each(["en", "es"])(
     await press(page, "Back to where you were");
     await links.and(page.locator(":focus")).waitFor();
 
+    // The outline of a PDF lists the headings that were printed. Paper is as narrow as a phone.
+    const pdf = (await page.pdf({ format: "A4", tagged: true, outline: true })).toString("latin1");
+    expect(pdf).toMatch(/\/Title \(Turno? 7\)/);
+    expect(pdf.match(/\/Type \/Page\b/g)!.length).toBeGreaterThan(1);
     await page.emulateMedia({ media: "print" });
-    const printed = await page.locator("body").innerText();
-    expect(printed.trim()).toBe((await preview(page).innerText()).trim());
-    const heights = await preview(page).evaluate((record) => [
-      document.documentElement.scrollHeight,
-      record.scrollHeight,
-    ]);
-    expect(heights[0]).toBeGreaterThanOrEqual(heights[1]!);
+    expect((await page.locator("body").innerText()).trim()).toBe((await preview(page).innerText()).trim());
   },
 );
 
@@ -104,9 +102,12 @@ test("closing gives the record at once and offline, the synthesis follows, and t
   const room = await server.createRoom();
   const line = await openLine(server);
   const page = await join(line.to(room.links.edit), "Ana");
+  await openTab(page, "Record");
+  await press(page, "Other formats");
+  await page.getByRole("menuitem", { name: "MADR, once there is a decision", disabled: true }).waitFor();
+  await page.keyboard.press("Escape");
   await say(page, "We decided to move billing to Postgres in March.");
   await reached(page, "We decided", "read");
-  await openTab(page, "Record");
   await preview(page)
     .getByRole("heading", { name: /Postgres/ })
     .waitFor();

@@ -6,8 +6,8 @@ import { Home } from "../home/Home";
 import { useLanguage, useStrings } from "../i18n";
 import { usePreferences } from "../preferences";
 import { RoomPage } from "../room/RoomPage";
-import { ROOM_PATH } from "../rooms";
 import { Toasts, useMedia } from "../ui";
+import { roomOfPath } from "./address";
 import { AppBanners } from "./AppBanners";
 import { Crashed } from "./Crashed";
 import { Explanation } from "./Explanation";
@@ -16,7 +16,7 @@ import { strings } from "./strings";
 export function App(): ReactNode {
   const t = useStrings(strings);
   const [path] = useLocation();
-  const room = ROOM_PATH.exec(path)?.groups?.id;
+  const room = roomOfPath(path);
   useAppearance();
   return (
     <div className="flex h-dvh flex-col print:block print:h-auto">

@@ -9,22 +9,22 @@ import { strings } from "./strings";
 
 const UPDATE_CHECK_MS = 15 * 60_000;
 
-const useSettled = create<boolean>(() => false);
+const usePageShown = create<boolean>(() => false);
 
 /** Says that a page is showing. The service worker installs only then, so as not to slow a first visit. */
-export function useSettle(): void {
-  useEffect(() => useSettled.setState(true), []);
+export function useMarkPageShown(): void {
+  useEffect(() => usePageShown.setState(true), []);
 }
 
 /** What concerns every page: a waiting update, and storage that does not work. */
 export function AppBanners(): ReactNode {
   const t = useStrings(strings);
-  const settled = useSettled();
+  const pageShown = usePageShown();
   const storageFailed = useStorageFailed();
   const [seen, setSeen] = useState(false);
   return (
     <>
-      {(settled || navigator.serviceWorker?.controller) && <Update />}
+      {(pageShown || navigator.serviceWorker?.controller) && <Update />}
       {storageFailed && !seen && (
         <Banner tone="warn" icon={DatabaseZap} text={t.storage} onDismiss={() => setSeen(true)} />
       )}

@@ -19,10 +19,12 @@ interface ExplanationProps {
   icon: LucideIcon;
   title: string;
   text: string;
+  /** What the person can do about it. */
+  children?: ReactNode;
 }
 
 /** A whole page that says why there is nothing else to show. */
-export function Explanation({ icon: Icon, title, text }: ExplanationProps): ReactNode {
+export function Explanation({ icon: Icon, title, text, children }: ExplanationProps): ReactNode {
   const t = useStrings(strings);
   return (
     <CardPage>
@@ -33,6 +35,7 @@ export function Explanation({ icon: Icon, title, text }: ExplanationProps): Reac
         <h1 className="text-lg font-semibold tracking-tight">{title}</h1>
         <p className="mt-1.5 leading-relaxed text-muted">{text}</p>
       </div>
+      {children}
       <Link href="/" className="self-start font-medium text-accent hover:underline">
         {t.toHome}
       </Link>

@@ -1,26 +1,34 @@
 import { clsx } from "clsx";
 import { FileUp, KeyRound, Settings2 } from "lucide-react";
 import { type DragEvent, type ReactNode, useEffect, useRef, useState } from "react";
-import { useSettle } from "../app/AppBanners";
+import { useMarkPageShown } from "../app/AppBanners";
 import { AppearanceItems } from "../app/AppearanceItems";
 import { useStrings } from "../i18n";
 import { usePreferences } from "../preferences";
-import { forgetKey, useRooms } from "../rooms";
+import { useRooms } from "../rooms";
+import { forgetKey, roomsByKeyAlone } from "../serverKey";
 import { Button, IconButton, Menu, MenuItem, MenuSeparator } from "../ui";
 import { CreateRoom } from "./CreateRoom";
 import { ImportDialog } from "./ImportDialog";
 import { RoomList, ServerRooms } from "./RoomList";
+import { ForgetKeyDialog } from "./ServerKey";
 import { strings } from "./strings";
 
 export function Home(): ReactNode {
   const t = useStrings(strings);
   const hasKey = usePreferences((preferences) => preferences.key !== "");
-  const hasRooms = useRooms(({ rooms }) => Object.values(rooms).some((room) => room?.token));
-  useSettle();
+  const hasRooms = useRooms(({ rooms }) => Object.values(rooms).some((room) => room?.token || room?.byKey));
+  useMarkPageShown();
   const picker = useRef<HTMLInputElement>(null);
   const [file, setFile] = useState<File>();
   const [dragging, setDragging] = useState(false);
+  const [forgetting, setForgetting] = useState(false);
   useEffect(() => void (document.title = "Synapse"), []);
+
+  function forget(): void {
+    if (roomsByKeyAlone().some(([, room]) => room.visitedAt)) setForgetting(true);
+    else forgetKey();
+  }
 
   function drag(event: DragEvent): void {
     if (!event.dataTransfer.types.includes("Files")) return;
@@ -39,7 +47,7 @@ export function Home(): ReactNode {
           {hasKey && (
             <>
               <MenuSeparator />
-              <MenuItem icon={KeyRound} onSelect={forgetKey}>
+              <MenuItem icon={KeyRound} onSelect={forget}>
                 {t.forgetKey}
               </MenuItem>
             </>
@@ -81,6 +89,7 @@ export function Home(): ReactNode {
           {t.drop}
         </p>
       )}
+      {forgetting && <ForgetKeyDialog onClose={() => setForgetting(false)} />}
       {file && <ImportDialog file={file} onClose={() => setFile(undefined)} />}
     </div>
   );

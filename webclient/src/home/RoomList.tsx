@@ -1,13 +1,15 @@
-import { ChevronRight } from "lucide-react";
+import { ChevronRight, KeyRound } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { Link } from "wouter";
+import { setByKey } from "../access";
 import { api, type ListedRoom } from "../api";
 import { strings as appStrings } from "../app/strings";
 import { useLocale, useStrings } from "../i18n";
-import { usePreferences } from "../preferences";
 import { type KnownRoom, useRooms } from "../rooms";
+import { useWorkingKey, withKey } from "../serverKey";
 import { countUnsent } from "../sync/outbox";
 import { Badge, Button } from "../ui";
+import { EnterKeyDialog } from "./ServerKey";
 import { strings } from "./strings";
 
 const SHOWN_AT_FIRST = 20;
@@ -18,38 +20,58 @@ type Row = KnownRoom & { id: string };
 export function RoomList(): ReactNode {
   const t = useStrings(strings);
   const rows = Object.entries(useRooms().rooms)
-    .flatMap(([id, room]) => (room?.token ? { id, ...room } : []))
+    .flatMap(([id, room]) => (room?.token || room?.byKey ? { id, ...room } : []))
     .sort((a, b) => (b.visitedAt ?? 0) - (a.visitedAt ?? 0));
-  return <Rooms heading={t.yourRooms} rows={rows} />;
+  return <Rooms heading={t.yourRooms} hint={rows.length === 0 ? t.noRooms : undefined} rows={rows} />;
 }
 
-/** For the holder of the server key: the rooms that this browser has not been in. */
+/** The rooms that this browser has not been in, which the server key lists and opens. */
 export function ServerRooms(): ReactNode {
   const t = useStrings(strings);
-  const key = usePreferences((preferences) => preferences.key);
+  const key = useWorkingKey();
   const known = useRooms().rooms;
   const [listed, setListed] = useState<ListedRoom[]>([]);
+  const [entering, setEntering] = useState(false);
   useEffect(() => {
     if (!key) return;
-    api.rooms(key).then(
+    withKey("", api.rooms).then(
       ({ rooms }) => setListed(rooms ?? []),
       () => setListed([]),
     );
   }, [key]);
-  const rows = listed.filter(({ id }) => !known[id]?.token);
-  return key && rows.length > 0 && <Rooms heading={t.serverRooms} rows={rows} />;
+  const rows = listed.filter(({ id }) => !known[id]?.token && !known[id]?.byKey);
+  return (
+    <>
+      {key && rows.length > 0 && (
+        <Rooms heading={t.serverRooms} hint={t.serverRoomsHint} rows={rows} onOpen={(id) => setByKey(id, true)} />
+      )}
+      {!key && (
+        <Button variant="ghost" icon={KeyRound} className="self-start" onClick={() => setEntering(true)}>
+          {t.enterKey}
+        </Button>
+      )}
+      {entering && <EnterKeyDialog onClose={() => setEntering(false)} />}
+    </>
+  );
 }
 
-function Rooms({ heading, rows }: { heading: string; rows: Row[] }): ReactNode {
+interface RoomsProps {
+  heading: string;
+  hint?: string;
+  rows: Row[];
+  onOpen?: (id: string) => void;
+}
+
+function Rooms({ heading, hint, rows, onOpen }: RoomsProps): ReactNode {
   const t = useStrings(strings);
   const [all, setAll] = useState(false);
   return (
     <section className="rounded-2xl border bg-surface p-2 shadow-card">
       <h2 className="px-3 pt-3 pb-2 text-base font-semibold">{heading}</h2>
-      {rows.length === 0 && <p className="px-3 pb-4 text-muted">{t.noRooms}</p>}
+      {hint && <p className="px-3 pb-3 text-muted">{hint}</p>}
       <ul>
         {(all ? rows : rows.slice(0, SHOWN_AT_FIRST)).map((room) => (
-          <RoomRow key={room.id} room={room} />
+          <RoomRow key={room.id} room={room} onOpen={onOpen} />
         ))}
       </ul>
       {!all && rows.length > SHOWN_AT_FIRST && (
@@ -61,19 +83,23 @@ function Rooms({ heading, rows }: { heading: string; rows: Row[] }): ReactNode {
   );
 }
 
-function RoomRow({ room }: { room: Row }): ReactNode {
+function RoomRow({ room, onOpen }: { room: Row } & Pick<RoomsProps, "onOpen">): ReactNode {
   const t = useStrings(strings);
   const { untitled } = useStrings(appStrings);
   const locale = useLocale();
-  const unsent = room.token ? countUnsent(room.id) : 0;
+  const unsent = room.visitedAt ? countUnsent(room.id) : 0;
   const visited = room.visitedAt && new Date(room.visitedAt).toLocaleDateString(locale, { dateStyle: "medium" });
   return (
     <li>
-      <Link href={`/r/${room.id}`} className="flex items-center gap-3 rounded-xl px-3 py-2.5 hover:bg-sunken">
+      <Link
+        href={`/r/${room.id}`}
+        onClick={() => onOpen?.(room.id)}
+        className="flex items-center gap-3 rounded-xl px-3 py-2.5 hover:bg-sunken"
+      >
         <span className="min-w-0 grow">
           <bdi className="block truncate font-medium">{room.title || untitled}</bdi>
           <span className="text-xs text-muted">
-            {[room.role && t.roles[room.role], visited].filter(Boolean).join(" · ")}
+            {[room.byKey ? t.byKey : room.role && t.roles[room.role], visited].filter(Boolean).join(" · ")}
           </span>
         </span>
         {unsent > 0 && <Badge tone="warn">{t.unsent(unsent)}</Badge>}

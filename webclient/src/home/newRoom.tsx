@@ -1,37 +1,28 @@
 import type { ReactNode } from "react";
 import { navigate } from "wouter/use-browser-location";
-import { ApiError, type NewRoom } from "../api";
+import type { NewRoom } from "../api";
 import { useStrings } from "../i18n";
 import { usePreferences } from "../preferences";
 import { rememberRoom } from "../rooms";
+import { useWorkingKey, withKey } from "../serverKey";
 import { Field, fieldText } from "../ui";
 import { strings } from "./strings";
 
-/** Asks for the server key, unless this browser has it. */
+/** Asks for the server key, unless this browser has one that works. */
 export function KeyField(): ReactNode {
   const t = useStrings(strings);
-  if (usePreferences((preferences) => preferences.key)) return null;
+  if (useWorkingKey()) return null;
   return (
     <Field label={t.key} hint={t.keyHint}>
-      <input name="key" type="password" required autoComplete="off" />
+      <input name="key" type="password" required autoComplete="off" data-autofocus />
     </Field>
   );
 }
 
-/** Makes a room with the remembered key or the form's, and enters it. A key that the server refuses is forgotten. */
+/** Makes a room with the form's key or else the stored one, and enters it. */
 export async function enterNewRoom(form: FormData, make: (key: string) => Promise<NewRoom>): Promise<void> {
-  const typed = fieldText(form, "key");
-  const linked = /#key=(.+)$/.exec(typed)?.[1];
-  const key = usePreferences.getState().key || (linked ? decodeURIComponent(linked) : typed);
-  try {
-    const { id, title, tokens } = await make(key);
-    usePreferences.setState({ key });
-    const visitedAt = usePreferences.getState().name ? Date.now() : undefined;
-    rememberRoom(id, { title, token: tokens.owner, role: "owner", visitedAt });
-    navigate(`/r/${id}`);
-  } catch (error) {
-    if (!(error instanceof ApiError) || ![401, 403].includes(error.status)) throw error;
-    usePreferences.setState({ key: "" });
-    throw new ApiError(401, error.message);
-  }
+  const { id, title, tokens } = await withKey(fieldText(form, "key"), make);
+  const visitedAt = usePreferences.getState().name ? Date.now() : undefined;
+  rememberRoom(id, { title, token: tokens.owner, role: "owner", visitedAt });
+  navigate(`/r/${id}`);
 }

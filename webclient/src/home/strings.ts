@@ -12,9 +12,19 @@ export const strings = defineStrings(
     titleExample: "Which database should we use?",
     language: "Language",
     key: "Server key",
-    keyHint: "Creating rooms needs it. Run “synapse link” on the server, and paste the link or the key here.",
-    wrongKey: "The server does not accept that key. Run “synapse link” on the server to see the right one.",
+    keyHint:
+      "Paste the link that the server printed when it started. To print it again, run the server’s command " +
+      "with “link” in place of “serve”.",
+    wrongKey: "The server does not accept that key. Check that you have all of it, and that it is this server’s.",
+    enterKey: "Enter the server key",
+    useKey: "Use the key",
     forgetKey: "Forget the server key",
+    forget: "Forget",
+    forgetKeyWhy: (count: number) =>
+      `${count === 1 ? "The room" : `The ${count} rooms`} that you opened with the key, and have no link to, ` +
+      "will be removed from this browser. Nothing changes on the server.",
+    forgetUnsent: (count: number) =>
+      `${count === 1 ? "One thing that you wrote there has" : `${count} things that you wrote there have`} not reached the server, and will be lost.`,
     create: "Create room",
     importTitle: "Debated it somewhere else?",
     importHint: "Drop a transcript here: Zoom, Teams, Slack, WhatsApp, IRC, “Name: text”, or a saved .automerge room.",
@@ -30,9 +40,11 @@ export const strings = defineStrings(
     yourRooms: "Your rooms",
     noRooms: "Rooms that you create or are invited to will be here, offline too.",
     serverRooms: "Other rooms on this server",
+    serverRoomsHint: "The server key opens them, with an owner’s rights.",
+    byKey: "With the server key",
     showAll: (count: number) => `Show all ${count}`,
     roles: { owner: "Owner", edit: "Can edit", view: "Can view" },
-    ended: { revoked: "Link revoked", deleted: "Deleted" },
+    ended: { revoked: "Link revoked", deleted: "Deleted", missing: "Not on the server" },
     unsent: (count: number) => `${count} unsent`,
   },
   {
@@ -46,9 +58,21 @@ export const strings = defineStrings(
     titleExample: "¿Qué base de datos usamos?",
     language: "Idioma",
     key: "Clave del servidor",
-    keyHint: "Hace falta para crear salas. Ejecuta «synapse link» en el servidor y pega aquí el enlace o la clave.",
-    wrongKey: "El servidor no acepta esa clave. Ejecuta «synapse link» en el servidor para ver la correcta.",
+    keyHint:
+      "Pega el enlace que el servidor mostró al arrancar. Para verlo de nuevo, ejecuta la orden del servidor " +
+      "con «link» en lugar de «serve».",
+    wrongKey: "El servidor no acepta esa clave. Comprueba que esté completa y que sea la de este servidor.",
+    enterKey: "Introducir la clave del servidor",
+    useKey: "Usar la clave",
     forgetKey: "Olvidar la clave del servidor",
+    forget: "Olvidar",
+    forgetKeyWhy: (count) =>
+      `${count === 1 ? "Se quitará de este navegador la sala" : `Se quitarán de este navegador las ${count} salas`} ` +
+      "que abriste con la clave y sin enlace. En el servidor no cambia nada.",
+    forgetUnsent: (count) =>
+      count === 1
+        ? "Una cosa que escribiste allí no ha llegado al servidor y se perderá."
+        : `${count} cosas que escribiste allí no han llegado al servidor y se perderán.`,
     create: "Crear sala",
     importTitle: "¿El debate fue en otro sitio?",
     importHint:
@@ -65,9 +89,11 @@ export const strings = defineStrings(
     yourRooms: "Tus salas",
     noRooms: "Aquí estarán las salas que crees o a las que te inviten, también sin conexión.",
     serverRooms: "Otras salas de este servidor",
+    serverRoomsHint: "La clave del servidor las abre, con permisos de propietario.",
+    byKey: "Con la clave del servidor",
     showAll: (count) => `Mostrar las ${count}`,
     roles: { owner: "Propietario", edit: "Puede editar", view: "Puede ver" },
-    ended: { revoked: "Enlace revocado", deleted: "Eliminada" },
+    ended: { revoked: "Enlace revocado", deleted: "Eliminada", missing: "No está en el servidor" },
     unsent: (count) => `${count} sin enviar`,
   },
 );

@@ -22,11 +22,12 @@ export function Roster(): ReactNode {
   const { me } = useRoom();
   const name = usePreferences((preferences) => preferences.name);
   const here = [{ member: me, name }, ...useStore(useSession().presence.people)];
+  const online = useStore(useSession().connection, ({ state }) => state === "online");
   const faces = here.slice(0, usePhone() ? 2 : 5);
   const button = (
     <button
       type="button"
-      aria-label={t.rosterButton(here.length)}
+      aria-label={online ? t.rosterButton(here.length) : t.roster}
       className="flex h-9 items-center rounded-lg pr-1.5 pl-3 hover:bg-sunken"
     >
       {faces.map((person) => (
@@ -44,12 +45,12 @@ export function Roster(): ReactNode {
   );
   return (
     <Popover button={button} label={t.roster}>
-      <Everyone here={here} />
+      <Everyone here={here} online={online} />
     </Popover>
   );
 }
 
-function Everyone({ here }: { here: Named[] }): ReactNode {
+function Everyone({ here, online }: { here: Named[]; online: boolean }): ReactNode {
   const t = useStrings(strings);
   const agent = useAgent();
   const present = new Set(here.map(({ member }) => member));
@@ -64,10 +65,13 @@ function Everyone({ here }: { here: Named[] }): ReactNode {
         <div className="min-w-0 wrap-anywhere">
           <p className="font-medium">{agent.status}</p>
           <p className="mt-0.5 text-xs text-muted">{agent.privacy}</p>
-          {agent.detail && <p className="mt-1 text-xs text-warn">{agent.detail}</p>}
+          {agent.problem && <p className="mt-1 text-xs text-warn">{agent.problem}</p>}
+          {agent.slow && <p className="mt-1 text-xs text-warn">{t.slowWhy}</p>}
         </div>
       </div>
-      {away.length > 0 && <People heading={t.away} people={away.slice(0, MOST_AWAY_SHOWN)} />}
+      {away.length > 0 && (
+        <People heading={online ? t.away : t.othersUnknown} people={away.slice(0, MOST_AWAY_SHOWN)} />
+      )}
       {away.length > MOST_AWAY_SHOWN && <p className="text-muted">{t.more(away.length - MOST_AWAY_SHOWN)}</p>}
     </div>
   );

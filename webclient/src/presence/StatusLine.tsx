@@ -11,12 +11,13 @@ import { useAgent } from "./useAgent";
 const AGENT_COLORS = {
   idle: "",
   thinking: "text-accent",
+  looking: "text-accent",
   skipped: "text-warn",
   waiting: "text-warn",
   misconfigured: "text-danger",
 };
 
-/** The link, the graph's version and the agent, which are always in view. */
+/** Shows the state of the connection, the graph's version and what the agent is doing. */
 export function StatusLine(): ReactNode {
   const t = useStrings(strings);
   const { connection, outbox } = useSession();
@@ -24,6 +25,7 @@ export function StatusLine(): ReactNode {
   const unsent = useStore(outbox.store, (entries) => (state === "online" ? 0 : entries.size));
   const version = useView((snapshot) => snapshot.version);
   const agent = useAgent();
+  const working = agent.state === "thinking" || agent.state === "looking";
   return (
     <div className="flex flex-wrap items-center gap-x-3.5 text-xs text-muted">
       <span role="status" className={clsx("flex items-center gap-1.5", state === "offline" && "font-medium text-warn")}>
@@ -37,12 +39,17 @@ export function StatusLine(): ReactNode {
       </span>
       <span className="tabular-nums">{t.version(version)}</span>
       <span
-        title={agent.detail || agent.privacy}
+        title={agent.problem || agent.privacy}
         className={clsx("flex items-center gap-1", agent.state && AGENT_COLORS[agent.state])}
       >
-        <Sparkles aria-hidden size={12} className={clsx("shrink-0", agent.state === "thinking" && "animate-pulse")} />
+        <Sparkles aria-hidden size={12} className={clsx("shrink-0", working && "animate-pulse")} />
         {agent.status}
       </span>
+      {agent.slow && (
+        <span title={t.slowWhy} className="text-warn">
+          {t.slow}
+        </span>
+      )}
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { LIMITS } from "../core/types";
 import type { Cursor } from "../room/useRoom";
 
-const AGENT_STATES = ["idle", "thinking", "skipped", "waiting", "misconfigured"] as const;
+const AGENT_STATES = ["idle", "thinking", "looking", "skipped", "waiting", "misconfigured"] as const;
 
 export interface PersonState {
   kind: "presence";
@@ -19,7 +19,14 @@ export interface AgentState {
   state: (typeof AGENT_STATES)[number];
   /** When a wait ends, in Unix ms. */
   until?: number;
+  /** Why the agent is `skipped` or `misconfigured`: a name to translate, and an English sentence for the operator. */
+  code?: string;
   detail?: string;
+  /** A problem that lasts whatever the state. */
+  warning?: string;
+  /** How many messages a second look has read, and how many it is to read. */
+  done?: number;
+  total?: number;
 }
 
 export type Payload = PersonState | AgentState | { kind: "hello" | "leave" };
@@ -29,6 +36,9 @@ type Fields = Partial<Record<string, unknown>>;
 const fields = (value: unknown): Fields => (typeof value === "object" && value !== null ? value : {});
 const text = (value: unknown, limit: number): string => (typeof value === "string" ? value.slice(0, limit) : "");
 const finite = (value: unknown): value is number => Number.isFinite(value);
+/** CBOR's 64-bit integers arrive as BigInt. */
+const integer = (value: unknown): number | undefined =>
+  typeof value === "bigint" || finite(value) ? Number(value) : undefined;
 
 function readCursor(value: unknown): Cursor | undefined {
   const { x, y, near } = fields(value);
@@ -52,15 +62,17 @@ export function readPayload(sender: string, value: unknown): Payload | undefined
     case "agent": {
       // The server gives such a peer id only to the holder of its key.
       if (!sender.startsWith("synapse-agent-")) return undefined;
-      // CBOR's 64-bit integers arrive as BigInt.
-      const until = typeof sent.until === "bigint" ? Number(sent.until) : sent.until;
       return {
         kind: "agent",
         reader: text(sent.reader, 100),
         model: text(sent.model, 100),
         state: AGENT_STATES.find((state) => state === sent.state) ?? "idle",
-        until: finite(until) ? until : undefined,
+        until: integer(sent.until),
+        code: text(sent.code, 100),
         detail: text(sent.detail, 500),
+        warning: text(sent.warning, 100),
+        done: integer(sent.done),
+        total: integer(sent.total),
       };
     }
   }

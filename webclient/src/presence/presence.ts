@@ -5,7 +5,7 @@ import { type AgentState, type PersonState, readPayload } from "./payloads";
 const REPEAT_MS = 10_000;
 const GONE_AFTER_MS = 35_000;
 const TYPING_MS = 4000;
-/** Well inside the server's limit on ephemeral messages. */
+/** This rate is well inside the server's limit on ephemeral messages. */
 const SEND_EVERY_MS = 50;
 
 export interface Person {
@@ -52,8 +52,8 @@ export class Presence {
     this.#announce();
   }
 
-  /** The link is down, so nothing is known of anyone. */
-  alone(): void {
+  /** Call this when the socket is down, since nothing is then known of anyone. */
+  forgetOthers(): void {
     this.#peers.clear();
     this.#publish();
   }

@@ -5,7 +5,7 @@ import type { AgentState } from "./payloads";
 import { strings } from "./strings";
 
 /** With several agents in a room, the one with most to say speaks for them. */
-const URGENCY: AgentState["state"][] = ["misconfigured", "waiting", "skipped", "thinking", "idle"];
+const URGENCY: AgentState["state"][] = ["misconfigured", "waiting", "skipped", "looking", "thinking", "idle"];
 
 export interface AgentSummary {
   /** "Agent (Groq): thinking…" */
@@ -13,26 +13,34 @@ export interface AgentSummary {
   state?: AgentState["state"];
   /** Who is sent the chat. */
   privacy: string;
-  detail?: string;
+  /** What is wrong, in the reader's language where the agent gave a code for it. */
+  problem?: string;
+  /** True while the model keeps timing out. */
+  slow?: boolean;
 }
 
 export function useAgent(): AgentSummary {
   const t = useStrings(strings);
   const locale = useLocale();
   const { presence, connection } = useSession();
-  const offline = useStore(connection, ({ state }) => state === "offline");
+  const offline = useStore(connection, ({ state }) => state !== "online");
   const agents = useStore(presence.agents);
   const [agent] = agents.toSorted((a, b) => URGENCY.indexOf(a.state) - URGENCY.indexOf(b.state));
-  if (!agent) return { status: `${t.agent}: ${offline ? t.unknown : t.absent}`, privacy: t.readsLater };
+  if (!agent && offline) return { status: `${t.agent}: ${t.unknown}`, privacy: t.readsUnknown };
+  if (!agent) return { status: `${t.agent}: ${t.absent}`, privacy: t.readsLater };
 
   const remote = agents.filter(({ reader }) => reader !== "builtin");
   const providers = [...new Set(remote.map(({ reader }) => reader))].join(", ");
   const models = [...new Set(remote.map(({ reader, model }) => (model ? `${reader} (${model})` : reader)))].join(", ");
-  const until = agent.until && agent.state === "waiting" && t.until(new Date(agent.until).toLocaleTimeString(locale));
+  const progress =
+    agent.state === "waiting" && agent.until
+      ? t.until(new Date(agent.until), locale)
+      : agent.state === "looking" && agent.total && t.progress(agent.done ?? 0, agent.total);
   return {
-    status: `${t.agent} (${providers || t.builtin}): ${t.states[agent.state]}${until ? ` ${until}` : ""}`,
+    status: `${t.agent} (${providers || t.builtin}): ${t.states[agent.state]}${progress ? ` ${progress}` : ""}`,
     state: agent.state,
     privacy: providers ? t.readsThere(models) : t.readsHere,
-    detail: agent.detail,
+    problem: Object.entries(t.problems).find(([code]) => code === agent.code)?.[1] ?? agent.detail,
+    slow: agents.some(({ warning }) => warning === "timeouts"),
   };
 }

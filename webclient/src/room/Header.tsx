@@ -1,6 +1,7 @@
-import { Eye, Lock, UserPlus } from "lucide-react";
+import { Eye, KeyRound, Lock, UserPlus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
+import { useAccess } from "../access";
 import { strings as appStrings } from "../app/strings";
 import { useStrings } from "../i18n";
 import { Roster } from "../presence/Roster";
@@ -20,7 +21,8 @@ export function Header({ known }: { known: KnownRoom }): ReactNode {
   const title = useView((snapshot) => snapshot.room.title) || untitled;
   const closed = useView((snapshot) => !!snapshot.closed);
   const [inviting, setInviting] = useState(false);
-  const token = known.ended ? undefined : known.token;
+  const access = useAccess(known);
+  const token = known.ended ? undefined : access?.token;
   const invite = { icon: UserPlus, onClick: () => setInviting(true) };
   return (
     <header className="grid shrink-0 grid-cols-[auto_minmax(0,1fr)_auto] items-center gap-x-3 border-b bg-surface px-3 py-2 md:px-4 print:hidden">
@@ -32,6 +34,11 @@ export function Header({ known }: { known: KnownRoom }): ReactNode {
           {title}
         </h1>
         {closed && <Badge icon={Lock}>{t.closed}</Badge>}
+        {known.byKey && (
+          <Badge tone="warn" icon={KeyRound}>
+            <span className="max-sm:sr-only">{t.keyBadge}</span>
+          </Badge>
+        )}
         {role === "view" && !phone && <Badge icon={Eye}>{t.viewOnly}</Badge>}
       </div>
       <div className="flex items-center md:row-span-2 md:gap-2">
@@ -44,12 +51,12 @@ export function Header({ known }: { known: KnownRoom }): ReactNode {
               {t.invite}
             </Button>
           ))}
-        <RoomMenu token={token} />
+        <RoomMenu known={known} token={token} />
       </div>
       <div className="col-span-3 max-md:pt-1 md:col-span-1">
         <StatusLine />
       </div>
-      {inviting && token && <InviteDialog token={token} onClose={() => setInviting(false)} />}
+      {inviting && token && <InviteDialog known={known} token={token} onClose={() => setInviting(false)} />}
     </header>
   );
 }

@@ -1,53 +1,65 @@
 import { Info, RefreshCw } from "lucide-react";
 import { type ReactNode, useEffect, useId, useState } from "react";
+import { renewLink } from "../access";
 import { api, type Links, type Role } from "../api";
 import { useRequest } from "../app/useRequest";
 import { useStrings } from "../i18n";
-import { usePreferences } from "../preferences";
-import { rememberRoom } from "../rooms";
-import { CopyButton, Dialog, FormDialog, IconButton } from "../ui";
+import type { KnownRoom } from "../rooms";
+import { Button, CopyButton, Dialog, FormDialog, IconButton } from "../ui";
 import { strings } from "./strings";
 import { useRoom } from "./useRoom";
 
 const ROLES = ["edit", "view", "owner"] as const;
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
+interface InviteDialogProps {
+  known: KnownRoom;
+  /** The owner's token or the server key, for an owner. */
+  token: string;
+  onClose: () => void;
+}
+
 /** An owner gets every link and can renew them. Anyone else can pass on the link that they came by. */
-export function InviteDialog({ token, onClose }: { token: string; onClose: () => void }): ReactNode {
+export function InviteDialog({ known, token, onClose }: InviteDialogProps): ReactNode {
   const t = useStrings(strings);
-  const { id, role } = useRoom();
-  const { failure, run } = useRequest(t.revoked);
-  const [tokens, setTokens] = useState<Partial<Links>>(role === "owner" ? {} : { [role]: token });
+  const { id } = useRoom();
+  const { busy, failure, run } = useRequest(t.revoked);
+  const [fetched, setFetched] = useState<Partial<Links>>({});
   const [renewing, setRenewing] = useState<Role>();
-  // The server stores only hashes, and derives the other tokens from the owner's.
-  const byKey = usePreferences((preferences) => preferences.key === token);
+  // The server stores only hashes, and derives the other tokens from the owner's. The key cannot show them.
+  const hasOwnerLink = known.role === "owner" && !known.byKey;
 
   useEffect(() => {
-    if (role === "owner" && !byKey) run(async () => setTokens((await api.links(id, token)).tokens));
-  }, [id, role, token, byKey, run]);
+    if (hasOwnerLink) run(async () => setFetched((await api.links(id, token)).tokens));
+  }, [id, token, hasOwnerLink, run]);
 
   function renew(which: Role): void {
     setRenewing(undefined);
-    run(async () => {
-      const renewed = (await api.renew(id, token, which)).tokens;
-      setTokens(renewed);
-      rememberRoom(id, { token: renewed.owner, ended: undefined });
-    });
+    // If the answer is lost, the old links may be dead already.
+    setFetched({});
+    run(async () => setFetched(await renewLink(id, token, which)));
   }
 
   return (
     <Dialog title={t.inviteTitle} onClose={onClose}>
-      {ROLES.filter((each) => role === "owner" || each === role).map((each) => (
-        <LinkRow
-          key={each}
-          role={each}
-          // The address that reached the server from here is right behind any proxy.
-          link={tokens[each] ? `${location.origin}/r/${id}#token=${tokens[each]}` : ""}
-          onRenew={role === "owner" ? () => setRenewing(each) : undefined}
-        />
-      ))}
-      {role !== "owner" && <p className="text-muted">{t.askOwner}</p>}
-      {byKey && <p className="text-muted">{t.byKey}</p>}
+      {ROLES.filter((role) => hasOwnerLink || role === known.role).map((role) => {
+        const shown = hasOwnerLink ? fetched[role] : known.token;
+        return (
+          <LinkRow
+            key={role}
+            role={role}
+            // The address that reached the server from here is right behind any proxy.
+            link={shown ? `${location.origin}/r/${id}#token=${shown}` : ""}
+            onRenew={hasOwnerLink ? () => setRenewing(role) : undefined}
+          />
+        );
+      })}
+      {!hasOwnerLink && <p className="text-muted">{known.byKey ? t.byKey : t.askOwner}</p>}
+      {known.byKey && (
+        <Button icon={RefreshCw} className="self-start" disabled={busy} onClick={() => setRenewing("owner")}>
+          {t.renewEvery}
+        </Button>
+      )}
       {LOOPBACK.test(location.hostname) && (
         <p className="flex gap-2 rounded-lg bg-sunken px-3 py-2 text-xs text-muted">
           <Info aria-hidden size={14} className="mt-px shrink-0" />
@@ -57,14 +69,14 @@ export function InviteDialog({ token, onClose }: { token: string; onClose: () =>
       {failure}
       {renewing && (
         <FormDialog
-          title={t.renewLink(t.links[renewing])}
+          title={known.byKey ? t.renewEvery : t.renewLink(t.links[renewing])}
           action={t.renew}
           danger
           onClose={() => setRenewing(undefined)}
           onSubmit={() => renew(renewing)}
         >
           <p className="text-muted">
-            {t.renewWhy} {(renewing === "owner" || byKey) && t.renewAll}
+            {t.renewWhy} {renewing === "owner" && t.renewAll}
           </p>
         </FormDialog>
       )}

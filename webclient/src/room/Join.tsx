@@ -32,7 +32,7 @@ export function saveName(form: FormData): void {
   usePreferences.setState({ name: fieldText(form, "name") });
 }
 
-export function Join({ id, title, role }: { id: string; title?: string; role: Role }): ReactNode {
+export function Join({ id, title, role }: { id: string; title?: string; role: Role | "key" }): ReactNode {
   const t = useStrings(strings);
   const { untitled } = useStrings(appStrings);
   return (

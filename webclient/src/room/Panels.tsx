@@ -23,68 +23,64 @@ const RecordPanel = lazy(async () => ({ default: (await record()).RecordPanel })
 /** Print shows the record alone, at its full length. */
 const UNCLIPPED = "print:block! print:h-auto! print:max-h-none! print:overflow-visible!";
 
-export function Panels({ place }: { place: StoreApi<Place> }): ReactNode {
-  // Without a service worker, the record's code must have come before the link drops.
-  useEffect(() => void record().catch(() => undefined), []);
-  return usePhone() ? <Stacked place={place} /> : <SideBySide place={place} />;
-}
+/** On a phone the outline grows above the chat, unless the screen is short or the keyboard needs the space. */
+const OUTLINE_ABOVE_CHAT =
+  "h-[32%] shrink-0 grow-0! border-b-2 **:data-toolbar:hidden [@media(max-height:640px)]:hidden";
 
-function SideBySide({ place }: { place: StoreApi<Place> }): ReactNode {
+/**
+ * The chat and the panels: side by side on a wide screen, and one at a time on a phone. Both layouts are one tree of
+ * components, so that turning a phone or printing loses no scroll position, search or half-written review.
+ */
+export function Panels({ place }: { place: StoreApi<Place> }): ReactNode {
   const t = useStrings(strings);
-  const { panel, jump } = useStore(place);
+  const { selection, showTab } = useRoom();
+  const { tab, panel, jump } = useStore(place);
+  const phone = usePhone();
+  const hasOutline = useView((snapshot) => snapshot.outline.length > 0);
   const layout = useDefaultLayout({ id: "synapse", storage: local, onlySaveAfterUserInteractions: true });
+  const phoneChat = phone && tab === "chat";
+
+  // Without a service worker, the record's code must have come before the connection drops.
+  useEffect(() => void record().catch(() => undefined), []);
+  useEffect(() => {
+    if (phoneChat) return selection.subscribe(({ item }) => item && showTab("outline"));
+  }, [phoneChat, selection, showTab]);
+
   return (
-    <main className="min-h-0 grow">
+    <main className={clsx("flex min-h-0 grow flex-col", UNCLIPPED)}>
       <Group
         defaultLayout={layout.defaultLayout}
         onLayoutChanged={layout.onLayoutChanged}
-        className={clsx(UNCLIPPED, "print:*:not-last:hidden!")}
+        disabled={phone}
+        // Each Panel is two boxes, and the outer one holds its width. A phone does without the outer ones.
+        className={clsx("min-h-0 flex-1 print:*:not-last:hidden!", UNCLIPPED, phone && "flex-col-reverse! *:contents!")}
       >
-        <Panel id="chat" defaultSize="32%" minSize={300}>
-          <Chat jump={jump} />
+        <Panel
+          id="chat"
+          defaultSize="32%"
+          minSize={300}
+          className={clsx(phone && (phoneChat ? "min-h-0 basis-0" : "hidden"))}
+        >
+          <div {...(phone && { role: "tabpanel", id: "panel-chat", "aria-labelledby": "tab-chat" })} className="h-full">
+            <Chat jump={jump} />
+          </div>
         </Panel>
-        <Separator aria-label={t.resize} className="w-px bg-line outline-accent hover:outline-1" />
-        <Panel id="side" minSize={380} className={clsx("flex flex-col", UNCLIPPED)}>
-          <Tabs tabs={["graph", "outline", "inbox", "record"]} current={panel} />
-          <SidePanels current={panel} details />
+        {!phone && <Separator aria-label={t.resize} className="w-px bg-line outline-accent hover:outline-1" />}
+        <Panel
+          id="side"
+          minSize={380}
+          className={clsx(
+            "min-h-0 flex-col",
+            UNCLIPPED,
+            phoneChat && !hasOutline ? "hidden" : "flex",
+            phoneChat && OUTLINE_ABOVE_CHAT,
+          )}
+        >
+          {!phone && <Tabs tabs={["graph", "outline", "inbox", "record"]} current={panel} />}
+          <SidePanels current={phoneChat ? "outline" : panel} details={!phoneChat} />
         </Panel>
       </Group>
-    </main>
-  );
-}
-
-/** On a phone the outline grows above the chat, until the keyboard needs the space. */
-function Stacked({ place }: { place: StoreApi<Place> }): ReactNode {
-  const { selection, showTab } = useRoom();
-  const { tab, jump } = useStore(place);
-  const outlined = useView((snapshot) => snapshot.outline.length > 0);
-  const chatting = tab === "chat";
-  useEffect(
-    () => selection.subscribe(({ item }) => item && place.getState().tab === "chat" && showTab("outline")),
-    [selection, place, showTab],
-  );
-  return (
-    <main className={clsx("flex min-h-0 grow flex-col", UNCLIPPED)}>
-      <div
-        hidden={chatting && !outlined}
-        className={clsx(
-          "flex min-h-0 flex-col",
-          chatting ? "h-[32%] shrink-0 border-b-2 **:data-toolbar:hidden [@media(max-height:560px)]:hidden" : "grow",
-          UNCLIPPED,
-        )}
-      >
-        <SidePanels current={chatting ? "outline" : tab} details={!chatting} />
-      </div>
-      <div
-        role="tabpanel"
-        id="panel-chat"
-        aria-labelledby="tab-chat"
-        hidden={!chatting}
-        className="min-h-0 flex-1 print:hidden"
-      >
-        <Chat jump={jump} />
-      </div>
-      <Tabs tabs={["chat", "outline", "graph", "inbox", "record"]} current={tab} />
+      {phone && <Tabs tabs={["chat", "outline", "graph", "inbox", "record"]} current={tab} />}
     </main>
   );
 }

@@ -1,51 +1,53 @@
-import { CircleAlert, Hourglass, Link2Off, RefreshCw, Trash2 } from "lucide-react";
+import { CircleAlert, Hourglass, RefreshCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useStore } from "zustand";
 import { useStrings } from "../i18n";
 import type { KnownRoom } from "../rooms";
-import { isHeld } from "../sync/outbox";
+import { isHeld, type Unsent } from "../sync/outbox";
 import { Banner, Button, CopyButton, FormDialog } from "../ui";
-import { LeaveDialog } from "./RoomMenu";
+import { ShutOutBanner } from "./ShutOut";
 import { strings } from "./strings";
+import { useRoom, useView } from "./useRoom";
 import type { OpenRoom } from "./useSession";
 
 /** Says what has gone wrong between this device and the server, and what became of the person's words. */
-export function RoomBanners({ open, ended }: { open: OpenRoom; ended: KnownRoom["ended"] }): ReactNode {
+export function RoomBanners({ open, known }: { open: OpenRoom; known: KnownRoom }): ReactNode {
   const t = useStrings(strings);
+  const { id, role } = useRoom();
   const { session, recovery, reopen } = open;
   const delayed = useStore(session.connection, (connection) => connection.delayed);
-  const held = [...useStore(session.outbox.store).values()].filter(isHeld);
-  const [seen, setSeen] = useState(false);
-  const [dialog, setDialog] = useState<"leave" | "discard">();
-  const close = (): void => setDialog(undefined);
-  const heldText = held.flatMap(({ id }) => session.view.getSnapshot().messageById.get(id)?.text ?? []).join("\n\n");
+  const unsent = [...useStore(session.outbox.store).values()];
+  const held = role === "view" ? [] : unsent.filter(isHeld);
+  const [recoverySeen, setRecoverySeen] = useState(false);
+  const [strandedSeen, setStrandedSeen] = useState(false);
+  const [discarding, setDiscarding] = useState(false);
 
   function discard(): void {
     session.outbox.remove(held);
-    close();
+    setDiscarding(false);
     reopen();
   }
 
   return (
     <>
-      {ended && (
+      {known.ended && <ShutOutBanner id={id} known={known} />}
+      {role === "view" && unsent.length > 0 && !strandedSeen && (
         <Banner
-          tone="danger"
-          icon={ended === "deleted" ? Trash2 : Link2Off}
-          text={`${t[ended]}. ${t[`${ended}Why`]} ${t.ownCopy}`}
+          tone="warn"
+          icon={CircleAlert}
+          text={`${t.stranded(unsent.length)} ${known.ended ? "" : t.strandedAsViewer}`}
+          onDismiss={() => setStrandedSeen(true)}
         >
-          <Button size="sm" onClick={() => setDialog("leave")}>
-            {t.forget}
-          </Button>
+          <CopyUnsent entries={unsent} />
         </Banner>
       )}
       {delayed && <Banner tone="warn" icon={Hourglass} text={t.delayed(t.refusal(delayed))} />}
-      {recovery && !seen && (
+      {recovery && !recoverySeen && (
         <Banner
           tone="warn"
           icon={RefreshCw}
           text={t.recovered(t.refusal(recovery.refusal))}
-          onDismiss={() => setSeen(true)}
+          onDismiss={() => setRecoverySeen(true)}
         />
       )}
       {held.length > 0 && (
@@ -53,22 +55,39 @@ export function RoomBanners({ open, ended }: { open: OpenRoom; ended: KnownRoom[
           <Button size="sm" onClick={() => session.retry(held)}>
             {t.retry}
           </Button>
-          {heldText && (
-            <CopyButton size="sm" text={heldText}>
-              {t.copyText}
-            </CopyButton>
-          )}
-          <Button size="sm" onClick={() => setDialog("discard")}>
+          <CopyUnsent entries={held} />
+          <Button size="sm" onClick={() => setDiscarding(true)}>
             {t.discard}
           </Button>
         </Banner>
       )}
-      {dialog === "leave" && <LeaveDialog onClose={close} />}
-      {dialog === "discard" && (
-        <FormDialog title={t.discardTitle} action={t.discard} danger onClose={close} onSubmit={discard}>
+      {discarding && (
+        <FormDialog
+          title={t.discardTitle}
+          action={t.discard}
+          danger
+          onClose={() => setDiscarding(false)}
+          onSubmit={discard}
+        >
           <p className="text-muted">{t.discardWhy}</p>
         </FormDialog>
       )}
     </>
+  );
+}
+
+/** Copies the words of unsent messages and objections. */
+function CopyUnsent({ entries }: { entries: Unsent[] }): ReactNode {
+  const t = useStrings(strings);
+  const { messageById, reviews } = useView((snapshot) => snapshot);
+  const text = entries
+    .flatMap(({ id }) => messageById.get(id)?.text ?? reviews.find((review) => review.id === id)?.reason ?? [])
+    .join("\n\n");
+  return (
+    text && (
+      <CopyButton size="sm" text={text}>
+        {t.copyText}
+      </CopyButton>
+    )
   );
 }

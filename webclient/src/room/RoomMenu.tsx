@@ -1,17 +1,20 @@
-import { Ellipsis, LogOut, PenLine, Trash2 } from "lucide-react";
+import { Ellipsis, KeyRound, LogOut, PenLine, Trash2, UserPen } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { flushSync } from "react-dom";
 import { navigate } from "wouter/use-browser-location";
 import { useStore } from "zustand";
+import { setByKey } from "../access";
 import { api } from "../api";
 import { AppearanceItems } from "../app/AppearanceItems";
 import { useRequest } from "../app/useRequest";
+import { LIMITS } from "../core";
 import { useStrings } from "../i18n";
-import { forgetRoom } from "../rooms";
-import { FormDialog, IconButton, Menu, MenuItem, MenuSeparator } from "../ui";
+import { forgetRoom, type KnownRoom, rememberRoom } from "../rooms";
+import { useWorkingKey } from "../serverKey";
+import { Field, fieldText, FormDialog, IconButton, Menu, MenuItem, MenuSeparator } from "../ui";
 import { NameField, saveName } from "./Join";
 import { strings } from "./strings";
-import { useRoom } from "./useRoom";
+import { useRoom, useView } from "./useRoom";
 import { useSession } from "./useSession";
 
 interface Closable {
@@ -19,10 +22,11 @@ interface Closable {
 }
 
 /** `token` is unset once it has stopped working. */
-export function RoomMenu({ token }: { token?: string }): ReactNode {
+export function RoomMenu({ known, token }: { known: KnownRoom; token?: string }): ReactNode {
   const t = useStrings(strings);
-  const { role } = useRoom();
-  const [dialog, setDialog] = useState<"rename" | "leave" | "delete">();
+  const { id, role } = useRoom();
+  const key = useWorkingKey();
+  const [dialog, setDialog] = useState<"rename" | "retitle" | "leave" | "delete">();
   const close = (): void => setDialog(undefined);
   function rename(form: FormData): void {
     saveName(form);
@@ -31,9 +35,24 @@ export function RoomMenu({ token }: { token?: string }): ReactNode {
   return (
     <>
       <Menu button={<IconButton icon={Ellipsis} label={t.menu} />}>
-        <MenuItem icon={PenLine} onSelect={() => setDialog("rename")}>
+        <MenuItem icon={UserPen} onSelect={() => setDialog("rename")}>
           {t.rename}
         </MenuItem>
+        {role !== "view" && (
+          <MenuItem icon={PenLine} onSelect={() => setDialog("retitle")}>
+            {t.retitle}
+          </MenuItem>
+        )}
+        {key && token && role !== "owner" && (
+          <MenuItem icon={KeyRound} onSelect={() => setByKey(id, true)}>
+            {t.useKey}
+          </MenuItem>
+        )}
+        {known.byKey && known.token && (
+          <MenuItem icon={KeyRound} onSelect={() => setByKey(id, false)}>
+            {t.stopUsingKey}
+          </MenuItem>
+        )}
         <MenuSeparator />
         <AppearanceItems />
         <MenuSeparator />
@@ -51,9 +70,39 @@ export function RoomMenu({ token }: { token?: string }): ReactNode {
           <NameField />
         </FormDialog>
       )}
+      {dialog === "retitle" && role !== "view" && <TitleDialog onClose={close} />}
       {dialog === "leave" && <LeaveDialog onClose={close} />}
       {dialog === "delete" && token && <DeleteDialog token={token} onClose={close} />}
     </>
+  );
+}
+
+function TitleDialog({ onClose }: Closable): ReactNode {
+  const t = useStrings(strings);
+  const { id } = useRoom();
+  const session = useSession();
+  const title = useView((snapshot) => snapshot.room.title);
+  function submit(form: FormData): void {
+    const unlistedTitle = fieldText(form, "title");
+    session.setTitle(unlistedTitle);
+    rememberRoom(id, { unlistedTitle });
+    onClose();
+  }
+  return (
+    <FormDialog title={t.retitle} action={t.save} onClose={onClose} onSubmit={submit}>
+      <Field label={t.title} hint={t.titleHint}>
+        <input
+          name="title"
+          dir="auto"
+          defaultValue={title}
+          required
+          pattern=".*\S.*"
+          maxLength={LIMITS.title}
+          autoComplete="off"
+          data-autofocus
+        />
+      </Field>
+    </FormDialog>
   );
 }
 

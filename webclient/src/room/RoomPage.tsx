@@ -1,13 +1,16 @@
-import { Hourglass, Link2Off, LoaderCircle, Trash2 } from "lucide-react";
+import { Hourglass, LoaderCircle } from "lucide-react";
 import { type ReactNode, useEffect, useState, useSyncExternalStore } from "react";
 import { navigate } from "wouter/use-browser-location";
+import { useAccess } from "../access";
 import { Explanation } from "../app/Explanation";
 import { createDraft, DraftContext } from "../chat/draft";
 import { useStrings } from "../i18n";
 import { usePreferences } from "../preferences";
 import { rememberRoom, useRooms } from "../rooms";
+import { askToPersist } from "../sync/storage";
 import { Join } from "./Join";
 import { RoomScreen } from "./RoomScreen";
+import { ShutOutPage } from "./ShutOut";
 import { strings } from "./strings";
 import { useOpenRoom } from "./useSession";
 
@@ -15,7 +18,7 @@ const SLOW_AFTER_MS = 4000;
 
 const never = () => (): void => undefined;
 
-/** The way into a room: the link's verdict, the person's name, the wait for a copy, then the room. */
+/** Leads into a room: it has the link checked, asks for the person's name, waits for a copy and shows the room. */
 export function RoomPage({ id }: { id: string }): ReactNode {
   const t = useStrings(strings);
   const known = useRooms(({ rooms }) => rooms[id]);
@@ -27,13 +30,14 @@ export function RoomPage({ id }: { id: string }): ReactNode {
   const view = session?.view;
   const ready = useSyncExternalStore(session?.ready.subscribe ?? never, () => !!session?.ready.getState());
   const error = useSyncExternalStore(view?.subscribe ?? never, () => view?.getSnapshot().error);
-  const joined = !!known?.visitedAt && name !== "";
-  const ended = known?.offered ? undefined : known?.ended;
+  const access = useAccess(known);
+  const joined = !!access && !!known?.visitedAt && name !== "";
 
   useEffect(() => {
     if (!joined) return;
     session?.introduce(name);
     rememberRoom(id, { visitedAt: Date.now() });
+    askToPersist();
   }, [id, joined, name, session]);
   useEffect(() => void (document.title = known?.title ? `${known.title} · Synapse` : "Synapse"), [known?.title]);
   // Leaving in one tab leaves in all.
@@ -47,9 +51,9 @@ export function RoomPage({ id }: { id: string }): ReactNode {
       </DraftContext>
     );
   }
-  if (ended === "revoked") return <Explanation icon={Link2Off} title={t.revoked} text={t.revokedWhy} />;
-  if (ended === "deleted") return <Explanation icon={Trash2} title={t.deleted} text={t.deletedWhy} />;
-  if (known?.role && !joined) return <Join id={id} title={known.title} role={known.role} />;
+  const shutOut = known?.offered ? known.ended === "missing" : known?.ended || !access;
+  if (shutOut) return <ShutOutPage id={id} known={known} />;
+  if (access && !joined) return <Join id={id} title={known?.title} role={known?.byKey ? "key" : access.role} />;
   return <Opening />;
 }
 

@@ -1,5 +1,8 @@
 import { type ReactNode, useEffect, useLayoutEffect, useMemo, useState } from "react";
-import { useSettle } from "../app/AppBanners";
+import { useStore } from "zustand";
+import { useAccess } from "../access";
+import { api } from "../api";
+import { useMarkPageShown } from "../app/AppBanners";
 import { usePreferences } from "../preferences";
 import { type KnownRoom, rememberRoom } from "../rooms";
 import { spreadColors, usePhone } from "../ui";
@@ -8,15 +11,16 @@ import { createNavigation } from "./navigation";
 import { Panels } from "./Panels";
 import { RoomBanners } from "./RoomBanners";
 import { type Room, RoomContext, useRoom, useView } from "./useRoom";
-import { type OpenRoom, SessionContext } from "./useSession";
+import { type OpenRoom, SessionContext, useSession } from "./useSession";
 
 export function RoomScreen({ id, open, known }: { id: string; open: OpenRoom; known: KnownRoom }): ReactNode {
   const { session } = open;
   const me = usePreferences((preferences) => preferences.member);
   const phone = usePhone();
-  useSettle();
+  useMarkPageShown();
   const [navigation] = useState(() => createNavigation(phone));
-  const role = known.ended ? "view" : (known.role ?? "view");
+  const access = useAccess(known);
+  const role = known.ended ? "view" : (access?.role ?? "view");
   const room = useMemo<Room>(
     () => ({
       ...navigation,
@@ -35,21 +39,34 @@ export function RoomScreen({ id, open, known }: { id: string; open: OpenRoom; kn
   return (
     <SessionContext value={session}>
       <RoomContext value={room}>
-        <RememberTitle />
+        <ListTitle unlisted={known.unlistedTitle} token={access?.token} />
         <SpreadColors />
         <Header known={known} />
-        <RoomBanners open={open} ended={known.ended} />
+        <RoomBanners open={open} known={known} />
         <Panels place={navigation.place} />
       </RoomContext>
     </SessionContext>
   );
 }
 
-/** The title is an entry that editors can change, and the home page lists it offline. */
-function RememberTitle(): null {
+/**
+ * The title is an entry that editors can change. This copies it to the two lists of rooms, which do not read
+ * documents: this browser's, and the server's, which a rename made here reaches once there is a connection.
+ */
+function ListTitle({ unlisted, token }: { unlisted?: string; token?: string }): null {
   const { id } = useRoom();
   const title = useView((snapshot) => snapshot.room.title);
+  const online = useStore(useSession().connection, ({ state }) => state === "online");
   useEffect(() => rememberRoom(id, { title }), [id, title]);
+  useEffect(() => {
+    if (!unlisted || !token || !online) return;
+    let current = true;
+    api.setTitle(id, token, unlisted).then(
+      () => current && rememberRoom(id, { unlistedTitle: undefined }),
+      () => undefined, // The next connection tries again.
+    );
+    return () => void (current = false);
+  }, [id, unlisted, token, online]);
   return null;
 }
 

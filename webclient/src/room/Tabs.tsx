@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import { FileText, Inbox, ListTree, MessagesSquare, Waypoints } from "lucide-react";
-import type { KeyboardEvent, ReactNode } from "react";
+import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { useStrings } from "../i18n";
 import { strings } from "./strings";
 import { type Tab, useRoom, useView } from "./useRoom";
@@ -11,7 +11,14 @@ const ICONS = { chat: MessagesSquare, graph: Waypoints, outline: ListTree, inbox
 export function Tabs({ tabs, current }: { tabs: Tab[]; current: Tab }): ReactNode {
   const t = useStrings(strings);
   const { me, showTab } = useRoom();
-  const unread = useView(({ notices }) => notices).filter((notice) => notice.member === me && !notice.dismissed).length;
+  const notices = useView((snapshot) => snapshot.notices);
+  const messages = useView((snapshot) => snapshot.messages.length);
+  const [messagesSeen, setMessagesSeen] = useState(messages);
+  if (current === "chat" && messagesSeen !== messages) setMessagesSeen(messages);
+  const unread: Partial<Record<Tab, number>> = {
+    chat: messages - messagesSeen,
+    inbox: notices.filter((notice) => notice.member === me && !notice.dismissed).length,
+  };
 
   function step(event: KeyboardEvent): void {
     const at = tabs.indexOf(current);
@@ -51,9 +58,9 @@ export function Tabs({ tabs, current }: { tabs: Tab[]; current: Tab }): ReactNod
           >
             <Icon aria-hidden className="size-5 md:size-4" />
             {t.tabs[tab]}
-            {tab === "inbox" && unread > 0 && (
+            {!!unread[tab] && (
               <span className="min-w-4.5 rounded-full bg-danger px-1 text-center text-[11px] leading-4.5 text-on-accent max-md:absolute max-md:top-0.5 max-md:left-1/2 max-md:ml-1.5">
-                {unread}
+                {unread[tab]}
               </span>
             )}
           </button>

@@ -1,5 +1,5 @@
 import { defineStrings } from "../i18n";
-import type { Refusal } from "../sync/link";
+import type { Refusal } from "../sync/socket";
 
 /** The server words its refusals in English. */
 const REFUSALS_ES: Partial<Record<string, string>> = {
@@ -12,7 +12,12 @@ const REFUSALS_ES: Partial<Record<string, string>> = {
 
 export const strings = defineStrings(
   {
-    invited: { owner: "Your room is ready", edit: "You’re invited to", view: "You’re invited to watch" },
+    invited: {
+      owner: "Your room is ready",
+      edit: "You’re invited to",
+      view: "You’re invited to watch",
+      key: "The server key lets you into",
+    },
     yourName: "Your name",
     nameHint: "Others in the room will see it. No account is needed.",
     join: "Join",
@@ -25,6 +30,21 @@ export const strings = defineStrings(
     revokedWhy: "The owner has renewed it, or part of it is missing. Ask someone in the room for a new link.",
     deleted: "This room was deleted",
     deletedWhy: "Its owner deleted it from the server.",
+    missing: "This server does not have this room",
+    missingWhy:
+      "It may have been started on another data folder, or the address may be wrong. " +
+      "The room will open by itself if it comes back.",
+    noLink: "You need a link to this room",
+    noLinkWhy: "The address alone does not let you in. Ask someone in the room to send you a link from Invite.",
+    keyRefused: "The server key no longer works",
+    keyRefusedWhy: "Enter the new key on the home page, or open a link to this room.",
+    useKey: "Use the server key",
+    stopUsingKey: "Stop using the server key",
+    keyBadge: "Server key",
+    stranded: (count: number) =>
+      `${count === 1 ? "One thing that you wrote has" : `${count} things that you wrote have`} not reached the server, ` +
+      "and can’t be sent now. The text is still here, on this device only.",
+    strandedAsViewer: "Your link only lets you read. Open an edit link to send it.",
     ownCopy: "What you see is this device’s copy, which you can still read and export.",
     forget: "Remove from this device",
     refusal: ({ message }: Refusal) => message,
@@ -48,6 +68,9 @@ export const strings = defineStrings(
     viewOnly: "View only",
     menu: "Room menu",
     rename: "Change name",
+    retitle: "Rename the room",
+    title: "Title",
+    titleHint: "Everyone will see it, and it heads the record.",
     save: "Save",
     leave: "Leave room",
     leaveTitle: "Leave this room?",
@@ -72,15 +95,21 @@ export const strings = defineStrings(
     renewLink: (link: string) => `Renew the ${link.toLowerCase()}`,
     renewWhy:
       "The old link will stop working, and everyone who came by it will be disconnected until they get the new one.",
+    renewEvery: "Renew all links",
     renewAll: "All three links will be renewed.",
     byKey:
-      "You came in with the server key, and the server can’t show links that it has given out. Renew them to get new ones.",
+      "You are using the server key, which can’t show the links that were given out. Open the owner link to see them, or renew them all to get new ones.",
     askOwner: "The room’s owner has the other links.",
     loopback:
       "At this address, links work only on this computer. To invite others, start the server with --listen on an address that they can reach, and open it there.",
   },
   {
-    invited: { owner: "Tu sala está lista", edit: "Te han invitado a", view: "Te han invitado a ver" },
+    invited: {
+      owner: "Tu sala está lista",
+      edit: "Te han invitado a",
+      view: "Te han invitado a ver",
+      key: "La clave del servidor te da acceso a",
+    },
     yourName: "Tu nombre",
     nameHint: "Lo verán los demás en la sala. No hace falta una cuenta.",
     join: "Entrar",
@@ -93,6 +122,23 @@ export const strings = defineStrings(
     revokedWhy: "Su propietario lo ha renovado, o le falta una parte. Pide un enlace nuevo a alguien de la sala.",
     deleted: "Esta sala se ha eliminado",
     deletedWhy: "Su propietario la eliminó del servidor.",
+    missing: "Este servidor no tiene esta sala",
+    missingWhy:
+      "Puede que se haya iniciado con otra carpeta de datos, o que la dirección esté mal. " +
+      "La sala se abrirá sola si vuelve.",
+    noLink: "Necesitas un enlace a esta sala",
+    noLinkWhy: "La dirección no basta para entrar. Pide a alguien de la sala que te envíe un enlace desde Invitar.",
+    keyRefused: "La clave del servidor ya no funciona",
+    keyRefusedWhy: "Introduce la clave nueva en la página de inicio, o abre un enlace a esta sala.",
+    useKey: "Usar la clave del servidor",
+    stopUsingKey: "Dejar de usar la clave del servidor",
+    keyBadge: "Clave del servidor",
+    stranded: (count) =>
+      (count === 1
+        ? "Una cosa que escribiste no ha llegado al servidor y ahora no se puede enviar. "
+        : `${count} cosas que escribiste no han llegado al servidor y ahora no se pueden enviar. `) +
+      "El texto sigue aquí, solo en este dispositivo.",
+    strandedAsViewer: "Tu enlace solo permite leer. Abre un enlace de edición para enviarlo.",
     ownCopy: "Lo que ves es la copia de este dispositivo, que aún puedes leer y exportar.",
     forget: "Quitar de este dispositivo",
     refusal: ({ code, message }) => REFUSALS_ES[code] ?? message,
@@ -116,6 +162,9 @@ export const strings = defineStrings(
     viewOnly: "Solo lectura",
     menu: "Menú de la sala",
     rename: "Cambiar de nombre",
+    retitle: "Renombrar la sala",
+    title: "Título",
+    titleHint: "Lo verá todo el mundo, y encabeza el acta.",
     save: "Guardar",
     leave: "Salir de la sala",
     leaveTitle: "¿Salir de esta sala?",
@@ -143,9 +192,10 @@ export const strings = defineStrings(
     renewLink: (link) => `Renovar el ${link.toLowerCase()}`,
     renewWhy:
       "El enlace anterior dejará de funcionar, y quienes entraron con él se desconectarán hasta tener el nuevo.",
+    renewEvery: "Renovar todos los enlaces",
     renewAll: "Se renovarán los tres enlaces.",
     byKey:
-      "Has entrado con la clave del servidor, que no puede mostrar los enlaces ya emitidos. Renuévalos para obtener otros.",
+      "Usas la clave del servidor, que no puede mostrar los enlaces ya emitidos. Abre el enlace de propietario para verlos, o renuévalos todos para obtener otros.",
     askOwner: "El propietario de la sala tiene los demás enlaces.",
     loopback:
       "Con esta dirección, los enlaces solo funcionan en este equipo. Para invitar a otros, inicia el servidor con --listen en una dirección a la que lleguen y ábrelo desde ella.",

@@ -1,13 +1,14 @@
 import { createContext, use, useEffect, useEffectEvent, useRef, useState } from "react";
 import { useErrorBoundary } from "react-error-boundary";
+import { checkAccess, useAccess } from "../access";
 import { createRoomView } from "../core";
 import { usePreferences } from "../preferences";
-import { useRooms, verifyRoom } from "../rooms";
+import { type KnownRoom, useRooms } from "../rooms";
 import { loadAutomerge } from "../sync/automerge";
 import { feedHeadStart } from "../sync/headStart";
 import { type Recovery, Session } from "../sync/session";
 
-const VERIFY_AGAIN_MS = 2000;
+const CHECK_AGAIN_MS = 2000;
 const LONGEST_RECOVERY_WAIT_MS = 30_000;
 
 export interface OpenRoom {
@@ -28,14 +29,16 @@ export function useSession(): Session {
 
 /** Keeps a session open on a room, with the best token that this browser has for it. */
 export function useOpenRoom(id: string): OpenRoom | undefined {
-  const { token, offered, role, ended } = useRooms(({ rooms }) => rooms[id]) ?? {};
+  const known = useRooms(({ rooms }) => rooms[id]);
+  const { offered, ended, byKey } = known ?? {};
+  const access = useAccess(known);
   const me = usePreferences((preferences) => preferences.member);
   const { showBoundary } = useErrorBoundary();
   const [attempt, setAttempt] = useState<{ recovery?: Recovery }>({});
   const [open, setOpen] = useState<OpenRoom>();
-  const verify = useEffectEvent(useVerify(id));
+  const recheckAccess = useEffectEvent(useAccessCheck(id));
 
-  useEffect(() => verify(), [offered]);
+  useEffect(() => recheckAccess(), [offered, byKey, access?.token]);
 
   useEffect(() => {
     const view = createRoomView();
@@ -50,7 +53,7 @@ export function useOpenRoom(id: string): OpenRoom | undefined {
     Promise.all([feedHeadStart(id, view), loadAutomerge()])
       .then(([headStart]) => {
         if (!wanted) return;
-        session = new Session({ id, me, view, headStart, recovery, onRefused, onDoubt: () => verify() });
+        session = new Session({ id, me, view, headStart, recovery, onRefused, recheckAccess: () => recheckAccess() });
         setOpen({ session, recovery, reopen: () => setAttempt({}) });
       })
       .catch(showBoundary);
@@ -61,35 +64,42 @@ export function useOpenRoom(id: string): OpenRoom | undefined {
     };
   }, [id, me, attempt, showBoundary]);
 
-  // A link's token is tried on the socket while it is being judged, which saves a round trip.
-  const dialled = ended ? undefined : (token ?? offered);
-  const canWrite = !ended && (role === "owner" || role === "edit");
-  useEffect(() => open?.session.authorize(dialled, canWrite), [open, dialled, canWrite]);
+  // A link's token is tried on the socket while it is being checked, which saves a round trip.
+  const token = ended ? undefined : (access?.token ?? offered);
+  const canWrite = !ended && !!access && access.role !== "view";
+  useEffect(() => open?.session.authorize(token, canWrite), [open, token, canWrite]);
 
   return open;
 }
 
-/** Has the room's tokens judged: one request at a time, and again until a link's token has its verdict. */
-function useVerify(id: string): () => void {
+/**
+ * Gives a function that has the server check the room's tokens, one check at a time. A check is repeated for as long
+ * as no socket would prompt the next one: while a token awaits its first answer, or the server lacks the room.
+ */
+function useAccessCheck(id: string): () => void {
   const state = useRef({ busy: false, again: false, mounted: true });
   useEffect(() => {
     const current = state.current;
     return () => void (current.mounted = false);
   }, []);
-  function verify(): void {
+  function check(): void {
     const current = state.current;
     current.again = current.busy;
     if (current.busy || !current.mounted) return;
     current.busy = true;
     const done = (): void => {
       current.busy = false;
-      if (current.again) verify();
+      if (current.again) check();
     };
-    verifyRoom(id).then(done, () => {
-      const room = useRooms.getState().rooms[id];
-      current.again ||= !room?.token || !!room.offered;
-      setTimeout(done, VERIFY_AGAIN_MS);
-    });
+    const known = (): KnownRoom => useRooms.getState().rooms[id] ?? {};
+    const pause = (repeat: boolean): void => {
+      current.again ||= repeat;
+      setTimeout(done, CHECK_AGAIN_MS);
+    };
+    checkAccess(id).then(
+      () => (known().ended === "missing" ? pause(true) : done()),
+      () => pause(!!known().offered || !!known().renewal || known().ended === "missing"),
+    );
   }
-  return verify;
+  return check;
 }

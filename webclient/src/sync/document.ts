@@ -2,7 +2,7 @@ import * as Automerge from "@automerge/automerge/slim";
 import { decodeHeads, type DocHandle, type DocumentId, type PeerId, Repo } from "@automerge/automerge-repo/slim";
 import { nanoid } from "nanoid";
 import type { Entry } from "../core";
-import type { ServerLink } from "./link";
+import type { ServerSocket } from "./socket";
 import { DocumentStorage } from "./storage";
 
 const LISTS = ["messages", "readings", "reviews"] as const;
@@ -14,7 +14,7 @@ type Contents = Record<List, Automerge.ImmutableString[]> & {
 };
 
 export interface DocumentEvents {
-  /** Only what is new; the first time, that may be everything. */
+  /** Gives the entries that are new. The first time, that may be all of them. */
   entries: (entries: Entry[]) => void;
   /** The document's heads or the server's have moved. */
   moved: () => void;
@@ -25,18 +25,18 @@ export interface DocumentEvents {
 export class RoomDocument {
   readonly #storage = new DocumentStorage();
   readonly #handle: DocHandle<Contents>;
-  /** Unset until there is a room in it: a copy that has lost its first chunk loads as empty. */
+  /** This is unset until the document holds a room: a copy that has lost its first chunk loads as empty. */
   #doc?: Automerge.Doc<Contents>;
   #serverHeads?: Automerge.Heads;
 
   constructor(
     id: string,
-    private readonly link: ServerLink,
+    private readonly socket: ServerSocket,
     /** The heads up to which the caller already has the entries. */
     known: Automerge.Heads | undefined,
     events: DocumentEvents,
   ) {
-    const repo = new Repo({ peerId: `browser-${nanoid(12)}` as PeerId, storage: this.#storage, network: [link] });
+    const repo = new Repo({ peerId: `browser-${nanoid(12)}` as PeerId, storage: this.#storage, network: [socket] });
     // `find` gives up after a minute, but the handle fills whenever the server does answer.
     this.#handle = repo.findWithProgress<Contents>(id as DocumentId).handle;
 
@@ -91,23 +91,33 @@ export class RoomDocument {
     return doc ? [...listed("messages", doc.messages), ...listed("reviews", doc.reviews)] : [];
   }
 
-  /** The texts of the entries that are here but not on the server's disk. Needs `caughtUp`. */
+  /** The texts of the entries that are here but not on the server's disk. The copy must be `caughtUp`. */
   unsaved(): Set<string> {
     return new Set(entriesSince(this.#handle.doc(), this.#serverHeads ?? []).map((entry) => entry.text));
+  }
+
+  /** The fields of the `room` entry, with those that this version does not know. */
+  roomFields(): object {
+    try {
+      return { ...(JSON.parse(String(this.#doc?.room)) as object) };
+    } catch {
+      return {};
+    }
   }
 
   member(id: string): string | undefined {
     return this.#doc?.members[id]?.val;
   }
 
-  /** Appends to the lists, or sets a member, and sends the change at once. Needs `ready`. */
+  /** Appends to a list, or sets a member or the room, and sends the change at once. The document must be `ready`. */
   write(entry: Entry): void {
     this.#handle.change((doc) => {
       const text = new Automerge.ImmutableString(entry.text);
       if (entry.key) doc.members[entry.key] = text;
+      else if (entry.section === "room") doc.room = text;
       else if (isList(entry.section)) doc[entry.section].push(text);
     });
-    this.link.hurry();
+    this.socket.sendNow();
   }
 
   broadcast(payload: object): void {
@@ -118,7 +128,7 @@ export class RoomDocument {
   close(): void {
     this.#storage.close();
     this.#handle.removeAllListeners();
-    this.link.disconnect();
+    this.socket.disconnect();
   }
 }
 

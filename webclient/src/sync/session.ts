@@ -5,18 +5,18 @@ import type { ComposedEntry, Entry, ReviewAction, RoomView } from "../core";
 import { Presence } from "../presence/presence";
 import { RoomDocument } from "./document";
 import { saveHeadStart, WORTH_A_HEAD_START } from "./headStart";
-import { type Refusal, ServerLink } from "./link";
+import { type Refusal, ServerSocket } from "./socket";
 import { isHeld, Outbox, type Unsent } from "./outbox";
 import { eraseDocument } from "./storage";
 
 /** How long the tab that wrote an entry has to send it before the others do. */
 const OTHER_TABS_TURN_MS = 3000;
-/** By then a room that has just opened is drawn. */
-const SETTLED_MS = 500;
+/** Saving a head start waits this long, so that a room that has just opened is drawn first. */
+const HEAD_START_DELAY_MS = 500;
 
 export interface Connection {
   state: "connecting" | "online" | "offline";
-  /** Why the server takes no changes for now. The link keeps trying. */
+  /** Why the server takes no changes for now. The socket keeps trying. */
   delayed?: Refusal;
 }
 
@@ -25,7 +25,7 @@ export interface Recovery {
   refusal: Refusal;
   /** The person's own entries in that copy. A server restored from a backup may lack some that it once saved. */
   entries: Entry[];
-  /** How many sessions running have ended so. */
+  /** How many sessions in a row have ended this way. */
   count: number;
 }
 
@@ -37,15 +37,15 @@ export interface SessionOptions {
   /** The heads up to which the view has been fed. */
   headStart?: string[];
   recovery?: Recovery;
-  /** The token may have stopped working. */
-  onDoubt: () => void;
+  /** The session calls this when its token may have stopped working. */
+  recheckAccess: () => void;
   /** The session has closed and its copy is erased: open another. */
   onRefused: (recovery: Recovery) => void;
 }
 
 /**
- * One open room. An entry's road: composed by the view, kept in the outbox, written to the document,
- * sent, and taken out of the outbox when the server's heads cover it.
+ * One open room. A new entry is composed by the view, kept in the outbox, written to the document
+ * and sent. It is taken out of the outbox when the server's heads cover it.
  */
 export class Session {
   readonly connection = createStore<Connection>(() => ({ state: "connecting" }));
@@ -55,7 +55,7 @@ export class Session {
   readonly outbox: Outbox;
   readonly presence: Presence;
   readonly document: RoomDocument;
-  readonly #link: ServerLink;
+  readonly #socket: ServerSocket;
   readonly #closed = new AbortController();
   #name?: string;
   #canWrite = false;
@@ -69,12 +69,13 @@ export class Session {
     this.#recovery = options.recovery;
     this.outbox = new Outbox(options.id);
     this.presence = new Presence(options.me, (payload) => this.document.broadcast(payload), this.#closed.signal);
-    this.#link = new ServerLink({
-      up: () => this.#up(),
-      down: () => this.#down(),
+    this.#socket = new ServerSocket({
+      connected: () => this.#connected(),
+      unavailable: options.recheckAccess,
+      disconnected: () => this.#disconnected(),
       refused: (refusal) => this.#refused(refusal),
     });
-    this.document = new RoomDocument(options.id, this.#link, options.headStart, {
+    this.document = new RoomDocument(options.id, this.#socket, options.headStart, {
       entries: (entries) => this.#arrived(entries),
       moved: () => this.#moved(),
       ephemeral: (sender, payload) => this.presence.receive(sender, payload),
@@ -85,12 +86,12 @@ export class Session {
     });
   }
 
-  /** Gives the token to dial with, and what it allows. With no token the room stays readable, offline. */
+  /** Gives the token to connect with, and what it allows. With no token the room stays readable, offline. */
   authorize(token: string | undefined, canWrite: boolean): void {
     this.#canWrite = canWrite;
-    this.#link.setToken(token);
+    this.#socket.setToken(token);
     if (!token) {
-      this.presence.alone();
+      this.presence.forgetOthers();
       this.connection.setState({ state: "offline" }, true);
     }
     if (this.#name) this.introduce(this.#name);
@@ -115,6 +116,10 @@ export class Session {
     const { id, shown } = await this.#post(() => this.view.composeReview(this.options.me, action));
     await shown;
     return id;
+  }
+
+  setTitle(title: string): void {
+    this.document.write({ section: "room", text: JSON.stringify({ ...this.document.roomFields(), title }) });
   }
 
   /** Gives held entries one more try. */
@@ -158,7 +163,10 @@ export class Session {
     void this.view.add(entries.concat(this.outbox.all())).then(() => {
       this.ready.setState(true);
       if (entries.length < WORTH_A_HEAD_START) return;
-      setTimeout(() => this.#closed.signal.aborted || saveHeadStart(this.options.id, this.document), SETTLED_MS);
+      setTimeout(
+        () => this.#closed.signal.aborted || saveHeadStart(this.options.id, this.document),
+        HEAD_START_DELAY_MS,
+      );
     });
     queueMicrotask(() => this.#name && this.introduce(this.#name));
   }
@@ -169,7 +177,7 @@ export class Session {
       this.#synced = true;
       this.#resume();
     }
-    this.#settle();
+    this.#dropSaved();
   }
 
   /** Runs when the server first shows what it has. Any sooner, an entry that it already has would be written twice. */
@@ -197,8 +205,8 @@ export class Session {
     }
   }
 
-  /** Lets go of the entries that are on the server's disk. */
-  #settle(): void {
+  /** Removes from the outbox the entries that are on the server's disk. */
+  #dropSaved(): void {
     const unsent = this.outbox.all();
     if (unsent.length === 0 && !this.connection.getState().delayed) return;
     const here = this.#writtenTexts();
@@ -213,7 +221,7 @@ export class Session {
     return new Set(this.document.written().map((entry) => entry.text));
   }
 
-  #up(): void {
+  #connected(): void {
     this.connection.setState({ state: "online" });
     // The repo takes the server as a peer a few promises later, and drops what is broadcast before that.
     setTimeout(() => {
@@ -222,15 +230,16 @@ export class Session {
     });
   }
 
-  #down(): void {
+  #disconnected(): void {
     this.connection.setState({ state: "offline" });
-    this.presence.alone();
-    this.options.onDoubt();
+    this.presence.forgetOthers();
+    this.options.recheckAccess();
   }
 
   #refused(refusal: Refusal): void {
-    if (refusal.code === "revoked" || refusal.code === "deleted") return this.options.onDoubt();
-    if (!refusal.permanent || refusal.code === "protocol") return this.connection.setState({ delayed: refusal });
+    if (refusal.code === "revoked" || refusal.code === "deleted") return this.options.recheckAccess();
+    const aboutTheSocket = refusal.code === "protocol" && !refusal.documentId;
+    if (!refusal.permanent || aboutTheSocket) return this.connection.setState({ delayed: refusal });
 
     // Every later change depends on the refused one, so this copy can never sync again.
     const written = this.document.written();

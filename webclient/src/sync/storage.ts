@@ -13,7 +13,7 @@ function database(): Promise<Database | undefined> {
   opened ??= tryStorage(
     () =>
       new Promise<Database>((resolve, reject) => {
-        // The repo does not dial until storage has answered, and a browser may never answer.
+        // The repo does not connect until storage has answered, and a browser may never answer.
         setTimeout(() => reject(new Error("IndexedDB did not open")), OPEN_TIMEOUT_MS);
         openDB<{ [STORE]: { key: StorageKey; value: Chunk } }>("synapse", 1, {
           upgrade: (db) => db.createObjectStore(STORE, { keyPath: "key" }),
@@ -23,9 +23,29 @@ function database(): Promise<Database | undefined> {
   return opened;
 }
 
+/**
+ * Runs an operation, and gives undefined if storage refuses it. A browser may close the connection, as iOS does
+ * in a background tab, so an operation that fails is tried once more on a new one.
+ */
 async function attempt<T>(operation: (db: Database) => Promise<T>): Promise<T | undefined> {
-  const db = await database();
-  return db && tryStorage(() => operation(db));
+  const first = database();
+  const db = await first;
+  try {
+    return db && (await operation(db));
+  } catch {
+    db?.close();
+    if (opened === first) opened = undefined;
+    const reopened = await database();
+    return reopened && tryStorage(() => operation(reopened));
+  }
+}
+
+let askedToPersist = false;
+
+/** Asks the browser, once for each page load, not to evict this site's storage. Plain HTTP has no way to ask. */
+export function askToPersist(): void {
+  if (!askedToPersist) navigator.storage?.persist().catch(() => undefined);
+  askedToPersist = true;
 }
 
 const under = (prefix: StorageKey): IDBKeyRange => IDBKeyRange.bound(prefix, [...prefix, "\uffff"]);

@@ -3,50 +3,56 @@ import { cbor, type Message, NetworkAdapter, type PeerId, type PeerMetadata } fr
 import { base64urlnopad } from "@scure/base";
 import ReconnectingWebSocket from "partysocket/ws";
 
-const QUIET_MS = 5000;
-const PATIENCE_MS = 5000;
-const LONGEST_PATIENCE_MS = 160_000;
+const PING_AFTER_MS = 5000;
+const ANSWER_TIMEOUT_MS = 5000;
+const LONGEST_ANSWER_TIMEOUT_MS = 160_000;
 
-/** The server's `error` frame. It closes the socket after sending one. */
+/**
+ * The server's `error` frame. After a permanent one that names a document, the server drops this socket's changes to
+ * that document. After any other, it closes the socket.
+ */
 export interface Refusal {
   code: string;
   message: string;
   permanent: boolean;
+  documentId?: string;
 }
 
-export interface LinkEvents {
-  up: () => void;
-  /** Also for each attempt that fails. A browser never learns why a handshake did. */
-  down: () => void;
+export interface SocketEvents {
+  connected: () => void;
+  /** Each failed attempt to connect calls this too. A browser never learns why a handshake failed. */
+  disconnected: () => void;
+  /** The server does not have the document. That is how a socket on the server key learns of a deletion. */
+  unavailable: () => void;
   refused: (refusal: Refusal) => void;
 }
 
-type Frame = Message & Refusal & { peerMetadata?: PeerMetadata };
+type Frame = Message & Omit<Refusal, "documentId"> & { peerMetadata?: PeerMetadata };
 
 /**
  * The socket to the server, as an automerge-repo adapter. Unlike the stock adapter it sends the token as a
- * subprotocol, retries at once and then with backoff, notices a dead link, passes on refusals, and is
+ * subprotocol, retries at once and then with backoff, notices a dead connection, passes on refusals, and is
  * not "ready" before the server has answered, so a slow handshake never makes a room "unavailable".
  */
-export class ServerLink extends NetworkAdapter {
+export class ServerSocket extends NetworkAdapter {
   #socket?: ReconnectingWebSocket;
   #token?: string;
   #server?: PeerId;
   #lastSync?: Message;
   #heartbeat?: ReturnType<typeof setTimeout>;
-  #patience = PATIENCE_MS;
+  #answerTimeout = ANSWER_TIMEOUT_MS;
   readonly #stopped = new AbortController();
   readonly #ready = new Promise<void>((resolve) => this.once("peer-candidate", () => resolve()));
 
-  constructor(private readonly events: LinkEvents) {
+  constructor(private readonly events: SocketEvents) {
     super();
   }
 
-  /** Dials anew with another token. With none, it stays hung up. */
+  /** Connects again with another token. With none, the socket stays closed. */
   setToken(token: string | undefined): void {
     if (token === this.#token) return;
     this.#token = token;
-    this.#dial();
+    this.#reconnect();
   }
 
   isReady(): boolean {
@@ -62,17 +68,17 @@ export class ServerLink extends NetworkAdapter {
     this.peerId = peerId;
     this.peerMetadata = peerMetadata;
     // These are only hints: a server on this machine or LAN answers while the browser says "offline".
-    const check = (): void => (this.#server ? this.#ping() : this.#dial());
+    const check = (): void => (this.#server ? this.#ping() : this.#reconnect());
     addEventListener("online", check, { signal });
     addEventListener("offline", check, { signal });
     document.addEventListener("visibilitychange", () => document.hidden || check(), { signal });
-    this.#dial();
+    this.#reconnect();
   }
 
-  /** Final. */
+  /** Closes the socket for good. */
   disconnect(): void {
     this.#stopped.abort();
-    this.#hangUp();
+    this.#closeSocket();
   }
 
   send(message: Message): void {
@@ -84,15 +90,15 @@ export class ServerLink extends NetworkAdapter {
    * Makes the repo send new changes now. It throttles its own sends to one in 100 ms but answers a sync
    * message at once, so it is shown the server's last one again, without the changes that it has applied.
    */
-  hurry(): void {
+  sendNow(): void {
     if (!this.#lastSync?.data) return;
     const data = Automerge.encodeSyncMessage({ ...Automerge.decodeSyncMessage(this.#lastSync.data), changes: [] });
     this.#lastSync = { ...this.#lastSync, data };
     this.emit("message", this.#lastSync);
   }
 
-  #dial(): void {
-    this.#hangUp();
+  #reconnect(): void {
+    this.#closeSocket();
     if (!this.#token || !this.peerId || this.#stopped.signal.aborted) return;
     const protocols = ["synapse", `synapse.token.${base64urlnopad.encode(new TextEncoder().encode(this.#token))}`];
     const socket = new ReconnectingWebSocket(`${location.origin.replace(/^http/, "ws")}/sync`, protocols, {
@@ -112,12 +118,12 @@ export class ServerLink extends NetworkAdapter {
     socket.onmessage = (event: MessageEvent<ArrayBuffer>) => this.#receive(cbor.decode(new Uint8Array(event.data)));
     socket.onclose = () => {
       this.#forgetServer();
-      this.events.down();
+      this.events.disconnected();
     };
     this.#socket = socket;
   }
 
-  #hangUp(): void {
+  #closeSocket(): void {
     if (this.#socket) this.#socket.onclose = null;
     this.#socket?.close();
     this.#forgetServer();
@@ -135,17 +141,20 @@ export class ServerLink extends NetworkAdapter {
 
   #receive(frame: Frame): void {
     clearTimeout(this.#heartbeat);
-    this.#heartbeat = setTimeout(() => this.#ping(), QUIET_MS);
+    this.#heartbeat = setTimeout(() => this.#ping(), PING_AFTER_MS);
     switch (frame.type) {
       case "pong":
-        this.#patience = PATIENCE_MS;
+        this.#answerTimeout = ANSWER_TIMEOUT_MS;
         return;
       case "error":
         return this.events.refused(frame);
       case "peer":
         this.#server = frame.senderId;
         this.emit("peer-candidate", { peerId: frame.senderId, peerMetadata: frame.peerMetadata ?? {} });
-        return this.events.up();
+        return this.events.connected();
+      case "doc-unavailable":
+        this.events.unavailable();
+        break;
       case "sync":
         this.#lastSync = frame;
     }
@@ -161,9 +170,9 @@ export class ServerLink extends NetworkAdapter {
     clearTimeout(this.#heartbeat);
     this.#heartbeat = setTimeout(() => {
       // The answer may be queued behind a large room on a slow line: wait longer next time.
-      this.#patience = Math.min(this.#patience * 2, LONGEST_PATIENCE_MS);
-      this.#dial();
-      this.events.down();
-    }, this.#patience);
+      this.#answerTimeout = Math.min(this.#answerTimeout * 2, LONGEST_ANSWER_TIMEOUT_MS);
+      this.#reconnect();
+      this.events.disconnected();
+    }, this.#answerTimeout);
   }
 }
