@@ -11,10 +11,11 @@ import (
 	"io/fs"
 	"net/http"
 	"path"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/kevinpollet/nego"
 )
 
 // built is written by `task web`: each file of the app, gzipped.
@@ -51,50 +52,71 @@ func serve(files fs.FS) http.Handler {
 			mux.Handle("GET /{$}", file)
 			mux.Handle("GET /r/{id}", file)
 			mux.Handle("GET /r/{id}/{$}", file)
+			mux.HandleFunc("GET /", file.notFound)
 		}
 		return nil
 	})
 	return mux
 }
 
-// newFile reads nothing until it is asked for, so a server that no browser visits holds no copy of the app.
-func newFile(files fs.FS, stored, name string) http.HandlerFunc {
-	load := sync.OnceValues(func() ([]byte, string) {
+// file is one file of the app.
+type file struct {
+	name string
+	// load returns the gzipped bytes and their ETag. It first runs when the file is
+	// asked for, so a server that no browser visits holds no copy of the app.
+	load func() ([]byte, string)
+}
+
+func newFile(files fs.FS, stored, name string) file {
+	return file{name, sync.OnceValues(func() ([]byte, string) {
 		data, _ := fs.ReadFile(files, stored)
 		return data, fmt.Sprintf(`W/"%.12x"`, sha256.Sum256(data))
-	})
-	caching := "no-cache"
-	if strings.HasPrefix(name, "/assets/") { // Named by their content.
-		caching = "public, max-age=31536000, immutable"
+	})}
+}
+
+func (f file) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	body, ok := f.prepare(w, r)
+	if !ok {
+		return
 	}
-	return func(w http.ResponseWriter, r *http.Request) {
-		data, tag := load()
-		header := w.Header()
-		if acceptsGzip(r) {
-			header.Set("Content-Encoding", "gzip")
-		} else {
-			var err error
-			if data, err = inflate(data); err != nil {
-				http.Error(w, "the built web client is damaged: run `task web` and build again", http.StatusInternalServerError)
-				return
-			}
-		}
-		header.Set("Content-Type", contentTypes[path.Ext(name)])
-		header.Set("Cache-Control", caching)
-		header.Set("ETag", tag)
-		header.Add("Vary", "Accept-Encoding")
-		http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(data))
+	if strings.HasPrefix(f.name, "/assets/") { // These files are named by their content.
+		w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
+	}
+	_, tag := f.load()
+	w.Header().Set("ETag", tag)
+	http.ServeContent(w, r, f.name, time.Time{}, bytes.NewReader(body))
+}
+
+// notFound answers an unknown address. A browser gets the app's page, which says
+// so in the reader's language.
+func (f file) notFound(w http.ResponseWriter, r *http.Request) {
+	w.Header().Add("Vary", "Accept")
+	if nego.NegotiateContentType(r, "text/plain", "text/html") != "text/html" {
+		http.NotFound(w, r)
+	} else if body, ok := f.prepare(w, r); ok {
+		w.WriteHeader(http.StatusNotFound)
+		_, _ = w.Write(body)
 	}
 }
 
-func acceptsGzip(r *http.Request) bool {
-	for coding := range strings.SplitSeq(strings.ReplaceAll(r.Header.Get("Accept-Encoding"), " ", ""), ",") {
-		if name, weight, _ := strings.Cut(coding, ";q="); name == "gzip" {
-			q, err := strconv.ParseFloat(weight, 64)
-			return err != nil || q > 0
+// prepare sets the headers, and returns the body in an encoding that the client
+// accepts. If it cannot, it answers with an error.
+func (f file) prepare(w http.ResponseWriter, r *http.Request) (body []byte, ok bool) {
+	body, _ = f.load()
+	header := w.Header()
+	if nego.NegotiateContentEncoding(r, nego.EncodingIdentity, "gzip") == "gzip" {
+		header.Set("Content-Encoding", "gzip")
+	} else {
+		var err error
+		if body, err = inflate(body); err != nil {
+			http.Error(w, "the built web client is damaged: run `task web` and build again", http.StatusInternalServerError)
+			return nil, false
 		}
 	}
-	return false
+	header.Set("Content-Type", contentTypes[path.Ext(f.name)])
+	header.Set("Cache-Control", "no-cache")
+	header.Add("Vary", "Accept-Encoding")
+	return body, true
 }
 
 func inflate(data []byte) ([]byte, error) {

@@ -59,6 +59,15 @@ func TestAnythingElseIsNotFound(t *testing.T) {
 	}
 }
 
+func TestABrowserAtAnUnknownAddressGetsTheAppWithA404(t *testing.T) {
+	for accepted, want := range map[string]bool{"text/html,application/xml;q=0.9,*/*;q=0.8": true, "*/*": false} {
+		response := get("/rooms", http.Header{"Accept": {accepted}})
+		if response.Code != http.StatusNotFound || (response.Body.String() == "page") != want {
+			t.Errorf("%s: status %d with %q", accepted, response.Code, response.Body)
+		}
+	}
+}
+
 func TestFilesAreSentCompressedOnlyToThoseWhoAsk(t *testing.T) {
 	for accepted, want := range map[string]bool{"br, gzip": true, "gzip; q=0.5": true, "gzip;q=0": false, "br": false} {
 		response := get("/", http.Header{"Accept-Encoding": {accepted}})
