@@ -19,7 +19,7 @@ type ByRole struct {
 	View  string `json:"view"`
 }
 
-// RoomAccess is a room with the ways into it.
+// RoomAccess is a room with its tokens and links.
 type RoomAccess struct {
 	ID     docid.ID `json:"id"`
 	URL    string   `json:"url"`

@@ -109,10 +109,10 @@ func bearer(r *http.Request) string {
 // room is the room that the path names.
 func (c call) room() docid.ID { return docid.ID(c.PathValue("id")) }
 
-// caller names the holders of the call's token.
+// caller names the holders of the call's token, who share one allowance.
 func (c call) caller() string { return string(c.grant.Role) + " " + string(c.grant.Room) + c.grant.App }
 
-// address is the server as the caller reaches it. Forwarded headers are taken on
+// address returns the server's URL as the caller reaches it. Forwarded headers are taken on
 // trust: they only shape the caller's own answer, and a page cannot set them.
 func (s *Server) address(r *http.Request) string {
 	first := func(header string) string {

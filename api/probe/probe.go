@@ -24,7 +24,7 @@ const (
 	agentTimeout = 5 * time.Second
 )
 
-// Options say how hard to probe.
+// Options set up a probe.
 type Options struct {
 	Messages int
 	// NeedAgent makes it a failure that no agent reads the room.
@@ -37,7 +37,7 @@ type probe struct {
 	room   api.RoomAccess
 	peers  []*peer.Peer
 	writer *peer.Room
-	// What the viewer hears, which the steps wait for.
+	// The steps wait on these for what the viewer receives.
 	messages, readings, broadcasts chan struct{}
 }
 
@@ -112,7 +112,7 @@ func (p *probe) create(ctx context.Context) (_ string, err error) {
 	return "", err
 }
 
-// join goes by the room's links, so a proxy that garbles them is found out.
+// join uses the room's links, so that it fails if a proxy garbles them.
 func (p *probe) join(ctx context.Context) (_ string, err error) {
 	open := func(text string, events peer.RoomEvents) (*peer.Room, error) {
 		link, err := invite.ParseLink(text)

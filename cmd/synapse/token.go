@@ -14,7 +14,7 @@ type tokenCommand struct {
 	serverFlags `embed:""`
 	Create      tokenCreate `cmd:"" help:"Make an app token and print it, once."`
 	List        tokenList   `cmd:"" help:"List the app tokens."`
-	Revoke      tokenRevoke `cmd:"" help:"Revoke an app token and cut its sockets."`
+	Revoke      tokenRevoke `cmd:"" help:"Revoke an app token and close its sockets."`
 }
 
 func (c *tokenCommand) call(ctx context.Context, method, path string, in, out any) error {

@@ -22,7 +22,7 @@ type Draft struct {
 	Extra   []byte
 }
 
-// Encode writes a draft as Automerge would. It does not judge the ops, and
+// Encode writes a draft as Automerge would. It does not check the ops, and
 // panics on a draft that Parse would refuse, such as one with no Seq.
 func Encode(d Draft) *Change {
 	c, err := Parse(d.Bytes())

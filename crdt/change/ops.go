@@ -46,8 +46,8 @@ func (o *Ops) Reset(c *Change) {
 	}
 }
 
-// Err says why Next stopped early. Only once Next has returned false and Err nil
-// is the change known to be well formed, and canonically encoded.
+// Err says why Next stopped early. The change is known to be well formed and
+// canonically encoded only when Next has returned false and Err returns nil.
 func (o *Ops) Err() error { return o.err }
 
 // Next moves to the next op, and reports whether there is one.

@@ -27,16 +27,16 @@ const (
 // its changes and an index of their ops, but no values. Add and Replay need
 // exclusive use of it and of its Graph.
 type Document struct {
-	kind   Kind
-	limits Limits
-	graph  *history.Graph
-	index  index
-	taken  []taken // by history.Index
-	used   usage
+	kind    Kind
+	limits  Limits
+	graph   *history.Graph
+	index   index
+	headers []header // by history.Index
+	used    usage
 }
 
-// taken is what the check keeps of a change's header, beyond the graph.
-type taken struct {
+// header is what the check keeps of a change's header, beyond the graph.
+type header struct {
 	actor history.Actor
 	maxOp uint32
 }
@@ -54,43 +54,43 @@ func New(kind Kind, limits Limits) *Document {
 func (d *Document) Graph() *history.Graph { return d.graph }
 
 // Size is about how many bytes of memory the document holds.
-func (d *Document) Size() int { return d.graph.Size() + d.index.size() + 8*len(d.taken) }
+func (d *Document) Size() int { return d.graph.Size() + d.index.size() + 8*len(d.headers) }
 
 // Add checks a change and takes it in. After an error the document is as it was.
 // With history.ErrDuplicate it returns the index that the change already has.
-func (d *Document) Add(c *change.Change) (history.Index, error) { return d.take(c, true) }
+func (d *Document) Add(c *change.Change) (history.Index, error) { return d.add(c, true) }
 
-// Replay takes in a change that was checked before it was stored. It judges
-// nothing, so that a stored document opens under any later rules and limits, and
+// Replay takes in a change that was checked before it was stored. It applies no
+// rule, so that a stored document opens under any later rules and limits, and
 // fails only as history's Add does.
-func (d *Document) Replay(c *change.Change) (history.Index, error) { return d.take(c, false) }
+func (d *Document) Replay(c *change.Change) (history.Index, error) { return d.add(c, false) }
 
-func (d *Document) take(c *change.Change, judge bool) (history.Index, error) {
+func (d *Document) add(c *change.Change, validate bool) (history.Index, error) {
 	place, err := d.graph.Place(c)
 	if err != nil {
 		return place.Index, err
 	}
 	var pastMaxOp uint64
 	for _, dep := range place.Deps {
-		pastMaxOp = max(pastMaxOp, uint64(d.taken[dep].maxOp))
+		pastMaxOp = max(pastMaxOp, uint64(d.headers[dep].maxOp))
 	}
 	cost := statedCost(c, pastMaxOp)
-	if judge {
-		if err := d.judgeHeader(c, place, pastMaxOp); err != nil {
+	if validate {
+		if err := d.checkHeader(c, place, pastMaxOp); err != nil {
 			return 0, err
 		}
-		if err := d.judgeCapacity(c, place, cost); err != nil {
+		if err := d.checkCapacity(c, place, cost); err != nil {
 			return 0, err
 		}
 	}
 	before := d.index.begin(place.Actor)
-	cost, err = d.indexOps(c, place, cost, judge)
-	if judge && err != nil {
+	cost, err = d.indexOps(c, place, cost, validate)
+	if validate && err != nil {
 		d.index.rewind(before)
 		return 0, err
 	}
 	d.graph.Commit(c)
-	d.taken = append(d.taken, taken{place.Actor, uint32(c.MaxOp())})
+	d.headers = append(d.headers, header{place.Actor, uint32(c.MaxOp())})
 	d.used.add(cost)
 	return place.Index, nil
 }
@@ -103,7 +103,7 @@ const (
 	authorFooter = 1
 )
 
-func (d *Document) judgeHeader(c *change.Change, place *history.Placement, pastMaxOp uint64) error {
+func (d *Document) checkHeader(c *change.Change, place *history.Placement, pastMaxOp uint64) error {
 	for i := 1; i < len(c.Deps); i++ {
 		if c.Deps[i-1].Compare(c.Deps[i]) >= 0 {
 			return change.Invalidf("its dependencies are repeated or out of order")

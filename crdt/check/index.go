@@ -39,7 +39,7 @@ type run struct {
 	start, count uint32
 	change       history.Index
 	object       runID
-	limb         uint32 // a place in index.limbs, for inserts into a text
+	treeNode     uint32 // a place in index.nodes, for inserts into a text
 	nesting      uint16 // of the object that the op makes
 	role         role
 	insert       bool
@@ -72,7 +72,7 @@ func keySlot(key []byte) slot { return slot(maphash.Bytes(keySeed, key)) }
 type index struct {
 	runs    []run
 	byActor [][]runID // in order of counter
-	limbs   []limb
+	nodes   []treeNode
 
 	markNames  map[target]bool // by text and the name's hash
 	markCounts map[runID]int   // of names, by text
@@ -80,12 +80,12 @@ type index struct {
 }
 
 func newIndex() index {
-	return index{runs: []run{{role: mapObject}}, limbs: []limb{{}}}
+	return index{runs: []run{{role: mapObject}}, nodes: []treeNode{{}}}
 }
 
 func (x *index) size() int {
 	return len(x.runs)*int(unsafe.Sizeof(run{})+unsafe.Sizeof(runID(0))) +
-		len(x.limbs)*int(unsafe.Sizeof(limb{})) + len(x.byActor)*int(unsafe.Sizeof([]runID{})) +
+		len(x.nodes)*int(unsafe.Sizeof(treeNode{})) + len(x.byActor)*int(unsafe.Sizeof([]runID{})) +
 		len(x.markNames)*2*int(unsafe.Sizeof(target{}))
 }
 
@@ -132,7 +132,7 @@ func (x *index) add(actor history.Actor, op run) opRef {
 		return opRef{lastID, op.start}
 	}
 	if inText {
-		op.limb = x.addLimb(op.slot.opRef().run)
+		op.treeNode = x.addTreeNode(op.slot.opRef().run)
 	}
 	x.runs = append(x.runs, op)
 	x.byActor[actor] = append(x.byActor[actor], lastID+1)
@@ -153,7 +153,7 @@ func (x *index) addMarkName(name target) {
 // checkpoint is the index's extent before one actor's change.
 type checkpoint struct {
 	actor                history.Actor
-	runs, ownRuns, limbs int
+	runs, ownRuns, nodes int
 }
 
 // begin prepares for an actor's ops, and notes how to take them out again.
@@ -162,13 +162,13 @@ func (x *index) begin(actor history.Actor) checkpoint {
 	if int(actor) == len(x.byActor) {
 		x.byActor = append(x.byActor, nil)
 	}
-	return checkpoint{actor, len(x.runs), len(x.byActor[actor]), len(x.limbs)}
+	return checkpoint{actor, len(x.runs), len(x.byActor[actor]), len(x.nodes)}
 }
 
 func (x *index) rewind(to checkpoint) {
 	x.runs = truncate(x.runs, to.runs)
 	x.byActor[to.actor] = truncate(x.byActor[to.actor], to.ownRuns)
-	x.limbs = truncate(x.limbs, to.limbs)
+	x.nodes = truncate(x.nodes, to.nodes)
 	for _, name := range x.newNames {
 		delete(x.markNames, name)
 		if x.markCounts[name.object]--; x.markCounts[name.object] == 0 {

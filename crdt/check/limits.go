@@ -73,7 +73,7 @@ func hiddenCost(op *change.Op, nesting uint16) usage {
 	return usage{ops: uint64(max(len(op.Preds), 1)-1) + uint64(nesting/levelsPerOp), bytes: uint64(len(op.Key) + len(op.Mark))}
 }
 
-func (d *Document) judgeCost(cost usage) error {
+func (d *Document) checkCost(cost usage) error {
 	switch {
 	case cost.ops > d.limits.ChangeOps:
 		return change.Limitf("the change holds or skips more than %d ops: write it as several", d.limits.ChangeOps)
@@ -87,7 +87,7 @@ func (d *Document) judgeCost(cost usage) error {
 	return nil
 }
 
-func (d *Document) judgeCapacity(c *change.Change, place *history.Placement, cost usage) error {
+func (d *Document) checkCapacity(c *change.Change, place *history.Placement, cost usage) error {
 	switch {
 	case len(c.Actor) > maxIDSize:
 		return change.Limitf("the actor id is longer than %d bytes", maxIDSize)
@@ -96,10 +96,10 @@ func (d *Document) judgeCapacity(c *change.Change, place *history.Placement, cos
 	case int(place.Actor) == d.graph.Actors() && d.graph.Actors() >= d.limits.Actors:
 		return full(d.limits.Actors, "actors")
 	}
-	return cmp.Or(d.judgeMemory(), d.judgeCost(cost))
+	return cmp.Or(d.checkMemory(), d.checkCost(cost))
 }
 
-func (d *Document) judgeMemory() error {
+func (d *Document) checkMemory() error {
 	if d.Size() > d.limits.Memory {
 		return full(d.limits.Memory, "bytes of the server's memory")
 	}

@@ -28,14 +28,14 @@ type pass struct {
 // passes keeps the decoders' memory off both the hot path and idle documents.
 var passes = sync.Pool{New: func() any { return new(pass) }}
 
-// indexOps adds a change's ops to the index, judging each first if asked to.
-func (d *Document) indexOps(c *change.Change, place *history.Placement, cost usage, judge bool) (usage, error) {
+// indexOps adds a change's ops to the index, and checks each first if validate is true.
+func (d *Document) indexOps(c *change.Change, place *history.Placement, cost usage, validate bool) (usage, error) {
 	p := passes.Get().(*pass)
 	p.Document, p.change, p.place, p.cost = d, c, place, cost
 	p.objectID, p.object = change.ID{}, 0
 	p.ops.Reset(c)
 
-	err := p.walk(judge)
+	err := p.walk(validate)
 	cost = p.cost
 
 	p.ops.Reset(nil)
@@ -44,7 +44,7 @@ func (d *Document) indexOps(c *change.Change, place *history.Placement, cost usa
 	return cost, err
 }
 
-func (p *pass) walk(judge bool) error {
+func (p *pass) walk(validate bool) error {
 	p.actors = append(p.actors[:0], p.place.Actor)
 	for _, id := range p.change.Others {
 		actor, found := p.graph.FindActor(id)
@@ -56,7 +56,7 @@ func (p *pass) walk(judge bool) error {
 
 	for p.ops.Next() {
 		op := &p.ops.Op
-		at, err := p.locate(op, judge)
+		at, err := p.locate(op, validate)
 		if err != nil {
 			return err
 		}
@@ -65,8 +65,8 @@ func (p *pass) walk(judge bool) error {
 		if op.Mark != nil {
 			p.index.addMarkName(target{at.object, keySlot(op.Mark)})
 		}
-		if judge {
-			if err := p.judge(op, at); err != nil {
+		if validate {
+			if err := p.checkOp(op, at); err != nil {
 				return err
 			}
 		}
@@ -77,8 +77,8 @@ func (p *pass) walk(judge bool) error {
 			slot: at.slot, start: p.ops.ID.Counter, count: 1, change: p.place.Index, object: at.object,
 			nesting: nesting + 1, role: roleOf(op), insert: op.Insert,
 		})
-		if judge && roleOf(op) == markEnd {
-			if err := p.judgeMarkEnd(added); err != nil {
+		if validate && roleOf(op) == markEnd {
+			if err := p.checkMarkEnd(added); err != nil {
 				return err
 			}
 		}
@@ -86,7 +86,7 @@ func (p *pass) walk(judge bool) error {
 	if err := p.ops.Err(); err != nil {
 		return err
 	}
-	return p.judgeDeleted()
+	return p.checkDeleted()
 }
 
 func roleOf(op *change.Op) role {
@@ -120,7 +120,7 @@ func (p *pass) sees(r *run) bool { return r.change == p.place.Index || p.place.F
 func (p *pass) compare(a, b opRef) int {
 	actor := func(op opRef) string {
 		if i := p.index.runs[op.run].change; i != p.place.Index {
-			return p.graph.ActorID(p.taken[i].actor)
+			return p.graph.ActorID(p.headers[i].actor)
 		}
 		return string(p.change.Actor)
 	}
@@ -128,7 +128,7 @@ func (p *pass) compare(a, b opRef) int {
 }
 
 // locate finds the object of an op, and the key or element that it names.
-func (p *pass) locate(op *change.Op, judge bool) (target, error) {
+func (p *pass) locate(op *change.Op, validate bool) (target, error) {
 	if op.Object != p.objectID {
 		made, run, found := p.find(op.Object)
 		if op.Object != (change.ID{}) && (!found || !run.role.isObject()) {
@@ -146,7 +146,7 @@ func (p *pass) locate(op *change.Op, judge bool) (target, error) {
 	case op.Key != nil:
 		return at, p.invalid("treats a list or text as a map")
 	case op.Insert && op.Element == change.ID{}:
-	case op.Insert && role == listObject && !judge: // the index keeps no order for lists
+	case op.Insert && role == listObject && !validate: // the index keeps no order for lists
 	default:
 		element, run, found := p.find(op.Element)
 		if !found || !run.insert || run.object != at.object {

@@ -18,7 +18,7 @@ type oracle struct {
 	out  *json.Decoder
 	uses int
 
-	stumbles int // see apply in oracle.mjs
+	patchFailures int // see apply in oracle.mjs
 }
 
 type request struct {
@@ -64,9 +64,9 @@ func (o *oracle) ask(r request) (changes []*change.Change, broke string) {
 		}
 	}
 	var answer struct {
-		Changes  [][]byte
-		Broke    string
-		Stumbled bool
+		Changes     [][]byte
+		Broke       string
+		PatchFailed bool
 	}
 	if err := json.NewEncoder(o.in).Encode(r); err != nil {
 		o.t.Fatal(err)
@@ -74,8 +74,8 @@ func (o *oracle) ask(r request) (changes []*change.Change, broke string) {
 	if err := o.out.Decode(&answer); err != nil {
 		o.t.Fatalf("node testdata/oracle.mjs gave no answer: %v", err)
 	}
-	if answer.Stumbled {
-		o.stumbles++
+	if answer.PatchFailed {
+		o.patchFailures++
 	}
 	if answer.Broke != "" {
 		o.stop()

@@ -205,8 +205,8 @@ func TestProofNoAcceptedMutantBreaksAutomerge(t *testing.T) {
 	if accepted[0] == 0 || accepted[1] == 0 {
 		t.Error("too few mutants were accepted to prove anything")
 	}
-	t.Logf("by bytes: %d mutants, %d accepted; by structure: %d mutants, %d accepted; %d stumbles on counters",
-		tried[0], accepted[0], tried[1], accepted[1], o.stumbles)
+	t.Logf("by bytes: %d mutants, %d accepted; by structure: %d mutants, %d accepted; %d failures to patch a counter",
+		tried[0], accepted[0], tried[1], accepted[1], o.patchFailures)
 }
 
 func describe(c *change.Change) string {

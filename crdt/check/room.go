@@ -48,14 +48,14 @@ func Root(c *change.Change) error {
 }
 
 // RoomAction reports whether an op is of a kind that a room can hold after its
-// root: the set of a scalar string, or a delete in a map (see judgeDeleted).
+// root: the set of a scalar string, or a delete in a map (see checkDeleted).
 func RoomAction(op *change.Op) bool {
 	return op.Action == change.Set && op.Value.Type == change.String || op.Action == change.Delete && op.Key != nil
 }
 
-// judgeInRoom allows only what adds an entry. Every such change has the root in
+// checkInRoom allows only what adds an entry. Every such change has the root in
 // its past and makes no object, so the root's four are all that there can be.
-func (p *pass) judgeInRoom(op *change.Op, object runID) error {
+func (p *pass) checkInRoom(op *change.Op, object runID) error {
 	switch {
 	case !RoomAction(op):
 		return p.invalid("does not write an entry: a room takes only scalar strings (ImmutableString in JavaScript), and no deletions")
@@ -76,11 +76,11 @@ func (p *pass) noteDeleted(at target, value opRef) {
 	}
 }
 
-// judgeDeleted lets a room's change delete only values that have lost to another.
+// checkDeleted lets a room's change delete only values that have lost to another.
 // Automerge writes such a delete when a key in conflict is set to the value that
 // it already shows. The highest value at a key is then never deleted, so what
 // readers see does not change.
-func (p *pass) judgeDeleted() error {
+func (p *pass) checkDeleted() error {
 	for id := runID(len(p.index.runs) - 1); id > 0 && len(p.deleted) > 0; id-- {
 		run := &p.index.runs[id]
 		if run.insert {

@@ -5,19 +5,19 @@ import "github.com/synapse-rooms/synapse/crdt/change"
 // prototypeKey replaces the prototype of the object that a browser builds.
 const prototypeKey = "__proto__"
 
-// judge applies the rules for one op, whose object and element are known to exist.
-func (p *pass) judge(op *change.Op, at target) error {
-	if err := p.judgeCost(p.cost); err != nil {
+// checkOp applies the rules for one op, whose object and element are known to exist.
+func (p *pass) checkOp(op *change.Op, at target) error {
+	if err := p.checkCost(p.cost); err != nil {
 		return err
 	}
 	if p.ops.ID.Counter%opsPerMemoryCheck == 0 {
-		if err := p.judgeMemory(); err != nil {
+		if err := p.checkMemory(); err != nil {
 			return err
 		}
 	}
 	object := &p.index.runs[at.object]
 	if p.kind == Room && p.place.Index > 0 {
-		if err := p.judgeInRoom(op, at.object); err != nil {
+		if err := p.checkInRoom(op, at.object); err != nil {
 			return err
 		}
 	}
@@ -33,7 +33,7 @@ func (p *pass) judge(op *change.Op, at target) error {
 	if op.Insert {
 		return nil
 	}
-	return p.judgePreds(op, at)
+	return p.checkPreds(op, at)
 }
 
 // malformed says how an op differs from any that Automerge writes. Most such ops
@@ -65,7 +65,7 @@ func malformed(op *change.Op, object role) string {
 	return ""
 }
 
-func (p *pass) judgePreds(op *change.Op, at target) error {
+func (p *pass) checkPreds(op *change.Op, at target) error {
 	counters := 0
 	for _, id := range op.Preds {
 		pred, run, found := p.find(id)
@@ -87,9 +87,9 @@ func (p *pass) judgePreds(op *change.Op, at target) error {
 	return nil
 }
 
-// judgeMarkEnd judges the end of a mark once it is in the index. Automerge pairs
+// checkMarkEnd checks the end of a mark once it is in the index. Automerge pairs
 // it with the op before, and will not load a document in which that comes later.
-func (p *pass) judgeMarkEnd(end opRef) error {
+func (p *pass) checkMarkEnd(end opRef) error {
 	begin, run, found := p.find(change.ID{Counter: end.counter - 1})
 	if !found || run.role != markBegin || run.object != p.index.runs[end.run].object {
 		return p.invalid("ends a mark that the op before it did not begin")

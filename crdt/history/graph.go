@@ -28,14 +28,14 @@ type Actor uint32
 // use; the other methods only read.
 type Graph struct {
 	nodes  []node
-	deps   []Index // of every node, end to end
-	clocks []Index // likewise, though nodes share equal clocks
+	deps   []Index // the dependencies of every node, one after another
+	clocks []Index // the clocks of every node, with equal ones stored once
 	chains []chain
 
 	seed  maphash.Seed
 	slots []Index // an open-addressed table by hash, of each index plus one
 
-	heads     []Index // every head, among some that no longer are
+	heads     []Index // every head, and some changes that no longer are heads
 	headCount int
 
 	actors map[string]Actor

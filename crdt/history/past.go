@@ -69,7 +69,7 @@ func (p *Placement) Follows(i Index) bool {
 }
 
 // Place works out a change's past and leaves the graph as it is, so that the
-// change can be judged before Commit. With ErrDuplicate, Index is the one that
+// change can be checked before Commit. With ErrDuplicate, Index is the one that
 // the change already has.
 func (g *Graph) Place(c *change.Change) (*Placement, error) {
 	p := &g.placed

@@ -70,12 +70,12 @@ func (in *intake) take(chunks [][]byte, add func(*change.Change) error) error {
 	return in.admit(ready, add)
 }
 
-// admit adds the changes that can be added, and those that they set free.
+// admit adds the changes that can be added, and those that were waiting for them.
 func (in *intake) admit(queue []*change.Change, add func(*change.Change) error) error {
 	for ; len(queue) > 0; queue = queue[1:] {
 		c := queue[0]
 		if at := slices.IndexFunc(c.Deps, in.lacks); at >= 0 {
-			if err := in.park(c, c.Deps[at]); err != nil {
+			if err := in.postpone(c, c.Deps[at]); err != nil {
 				return err
 			}
 			continue
@@ -95,7 +95,7 @@ func (in *intake) lacks(hash change.Hash) bool {
 	return !ok
 }
 
-func (in *intake) park(c *change.Change, dep change.Hash) error {
+func (in *intake) postpone(c *change.Change, dep change.Hash) error {
 	if in.waiting == nil {
 		in.waiting, in.sizes = map[change.Hash][]*change.Change{}, map[change.Hash]int64{}
 	}

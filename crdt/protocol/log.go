@@ -104,7 +104,7 @@ func (l *Log) Since(heads []change.Hash) []Rank {
 		}
 		return all
 	}
-	// The frontier of the walk; true marks the past of heads.
+	// theirs is the frontier of the walk, with true for the changes in the past of heads.
 	theirs := make(map[history.Index]bool, len(l.tips))
 	open := 0 // how many of the frontier are false
 	reach := func(i history.Index, inPast bool) {

@@ -2,7 +2,7 @@
 // It works on the graph of changes alone and never sees their contents.
 //
 // A [Log] is what one side may tell of a document, and a [Session] is its
-// conversation with one peer. The link must be reliable and ordered; when it
+// conversation with one peer. The connection must be reliable and ordered; when it
 // breaks, both sides start new sessions. That is what makes the steady state
 // cheap: a session is then a cursor into the log, with no Bloom filter to build.
 package protocol

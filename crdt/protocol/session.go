@@ -26,16 +26,17 @@ type Session struct {
 	options Options
 	intake  intake
 
-	heard, spoke bool
-	takesV2      bool
-	// reach is how far the peer's heads have gone; see locate.
+	// These are true once a message has been received, and once one has been sent.
+	received, sent bool
+	takesV2        bool
+	// reach is the furthest that the peer's heads have been in the graph: see locate.
 	reach int
 
-	// The peer holds, or has been sent, every change below the cursor, apart
-	// from those owed and those in doubt.
+	// The peer holds, or has been sent, every change below the cursor, except for
+	// those in owed, which go with the next message, and those in doubted.
 	cursor Rank
 	owed   []Rank
-	// doubted were left out on the word of the peer's Bloom filter.
+	// doubted are left out because the peer's Bloom filter lists them, which may be false.
 	doubted []Rank
 	// held are changes that came from the peer and that the cursor has not passed.
 	held map[history.Index]struct{}
@@ -76,13 +77,13 @@ func (s *Session) Receive(m Message, add func(*change.Change) (history.Index, er
 	s.takesV2 = s.takesV2 || m.TakesV2
 	// A peer may load an older copy of the document and keep its socket.
 	reach, known := s.locate(m.Heads)
-	if fellBack := known && reach < s.reach || m.startsOver(); !s.heard || fellBack {
+	if fellBack := known && reach < s.reach || m.startsOver(); !s.received || fellBack {
 		s.reach = reach
 		s.compare(m, known)
 	} else if len(s.doubted) > 0 && known {
-		s.settleDoubts(m.Heads)
+		s.resolveDoubts(m.Heads)
 	}
-	s.heard, s.reach = true, max(s.reach, reach)
+	s.received, s.reach = true, max(s.reach, reach)
 	for _, hash := range m.Need {
 		if r, ok := s.log.Find(hash); ok && r < s.cursor {
 			s.owed = append(s.owed, r)
@@ -152,8 +153,8 @@ func (s *Session) compare(m Message, known bool) {
 	}
 }
 
-// settleDoubts owes the peer whatever its Bloom filter claimed falsely.
-func (s *Session) settleDoubts(heads []change.Hash) {
+// resolveDoubts marks as owed the changes that the peer's Bloom filter claimed falsely.
+func (s *Session) resolveDoubts(heads []change.Hash) {
 	for _, r := range s.log.Since(heads) {
 		if _, doubted := slices.BinarySearch(s.doubted, r); doubted {
 			s.owed = append(s.owed, r)
@@ -180,17 +181,17 @@ func (s *Session) describe(shared []change.Hash) []Have {
 // first or answers the first message, and after that only when it has news, so
 // every exchange ends.
 func (s *Session) Due() bool {
-	return !s.spoke || s.heard && (s.cursor < s.log.Len() || len(s.owed) > 0 || !s.asked)
+	return !s.sent || s.received && (s.cursor < s.log.Len() || len(s.owed) > 0 || !s.asked)
 }
 
 // Next returns the message to send now, and the ranks, in order, of the changes
 // that the caller must put in it. The session counts them as delivered.
 func (s *Session) Next() (Message, []Rank) {
 	m := Message{Heads: s.log.Heads(), Need: s.need}
-	s.spoke, s.asked = true, true
+	s.sent, s.asked = true, true
 	switch {
 	case s.options.ReadOnly:
-	case !s.heard:
+	case !s.received:
 		m.Have = s.describe(s.options.Shared)
 	case s.have != nil:
 		m.Have = s.have
@@ -198,7 +199,7 @@ func (s *Session) Next() (Message, []Rank) {
 		// With this message the peer has all that we have.
 		m.Have = []Have{{LastSync: m.Heads}}
 	}
-	if !s.heard {
+	if !s.received {
 		return m, nil
 	}
 	slices.Sort(s.owed)

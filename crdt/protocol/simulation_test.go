@@ -59,7 +59,7 @@ func (n *node) write() *change.Change {
 	return c
 }
 
-// end is one side of a link.
+// end is one side of a connection.
 type end struct {
 	node    *node
 	session *protocol.Session
@@ -98,7 +98,7 @@ func (e *end) listen(t *testing.T) bool {
 type client struct {
 	*node
 	viewer    bool
-	near, far *end // nil while the link is cut
+	near, far *end // nil while the connection is cut
 	shared    []change.Hash
 }
 
@@ -128,8 +128,8 @@ func (c *client) step(t *testing.T, which int) bool {
 	return true
 }
 
-// settle runs until nobody has anything to say, and returns the steps taken.
-func settle(t *testing.T, server *node, clients ...*client) int {
+// runUntilQuiet runs until nobody has anything to say, and returns the steps taken.
+func runUntilQuiet(t *testing.T, server *node, clients ...*client) int {
 	steps := 0
 	for moved := true; moved; {
 		moved = server.log.Len() < len(server.all)
@@ -197,7 +197,7 @@ func TestPeersConvergeAndGoQuietThroughCutsCrashesAndRestores(t *testing.T) {
 				c.connect(server)
 			}
 		}
-		settle(t, server, clients...)
+		runUntilQuiet(t, server, clients...)
 		if !server.log.Has(written) || server.log.Len() != len(written) {
 			t.Fatalf("seed %d: the server has %d changes, and editors wrote %d", seed, server.log.Len(), len(written))
 		}
@@ -217,7 +217,7 @@ func TestOneChangeCostsFourSmallMessagesAtAnyLength(t *testing.T) {
 	}
 	writer.connect(server)
 	reader.connect(server)
-	settle(t, server, writer, reader)
+	runUntilQuiet(t, server, writer, reader)
 
 	writer.write()
 	writer.step(t, 0)
@@ -225,7 +225,7 @@ func TestOneChangeCostsFourSmallMessagesAtAnyLength(t *testing.T) {
 		t.Errorf("one change took a message of %d bytes", size)
 	}
 	// Heard by the server, then acknowledged, relayed and acknowledged: each sent and heard.
-	if steps := settle(t, server, writer, reader); steps != 7 {
+	if steps := runUntilQuiet(t, server, writer, reader); steps != 7 {
 		t.Errorf("took %d steps, want 7", steps)
 	}
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/synapse-rooms/synapse/graphcore"
 )
 
-// Doc is one writer's place in a room. It holds what the next write must name and
-// none of the entries, so its size and speed do not depend on the room's. It is
+// Doc is what one writer needs to add to a room: the ids that its next change must
+// name. It holds no entries, so its size and speed do not depend on the room's. It is
 // not safe for concurrent use.
 type Doc struct {
 	actor []byte
@@ -85,7 +85,7 @@ func (d *Doc) Apply(c *change.Change) ([]graphcore.Entry, error) {
 	}
 	entries := make([]graphcore.Entry, 0, len(writes))
 	for _, w := range writes {
-		if d.record(w) {
+		if d.track(w) {
 			entries = append(entries, w.entry)
 		}
 	}
@@ -149,8 +149,8 @@ func isList(section graphcore.Section) bool {
 	return section != graphcore.SectionRoom && section != graphcore.SectionMembers
 }
 
-// record notes a write, and reports whether Automerge shows its entry.
-func (d *Doc) record(w write) bool {
+// track notes a write, and reports whether Automerge shows its entry.
+func (d *Doc) track(w write) bool {
 	section := w.entry.Section
 	if isList(section) {
 		if w.id.compare(d.tails[section]) > 0 {

@@ -87,7 +87,7 @@ func (d *Doc) commit(entries []graphcore.Entry) *change.Change {
 			}
 		}
 		draft.Ops[i] = op
-		d.record(w)
+		d.track(w)
 	}
 
 	c := change.Encode(draft)

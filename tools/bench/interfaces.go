@@ -58,7 +58,7 @@ type stopwatch struct {
 // time prints a row. Its CPU is that of the server, its jobs and the command.
 func (w stopwatch) time(what, amount string, work func() (output []byte, ownCPU time.Duration)) []byte {
 	w.enter(what)
-	w.settle()
+	w.awaitIdle()
 	before, started := serverUsage().cpu, time.Now()
 	output, cpu := work()
 	took := time.Since(started)

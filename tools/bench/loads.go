@@ -258,7 +258,7 @@ func idle(rooms, peers int) func(*trial) {
 		t.seed(rooms, 100, false)
 		t.populate(1)
 		clients := t.newClients(peers)
-		t.settle()
+		t.awaitIdle()
 		before := serverUsage().resident
 		t.measureJoins(clients, setUpAtOnce)
 		t.result.ConnectionMemory = (serverUsage().resident - before) / int64(len(clients))

@@ -45,7 +45,7 @@ func (t *trial) seed(count, earlier int, texts bool) {
 		seeder.disconnect()
 	})
 	t.sleep(compactionRest * t.pause)
-	t.settle()
+	t.awaitIdle()
 	t.restart()
 	t.enter("connecting")
 }

@@ -21,7 +21,7 @@ type settings struct {
 	duration time.Duration
 	// budget is for a whole trial, its set-up included.
 	budget time.Duration
-	// pause is how long a server must be idle to count as settled. It is longer
+	// pause is how long a server must be quiet to count as idle. It is longer
 	// than the 100 ms for which the stock server puts off a save.
 	pause time.Duration
 }
@@ -135,8 +135,8 @@ func (t *trial) disconnectAll() {
 	}
 }
 
-// settle waits until the server uses under 5% of a core for a pause.
-func (t *trial) settle() {
+// awaitIdle waits until the server uses under 5% of a core for a pause.
+func (t *trial) awaitIdle() {
 	for before := serverUsage().cpu; t.ok(); {
 		t.sleep(t.pause)
 		now := serverUsage().cpu
@@ -215,9 +215,9 @@ func (t *trial) converge() {
 
 // measure adds to the result what work costs. Work gives the deliveries that it
 // started, and the number of messages or joins that they stand for. The server's
-// CPU counts until it has settled, so that work which it puts off is not missed.
+// CPU counts until it is idle, so that work which it puts off is not missed.
 func (t *trial) measure(work func() (timed []*delivery, units int)) {
-	if t.settle(); !t.ok() {
+	if t.awaitIdle(); !t.ok() {
 		return
 	}
 	t.enter("under load")
@@ -229,7 +229,7 @@ func (t *trial) measure(work func() (timed []*delivery, units int)) {
 	r.Elapsed += time.Since(started)
 	r.GeneratorCPU += cpuTime(os.Getpid()) - generator
 	during := serverUsage()
-	if t.settle(); !t.ok() {
+	if t.awaitIdle(); !t.ok() {
 		return
 	}
 	r.BusyCPU += during.cpu - before.cpu

@@ -26,12 +26,12 @@ const bytes = (text) => Buffer.from(text, "base64");
 /** @type {(data: Uint8Array) => string} */
 const base64 = (data) => Buffer.from(data).toString("base64");
 
-let stumbled = false;
+let patchFailed = false;
 
 /**
  * Automerge 3.5 can fail to patch its live object when a counter in conflict with
  * another value is incremented, on its own valid changes too. The document under
- * it is whole, so the trial goes on from a reload and the stumble is counted.
+ * it is whole, so the trial goes on from a reload and the failure is counted.
  * @param {Doc} doc
  * @param {string[]} changes
  * @returns {Doc}
@@ -41,7 +41,7 @@ function apply(doc, changes) {
     return A.applyChanges(doc, changes.map(bytes))[0];
   } catch (error) {
     if (!/cannot increment a non-numeric value|_am_raw_value_/.test(String(error))) throw error;
-    stumbled = true;
+    patchFailed = true;
     return A.load(A.getBackend(doc).save());
   }
 }
@@ -129,10 +129,10 @@ for await (const line of createInterface({ input: process.stdin })) {
   /** @type {Request} */
   const request = { past: [], concurrent: [], ...JSON.parse(line) };
   try {
-    stumbled = false;
+    patchFailed = false;
     const { suspect, edit } = request;
     const changes = suspect ? trial(request, suspect) : edit ? editThePast(edit) : write(request);
-    console.log(JSON.stringify({ changes, stumbled }));
+    console.log(JSON.stringify({ changes, patchFailed }));
   } catch (error) {
     console.log(JSON.stringify({ broke: inspect(error).slice(0, 3000) }));
     break; // a panic leaves the WebAssembly instance in no known state

@@ -191,7 +191,7 @@ export class Writer {
         peer.core = this.reload(old);
         old.free();
       }
-      // After an empty change, an edit of the past can leave that change out of its actor's past, which is invalid.
+      // After an empty change, an edit of the past can leave that change out of its actor's past, which the check refuses.
       if (choice === 9 && !peer.wroteNothing) {
         peer.core.isolate(peer.earlier);
         // Beside a mark that isolation hides, Automerge 3.5 can insert after an element outside the
