@@ -15,6 +15,7 @@ require (
 	github.com/fxamacker/cbor/v2 v2.10.0
 	github.com/google/renameio/v2 v2.0.2
 	github.com/hashicorp/golang-lru/v2 v2.0.7
+	github.com/kevinpollet/nego v0.0.0-20211010160919-a65cd48cee43
 	github.com/mailru/easyjson v0.9.2
 	github.com/mr-tron/base58 v1.3.1
 	github.com/nats-io/nats.go v1.56.0
