@@ -25,11 +25,16 @@ tasks:
   lint:
     desc: Lint the Go and the TypeScript, tests included
     cmds:
+      - go -C tools run ./generate -check
       - go mod tidy -diff
       - go -C tools mod tidy -diff
       - go run {{.GOLANGCI_LINT}} run
       - cd tools && go run {{.GOLANGCI_LINT}} run
       - task: web:lint
+
+  generate:
+    desc: Write the entries' parsers and the browser's types from graphcore's Go types
+    cmd: go -C tools run ./generate
 
   test:go:
     desc: Run the Go tests with the race detector

@@ -151,6 +151,17 @@ type Review struct {
 	Seen map[string]int64 `json:"seen,omitzero"`
 }
 
+// Author returns who wrote a message or a review, and "" for any other entry.
+func (e Entry) Author() string {
+	switch e.Section {
+	case SectionMessages:
+		return parseOrZero(e.Text, messageField).Author
+	case SectionReviews:
+		return parseOrZero(e.Text, reviewField).Author
+	}
+	return ""
+}
+
 // Entry encodes the room.
 func (r Room) Entry() Entry { return Entry{Section: SectionRoom, Text: encode(r, "")} }
 

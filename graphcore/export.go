@@ -48,7 +48,9 @@ type ExportNode struct {
 	SupersededBy string         `json:"supersededBy,omitempty"`
 	Aside        bool           `json:"aside,omitempty"`
 	Reworded     bool           `json:"reworded,omitempty"`
-	Open         *bool          `json:"open,omitempty"` // on a question
+	Open         *bool          `json:"open,omitempty"`  // on a question
+	About        []string       `json:"about,omitempty"` // on a concept, the ids of the statements that mention it
+	Supersedes   []string       `json:"supersedes,omitempty"`
 }
 
 // ExportEdge is an edge in an Export.
@@ -106,8 +108,9 @@ func (v *View) Export() Export {
 			m.ID, i + 1, m.Author, v.MemberName(m.Author), m.Text, m.SentAt, m.State, m.ReplyTo, m.Late,
 		})
 	}
-	edges := v.Edges()
-	for _, n := range v.Nodes() {
+	nodes, edges := v.Nodes(), v.Edges()
+	mentioning, supersedes := About(nodes), Superseded(nodes)
+	for _, n := range nodes {
 		if n.Status == StatusRejected {
 			continue
 		}
@@ -115,6 +118,7 @@ func (v *View) Export() Export {
 		export.Nodes = append(export.Nodes, ExportNode{
 			n.ID, n.Type, n.Name, n.ProposedBy, n.Status, sources, n.Provisional, n.Member, addedBy,
 			n.Acceptances, n.Objections, n.SupersededBy, n.Aside, n.Reworded, onlyIf(n.Type == Question, n.Open),
+			NodeIDs(mentioning[n.ID]), NodeIDs(supersedes[n.ID]),
 		})
 		if n.ProposedBy != "" {
 			person := v.members[n.ProposedBy].person

@@ -112,7 +112,7 @@ func (v *View) SettledNodes() iter.Seq[*ViewNode] {
 					continue
 				}
 				n := v.root(mention.node).shown
-				if n != nil && !n.Provisional && !n.Aside && n.Status != StatusRejected && addNew(yielded, n) {
+				if n != nil && !n.Provisional && n.InRecord() && addNew(yielded, n) {
 					cited = append(cited, n)
 				}
 			}

@@ -233,8 +233,8 @@ func (v *View) UnlookedCount(kind ReadingKind) int { return v.timeline.looks.bel
 // the positions from up to, but not including, to. They are equal if there is none.
 func (v *View) Unlooked(kind ReadingKind) (from, to int) {
 	t, wanted := &v.timeline, kind.lookDepth()
-	from = t.looks.firstBelow(wanted, t.messages, (*message).lookDepth)
-	for to = from; to < v.Len() && t.messages[to].lookDepth() < wanted; {
+	from = t.looks.firstBelow(wanted, t.messages, (*message).lookProgress)
+	for to = from; to < v.Len() && t.messages[to].lookProgress() < wanted; {
 		to++
 	}
 	return from, to

@@ -15,8 +15,9 @@ type Notes struct {
 
 // ViewAction is a task as people see it.
 type ViewAction struct {
-	ID   string `json:"id"`
-	Text string `json:"text"`
+	ID       string `json:"id"`
+	Text     string `json:"text"`
+	Reworded bool   `json:"reworded,omitempty"` // a machine wrote the text
 	// Owner is a name. OwnerMember is that person's member id, if they are in the room.
 	Owner       string   `json:"owner,omitempty"`
 	OwnerMember string   `json:"ownerMember,omitempty"`
@@ -150,6 +151,7 @@ func (v *View) showActions() []ViewAction {
 			ID: a.ID, Text: cmp.Or(rule.renamed, oneLine(a.Text)), Owner: Shorten(a.Owner, MaxNameLength), Due: Shorten(a.Due, MaxNameLength),
 			Done: rule.completed, Status: statusOf(rule.verdict), Sources: sources, Reviews: reviewIDs(rule.reviews),
 		}
+		shown.Reworded = rule.renamed == "" && !slices.ContainsFunc(sources, func(s Source) bool { return FindQuote(v.textOf(s.Message), a.Text) != "" })
 		if m := v.members[a.OwnerMember]; m != nil {
 			shown.Owner, shown.OwnerMember = v.MemberName(m.id), m.id
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/mailru/easyjson/jlexer"
 )
 
-//go:generate go -C ../tools run ./generate
+// The functions that read each struct's fields are in fields.gen.go, which `task generate` writes.
 
 // Entries are read with a lexer because opening a long room in the browser is
 // mostly parsing, and encoding/json takes several times as long there. The

@@ -49,8 +49,8 @@ type PatchMessage struct {
 
 // PatchNode has its name as View.Wording gives it. It leaves out the first Kept sources, which are as before: a concept may have thousands.
 type PatchNode struct {
-	ViewNode `tstype:",extends"`
-	Kept     int `json:"kept,omitempty"`
+	ViewNode
+	Kept int `json:"kept,omitempty"`
 }
 
 // JSON encodes the patch.

@@ -3,8 +3,8 @@ package graphcore
 // ViewReview is a review as the list of reviews shows it. For add and link, its
 // Item, Name and Type are those of the new item.
 type ViewReview struct {
-	ID       string `json:"id"`
-	Review   `tstype:",extends"`
+	ID string `json:"id"`
+	Review
 	Undone   bool `json:"undone,omitempty"`
 	Personal bool `json:"personal,omitempty"` // only its author can undo it
 }

@@ -68,7 +68,7 @@ type Node struct {
 	Quote   string   `json:"quote,omitempty"`
 	// Reworded says that a look wrote the name, which is not in the speaker's words.
 	Reworded bool `json:"reworded,omitempty"`
-	Ending   `tstype:",extends"`
+	Ending
 }
 
 // Edge is an edge as one reading or review states it. From and To are node ids.
@@ -79,7 +79,7 @@ type Edge struct {
 	To      string   `json:"to"`
 	Message string   `json:"message,omitempty"`
 	Quote   string   `json:"quote,omitempty"`
-	Ending  `tstype:",extends"`
+	Ending
 }
 
 // NodeID is the id of a new node. A stored id is never recomputed.

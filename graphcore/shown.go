@@ -78,6 +78,9 @@ type ViewNode struct {
 	SupersededBy string       `json:"supersededBy,omitempty"`
 }
 
+// InRecord reports whether the node is neither rejected nor set aside.
+func (n *ViewNode) InRecord() bool { return n.Status != StatusRejected && !n.Aside }
+
 // Origin returns the source that the node's own words come from.
 func (n *ViewNode) Origin() Source {
 	return n.Sources[max(slices.IndexFunc(n.Sources, func(s Source) bool { return !s.Merged }), 0)]
@@ -155,4 +158,24 @@ func compareItems(a, b Source, aID, bID string) int {
 		return order
 	}
 	return stamp{int64(a.offset), aID}.compare(stamp{int64(b.offset), bID})
+}
+
+// NodeIDs returns the ids of some nodes.
+func NodeIDs(nodes []*ViewNode) []string {
+	ids := make([]string, len(nodes))
+	for i, n := range nodes {
+		ids[i] = n.ID
+	}
+	return ids
+}
+
+// Superseded groups the superseded decisions among some nodes by the ids of their successors.
+func Superseded(nodes []*ViewNode) map[string][]*ViewNode {
+	superseded := map[string][]*ViewNode{}
+	for _, n := range nodes {
+		if n.SupersededBy != "" {
+			superseded[n.SupersededBy] = append(superseded[n.SupersededBy], n)
+		}
+	}
+	return superseded
 }

@@ -68,6 +68,14 @@ func (m *message) lookDepth() depth {
 	return m.look.kind.lookDepth()
 }
 
+// lookProgress is lookDepth, but a message on which the model gave up needs no more than the built-in look.
+func (m *message) lookProgress() depth {
+	if m.failed && m.look != nil {
+		return depthModel
+	}
+	return m.lookDepth()
+}
+
 // depth counts a model's look too, since that leaves a model nothing to read.
 func (m *message) depth() depth {
 	switch {
@@ -127,7 +135,7 @@ func (p *progress) firstBelow(wanted depth, messages []*message, depthOf func(*m
 // count adds a message to the totals by depth, or with -1 takes it out.
 func (t *timeline) count(m *message, by int) {
 	t.readings.atDepth[m.depth()] += by
-	t.looks.atDepth[m.lookDepth()] += by
+	t.looks.atDepth[m.lookProgress()] += by
 }
 
 // between returns the messages at the positions from up to, but not including, to, as far as they exist.

@@ -12,9 +12,9 @@ import (
 // renderArgdown writes the whole graph, a statement for each node. Argdown has
 // relations only for support and attack, so the other edges are in each statement's data.
 func renderArgdown(view *graphcore.View, options Options) string {
-	lang := languageOf(view.Room())
+	lang, outcome := languageOf(view.Room()), Analyze(view)
 	nodes := slices.DeleteFunc(view.Nodes(), func(n *node) bool {
-		return n.Type == graphcore.Person || n.Status == graphcore.StatusRejected && len(n.Objections) == 0
+		return n.Type == graphcore.Person || !n.InRecord() && len(n.Objections) == 0
 	})
 	titles := make(map[*node]string, len(nodes))
 	counts := map[graphcore.NodeType]int{}
@@ -29,17 +29,21 @@ func renderArgdown(view *graphcore.View, options Options) string {
 		text.WriteString("heads: " + listYAML(heads) + "\n")
 	}
 	text.WriteString("===\n")
-	if len(nodes) == 0 {
+	if len(nodes)+len(outcome.Actions) == 0 {
 		text.WriteString("\n" + lang.say(nothingYet) + "\n")
 	}
 	objections := 0
+	superseded := graphcore.Superseded(nodes)
 	for _, n := range nodes {
 		text.WriteString("\n[" + titles[n] + "]: " + escapeArgdown(n.Name) + " #" + strings.ToLower(string(n.Type)))
-		text.WriteString(" {" + strings.Join(argdownData(view, n, titles), ", ") + "}\n")
+		text.WriteString(" {" + strings.Join(argdownData(outcome, n, superseded[n.ID], titles), ", ") + "}\n")
 		for _, b := range withRole(view.Branches(n.ID), graphcore.RoleFor, graphcore.RoleAgainst) {
 			sign := "+"
 			if b.Role == graphcore.RoleAgainst {
 				sign = "-"
+			}
+			if b.Role == graphcore.RoleAgainst && !b.Edge.Stands {
+				continue
 			}
 			text.WriteString("  <" + sign + " [" + titles[b.Node] + "]\n")
 		}
@@ -50,14 +54,37 @@ func renderArgdown(view *graphcore.View, options Options) string {
 			text.WriteString(" #objection {author: " + quoteYAML(view.MemberName(o.Author)) + ", late: " + strconv.FormatBool(o.Late) + "}\n")
 		}
 	}
+	for i, a := range outcome.Actions {
+		data := append(argdownSource(outcome, a.Sources[0]), "owner: "+quoteYAML(a.Owner), "due: "+quoteYAML(a.Due), "done: "+strconv.FormatBool(a.Done))
+		text.WriteString("\n[" + lang.say(actionTitle) + " " + strconv.Itoa(i+1) + "]: " + escapeArgdown(a.Text) + " #action {" + strings.Join(data, ", ") + "}\n")
+	}
+	for i, s := range shortlist(view) {
+		data := append(argdownSource(outcome, s.Sources[0]), "kind: "+string(s.Kind))
+		text.WriteString("\n[" + lang.say(checkHeading) + " " + strconv.Itoa(i+1) + "]: " + escapeArgdown(s.Text) + " #suggestion {" + strings.Join(data, ", ") + "}\n")
+	}
 	return text.String()
 }
 
-func argdownData(view *graphcore.View, n *node, titles map[*node]string) []string {
-	source := n.Sources[0]
-	data := []string{"author: " + quoteYAML(view.MemberName(source.Author)), "status: " + string(n.Status)}
+func argdownSource(o Outcome, source graphcore.Source) []string {
+	view := o.graph.view
+	data := []string{"author: " + quoteYAML(view.MemberName(source.Author))}
 	if at, ok := view.Position(source.Message); ok {
 		data = append(data, "turn: "+strconv.Itoa(at+1), "quote: "+quoteYAML(source.Quote))
+	}
+	if topic := o.topicOf(source); topic >= 0 {
+		data = append(data, "topic: "+quoteYAML(o.Topics[topic].Title))
+	}
+	return data
+}
+
+func argdownData(o Outcome, n *node, replaces []*node, titles map[*node]string) []string {
+	view := o.graph.view
+	data := append(argdownSource(o, n.Origin()), "status: "+string(n.Status))
+	if n.Type == graphcore.Question {
+		data = append(data, "open: "+strconv.FormatBool(n.Open))
+	}
+	if n.Reworded {
+		data = append(data, "reworded: true")
 	}
 	if n.Provisional {
 		data = append(data, "provisional: true")
@@ -68,16 +95,20 @@ func argdownData(view *graphcore.View, n *node, titles map[*node]string) []strin
 	if n.SupersededBy != "" {
 		data = append(data, "supersededBy: "+quoteYAML(titles[view.Node(n.SupersededBy)]))
 	}
-	stems := view.Stems(n.ID)
-	for _, edgeType := range []graphcore.EdgeType{graphcore.Answers, graphcore.Resolves, graphcore.Elaborates} {
-		var targets []string
-		for _, b := range stems {
-			if b.Edge.Type == edgeType {
-				targets = append(targets, titles[b.Node])
-			}
+	targets := map[string][]string{}
+	for _, replaced := range replaces {
+		targets["supersedes"] = append(targets["supersedes"], titles[replaced])
+	}
+	for _, b := range view.Stems(n.ID) {
+		key := strings.ToLower(string(b.Edge.Type))
+		if b.Role == graphcore.RoleAgainst && !b.Edge.Stands {
+			key = "noLongerContradicts"
 		}
-		if len(targets) > 0 {
-			data = append(data, strings.ToLower(string(edgeType))+": "+listYAML(targets))
+		targets[key] = append(targets[key], titles[b.Node])
+	}
+	for _, key := range []string{"answers", "resolves", "elaborates", "supersedes", "noLongerContradicts"} {
+		if len(targets[key]) > 0 {
+			data = append(data, key+": "+listYAML(targets[key]))
 		}
 	}
 	return data

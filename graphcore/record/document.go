@@ -3,26 +3,20 @@ package record
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/synapse-rooms/synapse/graphcore"
 )
 
-// How much the document shows. Dissent, and decisions that a person reviewed, have no limit.
 const (
 	maxParticipants = 30
-	maxDisputes     = 12
-	maxSides        = 5
-	maxGrounds      = 2
-	maxOpen         = 12
-	maxLate         = 20
 	maxSynthesis    = 4000 // characters
-	maxLateText     = 200  // characters
 )
 
 // RenderDocument writes the record as markdown, in the room's language.
 func RenderDocument(view *graphcore.View, options Options) string {
-	p := newPage(view, Analyze(view))
+	p := newPage(Analyze(view))
 	messages := view.Messages()
 	p.heading(1, p.title())
 	p.facts(messages)
@@ -30,14 +24,17 @@ func RenderDocument(view *graphcore.View, options Options) string {
 	if len(messages) == 0 && len(p.outcome.weights)+len(p.outcome.Objected) == 0 {
 		p.block(p.say(noMessages))
 	} else {
-		p.block("*" + p.say(legend) + "*")
 		p.synthesis()
+		p.inShort()
+		p.block("*" + p.legend() + "*")
 		p.decisions()
+		p.actions()
 		p.otherObjections()
 		p.disputes()
 		p.openQuestions()
+		p.toCheck()
 		p.ideas()
-		p.lateMessages(messages)
+		p.afterClosing(messages)
 		p.diagram()
 	}
 	if options.Transcript && len(messages) > 0 {
@@ -75,14 +72,34 @@ func (p *page) facts(messages []graphcore.ViewMessage) {
 		if len(authors) > maxParticipants {
 			slices.SortStableFunc(authors, func(a, b string) int { return said[b] - said[a] })
 		}
-		o := p.outcome
 		p.bullet(0, p.label(participants)+" "+p.members(authors, maxParticipants))
-		p.bullet(0, p.label(outcomeLabel)+" "+p.say(outcomeLine, p.count(decisionCount, len(o.Decisions)),
-			p.count(disputeCount, len(o.Disputes)), p.count(openCount, len(o.Open)), p.count(messageCount, len(messages))))
+		p.bullet(0, p.label(outcomeLabel)+" "+p.totals(len(messages)))
 	}
 	if closing := p.view.Closing(); closing != nil {
 		p.bullet(0, strings.TrimSuffix(p.label(closedLabel)+" "+p.member(closing.Author)+", "+formatDate(closing.SentAt), ", "))
 	}
+}
+
+func (p *page) totals(messages int) string {
+	o := p.outcome
+	inForce := where(o.Decisions, Decision.inForce)
+	decided := p.count(decisionCount, len(inForce))
+	if contested := len(where(inForce, Decision.hasDissent)); contested > 0 {
+		decided += " (" + p.say(withDissent, strconv.Itoa(contested)) + ")"
+	}
+	if len(o.Actions) > 0 {
+		decided += ", " + p.count(actionCount, len(o.Actions))
+	}
+	return p.say(outcomeLine, decided, p.count(disputeCount, len(o.Disputes)), p.count(openCount, len(o.Open)), p.count(messageCount, messages))
+}
+
+// legend explains the marks that the page can have.
+func (p *page) legend() string {
+	if slices.ContainsFunc(p.outcome.nodes, func(n *node) bool { return n.Reworded }) ||
+		slices.ContainsFunc(p.outcome.Actions, func(a graphcore.ViewAction) bool { return a.Reworded }) {
+		return p.say(legend) + " " + p.say(rewordedLegend)
+	}
+	return p.say(legend)
 }
 
 // warnings says what the record may be missing.
@@ -99,8 +116,9 @@ func (p *page) warnings(messages []graphcore.ViewMessage) {
 			counts[lateNote]++
 		}
 	}
+	counts[lateReviewNote] = len(p.view.LateReviews())
 	var said []string
-	for _, note := range []counted{unreadNote, provisionalNote, failedNote, lateNote} {
+	for _, note := range []counted{unreadNote, provisionalNote, failedNote, lateNote, lateReviewNote} {
 		if counts[note] > 0 {
 			said = append(said, p.count(note, counts[note]))
 		}
@@ -136,87 +154,8 @@ func (p *page) section(heading phrase, count int, empty phrase) {
 	}
 }
 
-func (p *page) disputes() {
-	disputes, rest := first(p.outcome.Disputes, maxDisputes)
-	p.section(disputesHeading, len(disputes), none)
-	for _, d := range disputes {
-		p.side(0, "", d.Node, d.Node.Sources)
-		p.opposition(1, againstLabel, d)
-	}
-	p.leftOut(rest)
-}
-
-func (p *page) opposition(depth int, label phrase, d Dispute) {
-	against, more := p.outcome.weightiest(d.Against, maxSides+1-depth)
-	for _, b := range against {
-		p.side(depth, p.label(label)+" ", b.Node, voices(b))
-		if at := slices.IndexFunc(d.Rebuttals, func(r Dispute) bool { return r.Node == b.Node }); at >= 0 {
-			p.opposition(depth+1, replyLabel, d.Rebuttals[at])
-		}
-	}
-	p.more(depth, more)
-}
-
-// voices is the sources of a contradicting node, and of others who have set it against its target.
-func voices(b branch) []graphcore.Source {
-	if b.Edge.From != b.Node.ID {
-		return b.Node.Sources
-	}
-	said := where(b.Edge.Sources, func(s graphcore.Source) bool { return s.Message != "" })
-	return slices.Concat(b.Node.Sources, said)
-}
-
-// side writes one side of a dispute, with those who hold it and those who argued for it.
-func (p *page) side(depth int, label string, n *node, sources []graphcore.Source) {
-	all := slices.Clone(sources)
-	for _, b := range without(withRole(p.view.Branches(n.ID), graphcore.RoleFor), p.groundsOf(n)) {
-		all = append(all, b.Node.Sources[0])
-	}
-	line := label + p.name(n) + " — " + p.holders(sources)
-	if backers := distinct(all, authorOf)[len(distinct(sources, authorOf)):]; len(backers) > 0 {
-		line += "; " + p.say(backedBy, p.holders(backers))
-	}
-	p.bullet(depth, line)
-	p.grounds(depth+1, n)
-}
-
-// groundsOf returns the best of what supports n and has no other place on the page.
-func (p *page) groundsOf(n *node) []branch {
-	grounds, _ := p.outcome.weightiest(where(p.unnamed(withRole(p.view.Branches(n.ID), graphcore.RoleFor)), func(b branch) bool {
-		return b.Node.Type != graphcore.Question && !p.outcome.settled[b.Node] && len(opponents(p.view, b.Node)) == 0
-	}), maxGrounds)
-	return grounds
-}
-
-func (p *page) grounds(depth int, n *node) {
-	for _, b := range p.groundsOf(n) {
-		p.bullet(depth, "*"+p.say(forLabel)+":* "+p.item(b.Node))
-	}
-}
-
-func (p *page) openQuestions() {
-	open, rest := first(p.outcome.Open, maxOpen)
-	p.section(openHeading, len(open), none)
-	for _, n := range slices.SortedFunc(slices.Values(open), graphcore.CompareNodes) {
-		p.bullet(0, p.item(n))
-	}
-	p.leftOut(rest)
-}
-
-func (p *page) lateMessages(messages []graphcore.ViewMessage) {
-	late, rest := first(where(messages, func(m graphcore.ViewMessage) bool { return m.Late }), maxLate)
-	if len(late) > 0 {
-		p.heading(2, p.say(lateHeading))
-	}
-	for _, m := range late {
-		citation := p.cite(graphcore.Source{Message: m.ID, Author: m.Author, Quote: m.Text})
-		p.bullet(0, escapeMarkdown(graphcore.Shorten(m.Text, maxLateText))+" — "+strings.TrimSuffix(citation, p.flag(afterClosing)))
-	}
-	p.leftOut(rest)
-}
-
 func (p *page) diagram() {
-	if core := findCore(p.view, p.outcome); len(core.edges) > 0 {
+	if core := findCore(p.outcome); len(core.edges) > 0 {
 		p.heading(2, p.say(diagramHeading))
 		p.block("```mermaid\n" + core.mermaid(p.language) + "```")
 	}

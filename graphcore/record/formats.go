@@ -60,7 +60,7 @@ func Files(view *graphcore.View, format string, options Options) ([]File, error)
 	case "argdown":
 		return one(".argdown", textType, renderArgdown(view, options))
 	case "mermaid":
-		return one(".mmd", textType, findCore(view, Analyze(view)).mermaid(languageOf(view.Room())))
+		return one(".mmd", textType, findCore(Analyze(view)).mermaid(languageOf(view.Room())))
 	}
 	return nil, fmt.Errorf("%w %q: use one of %s", ErrUnknownFormat, format, strings.Join(Formats, ", "))
 }

@@ -13,22 +13,20 @@ const (
 	maxIdeas     = 7 // at most 9: sublists are indented for a number of one digit
 	maxRelations = 3
 	maxConcepts  = 6
+	maxAbout     = 4
 )
 
-// ideas ranks the main ideas that the page has not yet named. Where that leaves
-// none, it ranks the first few of those above.
+// ideas ranks the main ideas that the page has not yet named, and gives the concepts.
 func (p *page) ideas() {
 	o := p.outcome
-	p.section(ideasHeading, len(o.Ideas)+len(o.Concepts), none)
-	limit := maxIdeas
-	if !slices.ContainsFunc(o.Ideas, func(n *node) bool { return p.isWorthListing(n, 0) }) {
-		clear(p.named)
-		limit = minIdeas
+	if len(o.Concepts) == 0 && !slices.ContainsFunc(o.Ideas, func(n *node) bool { return p.isWorthListing(n, 0) }) {
+		return
 	}
+	p.heading(2, p.say(ideasHeading))
 	someAbove := slices.ContainsFunc(o.Ideas, func(n *node) bool { return p.named[n] })
 	rank := 0
 	for _, n := range o.Ideas {
-		if rank == limit {
+		if rank == maxIdeas {
 			break
 		}
 		if !p.isWorthListing(n, rank) {
@@ -40,12 +38,28 @@ func (p *page) ideas() {
 		p.listItem(strconv.Itoa(rank)+". ", p.item(n))
 		p.relations(n)
 	}
-	if concepts, _ := first(o.Concepts, maxConcepts); len(concepts) > 0 {
-		names := make([]string, len(concepts))
-		for i, n := range concepts {
-			names[i] = p.name(n) + " (" + p.cite(n.Sources[0]) + ")"
+	p.concepts()
+}
+
+// concepts leads from each concept to the weightiest statements that are about it.
+func (p *page) concepts() {
+	concepts, _ := first(p.outcome.Concepts, maxConcepts)
+	if len(concepts) == 0 {
+		return
+	}
+	about := graphcore.About(slices.Concat(concepts, where(p.outcome.nodes, func(n *node) bool { return n.Type != graphcore.Concept })))
+	p.block(p.label(conceptsLabel))
+	for _, concept := range concepts {
+		said := where(about[concept.ID], func(n *node) bool { return n.Origin().Message != "" })
+		statements, _ := keep(said, maxAbout, func(n *node) int { return p.outcome.weights[n] })
+		var places []string
+		for _, n := range statements {
+			places = append(places, strings.ToLower(p.say(nodeTypeWords[n.Type]))+" ("+p.turnLink(n.Origin())+")")
 		}
-		p.block(p.label(conceptsLabel) + " " + strings.Join(names, "; ") + ".")
+		if len(places) == 0 {
+			places = []string{p.cite(concept.Origin())}
+		}
+		p.bullet(0, p.name(concept)+": "+strings.Join(slices.Compact(places), ", "))
 	}
 }
 
@@ -78,8 +92,11 @@ func (p *page) relations(n *node) {
 		case b.Edge.To:
 			verb = edgeWords[b.Edge.Type].passive
 		}
+		if b.Edge.Type == graphcore.Contradicts && !b.Edge.Stands {
+			verb = endedWords[isObjector(b)]
+		}
 		if p.named[b.Node] {
-			p.listItem("   - ", "*"+p.say(verb)+":* "+p.say(seeAbove, p.cite(b.Node.Sources[0])))
+			p.listItem("   - ", "*"+p.say(verb)+":* "+p.say(seeAbove, p.cite(b.Node.Origin())))
 		} else {
 			p.listItem("   - ", "*"+p.say(verb)+":* "+p.item(b.Node))
 		}

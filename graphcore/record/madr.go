@@ -9,7 +9,7 @@ import (
 )
 
 // A decision's own file has room for more than the document gives it.
-const maxMADROptions = 20
+const maxMADROptions, maxMADRCons = 20, 20
 
 // adr is a decision's place among the files.
 type adr struct{ number, file string }
@@ -23,15 +23,17 @@ func renderMADR(view *graphcore.View, options Options) []File {
 		number = strings.Repeat("0", max(4-len(number), 0)) + number
 		adrs[d.Node.ID] = adr{number, number + "-" + slug(d.Node.Name, "decision") + ".md"}
 	}
+	legend := newPage(outcome).legend()
 	files := make([]File, len(outcome.Decisions))
 	for i, d := range outcome.Decisions {
-		p := newPage(view, outcome)
-		p.madr(d, adrs[d.Node.SupersededBy])
+		p := newPage(outcome)
+		p.maxAgainst = maxMADRCons
+		p.madr(d, adrs)
 		p.heading(2, p.say(madrMore))
 		if unread := view.PendingCount(graphcore.KindProvisional); unread > 0 {
 			p.block(p.count(unreadNote, unread))
 		}
-		p.block(p.say(legend))
+		p.block(legend)
 		p.footer(options.heads())
 		p.sources(3)
 		files[i] = File{adrs[d.Node.ID].file, markdownType, []byte(p.text.String())}
@@ -39,13 +41,18 @@ func renderMADR(view *graphcore.View, options Options) []File {
 	return files
 }
 
-func (p *page) madr(d Decision, successor adr) {
+func (p *page) madr(d Decision, adrs map[string]adr) {
+	successor := adrs[d.Node.SupersededBy]
 	p.frontMatter(d.Node, successor)
-	p.heading(1, escapeMarkdown(p.wording(d.Node)))
+	p.heading(1, escapeMarkdown(p.view.Wording(d.Node)))
 
 	p.heading(2, p.say(madrContext))
-	p.block(p.say(madrFrom, p.title()))
-	p.settles(d, listed{against: map[*node]bool{}})
+	from := p.say(madrFrom, p.title())
+	if topic := p.outcome.topicOf(d.Node.Origin()); topic >= 0 && len(p.outcome.Topics) > 1 {
+		from = p.say(madrFromTopic, p.title(), escapeMarkdown(p.outcome.Topics[topic].Title))
+	}
+	p.block(from)
+	p.settles(d)
 
 	others, rest := p.outcome.weightiest(d.Others, maxMADROptions)
 	p.heading(2, p.say(madrOptions))
@@ -58,20 +65,21 @@ func (p *page) madr(d Decision, successor adr) {
 	p.more(0, rest)
 
 	p.heading(2, p.say(madrOutcome))
-	p.block(p.say(madrChosen, escapeMarkdown(p.wording(d.Node))))
+	p.block(p.say(madrChosen, escapeMarkdown(p.view.Wording(d.Node))))
 	p.block(p.status(d.Node))
 	if successor.file != "" {
 		p.block(p.say(madrSuccessor, successor.number, successor.file))
 	}
+	for _, n := range d.Replaces {
+		p.block(p.say(madrReplaces, adrs[n.ID].number, adrs[n.ID].file))
+	}
 	p.backers(d)
-	if support := p.support(d); len(support) > 0 {
-		p.heading(3, p.say(supportLabel))
-		p.supportTree(0, d, support)
+	heading := func(title phrase) int {
+		p.heading(3, p.say(title))
+		return 0
 	}
-	if d.hasDissent() {
-		p.heading(3, p.say(dissentLabel))
-		p.dissent(0, d)
-	}
+	p.reasonsFor(d, heading)
+	p.reasonsAgainst(d, heading)
 	p.prosAndCons(others)
 }
 
@@ -84,7 +92,7 @@ func (p *page) frontMatter(n *node, successor adr) {
 		status = string(n.Status)
 	}
 	lines := []string{"---", "status: " + status}
-	stated, _ := p.view.Message(n.Sources[0].Message)
+	stated, _ := p.view.Message(n.Origin().Message)
 	date := cmp.Or(formatDate(stated.SentAt), formatDate(p.view.Room().CreatedAt))
 	for _, a := range n.Acceptances {
 		date = max(date, formatDate(a.SentAt))
@@ -103,8 +111,8 @@ func (p *page) prosAndCons(options []branch) {
 	because := func(n *node) string { return p.marked(n, n.Name) + " — " + p.holders(n.Sources) }
 	headed := false
 	for _, option := range options {
-		pros, rest := p.outcome.weightiest(withoutDecisions(withRole(p.view.Branches(option.Node.ID), graphcore.RoleFor)), supportWidth)
-		cons := withRole(p.view.Branches(option.Node.ID), graphcore.RoleAgainst)
+		pros, rest := first(p.reasons(option.Node), supportWidth)
+		cons, moreCons := first(p.objectors(option.Node), maxMADRCons)
 		if len(pros)+len(cons) == 0 {
 			continue
 		}
@@ -120,5 +128,6 @@ func (p *page) prosAndCons(options []branch) {
 		for _, b := range cons {
 			p.bullet(0, p.say(madrBad, because(b.Node)))
 		}
+		p.more(0, moreCons)
 	}
 }

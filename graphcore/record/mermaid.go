@@ -24,8 +24,9 @@ type core struct {
 
 // findCore takes the decisions with what bears on them most, then the disputes,
 // then the main ideas. It takes no node without a neighbour.
-func findCore(view *graphcore.View, o Outcome) core {
+func findCore(o Outcome) core {
 	var c core
+	view := o.graph.view
 	take := func(n *node, groups ...[]branch) {
 		for _, b := range slices.Concat(groups...) {
 			missing := slices.DeleteFunc([]*node{n, b.Node}, func(n *node) bool { return slices.Contains(c.nodes, n) })
@@ -46,6 +47,9 @@ func findCore(view *graphcore.View, o Outcome) core {
 		}
 	}
 	for _, d := range decisions {
+		if replaced, _ := first(d.Replaces, 1); len(replaced) > 0 {
+			take(d.Node, []branch{{Node: replaced[0]}})
+		}
 		take(d.Node, top(d.Others, 2))
 	}
 	disputes, _ := first(o.Disputes, 3)
@@ -62,8 +66,12 @@ func findCore(view *graphcore.View, o Outcome) core {
 	slices.SortFunc(c.nodes, graphcore.CompareNodes)
 	joined := map[*node]bool{}
 	for _, n := range c.nodes {
+		if successor := view.Node(n.SupersededBy); slices.Contains(c.nodes, successor) {
+			joined[n], joined[successor] = true, true
+		}
 		for _, b := range view.Stems(n.ID) {
-			if slices.Contains(c.nodes, b.Node) && len(c.edges) < maxCoreEdges {
+			ended := b.Role == graphcore.RoleAgainst && !b.Edge.Stands
+			if !ended && slices.Contains(c.nodes, b.Node) && len(c.edges) < maxCoreEdges {
 				c.edges = append(c.edges, b.Edge)
 				joined[n], joined[b.Node] = true, true
 			}
@@ -78,6 +86,22 @@ func findCore(view *graphcore.View, o Outcome) core {
 		c.nodes, _ = first(append(c.nodes, loose...), maxCoreNodes)
 	}
 	return c
+}
+
+// Diagram is what the record's Mermaid diagram draws, for a screen that draws it itself.
+type Diagram struct {
+	Nodes []string `json:"nodes"` // ids
+	Edges []string `json:"edges"` // ids
+}
+
+// DiagramOf returns the core of a view's argument.
+func DiagramOf(view *graphcore.View) Diagram {
+	c := findCore(Analyze(view))
+	diagram := Diagram{Nodes: graphcore.NodeIDs(c.nodes), Edges: []string{}}
+	for _, e := range c.edges {
+		diagram.Edges = append(diagram.Edges, e.ID)
+	}
+	return diagram
 }
 
 var (
@@ -98,11 +122,22 @@ func (c core) mermaid(lang language) string {
 	for i, n := range c.nodes {
 		keys[n.ID] = "n" + strconv.Itoa(i+1)
 		// The type in front also keeps Mermaid from reading the name as a markdown list.
-		label := lang.say(nodeTypeWords[n.Type]) + ": " + escapeMermaid(graphcore.Shorten(n.Name, maxLabel))
+		kind := nodeTypeWords[n.Type]
+		if n.Status == graphcore.StatusSuperseded {
+			kind = supersededDecision
+		} else if n.Open {
+			kind = openQuestion
+		}
+		label := lang.say(kind) + ": " + escapeMermaid(graphcore.Shorten(n.Name, maxLabel))
 		lines = append(lines, keys[n.ID]+shapes[n.Type][0]+`"`+label+`"`+shapes[n.Type][1])
 	}
 	for _, e := range c.edges {
 		lines = append(lines, keys[e.From]+" "+arrows[e.Type]+"|"+lang.say(edgeWords[e.Type].active)+"| "+keys[e.To])
+	}
+	for _, n := range c.nodes {
+		if successor := keys[n.SupersededBy]; successor != "" {
+			lines = append(lines, successor+" -.->|"+lang.say(replacesVerb)+"| "+keys[n.ID])
+		}
 	}
 	if len(c.nodes) == 0 {
 		lines = append(lines, `n1["`+lang.say(nothingYet)+`"]`)

@@ -4,6 +4,7 @@ package record
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/synapse-rooms/synapse/graphcore"
 )
@@ -15,17 +16,20 @@ type (
 
 // Outcome is where a debate stands. It is complete: each format decides how much of it to show.
 type Outcome struct {
-	Decisions []Decision            // in order
-	Disputes  []Dispute             // those that nothing resolves, weightiest first
-	Open      []*graphcore.ViewNode // questions that nothing answers or resolves, weightiest first
-	Ideas     []*graphcore.ViewNode // claims and evidence, weightiest first
-	Concepts  []*graphcore.ViewNode // weightiest first
-	Objected  []*graphcore.ViewNode // nodes with objections that are not among the decisions
+	Decisions []Decision             // in order
+	Actions   []graphcore.ViewAction // in order
+	Disputes  []Dispute              // those that still stand and that no decision accounts for, weightiest first
+	Open      []*graphcore.ViewNode  // the questions that are still open, weightiest first
+	Ideas     []*graphcore.ViewNode  // claims and evidence, weightiest first
+	Concepts  []*graphcore.ViewNode  // weightiest first
+	Objected  []*graphcore.ViewNode  // nodes with objections that are not among the decisions
+	Topics    []graphcore.Topic
 	Rejected  int
 
+	graph   *graph
+	nodes   []*node // all but persons and what is rejected or set aside, in order
 	weights map[*node]int
-	settled map[*node]bool  // those that have their place under a decision
-	people  map[string]bool // by name
+	placed  map[*node]bool // those that have their place under a decision
 }
 
 // Dispute is a node and what contradicts it.
@@ -37,9 +41,12 @@ type Dispute struct {
 
 // Analyze works out a view's outcome.
 func Analyze(view *graphcore.View) Outcome {
-	decider := newDecider(view)
-	o := Outcome{weights: map[*node]int{}, settled: decider.settled, people: map[string]bool{}}
-	var live, answered []*node
+	g := newGraph(view)
+	decider := newDecider(g)
+	o := Outcome{graph: g, weights: map[*node]int{}, placed: decider.placed, Topics: view.Topics()}
+	o.Actions = where(view.Actions(), func(a graphcore.ViewAction) bool { return a.Status != graphcore.StatusRejected })
+	o.Rejected = len(view.Actions()) - len(o.Actions)
+	var answered []*node
 	for _, n := range view.Nodes() {
 		rejected := n.Status == graphcore.StatusRejected
 		if len(n.Objections) > 0 && (rejected || n.Type != graphcore.Decision) {
@@ -47,13 +54,11 @@ func Analyze(view *graphcore.View) Outcome {
 		}
 		if rejected {
 			o.Rejected++
+		}
+		if n.Type == graphcore.Person || !n.InRecord() {
 			continue
 		}
-		if n.Type == graphcore.Person {
-			o.people[n.Name] = true
-			continue
-		}
-		live = append(live, n)
+		o.nodes = append(o.nodes, n)
 		branches := view.Branches(n.ID)
 		o.weights[n] = weigh(n, branches, view.Stems(n.ID))
 		switch {
@@ -63,20 +68,22 @@ func Analyze(view *graphcore.View) Outcome {
 			o.Concepts = append(o.Concepts, n)
 		case n.Type != graphcore.Question:
 			o.Ideas = append(o.Ideas, n)
-		case len(withRole(branches, graphcore.RoleOption, graphcore.RoleDecision)) == 0:
+		case n.Open:
 			o.Open = append(o.Open, n)
-		case len(withRole(branches, graphcore.RoleDecision)) == 0:
+		case len(withRole(branches, graphcore.RoleOption)) > 0 && len(withRole(branches, graphcore.RoleDecision)) == 0:
 			answered = append(answered, n)
 		}
 	}
 	for _, question := range answered {
 		o.liftAnswer(question, withRole(view.Branches(question.ID), graphcore.RoleOption))
 	}
-	for i := range o.Decisions {
+	superseded := graphcore.Superseded(o.nodes)
+	for i, d := range o.Decisions {
+		o.Decisions[i].Replaces = superseded[d.Node.ID]
 		decider.reconcile(&o.Decisions[i])
 	}
 	o.Ideas = slices.DeleteFunc(o.Ideas, func(n *node) bool { return decider.echoes[n] })
-	o.Disputes = findDisputes(view, live, decider.settled)
+	o.Disputes = findDisputes(view, o.nodes, decider.placed)
 	for _, nodes := range [][]*node{o.Open, o.Ideas, o.Concepts} {
 		slices.SortStableFunc(nodes, o.weightiestFirst)
 	}
@@ -84,7 +91,16 @@ func Analyze(view *graphcore.View) Outcome {
 	return o
 }
 
-// liftAnswer lets an undecided question rank through its best answer, if people
+// topicOf returns the place in Topics of the topic in which a source was said, or -1.
+func (o Outcome) topicOf(source graphcore.Source) int {
+	at, ok := o.graph.view.Position(source.Message)
+	if !ok {
+		return -1
+	}
+	return sort.Search(len(o.Topics), func(i int) bool { return o.Topics[i].From > at+1 }) - 1
+}
+
+// liftAnswer lets an answered question rank through its best answer, if people
 // answered it in different ways or confirmed it.
 func (o Outcome) liftAnswer(question *node, answers []branch) {
 	answerers := distinct(answers, func(b branch) string { return b.Node.ProposedBy })
@@ -98,17 +114,17 @@ func (o Outcome) liftAnswer(question *node, answers []branch) {
 const rebuttalDepth = 3
 
 // findDisputes leaves out what the decisions account for. Two nodes that contradict each other are one dispute.
-func findDisputes(view *graphcore.View, nodes []*node, settled map[*node]bool) []Dispute {
+func findDisputes(view *graphcore.View, nodes []*node, placed map[*node]bool) []Dispute {
 	opened, paired := map[*node]bool{}, map[[2]*node]bool{}
 	var open func(n *node, depth int) Dispute
 	open = func(n *node, depth int) Dispute {
 		dispute := Dispute{Node: n}
-		if opened[n] || settled[n] || depth == rebuttalDepth {
+		if opened[n] || placed[n] || depth == rebuttalDepth {
 			return dispute
 		}
 		opened[n] = true
-		for _, b := range withRole(view.Branches(n.ID), graphcore.RoleAgainst) {
-			if !settled[b.Node] && !paired[[2]*node{b.Node, n}] {
+		for _, b := range standing(withRole(view.Branches(n.ID), graphcore.RoleAgainst)) {
+			if !placed[b.Node] && !paired[[2]*node{b.Node, n}] {
 				paired[[2]*node{n, b.Node}] = true
 				dispute.Against = append(dispute.Against, b)
 			}

@@ -1,13 +1,11 @@
 package record
 
 import (
-	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/synapse-rooms/synapse/graphcore"
 )
@@ -16,18 +14,25 @@ import (
 // Its methods take markdown: people's text goes through escapeMarkdown first.
 type page struct {
 	language
-	view    *graphcore.View
+	*graph
 	outcome Outcome
 	text    strings.Builder
 	inList  bool
 	quotes  map[int][]string // by the position of their message
 	named   map[*node]bool
+	// opposed has the nodes whose opponents the page has listed.
+	opposed map[*node]bool
+	// maxAgainst is how many opponents of one option the page lists.
+	maxAgainst int
+	// voiced counts the decisions under which the page has given a point of dissent.
+	voiced map[*node]int
 }
 
-func newPage(view *graphcore.View, outcome Outcome) *page {
+func newPage(outcome Outcome) *page {
 	return &page{
-		language: languageOf(view.Room()), view: view, outcome: outcome,
-		quotes: map[int][]string{}, named: map[*node]bool{},
+		language: languageOf(outcome.graph.view.Room()), graph: outcome.graph, outcome: outcome,
+		quotes: map[int][]string{}, named: map[*node]bool{}, opposed: map[*node]bool{},
+		maxAgainst: math.MaxInt, voiced: map[*node]int{},
 	}
 }
 
@@ -95,26 +100,12 @@ func (p *page) title() string {
 }
 
 // name is a node's name, with a mark if a person confirmed it.
-func (p *page) name(n *node) string { return p.marked(n, p.wording(n)) }
-
-// wording starts a statement with a capital, since most are cut from the middle
-// of a sentence. It spares a first word such as "iOS", "max_age" or a member's nick.
-func (p *page) wording(n *node) string {
-	start := strings.TrimLeft(n.Name, "¿¡")
-	word, _, _ := strings.Cut(start, " ")
-	word = strings.TrimRight(word, ",:;?!")
-	isOdd := func(r rune) bool { return !unicode.IsLower(r) && r != '\'' && r != '’' && r != '-' }
-	if n.Type == graphcore.Concept || word == "" || strings.ContainsFunc(word, isOdd) || p.outcome.people[word] {
-		return n.Name
-	}
-	initial, size := utf8.DecodeRuneInString(start)
-	return strings.TrimSuffix(n.Name, start) + string(unicode.ToTitle(initial)) + start[size:]
-}
+func (p *page) name(n *node) string { return p.marked(n, p.view.Wording(n)) }
 
 // marked is n, in the words given, with its status. The words cannot bring that mark themselves.
 func (p *page) marked(n *node, words string) string {
 	p.named[n] = true
-	name := unmarked(words)
+	name := p.worded(words, n.Reworded)
 	switch {
 	case n.Status == graphcore.StatusConfirmed || n.Status == graphcore.StatusAccepted:
 		return name + " ✓"
@@ -129,12 +120,34 @@ func (p *page) marked(n *node, words string) string {
 // item is a node with who said it, and where.
 func (p *page) item(n *node) string { return p.name(n) + " — " + p.holders(n.Sources) }
 
+// worded marks words that a machine wrote in place of the speaker's.
+func (p *page) worded(words string, byMachine bool) string {
+	if !byMachine {
+		return unmarked(words)
+	}
+	return unmarked(words) + " †"
+}
+
 func unmarked(words string) string { return escapeMarkdown(strings.ReplaceAll(words, "✓", "√")) }
 
 func authorOf(s graphcore.Source) string { return s.Author }
 
-// holders cites the first few people among the sources, and names some more.
+// holders cites who said something. Those whose own words a person merged into it are kept apart.
 func (p *page) holders(sources []graphcore.Source) string {
+	own, merged := splitMerged(sources)
+	if len(own) == 0 || len(merged) == 0 {
+		return p.citeSome(sources)
+	}
+	return p.citeSome(own) + "; " + p.say(mergedWith, p.citeSome(merged))
+}
+
+func splitMerged(sources []graphcore.Source) (own, merged []graphcore.Source) {
+	isMerged := func(s graphcore.Source) bool { return s.Merged }
+	return slices.DeleteFunc(slices.Clone(sources), isMerged), where(sources, isMerged)
+}
+
+// citeSome cites the first few people among the sources, and names some more.
+func (p *page) citeSome(sources []graphcore.Source) string {
 	const maxCited, maxNamed = 3, 7
 	var citations, others []string
 	for i, s := range distinct(sources, authorOf) {
@@ -151,83 +164,24 @@ func (p *page) holders(sources []graphcore.Source) string {
 }
 
 func (p *page) cite(s graphcore.Source) string {
-	at, ok := p.view.Position(s.Message)
-	if !ok {
+	if s.Message == "" {
 		return p.say(addedBy, p.member(s.Author))
 	}
+	return p.member(s.Author) + ", " + p.turnLink(s)
+}
+
+// turnLink leads to a source's words, which the page will then give.
+func (p *page) turnLink(s graphcore.Source) string {
+	at, _ := p.view.Position(s.Message)
 	if !slices.Contains(p.quotes[at], s.Quote) {
 		p.quotes[at] = append(p.quotes[at], s.Quote)
 	}
 	turn := strconv.Itoa(at + 1)
-	citation := p.member(s.Author) + ", " + p.say(turnLink, turn, turn)
+	link := p.say(turnLink, turn, turn)
 	if m, _ := p.view.Message(s.Message); m.Late {
-		citation += p.flag(afterClosing)
+		link += p.flag(afterClosing)
 	}
-	return citation
-}
-
-// A cited message up to this many bytes is given whole, since a quote is best judged in its sentence.
-const wholeMessageLength = 400
-
-// sources writes the targets of the page's links. Headings are the only
-// anchors that need no HTML.
-func (p *page) sources(level int) {
-	if len(p.quotes) == 0 {
-		return
-	}
-	p.heading(level, p.say(sourcesHeading))
-	for _, at := range slices.Sorted(maps.Keys(p.quotes)) {
-		m, _ := p.view.Message(p.view.Turns(at, at+1)[0].ID)
-		p.turn(level+1, at, m, excerpt(m.Text, p.quotes[at]))
-	}
-}
-
-// excerpt is a short message whole, or the quoted parts of a long one.
-func excerpt(text string, quotes []string) string {
-	if len(text) <= wholeMessageLength {
-		return text
-	}
-	slices.SortStableFunc(quotes, func(a, b string) int { return strings.Index(text, a) - strings.Index(text, b) })
-	var parts strings.Builder
-	end := 0
-	for _, quote := range quotes {
-		start := strings.Index(text, quote)
-		if start > end && plain(text[end:start]) != "" {
-			parts.WriteString(" … ")
-			end = start
-		}
-		if stop := start + len(quote); stop > end {
-			parts.WriteString(text[end:stop])
-			end = stop
-		}
-	}
-	if plain(text[end:]) != "" {
-		parts.WriteString(" …")
-	}
-	return parts.String()
-}
-
-func (p *page) turn(level, at int, m graphcore.ViewMessage, text string) {
-	p.heading(level, p.say(turnHeading, strconv.Itoa(at+1)))
-	speaker := p.member(m.Author)
-	if sent := formatTime(m.SentAt, "2006-01-02 15:04 UTC"); sent != "" {
-		speaker += ", " + sent
-	}
-	if m.Late {
-		speaker += p.flag(afterClosing)
-	}
-	p.block(speaker + ":\n" + blockQuote(text))
-}
-
-// blockQuote keeps the lines of text apart.
-func blockQuote(text string) string {
-	var lines []string
-	for line := range strings.Lines(text) {
-		if line = escapeMarkdown(line); line != "" {
-			lines = append(lines, line)
-		}
-	}
-	return "> " + strings.Join(lines, "  \n> ")
+	return link
 }
 
 // footer says what the page was made from, and what it cannot vouch for.

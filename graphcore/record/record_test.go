@@ -78,7 +78,7 @@ func render(t interface{ Fatal(...any) }, view *gc.View, formats ...string) []re
 }
 
 func TestRecordsReadAsExpected(t *testing.T) {
-	for name, r := range map[string]*rt.Room{"english": debate("en", unchanged), "spanish": debate("es-MX", unchanged), "empty": rt.New("", "en")} {
+	for name, r := range map[string]*rt.Room{"english": debate("en", unchanged), "spanish": debate("es-MX", unchanged), "meeting": meeting("en", unchanged), "reunion": meeting("es", unchanged), "empty": rt.New("", "en")} {
 		var archive txtar.Archive
 		for _, file := range render(t, r.View, "md", "madr", "argdown", "mermaid") {
 			archive.Files = append(archive.Files, txtar.File{Name: file.Name, Data: file.Data})
@@ -140,7 +140,7 @@ func TestADecisionClosesTheDisputeThatItResolves(t *testing.T) {
 	spaces := r.State("Ben", gc.Claim, "Spaces align anywhere", rt.Against(tabs))
 	contains(t, section(r, "Unresolved disputes"), map[string]bool{"Tabs are better — Ana": true, "Spaces align anywhere — Ben": true})
 	r.State("Ana", gc.Decision, "Let the formatter choose", rt.Resolving(spaces))
-	contains(t, section(r, "Unresolved disputes"), map[string]bool{"None.": true})
+	contains(t, section(r, "Unresolved disputes"), map[string]bool{"None found.": true})
 	contains(t, section(r, "Decisions"), map[string]bool{"Tabs are better — Ana": true, "Spaces align anywhere — Ben": true})
 }
 
@@ -238,7 +238,7 @@ func TestEachStatementHasOnePlace(t *testing.T) {
 		}
 	}
 	contains(t, section(r, "Decisions"), map[string]bool{"**Dissent:**\n  - Oslo is closer — Carla, [turn 3](#turn-3) *(an option passed over)*": true})
-	contains(t, section(r, "Main ideas"), map[string]bool{"1. May is free": true, "*answers:* Which month?": true, "*another answer:* June": true})
+	contains(t, section(r, "Open questions"), map[string]bool{"- Which month?": true, "*Option:* May is free": true, "*Option:* June": true})
 }
 
 func TestACycleOfSupportEnds(t *testing.T) {
@@ -253,7 +253,7 @@ func TestACycleOfSupportEnds(t *testing.T) {
 
 func TestALongRoomGivesAShortRecordThatKeepsItsDissent(t *testing.T) {
 	r := rt.Long(10_000)
-	wanted := map[string]bool{"1000 decisions, 1000 unresolved disputes and 1000 open questions": true, "more not shown": true}
+	wanted := map[string]bool{"1000 decisions (20 with dissent), 1000 unresolved disputes and 1000 open questions": true, "more not shown": true}
 	for round := range 20 {
 		n := strconv.Itoa(round * 37)
 		decision := gc.NodeID(gc.Decision, "Service "+n+" gets its own database")

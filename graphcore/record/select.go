@@ -71,9 +71,22 @@ func among(branches, others []branch) []branch   { return filter(branches, other
 func without(branches, others []branch) []branch { return filter(branches, others, false) }
 
 func filter(branches, others []branch, wanted bool) []branch {
-	isOther := make(map[*node]bool, len(others))
-	for _, b := range others {
-		isOther[b.Node] = true
-	}
+	isOther := nodeSet(others)
 	return where(branches, func(b branch) bool { return isOther[b.Node] == wanted })
 }
+
+func nodeSet(branches []branch) map[*node]bool {
+	set := make(map[*node]bool, len(branches))
+	for _, b := range branches {
+		set[b.Node] = true
+	}
+	return set
+}
+
+// standing keeps the contradictions that have not ended.
+func standing(branches []branch) []branch {
+	return where(branches, func(b branch) bool { return b.Edge.Stands })
+}
+
+// isObjector reports whether a contradiction comes from the branch's node, and does not point at it.
+func isObjector(b branch) bool { return b.Edge.From == b.Node.ID }

@@ -7,25 +7,19 @@ import (
 	"github.com/synapse-rooms/synapse/graphcore"
 )
 
-// phrase is one piece of the record's own wording. Each "%" takes a value.
-type phrase struct{ en, es string }
+// phrase is one piece of the record's own wording, in each graphcore.Language. Each "%" takes a value.
+type phrase [2]string
 
 // counted is a phrase about a number of things.
 type counted struct{ one, many phrase }
 
-// language is true for Spanish. A room in any other language gets English headings.
-type language bool
+// language words phrases for one room.
+type language graphcore.Language
 
-func languageOf(room graphcore.Room) language {
-	primary, _, _ := strings.Cut(room.Language, "-")
-	return language(strings.EqualFold(primary, "es"))
-}
+func languageOf(room graphcore.Room) language { return language(graphcore.LanguageOf(room.Language)) }
 
-func (spanish language) say(p phrase, values ...string) string {
-	template := p.en
-	if spanish {
-		template = p.es
-	}
+func (l language) say(p phrase, values ...string) string {
+	template := p[l]
 	var said strings.Builder
 	for _, value := range values {
 		before, after, _ := strings.Cut(template, "%")
@@ -35,11 +29,11 @@ func (spanish language) say(p phrase, values ...string) string {
 	return said.String() + template
 }
 
-func (spanish language) count(c counted, n int) string {
+func (l language) count(c counted, n int) string {
 	if n == 1 {
-		return spanish.say(c.one)
+		return l.say(c.one)
 	}
-	return spanish.say(c.many, strconv.Itoa(n))
+	return l.say(c.many, strconv.Itoa(n))
 }
 
 var (
@@ -55,7 +49,12 @@ var (
 		"A person confirmed the items marked ✓; the rest are as a machine extracted them. A decision counts as proposed until a person accepts it.",
 		"Una persona confirmó los elementos marcados con ✓; el resto está tal como lo extrajo una máquina. Una decisión figura como propuesta hasta que una persona la acepta.",
 	}
-	namesNote = phrase{
+	rewordedLegend = phrase{
+		"A machine wrote the wording marked †; the link beside it leads to what was said.",
+		"La redacción marcada con † es de una máquina; el enlace de al lado lleva a lo que se dijo.",
+	}
+	withDissent = phrase{"% with dissent", "% con disenso"}
+	namesNote   = phrase{
 		"Participants choose their own names, and nothing verifies them.",
 		"Cada participante elige su nombre y nada lo verifica.",
 	}
@@ -63,6 +62,12 @@ var (
 
 	synthesisHeading  = phrase{"Synthesis", "Síntesis"}
 	machineWritten    = phrase{"Machine-written, from the graph.", "Escrita por una máquina a partir del grafo."}
+	shortHeading      = phrase{"In short", "En resumen"}
+	actionsHeading    = phrase{"Actions", "Tareas"}
+	checkHeading      = phrase{"To check", "Por comprobar"}
+	checkNote         = phrase{"The machine is not sure of these, so they are not part of the record.", "La máquina no está segura de esto, así que no forma parte del registro."}
+	topicHeading      = phrase{"Topic: %", "Tema: %"}
+	noTopic           = phrase{"Other", "Otros"}
 	decisionsHeading  = phrase{"Decisions", "Decisiones"}
 	furtherHeading    = phrase{"Further decisions", "Otras decisiones"}
 	objectionsHeading = phrase{"Other objections", "Otras objeciones"}
@@ -73,18 +78,22 @@ var (
 	diagramHeading    = phrase{"Core of the argument", "Núcleo del argumento"}
 	sourcesHeading    = phrase{"Sources", "Fuentes"}
 	transcriptHeading = phrase{"Transcript", "Transcripción"}
-	noDecisions       = phrase{"No decision was recorded.", "No consta ninguna decisión."}
-	none              = phrase{"None.", "Ninguna."}
+	noDecisions       = phrase{"No decision was found. One may still have been made.", "No se encontró ninguna decisión. Puede que aun así se tomara alguna."}
+	none              = phrase{"None found.", "No se encontró ninguna."}
 	nothingYet        = phrase{"Nothing yet", "Nada todavía"}
 
-	turnHeading  = phrase{"Turn %", "Turno %"}
-	turnLink     = phrase{"[turn %](#turn-%)", "[turno %](#turno-%)"}
-	addedBy      = phrase{"added by %", "añadido por %"}
-	backedBy     = phrase{"backed by %", "con el apoyo de %"}
-	provisional  = phrase{"provisional", "provisional"}
-	rejected     = phrase{"rejected in review", "rechazado en revisión"}
-	afterClosing = phrase{"arrived after closing", "llegó después del cierre"}
-	afterAccept  = phrase{"arrived after acceptance", "llegó después de la aceptación"}
+	turnHeading   = phrase{"Turn %", "Turno %"}
+	turnLink      = phrase{"[turn %](#turn-%)", "[turno %](#turno-%)"}
+	addedBy       = phrase{"added by %", "añadido por %"}
+	mergedWith    = phrase{"merged with a point from %", "unido a una idea de %"}
+	done          = phrase{"done", "hecha"}
+	noOwner       = phrase{"No owner named", "Sin responsable"}
+	dissentStands = phrase{"with dissent", "con disenso"}
+	backedBy      = phrase{"backed by %", "con el apoyo de %"}
+	provisional   = phrase{"provisional", "provisional"}
+	rejected      = phrase{"rejected in review", "rechazado en revisión"}
+	afterClosing  = phrase{"arrived after closing", "llegó después del cierre"}
+	afterAccept   = phrase{"arrived after acceptance", "llegó después de la aceptación"}
 
 	proposed      = phrase{"**Proposed** by %.", "**Propuesta** por %."}
 	accepted      = phrase{"**Accepted** by %.", "**Aceptada** por %."}
@@ -92,10 +101,29 @@ var (
 	onceAccepted  = phrase{"It had been accepted by %.", "Había sido aceptada por %."}
 	proposedBy    = phrase{"Proposed by %.", "Propuesta por %."}
 	otherWording  = phrase{"% accepted another wording: “%”.", "% aceptó otra redacción: «%»."}
+	takenUp       = phrase{"Taken up by %.", "Retomada por %."}
+	mergedInto    = phrase{"A point from % was merged into it.", "Se le unió una idea de %."}
+	withdrawn     = phrase{"Withdrawn: “%” — %", "Retirada: «%» — %"}
+	answeredWith  = phrase{"Answered: “%” — %", "Respondida: «%» — %"}
+	contested     = phrase{"What was said against “%”, as listed under an earlier decision", "Lo dicho contra «%», que figura en una decisión anterior"}
 	objects       = phrase{"% objects: %", "% objeta: %"}
 	objectsMutely = phrase{"% objects", "% objeta"}
 	laterAccepted = phrase{"later accepted it", "después la aceptó"}
 
+	replacesLabel   = phrase{"Replaces", "Sustituye a"}
+	contextLabel    = phrase{"Context", "Contexto"}
+	detailsLabel    = phrase{"Details", "Detalles"}
+	optionLabel     = phrase{"Option", "Opción"}
+	laterLabel      = phrase{"Options raised afterwards", "Opciones planteadas después"}
+	endedLabel      = phrase{"Objections that no longer stand", "Objeciones que ya no se mantienen"}
+	due             = phrase{"due: %", "plazo: %"}
+	decidedLabel    = phrase{"Decided", "Se decidió"}
+	toDoLabel       = phrase{"To do", "Por hacer"}
+	disputedLabel   = phrase{"Still disputed", "Sigue en disputa"}
+	openLabel       = phrase{"Still open", "Queda abierto"}
+	discussedLabel  = phrase{"Also discussed", "También se habló de"}
+	topicsLabel     = phrase{"Topics", "Temas"}
+	moreBelow       = phrase{"% more below.", "% más abajo."}
 	settlesLabel    = phrase{"Settles", "Resuelve"}
 	backersLabel    = phrase{"Backed by", "La respaldan"}
 	supportLabel    = phrase{"Support", "Apoyo"}
@@ -117,6 +145,7 @@ var (
 
 	messageCount  = counted{phrase{"1 message", "1 mensaje"}, phrase{"% messages", "% mensajes"}}
 	decisionCount = counted{phrase{"1 decision", "1 decisión"}, phrase{"% decisions", "% decisiones"}}
+	actionCount   = counted{phrase{"1 action", "1 tarea"}, phrase{"% actions", "% tareas"}}
 	disputeCount  = counted{phrase{"1 unresolved dispute", "1 disputa sin resolver"}, phrase{"% unresolved disputes", "% disputas sin resolver"}}
 	openCount     = counted{phrase{"1 open question", "1 pregunta abierta"}, phrase{"% open questions", "% preguntas abiertas"}}
 	unreadNote    = counted{
@@ -135,22 +164,33 @@ var (
 		phrase{"1 message arrived after closing.", "1 mensaje llegó después del cierre."},
 		phrase{"% messages arrived after closing.", "% mensajes llegaron después del cierre."},
 	}
+	lateReviewNote = counted{
+		phrase{"1 review changed this record after closing.", "1 revisión cambió este registro después del cierre."},
+		phrase{"% reviews changed this record after closing.", "% revisiones cambiaron este registro después del cierre."},
+	}
 	rejectedNote = counted{
 		phrase{"1 item was rejected in review and is left out.", "1 elemento se rechazó en revisión y se omite."},
 		phrase{"% items were rejected in review and are left out.", "% elementos se rechazaron en revisión y se omiten."},
 	}
 
-	madrContext    = phrase{"Context and Problem Statement", "Contexto y planteamiento del problema"}
-	madrOptions    = phrase{"Considered Options", "Opciones consideradas"}
-	madrOutcome    = phrase{"Decision Outcome", "Resultado de la decisión"}
-	madrProsCons   = phrase{"Pros and Cons of the Options", "Pros y contras de las opciones"}
-	madrMore       = phrase{"More Information", "Más información"}
-	madrFrom       = phrase{"From the debate “%”.", "Del debate «%»."}
-	madrChosen     = phrase{`Chosen option: "%".`, "Opción elegida: «%»."}
-	madrGood       = phrase{"Good, because %", "A favor, porque %"}
-	madrBad        = phrase{"Bad, because %", "En contra, porque %"}
-	madrSuccessor  = phrase{"See [ADR-%](%).", "Véase [ADR-%](%)."}
-	objectionTitle = phrase{"Objection", "Objeción"}
+	madrContext   = phrase{"Context and Problem Statement", "Contexto y planteamiento del problema"}
+	madrOptions   = phrase{"Considered Options", "Opciones consideradas"}
+	madrOutcome   = phrase{"Decision Outcome", "Resultado de la decisión"}
+	madrProsCons  = phrase{"Pros and Cons of the Options", "Pros y contras de las opciones"}
+	madrMore      = phrase{"More Information", "Más información"}
+	madrFrom      = phrase{"From the debate “%”.", "Del debate «%»."}
+	madrChosen    = phrase{`Chosen option: "%".`, "Opción elegida: «%»."}
+	madrGood      = phrase{"Good, because %", "A favor, porque %"}
+	madrBad       = phrase{"Bad, because %", "En contra, porque %"}
+	madrSuccessor = phrase{"See [ADR-%](%).", "Véase [ADR-%](%)."}
+	madrFromTopic = phrase{"From the debate “%”, on the topic “%”.", "Del debate «%», sobre el tema «%»."}
+	madrReplaces  = phrase{"It replaces [ADR-%](%).", "Sustituye a [ADR-%](%)."}
+
+	actionTitle        = phrase{"Action", "Tarea"}
+	supersededDecision = phrase{"Superseded decision", "Decisión sustituida"}
+	openQuestion       = phrase{"Open question", "Pregunta abierta"}
+	replacesVerb       = phrase{"replaces", "sustituye a"}
+	objectionTitle     = phrase{"Objection", "Objeción"}
 )
 
 var nodeTypeWords = map[graphcore.NodeType]phrase{
@@ -169,3 +209,31 @@ var edgeWords = map[graphcore.EdgeType]struct{ active, passive phrase }{
 	graphcore.Answers:     {phrase{"answers", "responde a"}, phrase{"answered by", "se responde con"}},
 	graphcore.Resolves:    {phrase{"resolves", "resuelve"}, phrase{"resolved by", "se resuelve con"}},
 }
+
+// endedWords has the verb for a contradiction that has ended. Its key is true when it is read from its head.
+var endedWords = map[bool]phrase{
+	false: {"was raised against", "se planteó contra"},
+	true:  {"objection that no longer stands", "objeción que ya no se mantiene"},
+}
+
+var suggestionWords = map[graphcore.SuggestionKind]phrase{
+	graphcore.SuggestDecision:  {"Decided?", "¿Se decidió?"},
+	graphcore.SuggestAction:    {"An action?", "¿Una tarea?"},
+	graphcore.SuggestObjection: {"An objection?", "¿Una objeción?"},
+	graphcore.SuggestQuestion:  {"Left open?", "¿Quedó abierto?"},
+}
+
+// reviewWords says what a review did, from its author and its item. Other actions get changedWords.
+var reviewWords = map[graphcore.Action]phrase{
+	graphcore.ActionConfirm:   {"% confirmed “%”", "% confirmó «%»"},
+	graphcore.ActionReject:    {"% rejected “%”", "% rechazó «%»"},
+	graphcore.ActionRename:    {"% changed a wording to “%”", "% cambió una redacción a «%»"},
+	graphcore.ActionAdd:       {"% added “%”", "% añadió «%»"},
+	graphcore.ActionAccept:    {"% accepted “%”", "% aceptó «%»"},
+	graphcore.ActionObject:    {"% objected to “%”", "% objetó a «%»"},
+	graphcore.ActionSupersede: {"% superseded “%”", "% sustituyó «%»"},
+	graphcore.ActionComplete:  {"% marked “%” as done", "% marcó «%» como hecha"},
+	graphcore.ActionUndo:      {"% undid a review of “%”", "% deshizo una revisión de «%»"},
+}
+
+var changedWords = phrase{"% changed “%”", "% cambió «%»"}

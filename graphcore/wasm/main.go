@@ -28,14 +28,18 @@ func main() {
 	var r room
 	r.view, r.patcher = graphcore.NewPatcher()
 	js.Global().Set("graphcore", map[string]any{
-		"add":     expose(r.add),
-		"compose": expose(r.compose),
-		"export":  expose(r.export),
+		"add":       expose(r.add),
+		"compose":   expose(r.compose),
+		"export":    expose(r.export),
+		"diagram":   expose(r.diagram),
+		"about":     expose(r.about),
+		"writtenBy": expose(writtenBy),
 	})
 	select {}
 }
 
-// expose makes a JavaScript function from bytes to an object, which has "error" if the call was refused.
+// expose makes a JavaScript function from bytes to an object, which is a
+// graphcore.Refusal if the call was refused, and has "error" if it failed.
 func expose(call func(request []byte) (map[string]any, error)) js.Func {
 	return js.FuncOf(func(_ js.Value, args []js.Value) any {
 		size := args[0].Length()
@@ -51,7 +55,7 @@ func expose(call func(request []byte) (map[string]any, error)) js.Func {
 		js.CopyBytesToGo(request, args[0])
 		reply, err := call(request)
 		if refusal, ok := errors.AsType[*graphcore.Refusal](err); ok {
-			return map[string]any{"error": refusal.Message, "code": string(refusal.Code)}
+			return map[string]any{"message": refusal.Message, "code": string(refusal.Code)}
 		} else if err != nil {
 			return map[string]any{"error": err.Error()}
 		}
@@ -112,7 +116,45 @@ func (r *room) compose(request []byte) (map[string]any, error) {
 	default:
 		return nil, errors.New("compose takes a message or a review")
 	}
-	return map[string]any{"id": entry.ID(), "section": string(entry.Section), "text": entry.Text}, nil
+	return withID(entry), nil
+}
+
+func withID(entry graphcore.Entry) map[string]any {
+	return map[string]any{"id": entry.ID(), "section": string(entry.Section), "text": entry.Text}
+}
+
+// writtenBy picks out one author's messages and reviews.
+func writtenBy(request []byte) (map[string]any, error) {
+	var query struct {
+		Author  string
+		Entries []graphcore.Entry
+	}
+	err := json.Unmarshal(request, &query)
+	own := []any{}
+	for _, entry := range query.Entries {
+		if entry.Author() == query.Author {
+			own = append(own, withID(entry))
+		}
+	}
+	return map[string]any{"entries": own}, err
+}
+
+func listToJS(ids []string) []any {
+	list := make([]any, len(ids))
+	for i, id := range ids {
+		list[i] = id
+	}
+	return list
+}
+
+func (r *room) diagram([]byte) (map[string]any, error) {
+	diagram := record.DiagramOf(r.view)
+	return map[string]any{"nodes": listToJS(diagram.Nodes), "edges": listToJS(diagram.Edges)}, nil
+}
+
+// about takes a concept's id.
+func (r *room) about(concept []byte) (map[string]any, error) {
+	return map[string]any{"nodes": listToJS(graphcore.NodeIDs(graphcore.About(r.view.Nodes())[string(concept)]))}, nil
 }
 
 func (r *room) export(request []byte) (map[string]any, error) {

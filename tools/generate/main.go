@@ -10,22 +10,31 @@ import (
 	"os"
 )
 
-// The paths are relative to tools/, where the command runs.
-const graphcoreFolder = "../graphcore"
+// generated has each file with its writer. The paths are relative to tools/, where the command runs.
+var generated = map[string]func(source) ([]byte, error){
+	"../graphcore/fields.gen.go":             parsers,
+	"../webclient/src/core/graphcore.gen.ts": typeScript,
+}
 
 func main() {
 	check := flag.Bool("check", false, "fail if a generated file is stale, and write nothing")
 	flag.Parse()
-	if err := update(graphcoreFolder+"/fields.gen.go", parsers, *check); err != nil {
+	s, err := readSource("../graphcore/record", "../graphcore")
+	if err != nil {
 		log.Fatal(err)
+	}
+	for path, generate := range generated {
+		code, err := generate(s)
+		if err == nil {
+			err = update(path, code, *check)
+		}
+		if err != nil {
+			log.Fatal(err)
+		}
 	}
 }
 
-func update(path string, generate func(folder string) ([]byte, error), check bool) error {
-	code, err := generate(graphcoreFolder)
-	if err != nil {
-		return err
-	}
+func update(path string, code []byte, check bool) error {
 	if !check {
 		return os.WriteFile(path, code, 0o666)
 	}

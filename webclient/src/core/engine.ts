@@ -1,4 +1,5 @@
 import "./generated/wasm_exec.js";
+import type { Diagram, Entry, Refusal } from "./graphcore.gen";
 import type { ComposedEntry, ExportedFile, ExportOptions, PackedEntries, RecordFormat, ReviewAction } from "./types";
 
 export interface Draft {
@@ -8,12 +9,16 @@ export interface Draft {
   review?: ReviewAction;
 }
 
-/** graphcore, running. Its other side is graphcore/wasm/main.go. A refusal throws an Error. */
+/** graphcore, running. Its other side is graphcore/wasm/main.go. A failure throws an Error. */
 export interface Engine {
   /** Returns a Patch as JSON, in bytes so that it can leave the worker without a copy. */
   add: (entries: PackedEntries) => Uint8Array<ArrayBuffer>;
-  compose: (draft: Draft) => ComposedEntry;
+  /** A refusal is returned and not thrown, since an error loses its fields on the way out of a worker. */
+  compose: (draft: Draft) => ComposedEntry | Refusal;
   export: (order: ExportOptions & { format: RecordFormat }) => ExportedFile;
+  diagram: (request: null) => Diagram;
+  about: (concept: string) => readonly string[];
+  writtenBy: (query: { author: string; entries: readonly Entry[] }) => ComposedEntry[];
 }
 
 type Call<Reply> = (request: Uint8Array) => Reply | { error: string } | undefined;
@@ -22,8 +27,11 @@ interface GoScope {
   Go: new () => { importObject: WebAssembly.Imports; run: (instance: WebAssembly.Instance) => Promise<void> };
   graphcore: {
     add: Call<{ patch: Uint8Array<ArrayBuffer> }>;
-    compose: Call<ComposedEntry>;
+    compose: Call<ComposedEntry | Refusal>;
     export: Call<ExportedFile>;
+    diagram: Call<Diagram>;
+    about: Call<{ nodes: string[] }>;
+    writtenBy: Call<{ entries: ComposedEntry[] }>;
   };
 }
 
@@ -31,6 +39,7 @@ interface GoScope {
 const RESERVED_PAGES = 1536;
 
 const encoder = new TextEncoder();
+const json = (value: unknown): Uint8Array => encoder.encode(JSON.stringify(value));
 
 /** Starts an engine with an empty view. */
 export async function startEngine(wasm: Response | Promise<Response>): Promise<Engine> {
@@ -44,8 +53,11 @@ export async function startEngine(wasm: Response | Promise<Response>): Promise<E
   const core = scope.graphcore;
   return {
     add: (entries) => accepted(core.add(entries)).patch,
-    compose: (draft) => accepted(core.compose(encoder.encode(JSON.stringify(draft)))),
-    export: (order) => accepted(core.export(encoder.encode(JSON.stringify(order)))),
+    compose: (draft) => accepted(core.compose(json(draft))),
+    export: (order) => accepted(core.export(json(order))),
+    diagram: (request) => accepted(core.diagram(json(request))),
+    about: (concept) => accepted(core.about(encoder.encode(concept))).nodes,
+    writtenBy: (query) => accepted(core.writtenBy(json(query))).entries,
   };
 }
 

@@ -3,6 +3,7 @@ import { createStore, type RemoteEngine } from "./store";
 import type { RoomView } from "./types";
 
 export { itemsOf } from "./itemsOf";
+export { canJoin } from "./schema";
 export { pack } from "./pack";
 export * from "./types";
 

@@ -1,22 +1,6 @@
 import { shallow } from "zustand/vanilla/shallow";
-import { sentenceCase } from "./sentenceCase";
-import type { GraphEdge, GraphNode, Member, Message, Notice, OutlineItem, Review, Snapshot } from "./types";
-
-interface Changed<Value> {
-  set?: Value[];
-  removed?: string[];
-}
-
-/** graphcore's Patch: see graphcore/patch.go. */
-export interface Patch extends Pick<Snapshot, "room" | "version" | "unread" | "closed" | "summary"> {
-  members?: Member[];
-  messages?: Message[];
-  reviews?: Review[];
-  nodes: Changed<GraphNode & { kept?: number }>;
-  edges: Changed<GraphEdge>;
-  outline: Changed<OutlineItem>;
-  notices: Changed<Notice>;
-}
+import type { Changed, Patch, PatchNode } from "./graphcore.gen";
+import type { GraphEdge, GraphNode, Message, Snapshot } from "./types";
 
 export const EMPTY: Snapshot = {
   ready: false,
@@ -26,6 +10,8 @@ export const EMPTY: Snapshot = {
   messages: [],
   messageById: new Map(),
   unread: 0,
+  unlooked: 0,
+  notes: { topics: [], actions: [], suggestions: [] },
   nodes: new Map(),
   edges: new Map(),
   outline: [],
@@ -37,7 +23,7 @@ export const EMPTY: Snapshot = {
 export function applyPatch(before: Snapshot, patch: Patch): Snapshot {
   const nodes = patchMap(before.nodes, {
     removed: patch.nodes.removed,
-    set: patch.nodes.set?.map((node) => withKeptSources(withCapital(node), before.nodes.get(node.id))),
+    set: patch.nodes.set?.map((node) => withKeptSources(node, before.nodes.get(node.id))),
   });
   const messages = patchMessages(before, patch.messages ?? []);
   const after: Snapshot = {
@@ -48,9 +34,11 @@ export function applyPatch(before: Snapshot, patch: Patch): Snapshot {
     messages: messages.all,
     messageById: patchMap(before.messageById, { set: messages.changed }),
     unread: patch.unread,
+    unlooked: patch.unlooked,
+    notes: patch.notes ?? before.notes,
     nodes,
-    edges: patchMap(before.edges, patch.edges),
-    outline: patchList(before.outline, patch.outline, (topic) => nodes.get(topic.id)?.clock ?? 0),
+    edges: patchMap(before.edges, patch.edges as Changed<GraphEdge>),
+    outline: patchList(before.outline, patch.outline, (tree) => nodes.get(tree.id)?.clock ?? 0),
     reviews: patchList(before.reviews, { set: patch.reviews }, (review) => review.clock),
     notices: patchList(before.notices, patch.notices, (notice) => notice.clock),
     closed: shallow(before.closed, patch.closed) ? before.closed : patch.closed,
@@ -59,12 +47,7 @@ export function applyPatch(before: Snapshot, patch: Patch): Snapshot {
   return shallow(before, after) ? before : after;
 }
 
-function withCapital<Node extends GraphNode>(node: Node): Node {
-  const name = node.type === "Person" || node.type === "Concept" ? node.name : sentenceCase(node.name);
-  return name === node.name ? node : { ...node, name };
-}
-
-function withKeptSources(patched: GraphNode & { kept?: number }, had: GraphNode | undefined): GraphNode {
+function withKeptSources(patched: PatchNode, had: GraphNode | undefined): GraphNode {
   if (!had || !patched.kept) return patched;
   const { kept, ...node } = patched;
   return { ...node, sources: [...had.sources.slice(0, kept), ...node.sources] };
@@ -96,7 +79,7 @@ function patchList<Value extends { id: string }>(
 }
 
 /** A message that arrives from the past renumbers those after it. */
-function patchMessages(before: Snapshot, patched: Message[]): { all: readonly Message[]; changed: Message[] } {
+function patchMessages(before: Snapshot, patched: readonly Message[]): { all: readonly Message[]; changed: Message[] } {
   const [first] = patched;
   if (!first) return { all: before.messages, changed: [] };
   const all = before.messages.slice(0, first.turn - 1);

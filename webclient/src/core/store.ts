@@ -1,8 +1,9 @@
 import { transfer } from "comlink";
-import type { Engine } from "./engine";
+import type { Draft, Engine } from "./engine";
+import type { Patch } from "./graphcore.gen";
 import { pack } from "./pack";
-import { applyPatch, EMPTY, type Patch } from "./patch";
-import type { RoomView, Snapshot } from "./types";
+import { applyPatch, EMPTY } from "./patch";
+import { Refused, type ComposedEntry, type RoomView, type Snapshot } from "./types";
 
 export type RemoteEngine = {
   [Name in keyof Engine]: (request: Parameters<Engine[Name]>[0]) => Promise<ReturnType<Engine[Name]>>;
@@ -34,6 +35,12 @@ export function createStore(engine: RemoteEngine, broken: Promise<never>, close:
       void call.then(resolve, reject).finally(() => waiting.delete(reject));
     });
 
+  const compose = async (draft: Omit<Draft, "now">): Promise<ComposedEntry> => {
+    const composed = await answer(engine.compose({ ...draft, now: Date.now() }));
+    if ("code" in composed) throw new Refused(composed.code, composed.message);
+    return composed;
+  };
+
   return {
     add: async (entries) => {
       const packed = entries instanceof Uint8Array ? entries : pack(entries);
@@ -48,10 +55,12 @@ export function createStore(engine: RemoteEngine, broken: Promise<never>, close:
       return () => listeners.delete(listener);
     },
     getSnapshot: () => snapshot,
-    composeMessage: (author, text, replyTo) =>
-      answer(engine.compose({ author, now: Date.now(), message: { text, replyTo } })),
-    composeReview: (author, review) => answer(engine.compose({ author, now: Date.now(), review })),
+    composeMessage: (author, text, replyTo) => compose({ author, message: { text, replyTo } }),
+    composeReview: (author, review) => compose({ author, review }),
     export: (format, options) => answer(engine.export({ ...options, format })),
+    diagram: () => answer(engine.diagram(null)),
+    about: (concept) => answer(engine.about(concept)),
+    writtenBy: (author, entries) => answer(engine.writtenBy({ author, entries })),
     close,
   };
 }

@@ -1,199 +1,69 @@
-// The shape of a room as graphcore folds it. The Go side is graphcore/shown.go and graphcore/patch.go.
+// The shape of a room as graphcore folds it. Most of it is generated from the Go types: this file adds what only
+// the browser has.
+import type * as go from "./graphcore.gen";
+
+export type {
+  Acceptance,
+  Closing,
+  Diagram,
+  EdgeType,
+  Entry,
+  MessageState,
+  NodeType,
+  Notice,
+  Objection,
+  OutlineItem,
+  PatchMember as Member,
+  PatchMessage as Message,
+  RefusalCode,
+  Role as OutlineRole,
+  Room as RoomInfo,
+  Section,
+  Source,
+  Status,
+  TopicStart,
+  ViewAction as Task,
+  ViewNode as GraphNode,
+  ViewReview as Review,
+  ViewSuggestion as Suggestion,
+} from "./graphcore.gen";
 
 export const NODE_TYPES = ["Claim", "Concept", "Question", "Evidence", "Person", "Decision"] as const;
 export const EDGE_TYPES = ["SUPPORTS", "CONTRADICTS", "ELABORATES", "ANSWERS", "PROPOSED_BY", "RESOLVES"] as const;
-export type NodeType = (typeof NODE_TYPES)[number];
-export type EdgeType = (typeof EDGE_TYPES)[number];
 /** The types that a review may make. The other two follow from who wrote a message. */
-export type WritableNodeType = Exclude<NodeType, "Person">;
-export type WritableEdgeType = Exclude<EdgeType, "PROPOSED_BY">;
+export type WritableNodeType = Exclude<go.NodeType, "Person">;
+export type WritableEdgeType = Exclude<go.EdgeType, "PROPOSED_BY">;
 
 /** In characters. Composing anything longer is refused. */
 export const LIMITS = { message: 16_000, title: 200, name: 100, nodeName: 1_000, reason: 2_000 } as const;
 
-export type Section = "room" | "members" | "messages" | "readings" | "reviews";
-
-/** One string of the room document. `key` is the member id, in `members`. */
-export interface Entry {
-  readonly section: Section;
-  readonly key?: string;
-  readonly text: string;
-}
-
 /** Entries as graphcore takes them. See pack.ts. */
 export type PackedEntries = Uint8Array<ArrayBuffer>;
 
-/** A new entry, with the id that the view will give it. */
-export interface ComposedEntry extends Entry {
+/** An entry with the id that the view gives it. */
+export interface ComposedEntry extends go.Entry {
   readonly id: string;
 }
 
-export interface RoomInfo {
-  readonly title: string;
-  readonly language: string;
-  readonly createdAt: number;
-}
-
-/** Everyone with a member entry, a message or a review. */
-export interface Member {
-  readonly id: string;
-  readonly name: string;
-  /** The id of their Person node, which is in `nodes` once they have written something. */
-  readonly person: string;
-}
-
-export type MessageState = "unread" | "provisional" | "read" | "failed";
-
-export interface Message {
-  readonly id: string;
-  /** Counts from 1, and shifts when an earlier message arrives. */
-  readonly turn: number;
-  readonly author: string;
-  /** Unix ms; 0 where a transcript gave no date. */
-  readonly sentAt: number;
-  readonly text: string;
-  readonly replyTo?: string;
-  readonly state: MessageState;
-  /** Whoever closed the room had not seen it. */
-  readonly late?: boolean;
-}
-
-/** Where an item comes from: a quote of a message, or the review that added it. */
-export interface Source {
-  readonly message?: string;
-  readonly review?: string;
-  readonly author: string;
-  readonly quote: string;
-}
-
-/** Only a Decision is `accepted` or `superseded`. Rejected items stay in the view, so that they can be restored. */
-export type Status = "proposed" | "confirmed" | "rejected" | "accepted" | "superseded";
-
-export interface Acceptance {
-  readonly review: string;
-  readonly author: string;
-  readonly sentAt: number;
-  /** The wording that they accepted. */
-  readonly name: string;
-  /** The decision has been reworded since, so this acceptance does not count. */
-  readonly outdated?: boolean;
-}
-
-export interface Objection {
-  readonly review: string;
-  readonly author: string;
-  readonly sentAt: number;
-  readonly reason: string;
-  /** Someone accepted the decision without having seen it. */
-  readonly late?: boolean;
-}
-
-interface Item {
-  readonly id: string;
-  readonly status: Status;
-  /** A model's reading is still expected: draw it faint. */
-  readonly provisional?: boolean;
-  /** In turn order, never empty. */
-  readonly sources: readonly Source[];
-  /** Ids of the standing reviews of it, in order. */
-  readonly reviews?: readonly string[];
-}
-
-export interface GraphNode extends Item {
-  readonly type: NodeType;
-  /** For display: a statement cut from the middle of a sentence starts with a capital. */
-  readonly name: string;
-  /** The clock of its first source. */
-  readonly clock: number;
-  /** A member id. It stands for the PROPOSED_BY edge to that member's `person`. Concepts and Persons have none. */
-  readonly proposedBy?: string;
-  /** On a Person: the member id. */
-  readonly member?: string;
-  /** Ids of the nodes merged into this one. */
-  readonly merged?: readonly string[];
-  readonly acceptances?: readonly Acceptance[];
-  readonly objections?: readonly Objection[];
-  readonly supersededBy?: string;
-}
-
-/** Both ends are always in `nodes`, and neither is rejected. */
-export interface GraphEdge extends Item {
+/** A node's `proposedBy` stands for its PROPOSED_BY edge, so the view holds none of those. */
+export interface GraphEdge extends go.ViewEdge {
   readonly type: WritableEdgeType;
-  readonly from: string;
-  readonly to: string;
 }
 
-/** What an outline item is to its parent. A `topic` has no parent. */
-export type OutlineRole = "topic" | "option" | "for" | "against" | "detail" | "decision";
-
-export interface OutlineItem {
-  /** A node id. */
-  readonly id: string;
-  readonly role: OutlineRole;
-  /** The edge to its parent. */
-  readonly edge?: string;
-  /** The node has its own place, with its children, elsewhere in the outline. */
-  readonly repeat?: boolean;
-  readonly children?: readonly OutlineItem[];
+/** What a person asks for. The core adds the author, the clock, `seen`, the wording seen and new items' ids. */
+export interface ReviewAction extends Omit<go.Review, "author" | "clock" | "sentAt" | "node" | "edge"> {
+  readonly node?: Pick<go.Node, "type" | "name">;
+  readonly edge?: Pick<go.Edge, "type" | "from" | "to">;
 }
 
-/** Someone contradicted what a member said. */
-export interface Notice {
-  readonly id: string;
-  /** Whose inbox it is in. */
-  readonly member: string;
-  /** The member's node, and their words. */
-  readonly node: string;
-  readonly yours: Source;
-  /** The node that contradicts it, and the other person's words. */
-  readonly against: string;
-  readonly theirs: Source;
-  readonly clock: number;
-  readonly dismissed?: boolean;
-}
-
-/** What a person asks for. The core adds the author, the clock, `seen`, the accepted wording and new items' ids. */
-export type ReviewAction =
-  | { readonly action: "confirm" | "reject" | "accept"; readonly item: string }
-  | { readonly action: "rename"; readonly item: string; readonly name: string }
-  | { readonly action: "retype"; readonly item: string; readonly type: WritableNodeType | WritableEdgeType }
-  | { readonly action: "merge"; readonly item: string; readonly into: string }
-  | { readonly action: "add"; readonly node: { readonly type: WritableNodeType; readonly name: string } }
-  | {
-      readonly action: "link";
-      readonly edge: { readonly type: WritableEdgeType; readonly from: string; readonly to: string };
-    }
-  | { readonly action: "object"; readonly item: string; readonly reason: string }
-  | { readonly action: "supersede"; readonly item: string; readonly by: string }
-  | { readonly action: "close" | "reopen" }
-  | { readonly action: "dismiss"; readonly notice: string }
-  | { readonly action: "undo"; readonly review: string };
-
-export interface Review {
-  readonly id: string;
-  readonly author: string;
-  readonly clock: number;
-  readonly sentAt: number;
-  readonly action: ReviewAction["action"];
-  /** The item that it is about; for `add` and `link`, the new one. */
-  readonly item?: string;
-  /** The new or accepted name; for `merge`, the name that the merged node had. */
-  readonly name?: string;
-  readonly type?: NodeType | EdgeType;
-  readonly into?: string;
-  readonly reason?: string;
-  readonly by?: string;
-  readonly notice?: string;
-  readonly review?: string;
-  readonly undone?: boolean;
-  /** Only its author can undo it. */
-  readonly personal?: boolean;
-}
-
-export interface Closing {
-  readonly review: string;
-  readonly author: string;
-  readonly sentAt: number;
+/** Why the core would not compose an entry. */
+export class Refused extends Error {
+  constructor(
+    readonly code: go.RefusalCode,
+    message: string,
+  ) {
+    super(message);
+  }
 }
 
 /** Immutable. Whatever did not change is the same object as in the snapshot before. */
@@ -202,25 +72,29 @@ export interface Snapshot {
   readonly ready: boolean;
   /** Why the core stopped, if it did. */
   readonly error?: string;
-  readonly room: RoomInfo;
+  readonly room: go.Room;
   /** The number of readings. */
   readonly version: number;
-  readonly members: ReadonlyMap<string, Member>;
+  readonly members: ReadonlyMap<string, go.PatchMember>;
   /** In turn order. */
-  readonly messages: readonly Message[];
-  readonly messageById: ReadonlyMap<string, Message>;
+  readonly messages: readonly go.PatchMessage[];
+  readonly messageById: ReadonlyMap<string, go.PatchMessage>;
   /** How many messages have no reading yet. */
   readonly unread: number;
+  /** How many messages no second look has read. */
+  readonly unlooked: number;
+  /** The topics, tasks and suggestions that second looks have found. */
+  readonly notes: go.Notes;
   /** In no fixed order: sort by `clock` where order matters. */
-  readonly nodes: ReadonlyMap<string, GraphNode>;
+  readonly nodes: ReadonlyMap<string, go.ViewNode>;
   readonly edges: ReadonlyMap<string, GraphEdge>;
-  /** Oldest topic first. Every node but Persons and rejected ones has one place that is not a `repeat`. */
-  readonly outline: readonly OutlineItem[];
+  /** The oldest tree first. Every node but Persons and rejected ones has one place that is not a `repeat`. */
+  readonly outline: readonly go.OutlineItem[];
   /** In order, undone ones too. */
-  readonly reviews: readonly Review[];
+  readonly reviews: readonly go.ViewReview[];
   /** Every member's, oldest first: show only those whose `member` is the reader. */
-  readonly notices: readonly Notice[];
-  readonly closed?: Closing;
+  readonly notices: readonly go.Notice[];
+  readonly closed?: go.Closing;
   /** The machine-written synthesis. */
   readonly summary?: string;
 }
@@ -247,15 +121,21 @@ export interface RoomView {
    * Folds new entries; a repeated one counts once. For `room` and `members` the last one added wins.
    * Resolves once the snapshot has them. Packed entries are moved to the worker, not copied.
    */
-  readonly add: (entries: readonly Entry[] | PackedEntries) => Promise<void>;
+  readonly add: (entries: readonly go.Entry[] | PackedEntries) => Promise<void>;
   /** With `getSnapshot`, for `useSyncExternalStore`. */
   readonly subscribe: (listener: () => void) => () => void;
   readonly getSnapshot: () => Snapshot;
   /** Composing changes nothing: write the entry to the document, then `add` it like any other. */
   readonly composeMessage: (author: string, text: string, replyTo?: string) => Promise<ComposedEntry>;
-  /** Rejects, with the reason, a review that could have no effect. */
+  /** Rejects, with a `Refused`, a review that could have no effect. */
   readonly composeReview: (author: string, action: ReviewAction) => Promise<ComposedEntry>;
   readonly export: (format: RecordFormat, options: ExportOptions) => Promise<ExportedFile>;
+  /** What the record's diagram shows. */
+  readonly diagram: () => Promise<go.Diagram>;
+  /** The ids of the statements that mention a concept. */
+  readonly about: (concept: string) => Promise<readonly string[]>;
+  /** Picks out one author's messages and reviews. */
+  readonly writtenBy: (author: string, entries: readonly go.Entry[]) => Promise<ComposedEntry[]>;
   /** Ends the worker. */
   readonly close: () => void;
 }

@@ -16,4 +16,7 @@ expose({
     const file = (await started).export(order);
     return transfer(file, [file.bytes.buffer]);
   },
+  diagram: async (request) => (await started).diagram(request),
+  about: async (concept) => (await started).about(concept),
+  writtenBy: async (query) => (await started).writtenBy(query),
 } satisfies RemoteEngine);

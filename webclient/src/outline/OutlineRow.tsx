@@ -40,7 +40,7 @@ export function OutlineRow({ id, row, current, marked, onOpen, onToggle }: Outli
   const look = ROLES[role];
 
   const type = words.node[node.type];
-  const kind = role === "topic" ? [type] : [...new Set([t.role[role], ...(node.type === "Claim" ? [] : [type])])];
+  const kind = role === "root" ? [type] : [...new Set([t.role[role], ...(node.type === "Claim" ? [] : [type])])];
 
   return (
     <div
@@ -85,7 +85,7 @@ export function OutlineRow({ id, row, current, marked, onOpen, onToggle }: Outli
             className={clsx(
               "wrap-anywhere",
               (node.type === "Decision" ||
-                (role === "topic" && (row.expanded !== undefined || node.type === "Question"))) &&
+                (role === "root" && (row.expanded !== undefined || node.type === "Question"))) &&
                 "font-semibold",
               (node.provisional || repeat) && "text-muted",
               node.status === "superseded" && "line-through",

@@ -1,0 +1,63 @@
+package record
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/synapse-rooms/synapse/graphcore"
+)
+
+// A cited message up to this many bytes is given whole, since a quote is best judged in its sentence.
+const wholeMessageLength = 400
+
+// sources writes the targets of the page's links. Headings are the only
+// anchors that need no HTML.
+func (p *page) sources(level int) {
+	if len(p.quotes) == 0 {
+		return
+	}
+	p.heading(level, p.say(sourcesHeading))
+	for _, at := range slices.Sorted(maps.Keys(p.quotes)) {
+		m, _ := p.view.Message(p.view.Turns(at, at+1)[0].ID)
+		p.turn(level+1, at, m, excerpt(m.Text, p.quotes[at]))
+	}
+}
+
+// excerpt is a short message whole, or the quoted parts of a long one.
+func excerpt(text string, quotes []string) string {
+	if len(text) <= wholeMessageLength {
+		return text
+	}
+	slices.SortStableFunc(quotes, func(a, b string) int { return strings.Index(text, a) - strings.Index(text, b) })
+	var parts strings.Builder
+	end := 0
+	for _, quote := range quotes {
+		start := strings.Index(text, quote)
+		if start > end && plain(text[end:start]) != "" {
+			parts.WriteString(" … ")
+			end = start
+		}
+		if stop := start + len(quote); stop > end {
+			parts.WriteString(text[end:stop])
+			end = stop
+		}
+	}
+	if plain(text[end:]) != "" {
+		parts.WriteString(" …")
+	}
+	return parts.String()
+}
+
+func (p *page) turn(level, at int, m graphcore.ViewMessage, text string) {
+	p.heading(level, p.say(turnHeading, strconv.Itoa(at+1)))
+	speaker := p.member(m.Author)
+	if sent := formatTime(m.SentAt, "2006-01-02 15:04 UTC"); sent != "" {
+		speaker += ", " + sent
+	}
+	if m.Late {
+		speaker += p.flag(afterClosing)
+	}
+	p.block(speaker + ":\n" + blockQuote(text))
+}
