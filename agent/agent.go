@@ -1,7 +1,7 @@
 // Package agent reads chat. [Run] is a peer of a server that reads whichever
 // rooms the server's feed leases to it; [Extract] reads one room with no server.
 // Both go through the same pipeline: the built-in extractor at once, then the
-// model when it can.
+// model when it can, and then a second look at each stretch as a whole.
 package agent
 
 import (
@@ -26,6 +26,7 @@ import (
 const (
 	DefaultQuiet       = 300 * time.Millisecond
 	DefaultLongestWait = 450 * time.Millisecond
+	DefaultLookQuiet   = 20 * time.Second
 )
 
 const (
@@ -48,7 +49,9 @@ type Config struct {
 	// The model reads a batch once the chat has paused for Quiet, or once its
 	// first message has waited for LongestWait.
 	Quiet, LongestWait time.Duration
-	Logger             *zap.Logger
+	// The model takes a second look once the chat has paused for LookQuiet. Zero is the default.
+	LookQuiet time.Duration
+	Logger    *zap.Logger
 }
 
 // agent is one run of Run.
@@ -225,11 +228,14 @@ func (a *agent) work(ctx context.Context, s *session, lease api.Lease) {
 	a.stopIfRefused(err)
 	if err != nil && ctx.Err() == nil {
 		release.Outcome = api.OutcomeUnread
-		pause := refusedPause
+		pause, logger := refusedPause, a.Logger.With(zap.String("room", string(lease.Room)))
 		if errors.Is(err, peer.ErrUnavailable) {
+			// The agent holds the server's key, so a room that it cannot get is gone.
 			pause = unavailablePause
+			logger.Debug("a room was deleted before it was read")
+		} else {
+			logger.Warn("cannot read a room; leaving it for now", zap.Duration("for", pause), zap.Error(err))
 		}
-		a.Logger.Warn("cannot read a room; leaving it for now", zap.String("room", string(lease.Room)), zap.Duration("for", pause), zap.Error(err))
 		sleep(ctx, pause)
 	}
 	if ctx.Err() == nil {

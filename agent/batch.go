@@ -46,7 +46,7 @@ func (p *pipeline) batch() llm.Batch {
 		if len(batch.Known) >= maxKnown {
 			break
 		}
-		if !reviewed[node.ID] && (!rereading || node.Clock < first.Clock) && !p.onlyInFailed(node) {
+		if !reviewed[node.ID] && (!rereading || node.Clock < first.Clock) && !p.onlyInUnread(node) {
 			batch.Known = append(batch.Known, known(node, ""))
 		}
 	}
@@ -75,6 +75,11 @@ func (p *pipeline) failed(id string) bool {
 	return message.State == graphcore.StateFailed
 }
 
-func (p *pipeline) onlyInFailed(node *graphcore.ViewNode) bool {
-	return !slices.ContainsFunc(node.Sources, func(s graphcore.Source) bool { return !p.failed(s.Message) })
+// onlyInUnread reports whether all of a node's messages still wait for the model,
+// or have been given up. The built-in look may have kept such a node.
+func (p *pipeline) onlyInUnread(node *graphcore.ViewNode) bool {
+	return !slices.ContainsFunc(node.Sources, func(s graphcore.Source) bool {
+		message, _ := p.view.Message(s.Message)
+		return message.State != graphcore.StateFailed && message.State != graphcore.StateProvisional
+	})
 }

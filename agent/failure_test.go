@@ -45,6 +45,7 @@ func TestATimeoutIsRetriedOnceThenCarriedOverThoughNobodySpeaks(t *testing.T) {
 		pass(DefaultQuiet + 2*llm.DefaultTimeout + 100*time.Millisecond)
 		want(t, "calls", len(groq.Calls()), 2)
 		want(t, "status", room.status().State, Skipped)
+		want(t, "code", room.status().Code, llm.CodeTimeout)
 		want(t, "detail", room.status().Detail, "Groq did not answer within 7s (--llm-timeout)")
 		want(t, "state", room.state(message), graphcore.StateProvisional)
 		pass(time.Second)
@@ -102,6 +103,7 @@ func TestABatchThatIsTooSlowForTheModelIsSplit(t *testing.T) {
 		room := s.imported(100)
 		pass(15 * time.Minute)
 		want(t, "messages read", room.count(graphcore.StateRead), 100)
+		want(t, "a warning was shown", slices.ContainsFunc(room.heard(), func(s Status) bool { return s.Warning == WarningTimeouts }), true)
 		want(t, fmt.Sprint("most calls were answered, of ", len(groq.Calls())), groq.Count(http.StatusOK) > len(groq.Calls())/2, true)
 	})
 }
@@ -159,6 +161,7 @@ func TestAMisconfiguredModelIsShownInEveryRoomUntilItWorks(t *testing.T) {
 		room, silent := s.imported(2), s.live()
 		pass(time.Second)
 		want(t, "status", silent.status().State, Misconfigured)
+		want(t, "code", silent.status().Code, llm.CodeBadKey)
 		want(t, "advice", strings.Contains(room.status().Detail, "GROQ_API_KEY"), true)
 		pass(5 * time.Minute)
 		want(t, "calls", len(groq.Calls()) <= 11, true)

@@ -15,6 +15,9 @@ const maxBatch = 128
 // halved until one message is left, and that is given up after several strikes in
 // a row. A failed probe wipes them out, so an outage marks nothing.
 type isolation struct {
+	// whole gives up all of what failed, and never halves it. A look is of little
+	// use on a few messages, and the built-in look can stand in.
+	whole bool
 	// size is the largest batch to try; zero is maxBatch.
 	size int
 	// A smaller size grows back after as many successes as there have been
@@ -32,6 +35,7 @@ type isolation struct {
 	outage int
 }
 
+// limit is the most messages for the next batch.
 func (s *isolation) limit() int {
 	size := cmp.Or(s.size, maxBatch)
 	return min(size, cmp.Or(s.suspects, size))
@@ -88,13 +92,13 @@ func (s *isolation) probePassed() []graphcore.Turn {
 		return nil
 	}
 	failed := s.failed
-	if s.suspects = len(failed); len(failed) > 1 {
+	if s.suspects = len(failed); len(failed) > 1 && !s.whole {
 		s.size, s.halvings, s.successes = (len(failed)+1)/2, s.halvings+1, 0
 		return nil
 	}
 	if s.strikes++; s.strikes < s.strikesAllowed() {
 		return nil
 	}
-	*s = isolation{}
+	*s = isolation{whole: s.whole}
 	return failed
 }

@@ -67,6 +67,18 @@ func chat(t testing.TB, view *graphcore.View, count int) (entries []graphcore.En
 	return entries
 }
 
+// readWithoutLook adds count messages to view with built-in readings, as a room from before looks has them.
+func readWithoutLook(t testing.TB, view *graphcore.View, count int) []graphcore.Entry {
+	t.Helper()
+	entries := chat(t, view, count)
+	p := newPipeline(nil, view, &figures{})
+	p.now = func() int64 { return 0 }
+	for _, reading := range p.readBuiltin() {
+		entries = append(entries, reading.entry)
+	}
+	return entries
+}
+
 func review(t testing.TB, view *graphcore.View, r graphcore.Review) graphcore.Entry {
 	t.Helper()
 	r, err := view.NewReview("member0", time.Now().UnixMilli(), r)

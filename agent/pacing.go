@@ -9,12 +9,16 @@ import (
 	"github.com/synapse-rooms/synapse/agent/llm"
 )
 
+// reviewQuiet is the pause in the reviews after which a model writes a synthesis again.
+const reviewQuiet = 3 * time.Second
+
 // followModel decides when the model reads: after a pause in the chat, one round
 // at a time, and again after a failure whether or not anyone speaks. With no
 // model, all that it does is the synthesis.
 func (s *session) followModel(ctx context.Context) error {
 	for pauses := newPauses(); ctx.Err() == nil; {
-		if w := s.pipeline.work(); w.model == 0 && (w.builtin > 0 || !w.synthesis) {
+		w := s.pipeline.work()
+		if !w.batches() && !w.synthesisDue() {
 			s.update(func() { s.setback = nil })
 			select {
 			case <-s.queued:
@@ -22,7 +26,7 @@ func (s *session) followModel(ctx context.Context) error {
 			}
 			continue
 		}
-		if wait := s.batchWait(); wait > 0 {
+		if wait := max(s.batchWait(), s.synthesisWait(w)); wait > 0 {
 			sleep(ctx, wait)
 			continue
 		}
@@ -35,7 +39,7 @@ func (s *session) followModel(ctx context.Context) error {
 		}
 		s.finishRound(setback)
 		if setback != nil {
-			sleep(ctx, setback.pause)
+			sleep(ctx, time.Until(setback.until))
 		}
 	}
 	return nil
@@ -52,19 +56,34 @@ func (s *session) batchWait() time.Duration {
 	return wait
 }
 
+// synthesisWait lets someone finish a series of reviews in a closed room, since
+// each would outdate a synthesis that was paid for.
+func (s *session) synthesisWait(w work) time.Duration {
+	if s.Model == nil || !w.synthesisDue() || !w.rewrite {
+		return 0
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return time.Until(s.reviewed.Add(reviewQuiet))
+}
+
+// logSetback logs a failure unless it only repeats the last.
+func (s *session) logSetback(message string, last, next *setback) {
+	if next == nil || last != nil && last.Error() == next.Error() {
+		return
+	}
+	level := zap.WarnLevel
+	if next.Cause == llm.Misconfigured {
+		level = zap.ErrorLevel
+	}
+	s.Logger.Log(level, message, zap.String("room", string(s.lease.Room)), zap.Error(next.Failure))
+}
+
 func (s *session) finishRound(setback *setback) {
 	drained := s.pipeline.work().model == 0
 	s.update(func() {
-		if setback != nil && (s.setback == nil || s.setback.Error() != setback.Error()) {
-			level := zap.WarnLevel
-			if setback.Cause == llm.Misconfigured {
-				level = zap.ErrorLevel
-			}
-			s.Logger.Log(level, "the model has not read a batch; it will be tried again", zap.String("room", string(s.lease.Room)), zap.Error(setback.Failure))
-		}
-		if s.setback = setback; setback != nil {
-			s.retryAt = time.Now().Add(setback.pause)
-		}
+		s.logSetback("the model has not read a batch; it will be tried again", s.setback, setback)
+		s.setback = setback
 		if drained {
 			// Messages that came while the call queued went with it.
 			s.batchStart = time.Time{}

@@ -19,13 +19,15 @@ const (
 	// A message that arrives longer than freshFor after its send was imported or
 	// written offline, and its reading is not timed.
 	freshFor = time.Minute
+	// Up to fewStale such messages are still read in a batch. More are a backlog.
+	fewStale = 8
 )
 
 // pipeline reads one room, live or offline. It keeps no queue of its own: what
 // is left to do is whatever the view lacks, so nothing is lost with it.
 //
-// One goroutine may read with the built-in extractor while another reads with
-// the model.
+// First readings and looks, by the built-in extractor and by the model, may each
+// have a goroutine of their own.
 type pipeline struct {
 	model *llm.Model // nil if there is none
 	// now gives the time for readings' clocks, in Unix ms.
@@ -35,10 +37,14 @@ type pipeline struct {
 	figures *figures
 	// inFlight hears when a request to the model starts and ends.
 	inFlight func(bool)
+	// lookTurn is held while the built-in look computes.
+	lookTurn chan struct{}
 
-	// The model's goroutine alone uses these.
+	// The goroutine of the model's batches alone uses these.
 	isolation       isolation
 	summaryFailures int
+	// The goroutine of the model's looks alone uses this.
+	lookIsolation isolation
 
 	mu      sync.Mutex
 	view    *graphcore.View
@@ -47,9 +53,17 @@ type pipeline struct {
 	// as the room is open.
 	reread bool
 	// sent holds when each message that came live was sent, until its last reading.
-	sent map[string]int64
-	// summarized is the close for which a synthesis was written, or found needless.
-	summarized string
+	sent  map[string]int64
+	looks lookState
+	// summarized is what a synthesis was last written for, or found needless for.
+	summarized occasion
+}
+
+func newPipeline(model *llm.Model, view *graphcore.View, figures *figures) *pipeline {
+	return &pipeline{
+		model: model, view: view, figures: figures, sent: map[string]int64{}, lookIsolation: isolation{whole: true}, lookTurn: make(chan struct{}, 1),
+		looks: lookState{asked: view.LookAsked(), runEnd: map[graphcore.ReadingKind]int{}},
+	}
 }
 
 // written is a reading that is in the view but may not be saved yet.
@@ -78,21 +92,49 @@ func (p *pipeline) modelKind() graphcore.ReadingKind {
 
 // work is what a room still needs.
 type work struct {
-	builtin, model int // messages
-	synthesis      bool
+	// builtin and model count the messages that lack that extractor's first reading.
+	builtin, model int
+	// byLook says that the model's look will stand for its first reading.
+	byLook bool
+	// look is the kind of look that is needed, if any, and unlooked counts the
+	// messages that lack it. lookNow says not to wait for the room to go quiet,
+	// and asked that a person waits.
+	look           graphcore.ReadingKind
+	unlooked       int
+	lookNow, asked bool
+	// builtinUnlooked counts the messages that lack any look, if one is needed.
+	builtinUnlooked int
+	// rewrite says that the synthesis would replace one that is out of date.
+	synthesis, rewrite bool
+	total              int // all the room's messages
 }
 
-func (w work) none() bool { return w == work{} }
+func (w work) none() bool { return w.builtin == 0 && w.model == 0 && w.look == "" && !w.synthesis }
+
+// batches reports whether the model has a batch to read.
+func (w work) batches() bool { return w.model > 0 && !w.byLook }
+
+// synthesisDue reports whether the synthesis is all that is left.
+func (w work) synthesisDue() bool {
+	return w.synthesis && w.builtin == 0 && w.model == 0 && w.look == ""
+}
 
 func (p *pipeline) work() work {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	w := work{builtin: p.view.PendingCount(p.builtinKind())}
+	w := work{builtin: p.view.PendingCount(p.builtinKind()), total: p.view.Len()}
 	if p.model != nil {
 		w.model = p.view.PendingCount(p.modelKind())
 	}
-	closing := p.view.Closing()
-	w.synthesis = closing != nil && closing.Review != p.summarized && p.view.Summary() == ""
+	p.looks.backlog = w.model > 0 && (p.looks.backlog || w.model > maxBatch || w.model-len(p.sent) > fewStale)
+	if kind := p.lookKind(); kind != "" && (p.looks.asked || p.view.UnlookedCount(kind) > 0) {
+		w.look, w.unlooked, w.builtinUnlooked = kind, p.view.UnlookedCount(kind), p.view.UnlookedCount(graphcore.KindBuiltinLook)
+		w.asked = p.looks.asked
+		w.byLook = kind == graphcore.KindModelLook && (p.looks.backlog || p.view.Closed())
+		w.lookNow = w.byLook || w.asked || p.looks.topicEnded || p.view.Closed() || w.unlooked >= topicTurns || p.continues(kind)
+	}
+	w.synthesis = p.view.Closed() && p.occasion() != p.summarized && p.view.Summary() == ""
+	w.rewrite = p.view.Summarized()
 	return w
 }
 
@@ -103,15 +145,19 @@ func (p *pipeline) add(entries []graphcore.Entry, visited bool) bool {
 	defer p.mu.Unlock()
 	p.view.Add(entries...)
 	now := p.now()
+	reviewed := false
 	for _, entry := range entries {
+		reviewed = reviewed || entry.Section == graphcore.SectionReviews
 		if entry.Section != graphcore.SectionMessages {
 			continue
 		}
 		m, _ := p.view.Message(entry.ID())
 		if m.State == graphcore.StateUnread && now-m.SentAt < freshFor.Milliseconds() {
 			p.sent[m.ID] = m.SentAt
+			p.looks.topicEnded = p.looks.topicEnded || newTopic.MatchString(m.Text)
 		}
 	}
+	p.looks.asked = p.looks.asked || reviewed && p.view.LookAsked()
 	first := visited && !p.reread
 	p.reread = p.reread || visited
 	return first || len(entries) > 0
@@ -126,7 +172,7 @@ func (p *pipeline) warm() {
 
 // outcome is how far the room has been read.
 func (p *pipeline) outcome() api.Outcome {
-	if !p.work().none() {
+	if !p.work().none() && p.model != nil {
 		return api.OutcomeOwed
 	}
 	p.mu.Lock()
@@ -150,27 +196,47 @@ func (p *pipeline) readBuiltin() []written {
 
 // write adds a reading to the view. It needs p.mu.
 func (p *pipeline) write(extractor string, kind graphcore.ReadingKind, turns []graphcore.Turn, proposal graphcore.Proposal) written {
-	w := written{kind: kind}
-	ids := make([]string, len(turns))
-	for i, turn := range turns {
-		ids[i] = turn.ID
-		if at, live := p.sent[turn.ID]; live {
-			w.sent = append(w.sent, at)
-		}
-		if kind != graphcore.KindProvisional {
-			delete(p.sent, turn.ID)
-		}
-	}
-	reading, delta := p.view.NewReading(extractor, kind, p.now(), ids, proposal)
-	w.entry, w.empty = reading.Entry(), delta.Empty()
-	// A reading that the server must refuse would stop the whole room from being read.
-	for len(w.entry.Text) > check.MaxEntrySize {
-		reading.Nodes, reading.Edges = reading.Nodes[:len(reading.Nodes)/2], reading.Edges[:len(reading.Edges)/2]
-		w.entry = reading.Entry()
-	}
+	reading, delta := p.view.NewReading(extractor, kind, p.now(), idsOf(turns), proposal)
+	w := written{entry: entryThatFits(reading), kind: kind, empty: delta.Empty(), sent: p.takeSent(turns, kind != graphcore.KindProvisional)}
 	p.view.Add(w.entry)
 	return w
 }
+
+// takeSent returns when those of the turns that came live were sent, and forgets
+// it if this is their last reading to be timed. It needs p.mu.
+func (p *pipeline) takeSent(turns []graphcore.Turn, last bool) (times []int64) {
+	for _, turn := range turns {
+		if at, live := p.sent[turn.ID]; live {
+			times = append(times, at)
+		}
+		if last {
+			delete(p.sent, turn.ID)
+		}
+	}
+	return times
+}
+
+func idsOf(turns []graphcore.Turn) []string {
+	ids := make([]string, len(turns))
+	for i, turn := range turns {
+		ids[i] = turn.ID
+	}
+	return ids
+}
+
+// entryThatFits drops a reading's last items until the server will take it. One
+// that it must refuse would stop the whole room from being read.
+func entryThatFits(r graphcore.Reading) graphcore.Entry {
+	entry := r.Entry()
+	for len(entry.Text) > check.MaxEntrySize {
+		r.Nodes, r.Edges, r.Actions = firstHalf(r.Nodes), firstHalf(r.Edges), firstHalf(r.Actions)
+		r.Topics, r.Suggestions = firstHalf(r.Topics), firstHalf(r.Suggestions)
+		entry = r.Entry()
+	}
+	return entry
+}
+
+func firstHalf[T any](list []T) []T { return list[:len(list)/2] }
 
 // commit saves readings, and counts them once they are safe.
 func (p *pipeline) commit(ctx context.Context, readings ...written) error {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/synapse-rooms/synapse/agent/llm"
+	"github.com/synapse-rooms/synapse/graphcore"
 )
 
 // Progress is how far one extractor has got.
@@ -13,12 +14,17 @@ type Progress struct {
 	// Extractor is "builtin" or the model's name.
 	Extractor   string
 	Read, Total int
+	// Looking says that Read counts the messages that have had a second look.
+	Looking bool
 	// Note says what is holding the model up, if anything.
 	Note string
 }
 
 func (p Progress) String() string {
 	text := fmt.Sprintf("%s: %d of %d messages read", p.Extractor, p.Read, p.Total)
+	if p.Looking {
+		text = fmt.Sprintf("%s: second look, %d of %d messages", p.Extractor, p.Read, p.Total)
+	}
 	if p.Note != "" {
 		text += "; " + p.Note
 	}
@@ -27,14 +33,26 @@ func (p Progress) String() string {
 
 // meter reports progress.
 type meter struct {
-	show  func(Progress)
-	total int
-	mu    sync.Mutex
-	last  Progress
+	show func(Progress)
+	mu   sync.Mutex
+	last Progress
 }
 
-func (m *meter) step(extractor string, left int, note string) {
-	m.update(func(p *Progress) { *p = Progress{extractor, m.total - left, m.total, note} })
+// step shows how far the extractor whose turn it is has got with what is left.
+func (m *meter) step(model *llm.Model, w work, note string) {
+	next := Progress{Extractor: builtinName, Read: w.total - w.builtin, Total: w.total, Note: note}
+	switch {
+	case w.builtin > 0:
+	case w.batches():
+		next.Extractor, next.Read = model.Name(), w.total-w.model
+	case w.look == graphcore.KindModelLook:
+		next.Extractor, next.Read, next.Looking = model.Name(), w.total-w.unlooked, true
+	case w.look == graphcore.KindBuiltinLook:
+		next.Read, next.Looking = w.total-w.unlooked, true
+	case model != nil:
+		next.Extractor = model.Name()
+	}
+	m.update(func(p *Progress) { *p = next })
 }
 
 func (m *meter) update(change func(*Progress)) {

@@ -68,7 +68,7 @@ func TestALivelyRoomIsReadWithinFiveSecondsOneCallAtATime(t *testing.T) {
 			want(t, "messages read", len(times), messages)
 			want(t, "the first, within the model's time and 600 ms", times[0] <= 2100, true)
 			want(t, fmt.Sprint("the slowest of ", times), slices.Max(times) <= 5000, true)
-			calls := groq.Calls()
+			calls := slices.DeleteFunc(groq.Calls(), func(c llmtest.Call) bool { return isLook(&c) })
 			for i := 1; i < len(calls); i++ {
 				want(t, "calls overlap", calls[i].Start.Before(calls[i-1].End), false)
 			}
@@ -121,7 +121,7 @@ func TestAReplyToAnOldMessageShowsTheModelWhatItAnswers(t *testing.T) {
 	})
 }
 
-func TestABacklogIsReadWholeAndInOrder(t *testing.T) {
+func TestABacklogIsReadWholeAndInOrderByLooksAlone(t *testing.T) {
 	groq := &llmtest.Groq{Latency: modelTime}
 	onStage(t, groq, func(t *testing.T, s *stage) {
 		room := s.imported(400)
@@ -129,7 +129,7 @@ func TestABacklogIsReadWholeAndInOrder(t *testing.T) {
 		pass(time.Minute)
 		read := 0
 		for _, call := range groq.Calls() {
-			for _, message := range call.Data.New {
+			for _, message := range call.Look.Turns {
 				want(t, "next message", message.Text, line(read))
 				read++
 			}
@@ -143,7 +143,7 @@ func TestABacklogIsReadWholeAndInOrder(t *testing.T) {
 func TestRoomsTakeTurnsAndBacklogsGiveWayToLiveRooms(t *testing.T) {
 	groq := &llmtest.Groq{Latency: modelTime}
 	onStage(t, groq, func(t *testing.T, s *stage) {
-		backlogs := []*stageRoom{s.imported(300), s.imported(300), s.imported(300), s.imported(300)}
+		backlogs := []*stageRoom{s.imported(400), s.imported(400), s.imported(400), s.imported(400)}
 		pass(time.Second)
 		room := s.live()
 		message := room.say("Should we ship today?")
@@ -152,7 +152,7 @@ func TestRoomsTakeTurnsAndBacklogsGiveWayToLiveRooms(t *testing.T) {
 		pass(3 * modelTime)
 		for _, backlog := range backlogs {
 			read := backlog.count(graphcore.StateRead)
-			want(t, "each backlog has had a turn, and none has finished", read > 0 && read < 300, true)
+			want(t, "each backlog has had a turn, and none has finished", read > 0 && read < 400, true)
 		}
 	}, func(s *llm.Settings) { s.Concurrency = 1 })
 }
@@ -227,7 +227,7 @@ func TestTheBuiltInSynthesisStandsInForAModelThatCannotWriteOne(t *testing.T) {
 		room.say(line(0))
 		room.review(graphcore.Review{Action: graphcore.ActionClose})
 		pass(10 * time.Second)
-		want(t, "synthesis", room.summary(), "Discussed: “"+line(0)+"”.")
+		want(t, "synthesis", room.summary(), "Discussed: “"+strings.TrimSuffix(line(0), ".")+"”.")
 	})
 }
 
@@ -269,7 +269,7 @@ func TestANewModelRereadsOnlyOpenRoomsThatAreInUse(t *testing.T) {
 		groq := &llmtest.Groq{}
 		onStage(t, groq, func(t *testing.T, s *stage) {
 			room := s.open(c.lease, func(view *graphcore.View) []graphcore.Entry {
-				entries := chat(t, view, 5)
+				entries := chat(t, view, 2*fewStale)
 				if c.closed {
 					entries = append(entries, review(t, view, graphcore.Review{Action: graphcore.ActionClose}))
 					view.Add(entries...)

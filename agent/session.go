@@ -33,11 +33,11 @@ type link interface {
 
 // session is the agent's stay in one room. One goroutine takes in entries and
 // reads them with the built-in extractor, one calls the model, and one tells the
-// room how things stand.
+// room how things stand. The first also starts a goroutine for each look.
 type session struct {
 	*shared
 	lease    api.Lease
-	pipeline pipeline
+	pipeline *pipeline
 	link     link
 	// backlog is how many messages wait.
 	backlog atomic.Int64
@@ -53,9 +53,12 @@ type session struct {
 	greeted         bool // someone waits to hear the status
 	// When the first message of the next batch came, and the last.
 	batchStart, batchEnd time.Time
-	inFlight             bool
-	setback              *setback
-	retryAt              time.Time
+	// When someone last wrote a message, and last made a review.
+	spoke, reviewed time.Time
+	inFlight        int // calls to the model
+	// setback is the last batch's or the synthesis's, if that failed.
+	setback                *setback
+	builtinLook, modelLook looker
 }
 
 func newSession(shared *shared, lease api.Lease) *session {
@@ -63,22 +66,28 @@ func newSession(shared *shared, lease api.Lease) *session {
 		shared: shared, lease: lease,
 		arrived: make(chan struct{}, 1), queued: make(chan struct{}, 1), stirred: make(chan struct{}, 1),
 	}
-	s.pipeline = pipeline{
-		model: shared.Model, view: graphcore.NewView(), figures: &shared.figures, sent: map[string]int64{},
-		now:  func() int64 { return time.Now().UnixMilli() },
-		save: s.save,
-		inFlight: func(on bool) {
-			s.update(func() { s.inFlight = on })
-		},
-		reread: lease.Backlog,
-	}
+	s.modelLook.pauses = newPauses()
+	p := newPipeline(shared.Model, graphcore.NewView(), &shared.figures)
+	p.now = func() int64 { return time.Now().UnixMilli() }
+	p.save, p.inFlight, p.reread, p.lookTurn = s.save, s.countInFlight, lease.Backlog, shared.lookTurn
+	s.pipeline = p
 	if lease.Live {
-		s.active = time.Now()
+		s.active, s.spoke = time.Now(), time.Now()
 	}
 	if lease.Backlog {
 		s.countBacklog()
 	}
 	return s
+}
+
+func (s *session) countInFlight(started bool) {
+	s.update(func() {
+		if started {
+			s.inFlight++
+		} else {
+			s.inFlight--
+		}
+	})
 }
 
 // events only take note, since they hold up the peer's other rooms.
@@ -135,7 +144,7 @@ func (s *session) run(ctx context.Context, room link) (outcome api.Outcome, head
 	group.Go(func() error { s.showStatus(ctx); return nil })
 	group.Go(func() (err error) {
 		defer stop()
-		outcome, heads, err = s.followChat(ctx)
+		outcome, heads, err = s.followChat(ctx, group)
 		return err
 	})
 	err = group.Wait()
@@ -143,7 +152,7 @@ func (s *session) run(ctx context.Context, room link) (outcome api.Outcome, head
 	return outcome, heads, err
 }
 
-func (s *session) followChat(ctx context.Context) (api.Outcome, []string, error) {
+func (s *session) followChat(ctx context.Context, group *errgroup.Group) (api.Outcome, []string, error) {
 	tick := time.NewTicker(time.Second)
 	defer tick.Stop()
 	for warm := false; ; {
@@ -156,6 +165,7 @@ func (s *session) followChat(ctx context.Context) (api.Outcome, []string, error)
 			}
 			continue
 		}
+		s.startLooks(ctx, group)
 		if s.canLeave(w) {
 			outcome, heads, err := s.finish(ctx)
 			if outcome != "" || err != nil {
@@ -188,10 +198,19 @@ func (s *session) takeIn(history bool) {
 	if !history && slices.ContainsFunc(entries, func(e graphcore.Entry) bool { return e.Section != graphcore.SectionReadings }) {
 		s.active = now
 	}
-	if slices.ContainsFunc(entries, func(e graphcore.Entry) bool { return e.Section == graphcore.SectionMessages }) {
+	has := func(section graphcore.Section) bool {
+		return slices.ContainsFunc(entries, func(e graphcore.Entry) bool { return e.Section == section })
+	}
+	if has(graphcore.SectionMessages) {
 		if s.batchEnd = now; s.batchStart.IsZero() {
 			s.batchStart = now
 		}
+		if !history {
+			s.spoke = now
+		}
+	}
+	if !history && has(graphcore.SectionReviews) {
+		s.reviewed = now
 	}
 	visited := !s.active.IsZero() || !s.present.IsZero()
 	s.mu.Unlock()
@@ -221,15 +240,21 @@ func (s *session) readBuiltin(ctx context.Context, bulk bool) error {
 
 // canLeave reports whether nobody needs the room open. A model's backlog keeps
 // it open if there is a place for it, and a call that is being paid for always does.
+// The built-in look keeps it open unless other rooms wait for its place.
 func (s *session) canLeave(w work) bool {
 	s.mu.Lock()
-	stay := s.inFlight || s.occupied(s.active, s.present)
+	stay := s.inFlight > 0 || s.occupied(s.active, s.present)
+	looking := s.builtinLook.running || s.modelLook.running
 	s.mu.Unlock()
-	if w.none() {
+	switch {
+	case w.none():
 		s.freeBacklog()
-		return !stay
+		return !stay && !looking
+	case s.Model == nil:
+		return !w.synthesis && s.rooms.Load() >= maxRooms
+	default:
+		return !stay && !s.countBacklog()
 	}
-	return !stay && s.Model != nil && !s.countBacklog()
 }
 
 // finish gives the outcome, or none if more has come in after all.

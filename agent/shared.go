@@ -31,10 +31,13 @@ type shared struct {
 	// bulk is held while the built-in extractor works on a backlog, so that any
 	// number of imports take one core from the live rooms.
 	bulk chan struct{}
+	// lookTurn does the same for built-in looks. It is not bulk, so that no first
+	// reading waits for a look.
+	lookTurn chan struct{}
 }
 
 func newShared(config Config) *shared {
-	return &shared{Config: config, backlogs: make(chan struct{}, maxBacklogs), bulk: make(chan struct{}, 1)}
+	return &shared{Config: config, backlogs: make(chan struct{}, maxBacklogs), bulk: make(chan struct{}, 1), lookTurn: make(chan struct{}, 1)}
 }
 
 // occupied reports whether a room should stay open for its people, given when

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -21,6 +22,8 @@ type State string
 const (
 	Idle     State = "idle"
 	Thinking State = "thinking"
+	// Looking is a second look. Done and Total say how far it has got.
+	Looking State = "looking"
 	// Skipped follows a failed round. Until is when the next is due.
 	Skipped State = "skipped"
 	// Waiting is for the rate limit, until Until.
@@ -44,6 +47,9 @@ type Status struct {
 	// Code names what went wrong, for screens to translate, and Detail says it in English.
 	Code   llm.Code `cbor:"code,omitempty"`
 	Detail string   `cbor:"detail,omitempty"`
+	// Done of the room's Total messages have had the look that is under way.
+	Done  int `cbor:"done,omitempty"`
+	Total int `cbor:"total,omitempty"`
 	// Warning is WarningTimeouts or empty, in any state.
 	Warning string `cbor:"warning,omitempty"`
 }
@@ -82,29 +88,31 @@ func (s *session) status(hold llm.Hold) (status Status, greeted bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	greeted, s.greeted = s.greeted, false
-	status = Status{Kind: "agent", Reader: builtinName, State: Thinking}
-	if s.Model == nil {
-		// A single message is read before anyone could see the word.
-		if w.builtin <= bulkSize {
-			status.State = Idle
-		}
-		return status, greeted
+	status = Status{Kind: "agent", Reader: builtinName, State: Idle}
+	if s.Model != nil {
+		status.Reader, status.Model = s.Model.Provider(), s.Model.Name()
 	}
-	status.Reader, status.Model = s.Model.Provider(), s.Model.Name()
 	if hold.TimingOut {
 		status.Warning = WarningTimeouts
 	}
+	setback := cmp.Or(s.setback, s.modelLook.setback)
+	firstReadings := w.builtin > bulkSize // A few messages are read before anyone could see the word.
+	if s.Model != nil {
+		firstReadings = w.builtin > 0 || w.batches() || w.synthesisDue()
+	}
+	stalled := s.inFlight == 0 && !w.none()
 	switch {
 	case hold.Misconfigured != nil:
 		status.State, status.Code, status.Detail = Misconfigured, hold.Misconfigured.Code, hold.Misconfigured.Error()
-	case w.none():
-		status.State = Idle
-	case s.inFlight:
-	case s.setback != nil && time.Until(s.retryAt) > 0:
-		status.State, status.Until = Skipped, float64(s.retryAt.UnixMilli())
-		status.Code, status.Detail = s.setback.Code, s.setback.Error()
-	case time.Until(hold.Until) > 0:
+	case stalled && setback != nil && time.Until(setback.until) > 0:
+		status.State, status.Until = Skipped, float64(setback.until.UnixMilli())
+		status.Code, status.Detail = setback.Code, setback.Error()
+	case stalled && (firstReadings || s.modelLook.running) && time.Until(hold.Until) > 0:
 		status.State, status.Until = Waiting, float64(hold.Until.UnixMilli())
+	case firstReadings:
+		status.State = Thinking
+	case w.look != "" && (s.modelLook.running || s.builtinLook.running || w.lookNow):
+		status.State, status.Done, status.Total = Looking, w.total-w.unlooked, w.total
 	}
 	return status, greeted
 }

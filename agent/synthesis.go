@@ -3,8 +3,6 @@ package agent
 import (
 	"context"
 
-	"golang.org/x/text/language"
-
 	"github.com/synapse-rooms/synapse/agent/llm"
 	"github.com/synapse-rooms/synapse/graphcore"
 	"github.com/synapse-rooms/synapse/graphcore/record"
@@ -25,20 +23,36 @@ const (
 const (
 	accepted = "accepted decision"
 	proposed = "proposed decision"
+	action   = "action"
 	disputed = "unresolved dispute"
 	open     = "open question"
 	idea     = "main idea"
 )
 
+// occasion is what a synthesis is written for: one closing of the room, and one
+// revision of its record.
+type occasion struct {
+	closing  string
+	revision int
+}
+
+// occasion is zero while the room is open. It needs p.mu.
+func (p *pipeline) occasion() occasion {
+	if closing := p.view.Closing(); closing != nil {
+		return occasion{closing.Review, p.view.Revision()}
+	}
+	return occasion{}
+}
+
 // synthesize writes the synthesis of a closed room, from its graph alone.
 func (p *pipeline) synthesize(ctx context.Context) error {
 	p.mu.Lock()
-	closing, debate := p.view.Closing(), debateOf(p.view.Room(), pointsOf(record.Analyze(p.view)))
+	wanted, debate := p.occasion(), debateOf(p.view.Room(), pointsOf(record.Analyze(p.view), p.view.Actions()))
 	p.mu.Unlock()
-	if closing == nil {
+	if wanted == (occasion{}) {
 		return nil
 	}
-	reading := graphcore.Reading{Extractor: builtinName, Kind: graphcore.KindSummary, Summary: plainSynthesis(debate)}
+	extractor, text := builtinName, plainSynthesis(debate)
 	if p.model != nil && len(debate.Points) > 0 && p.summaryFailures < summaryRounds {
 		summary, err := p.model.Summarize(ctx, llm.Call{InFlight: p.inFlight}, debate)
 		if worthRetrying(err) {
@@ -48,31 +62,29 @@ func (p *pipeline) synthesize(ctx context.Context) error {
 			p.summaryFailures++
 			return err
 		}
-		reading.Extractor, reading.Summary = p.model.Name(), summary
+		extractor, text = p.model.Name(), summary
 	}
 	p.summaryFailures = 0
 
 	p.mu.Lock()
-	p.summarized = closing.Review
-	// Meanwhile the room may have been reopened, or another agent may have written one.
-	still := p.view.Closing()
-	if still == nil || still.Review != closing.Review || p.view.Summary() != "" || reading.Summary == "" {
+	p.summarized = wanted
+	// Meanwhile the room may have been reopened or reviewed, or another agent may have written one.
+	if p.occasion() != wanted || p.view.Summary() != "" || text == "" {
 		p.mu.Unlock()
 		return nil
 	}
-	reading.Clock = p.view.NextClock(p.now())
+	reading := p.view.NewSummary(extractor, p.now(), text, wanted.revision)
 	p.view.Add(reading.Entry())
 	p.mu.Unlock()
 	return p.commit(ctx, written{entry: reading.Entry(), kind: reading.Kind})
 }
 
 func debateOf(room graphcore.Room, points []llm.Point) llm.Debate {
-	base, _, _ := language.Make(room.Language).Raw()
-	return llm.Debate{Title: room.Title, Points: points, Spanish: base.String() == "es"}
+	return llm.Debate{Title: room.Title, Points: points, Language: graphcore.LanguageOf(room.Language)}
 }
 
 // pointsOf takes from an outcome what a synthesis needs.
-func pointsOf(outcome record.Outcome) []llm.Point {
+func pointsOf(outcome record.Outcome, actions []graphcore.ViewAction) []llm.Point {
 	byKind := map[string][]llm.Point{}
 	add := func(kind string, node *graphcore.ViewNode, support, dissent []graphcore.Branch) {
 		point := llm.Point{Kind: kind, Text: graphcore.Shorten(node.Name, pointLength), For: names(support), Against: names(dissent)}
@@ -90,6 +102,11 @@ func pointsOf(outcome record.Outcome) []llm.Point {
 			add(proposed, d.Node, d.Support, d.Dissent)
 		}
 	}
+	for _, a := range actions {
+		if a.Status != graphcore.StatusRejected && !a.Done {
+			byKind[action] = append(byKind[action], llm.Point{Kind: action, Text: graphcore.Shorten(a.Text, pointLength), Owner: a.Owner, Due: a.Due})
+		}
+	}
 	for _, dispute := range outcome.Disputes {
 		add(disputed, dispute.Node, nil, dispute.Against)
 	}
@@ -100,7 +117,7 @@ func pointsOf(outcome record.Outcome) []llm.Point {
 		add(idea, node, nil, nil)
 	}
 	var points []llm.Point
-	for _, kind := range []string{accepted, proposed, disputed, open, idea} {
+	for _, kind := range []string{accepted, proposed, action, disputed, open, idea} {
 		if all := byKind[kind]; len(all) > 0 {
 			shown := all[:min(len(all), shownPoints)]
 			shown[0].Others = len(all) - len(shown)

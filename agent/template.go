@@ -7,10 +7,11 @@ import (
 	"github.com/synapse-rooms/synapse/agent/llm"
 )
 
-// synthesisWords are in English and Spanish.
+// synthesisWords are indexed by graphcore.Language.
 var synthesisWords = map[string][2]string{
 	accepted: {"Decided", "Se decidió"},
 	proposed: {"Put forward as the decision, not yet accepted", "Se planteó como decisión, aún sin aceptar"},
+	action:   {"To do", "Por hacer"},
 	disputed: {"Still in dispute", "Sigue en disputa"},
 	open:     {"Still open", "Queda abierto"},
 	idea:     {"Discussed", "Se habló de"},
@@ -20,10 +21,7 @@ var synthesisWords = map[string][2]string{
 
 // plainSynthesis names the first points of each kind. It is empty if there are none.
 func plainSynthesis(debate llm.Debate) string {
-	points, column := debate.Points, 0
-	if debate.Spanish {
-		column = 1
-	}
+	points, column := debate.Points, debate.Language
 	var sentences []string
 	for len(points) > 0 {
 		kind, count := points[0].Kind, 0
@@ -32,6 +30,9 @@ func plainSynthesis(debate llm.Debate) string {
 			name := "“" + points[count].Text + "”"
 			if kind != disputed && len(points[count].Against) > 0 {
 				name += synthesisWords["doubt"][column]
+			}
+			if owner := points[count].Owner; owner != "" {
+				name += " (" + owner + ")"
 			}
 			named = append(named, name)
 		}

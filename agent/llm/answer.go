@@ -90,9 +90,7 @@ func (r *resolver) addNode(found answerNode) {
 	if quote == "" || !found.Type.Writable() {
 		return
 	}
-	// Models write non-breaking hyphens, which would make "co-op" a second name.
-	name := strings.ReplaceAll(found.Name, "\u2011", "-")
-	node := faithful(graphcore.ProposedNode{Type: found.Type, Name: name, Message: turn.ID, Quote: quote}, turn.Text)
+	node := faithful(graphcore.ProposedNode{Type: found.Type, Name: plainHyphens(found.Name), Message: turn.ID, Quote: quote}, turn.Text)
 	// Small models call everything a claim, and the answers then have no question.
 	if node.Type == graphcore.Claim && strings.HasSuffix(node.Name, "?") && !proposes.MatchString(node.Name) {
 		node.Type = graphcore.Question

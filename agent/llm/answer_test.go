@@ -194,8 +194,11 @@ func TestAnAnswerThatRepeatsOneQuoteForEveryMessageIsBad(t *testing.T) {
 	}
 }
 
-func TestASynthesisThatEchoesItsInputOrInventsAFigureIsBad(t *testing.T) {
-	for summary, good := range map[string]bool{"": false, "Release": false, "ship on Friday.": false, "They ship on the 15th.": false, "They will ship on Friday.": true} {
+func TestASynthesisThatEchoesItsInputOrInventsAFigureOrDeniesDecidingIsBad(t *testing.T) {
+	for summary, good := range map[string]bool{
+		"": false, "Release": false, "ship on Friday.": false, "They ship on the 15th.": false, "They will ship on Friday.": true,
+		"They spoke of Friday. No decision was reached.": false, "No se tomó ninguna decisión.": false,
+	} {
 		groq := &llmtest.Groq{Script: func(*llmtest.Call) llmtest.Reply {
 			return llmtest.Reply{Content: fmt.Sprintf(`{"summary":%q}`, summary)}
 		}}

@@ -44,9 +44,19 @@ func (m *Model) timeoutFor(p *prompt) time.Duration {
 	return m.timeout
 }
 
-// estimate counts tokens on the high side: English has about four bytes to one,
-// and JSON, Spanish and other scripts nearer three.
-func estimate(text string) int { return len(text)/3 + 1 }
+// estimate counts tokens on the high side. Plain letters and spaces come about
+// four bytes to a token, and digits, punctuation and other scripts about two.
+func estimate(text string) int {
+	quarters := 0
+	for _, c := range []byte(text) {
+		if c == ' ' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' {
+			quarters++
+		} else {
+			quarters += 2
+		}
+	}
+	return quarters/4 + 1
+}
 
 // size is what a provider reserves for the prompt: itself, and the longest answer.
 func (p *prompt) size() int {

@@ -20,8 +20,6 @@ const (
 )
 
 var (
-	negation = regexp.MustCompile(`(?i)(?:^|\PL)(?:not|no|never|cannot|neither|without|nunca|jamás|tampoco|sin|` +
-		`(?:do|does|did|is|are|was|were|has|have|ca|wo|should|would|could)nt)(?:$|[^\pL-])|\pLn['’]t`)
 	condition         = regexp.MustCompile(`(?i)(?:^|\PL)(?:` + conditions + `)\s`)
 	trailingCondition = regexp.MustCompile(`(?i)^(?:,?[ (–—-]+` + but + `(?:` + conditions + `)|[.;!]*\s+` + but + `(?:` + provisos + `))\s.*?(?:[.;!?](?:\s|$)|\n|$)`)
 	leadingCondition  = regexp.MustCompile(`(?i)(?:^|[.;!?]\s+|\n)((?:` + conditions + `)\s[^.;!?,\n]+,\s*)$`)
@@ -49,10 +47,37 @@ func faithful(node graphcore.ProposedNode, text string) graphcore.ProposedNode {
 	said := widen(sentenceOf(node.Name, node.Quote), text)
 	node.Quote = widen(node.Quote, text)
 	if !sameQualifiers(node.Name, said) || !grounded(node.Name, text) {
-		node.Name = graphcore.Shorten(strings.TrimRight(interjection.ReplaceAllString(said, ""), ".;"), graphcore.MaxNodeNameLength)
+		node.Name = nameFromWords(said)
 	}
 	return node
 }
+
+// reworded lets a look's own wording of a node through, unless it loses the quote's
+// negation or has a figure that is nowhere in said. A node with no name, or with
+// one copied from text, is named by the speaker's words.
+func reworded(node graphcore.ProposedNode, text, said string) graphcore.ProposedNode {
+	if strings.TrimSpace(node.Name) == "" {
+		node.Name = nameFromWords(node.Quote)
+	}
+	if graphcore.FindQuote(text, strings.TrimRight(node.Name, closingMarks)) != "" {
+		return faithful(node, text)
+	}
+	node.Quote = widen(node.Quote, text)
+	spoken := nameFromWords(node.Quote)
+	if graphcore.IsNegated(spoken) && !graphcore.IsNegated(node.Name) || !hasFigures(said, node.Name) {
+		node.Name = spoken
+	}
+	node.Name, node.Reworded = graphcore.Shorten(node.Name, graphcore.MaxNodeNameLength), node.Name != spoken
+	return node
+}
+
+func nameFromWords(said string) string {
+	return graphcore.Shorten(strings.TrimRight(interjection.ReplaceAllString(said, ""), ".;,"), graphcore.MaxNodeNameLength)
+}
+
+// plainHyphens replaces the non-breaking hyphens that models write, which would
+// make "co-op" a second name.
+func plainHyphens(name string) string { return strings.ReplaceAll(name, "\u2011", "-") }
 
 // sentenceOf narrows a quote to the sentence from which a name was copied, so that
 // a "not" in another does not count against it. A question keeps its answer.
@@ -104,13 +129,13 @@ func upTo(boundary *regexp.Regexp, text string) string {
 	return text
 }
 
-func qualified(text string) bool { return negation.MatchString(text) || condition.MatchString(text) }
+func qualified(text string) bool { return graphcore.IsNegated(text) || condition.MatchString(text) }
 
 // sameQualifiers reports whether two statements are alike in being negated, and
 // in being conditional.
 func sameQualifiers(a, b string) bool {
 	a, b = interjection.ReplaceAllString(a, ""), interjection.ReplaceAllString(b, "")
-	return negation.MatchString(a) == negation.MatchString(b) && condition.MatchString(a) == condition.MatchString(b)
+	return graphcore.IsNegated(a) == graphcore.IsNegated(b) && condition.MatchString(a) == condition.MatchString(b)
 }
 
 // grounded reports whether a name's figures, and a third of its words, are the

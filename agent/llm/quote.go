@@ -47,6 +47,37 @@ func nearQuote(text, quote string) string {
 	return ""
 }
 
+// wholeWords finds the words of name in text, in the singular or the plural.
+func wholeWords(text, name string) string {
+	said, places := spellings(text)
+	wanted, _ := spellings(name)
+	for at := 0; len(wanted) > 0 && at+len(wanted) <= len(said); at++ {
+		if slices.Equal(said[at:at+len(wanted)], wanted) {
+			return text[places[at][0]:places[at+len(wanted)-1][1]]
+		}
+	}
+	return ""
+}
+
+// closestSentence is the part of a turn to quote when a model gives only its
+// number: all of a short turn, or the sentence that shares most words with name.
+func closestSentence(text, name string) string {
+	const shortTurn, longestQuote, shortWord = 160, 400, 3
+	if len(text) <= shortTurn {
+		return text
+	}
+	named := slices.DeleteFunc(words(name), func(word string) bool { return len(word) <= shortWord })
+	best, most := "", -1
+	for _, sentence := range sentenceEnd.Split(text, -1) {
+		said := words(sentence)
+		shared := len(slices.DeleteFunc(slices.Clone(named), func(word string) bool { return !slices.Contains(said, word) }))
+		if shared > most && len(said) > 0 {
+			best, most = sentence, shared
+		}
+	}
+	return graphcore.Prefix(best, longestQuote)
+}
+
 var (
 	word          = regexp.MustCompile(`[\pL\pN][\pL\pM\pN'’]*`)
 	noApostrophes = strings.NewReplacer("'", "", "’", "")

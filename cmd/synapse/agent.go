@@ -41,5 +41,5 @@ func (c *agentCommand) Run(ctx context.Context) error {
 	} else {
 		logger.Info("reading with a model", zap.String("provider", model.Provider()), zap.String("model", model.Name()))
 	}
-	return agent.Run(ctx, agent.Config{Server: server, Model: model, Quiet: c.BatchQuiet, LongestWait: c.BatchWait, Logger: logger})
+	return agent.Run(ctx, agent.Config{Server: server, Model: model, Quiet: c.BatchQuiet, LongestWait: c.BatchWait, LookQuiet: c.LookQuiet, Logger: logger})
 }

@@ -39,6 +39,7 @@ type agentFlags struct {
 	modelFlags `embed:""`
 	BatchQuiet time.Duration `group:"Model" default:"300ms" help:"Pause in the chat after which the model reads the new messages."`
 	BatchWait  time.Duration `group:"Model" default:"450ms" help:"Longest that a message waits for such a pause."`
+	LookQuiet  time.Duration `group:"Model" default:"20s" help:"Pause in the chat after which the model takes a second look. A longer one costs fewer tokens."`
 }
 
 // environ hands the settings to a child process. Append it to os.Environ, which
@@ -53,5 +54,6 @@ func (f agentFlags) environ() []string {
 		fmt.Sprint("SYNAPSE_LLM_CONCURRENCY=", f.LLMConcurrency),
 		fmt.Sprint("SYNAPSE_BATCH_QUIET=", f.BatchQuiet),
 		fmt.Sprint("SYNAPSE_BATCH_WAIT=", f.BatchWait),
+		fmt.Sprint("SYNAPSE_LOOK_QUIET=", f.LookQuiet),
 	}
 }

@@ -21,14 +21,14 @@ func parseAgentFlags(t *testing.T, args ...string) (flags agentFlags) {
 func TestTheAgentsFlagsDefaultToWhatItIsTestedWith(t *testing.T) {
 	flags := parseAgentFlags(t)
 	if flags.LLMTimeout != llm.DefaultTimeout || flags.LLMConcurrency != llm.DefaultConcurrency ||
-		flags.BatchQuiet != agent.DefaultQuiet || flags.BatchWait != agent.DefaultLongestWait {
+		flags.BatchQuiet != agent.DefaultQuiet || flags.BatchWait != agent.DefaultLongestWait || flags.LookQuiet != agent.DefaultLookQuiet {
 		t.Errorf("%+v", flags)
 	}
 }
 
 func TestAChildAgentGetsItsParentsSettings(t *testing.T) {
 	parent := parseAgentFlags(t, "--llm-url=http://llm.test/v1", "--llm-model=m", "--llm-timeout=90s", "--llm-context=4096",
-		"--llm-concurrency=2", "--llm-reasoning-effort=high", "--batch-quiet=1s", "--batch-wait=3s")
+		"--llm-concurrency=2", "--llm-reasoning-effort=high", "--batch-quiet=1s", "--batch-wait=3s", "--look-quiet=1m")
 	for _, setting := range parent.environ() {
 		name, value, _ := strings.Cut(setting, "=")
 		t.Setenv(name, value)

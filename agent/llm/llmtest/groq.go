@@ -43,7 +43,9 @@ type Groq struct {
 type Call struct {
 	Request
 	Header http.Header
-	Data   Data
+	// Data is the user message. For a look it is empty, and Look has the message.
+	Data Data
+	Look *Look
 	// Start and End are zero and Status is 0 while they are not known.
 	Start, End time.Time
 	Status     int
@@ -135,7 +137,9 @@ func (g *Groq) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	prompt := 0
 	for _, message := range call.Messages {
 		prompt += tokens(message.Content)
-		_ = json.Unmarshal([]byte(message.Content), &call.Data) // the instructions are not JSON
+		if call.Look = parseLook(message.Content); call.Look == nil {
+			_ = json.Unmarshal([]byte(message.Content), &call.Data) // the instructions are not JSON
+		}
 	}
 	most := cmp.Or(call.MaxCompletionTokens, call.MaxTokens, 65536)
 
@@ -171,7 +175,7 @@ func (g *Groq) answer(r *http.Request, call *Call) Reply {
 		reply = g.Script(call)
 	}
 	if reply == (Reply{}) {
-		reply.Content = usualAnswer(call.Data)
+		reply.Content = usualAnswer(call)
 	}
 	var ready <-chan time.Time
 	if !reply.Hang {
@@ -185,12 +189,16 @@ func (g *Groq) answer(r *http.Request, call *Call) Reply {
 	}
 }
 
-func usualAnswer(data Data) string {
+func usualAnswer(call *Call) string {
+	if call.Look != nil {
+		return call.Look.usualAnswer()
+	}
+	data := call.Data
 	var answer any = map[string]string{"summary": fmt.Sprintf("The model sums up %d points.", len(data.Points))}
 	if data.Points == nil {
 		nodes := []map[string]any{}
 		for _, m := range data.New {
-			quote := string([]rune(m.Text)[:min(len([]rune(m.Text)), 80)])
+			quote := opening(m.Text)
 			nodes = append(nodes, map[string]any{"message": m.N, "quote": quote, "type": "Claim", "name": quote, "id": fmt.Sprint("a", m.N)})
 		}
 		answer = map[string]any{"nodes": nodes, "edges": []any{}}
@@ -216,5 +224,7 @@ func (r Reply) write(w http.ResponseWriter, prompt, used int) {
 	}
 	_ = json.NewEncoder(w).Encode(body)
 }
+
+func opening(text string) string { return string([]rune(text)[:min(len([]rune(text)), 80)]) }
 
 func tokens(text string) int { return len(text) / 4 }
