@@ -89,6 +89,15 @@ func (d Debate) Format() Format {
 	return OutcomeGold
 }
 
+// Entries returns the debate as the entries of a room, with a member for each speaker and a message for each turn.
+func (d Debate) Entries() (entries []graphcore.Entry) {
+	for i, t := range d.Turns {
+		author := graphcore.EntryID(t.Speaker)
+		entries = append(entries, graphcore.Member{Name: t.Speaker}.Entry(author), graphcore.Message{Author: author, Clock: int64(i + 1), Text: t.Text}.Entry())
+	}
+	return entries
+}
+
 func (d Debate) check() error {
 	if d.SchemaVersion > schemaVersion {
 		return fmt.Errorf("schemaVersion %d is newer than this release reads (%d): upgrade Synapse", d.SchemaVersion, schemaVersion)

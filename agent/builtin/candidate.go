@@ -20,20 +20,20 @@ type candidate struct {
 	sourceKnown bool // or at any time in the window before it
 
 	// From the last turns of the two authors:
-	lastStance   graphcore.EdgeType // the last link between them
+	lastStance   graphcore.EdgeType // the last edge between them
 	threadShares int                // content that one's turns share with the other's point
 	sourceAsks   bool               // the new point's author has asked something
 }
 
 // candidates lists the questions, or else the other points, that p may respond
-// to. A reply responds to the message that it replies to, if that has any.
+// to. A reply responds to the message that it replies to, and to no other.
 func (r *Reader) candidates(p *point, questions bool) []candidate {
 	m := p.message
 	var found []candidate
 	var between candidate
 	collect := func(points []*point, recent bool) {
 		for _, t := range slices.Backward(points) {
-			fits := t.kind != "" && (t.kind == graphcore.Question) == questions && (questions || t.presentable())
+			fits := t.kind != "" && (t.kind == graphcore.Question) == questions && (questions || t.presentable() || t.message == m.parent)
 			if fits && len(found) < maxCandidates && (t.stated || recent && t.speaksFor()) {
 				between.point, between.rank = t, len(found)
 				found = append(found, between)
@@ -44,10 +44,11 @@ func (r *Reader) candidates(p *point, questions bool) []candidate {
 		}
 	}
 	collect(m.points[:p.index], false)
-	if m.parent != nil {
-		if collect(m.parent.points, true); len(found) > 0 {
-			return found
+	if m.isReply() {
+		if m.parent != nil {
+			collect(m.parent.points, true)
 		}
+		return found
 	}
 	for i := len(r.history) - 1; i >= 0 && len(found) < maxCandidates; i-- {
 		earlier, from := r.history[i], len(found)

@@ -9,7 +9,7 @@ import (
 )
 
 // sureOfConcept is how sure the model must be that a recurring phrase is a concept.
-const sureOfConcept = 0.55
+var sureOfConcept = 0.55
 
 // maxNouns bounds the noun phrases that one message adds to a Reader's memory.
 const maxNouns = 100
@@ -37,12 +37,14 @@ func (r *Reader) findConcepts(d *draft, m *message) {
 	var found []*noun
 	for _, n := range m.nouns {
 		n.nested = slices.ContainsFunc(found, func(longer *noun) bool { return strings.Contains(" "+longer.key+" ", " "+n.key+" ") })
+		if r.lesson != nil && n.messages >= 2 && !n.nested {
+			r.lesson.Concepts = append(r.lesson.Concepts, Candidate{Text: n.origin.Name, Allowed: 1, Features: slices.Clone(r.conceptFeatures(n))})
+		}
 		if n.messages < 2 || n.nested || len(found) == maxSources {
 			continue
 		}
 		if !n.stated {
-			odds := []scores{r.models.concept.score(r.conceptFeatures(n), m.register)}
-			if toProbabilities(odds, 1); odds[0][0] < sureOfConcept {
+			if r.models.Concept.Score(r.conceptFeatures(n), int(m.register)).Probabilities(1)[0] < sureOfConcept {
 				continue
 			}
 			n.stated = true
@@ -95,7 +97,8 @@ func (n *noun) note(phrase clause.Noun, p *point) {
 }
 
 func (r *Reader) conceptFeatures(n *noun) features {
-	fs := append(r.features[:0], feature{name: "bias"})
+	fs := &r.features
+	fs.restart()
 	length, messages := bucket(n.length, 2, 3), bucket(n.messages, 2, 3, 4, 6)
 	fs.add("messages", messages, "")
 	fs.add("messages, length", messages, length)
@@ -111,6 +114,5 @@ func (r *Reader) conceptFeatures(n *noun) features {
 	fs.addEach("last class", n.lastClass.Names(), length)
 	fs.add("verb too", yesNo(n.lastClass.Has(clause.Base|clause.Inflected|clause.Participle)), yesNo(n.lastClass.Has(clause.SeldomNoun)))
 	fs.add("letters", bucket(len(n.origin.Name), 4, 6, 9), "")
-	r.features = fs
-	return fs
+	return r.features
 }

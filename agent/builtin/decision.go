@@ -1,130 +1,214 @@
 package builtin
 
 import (
-	"iter"
-	"math"
 	"slices"
 
 	"github.com/synapse-rooms/synapse/agent/builtin/clause"
 	"github.com/synapse-rooms/synapse/graphcore"
 )
 
-// draftOfMotion is how alike an earlier motion must be to count as a draft of
-// the one that passed, and not as an option passed over.
-const draftOfMotion = 0.7
+// A false decision misrepresents the room, so the first reading states only those
+// that are made in so many words. The second look finds the rest.
 
-// settle links a decision to the claim that it adopts, to the question that it
-// resolves, and to that claim's dispute if it has one.
-func (r *Reader) settle(d *draft, decision *point) {
-	var adopted, question *point
-	var adoptedFit, questionFit float64
-	var takenUp []*point // the threads in which its words were used, by their first point
-	for p := range r.nodesOnTopic(decision) {
-		switch p.kind {
-		case graphcore.Claim:
-			if shared(decision.content, p.content) > 0 {
-				takenUp = append(takenUp, p.thread())
-			}
-			fit := adoption(decision, p)
-			if fit > adoptedFit {
-				adopted, adoptedFit = p, fit
-			} else if fit > draftOfMotion && p.Opening.Has(clause.Motion) {
-				r.connect(d, p, graphcore.Supports, decision)
-			}
-		case graphcore.Question:
-			if fit := resolution(decision, p, slices.Contains(takenUp, p) || len(takenUp) > 0 && !p.isYesOrNo()); fit > questionFit {
-				question, questionFit = p, fit
-			}
-		}
-	}
-	if question != nil {
-		r.connect(d, decision, graphcore.Resolves, question)
-	}
-	if adopted == nil {
-		return
-	}
-	r.connect(d, adopted, graphcore.Supports, decision)
-	// Resolving a question settles the disputes over its answers too.
-	isOption := question != nil && slices.Contains(question.responses, response{graphcore.Answers, adopted})
-	if adopted.count(graphcore.Contradicts) > 0 && !isOption {
-		r.connect(d, decision, graphcore.Resolves, adopted)
-	}
-}
-
-// table makes a formal proposal an option for the topic that it is made under.
-func (r *Reader) table(d *draft, motion *point) {
-	for p := range r.nodesOnTopic(motion) {
-		if p.Opening.Has(clause.Topic) {
-			r.connect(d, motion, graphcore.Answers, p)
-			return
-		}
-	}
-	r.link(d, motion)
-}
-
-// nodesOnTopic lists the nodes before a point, newest first, back to the last topic heading.
-func (r *Reader) nodesOnTopic(from *point) iter.Seq[*point] {
-	return func(yield func(*point) bool) {
-		for i := len(r.history); i >= 0; i-- {
-			points := from.message.points[:from.index]
-			if i < len(r.history) {
-				points = r.history[i].points
-			}
-			for _, p := range slices.Backward(points) {
-				if p.stated && (!yield(p) || p.Opening.Has(clause.Topic)) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// adoption is above zero if a decision says much of what a claim said, and not its opposite.
-func adoption(decision, claim *point) float64 {
-	common := shared(decision.content, claim.content)
-	share := 2 * float64(common) / float64(len(decision.content)+len(claim.content))
-	if common < 2 || share < 0.4 || decision.Class.Has(clause.Negation) != claim.Class.Has(clause.Negation) {
-		return 0
-	}
-	if !claim.proposes() && !claim.Opening.Has(clause.Motion) && !claim.Class.Has(clause.Modal) {
-		return 0
-	}
-	return share
-}
-
-// resolution is above zero if a decision may settle a question. It goes by the
-// words that the decision shares with the question and with its answers. With
-// none in common, only the question that the debate is about will do.
-func resolution(decision, question *point, familiar bool) float64 {
-	if question.Opening.Has(clause.Topic) {
-		return math.Inf(1)
-	}
-	viaAnswers, options := 0, 0
-	for _, response := range question.responses {
-		if answer := response.from; response.kind == graphcore.Answers {
-			viaAnswers = max(viaAnswers, shared(decision.content, answer.content))
-			if answer.proposes() || answer.count(graphcore.Contradicts) > 0 {
-				options++
-			}
-		}
-	}
-	direct := shared(decision.content, question.content)
-	fit := float64(direct) + 0.5*float64(viaAnswers) + 0.5*float64(min(options, 2)) - 1.25
+// decides reports whether a point is a decision as soon as it is said.
+func (r *Reader) decides(p *point) bool {
+	m := p.message
 	switch {
-	case question.asksForFact(), direct+viaAnswers == 0 && !familiar:
-		return 0
-	case question.opensDebate && (question.asksWhatToDo() || options > 0):
-		fit += 1.75
-	case question.asksWhatToDo():
-		fit += 0.75
-	case !question.Class.Has(clause.Group) && options == 0:
-		fit -= 0.5
+	case len(p.content) == 0 && !p.Markers.Has(clause.Defer):
+		return false
+	case p.Opening.Has(clause.Motion):
+		return p.Opening.Has(clause.Decide)
+	case p.Question || p.Trailing || p.Opening.Has(clause.Tag|clause.Suppose) || p.Markers.Has(clause.Unsure):
+		return false
+	case p.isTask():
+		return p.Task.Form == clause.Promise && r.rulesOnQuestion(p)
+	case p.Opening.Has(clause.Decide):
+		hedged := p.Opening.Has(clause.Opinion) && !p.Opening.Has(clause.Consensus)
+		undecided := p.Words[0].Class.Has(clause.Negation) && (len(p.Words) < 3 || slices.Contains(p.content, "consensus"))
+		return !hedged && !undecided && (!p.saysNothing() || p.Markers.Has(clause.Defer)) && !p.isAbsence()
+	case p.Markers.Has(clause.Defer) && p.Words[0].Key == "let's":
+		return p.hasWord("decide") // "Let's not decide yet."
+	case !m.isBrief() || p.isHypothetical() || m.markers.Has(clause.Poll):
+		return false
+	case p.defers():
+		return (!p.Class.Has(clause.Condition) || p.hasWord("until", "till", "cuando", "once", "when")) && (m.orderly || p.Opening.Has(clause.Lets) && p.Class.Has(clause.Time))
+	case p.Markers.Has(clause.Procedure) || p.Class.Has(clause.Condition):
+		return false
+	case p.Markers.Has(clause.Commit) && (p.startsWithUs() && !p.Opening.Has(clause.Lets) || p.Opening.Has(clause.Wrap)):
+		return !p.Class.Has(clause.Negation) || p.Words[0].Class.Has(clause.Group)
 	}
-	return fit - 2*float64(question.count(graphcore.Resolves))
+	goesOn := p.index > 0 && m.points[p.index-1].kind == graphcore.Decision && (p.Opening.Has(clause.Add) || !p.Joined) && p.commits() && len(p.content) > 1
+	return goesOn || r.rulesOnQuestion(p)
 }
 
-// asksForFact holds for a question about the past, or one that evidence has answered.
-func (p *point) asksForFact() bool {
-	measured := len(p.responses) > 0 && p.responses[0].from.kind == graphcore.Evidence
-	return (measured || p.Class.Has(clause.Past)) && !p.Class.Has(clause.Duty) && (!p.opensDebate || !p.asksWhatToDo())
+// isHypothetical holds for an opinion, a wish, a reason or a supposition.
+func (p *point) isHypothetical() bool {
+	const cues = clause.Opinion | clause.Suppose | clause.Reason | clause.Example | clause.Propose | clause.Alternative
+	wished := p.Class.Has(clause.Duty|clause.You) || slices.ContainsFunc(p.Words, func(w clause.Word) bool {
+		return w.Class.Has(clause.Modal) && !w.Class.Has(clause.Future) && w.Class.Has(clause.Auxiliary) || w.Key == "maybe" || w.Key == "perhaps" || w.Key == "probably" || w.Key == "quizas"
+	})
+	return wished || p.Opening.Has(cues) || p.Words[0].Class.Has(clause.Condition) || p.Markers.Has(clause.Prefer)
+}
+
+// defers holds for "let's park this until March" and "we're postponing the launch".
+func (p *point) defers() bool {
+	if !p.Markers.Has(clause.Defer) || p.Words[0].Class.Has(clause.Negation) || p.Markers.Has(clause.Lets) || p.negatesVerb() {
+		return false
+	}
+	first := p.Words[0]
+	announces := first.Class.Has(clause.Participle|clause.Past) && !first.Class.Has(clause.Auxiliary) && (p.Class.Has(clause.Time) || p.hasWord("until", "now", "hasta"))
+	return p.Opening.Has(clause.Lets) || p.commits() || announces && countFinite(p.Words[1:]) == 0 || p.hasWord("queda")
+}
+
+// commits holds for "we keep it", "we'll keep it" and "we're keeping it", and not for "we could" or "we did".
+func (p *point) commits() bool {
+	for i, w := range p.Words[:min(len(p.Words), 3)] {
+		if w.Class.Has(clause.Finite) {
+			underWay := i+1 < len(p.Words) && p.Words[i+1].Class.Has(clause.Participle) && !p.Words[i+1].Class.Has(clause.Past) && (w.Key == "we're" || w.Key == "are")
+			plain := !w.Class.Has(clause.Auxiliary|clause.Past|clause.Modal|clause.Duty) || w.Class.Has(clause.Future) || underWay
+			return plain && !p.Class.Has(clause.Measure) && (w.Class | p.Words[0].Class).Has(clause.Group)
+		}
+	}
+	return false
+}
+
+// startsWithUs holds for "we'll go with" and "what we're going to do", and for the bare verb that "let's" leaves.
+func (p *point) startsWithUs() bool {
+	cleft := len(p.Words) > 1 && p.Words[0].Class.Has(clause.Wh) && p.Words[1].Class.Has(clause.Group)
+	return cleft || p.Words[0].Class.Has(clause.Group|clause.Future) || p.Opening.Has(clause.Lets) || p.Words[0].Key == "optamos"
+}
+
+// rulesOnQuestion holds for "OK then, we'll merge it" after "do we merge it or close it?", and for "Lisbon it is".
+func (r *Reader) rulesOnQuestion(p *point) bool {
+	m, promises := p.message, p.Task.Form == clause.Promise
+	plans := p.Opening.Has(clause.Wrap) && (promises || p.commits() || p.Opening.Has(clause.Lets)) && !p.Markers.Has(clause.Procedure)
+	if !plans && !p.saysItIs() {
+		return r.announcesWinner(p)
+	}
+	for _, earlier := range r.recent(5 * window) {
+		if slices.ContainsFunc(earlier.points, func(q *point) bool {
+			common := shared(p.content, q.choiceWords())
+			asked := q.kind == graphcore.Question && q.asksForChoice()
+			if promises {
+				return asked && q.Class.Has(clause.Group|clause.Duty) && (q.offersChoice() || q.isYesOrNo()) && common > 1
+			}
+			return common > 0 && (asked || q.isOption() || m.orderly && q.stated && (q.isPutForward() || p.saysItIs()))
+		}) {
+			return true
+		}
+	}
+	return !promises && m.orderly && len(p.content) > 1 && r.openChoice(p) != nil
+}
+
+// saysItIs holds for "Lisbon it is".
+func (p *point) saysItIs() bool {
+	n := len(p.Words)
+	return n > 2 && n < 7 && p.Words[n-2].Key == "it" && p.Words[n-1].Key == "is" && !p.Class.Has(clause.Wh|clause.Negation) && !p.Words[0].Class.Has(clause.Subject|clause.Auxiliary)
+}
+
+// announcesWinner holds where whoever asked for a choice names one of its options and no more: "OK, Lisbon then."
+func (r *Reader) announcesWinner(p *point) bool {
+	if !p.Opening.Has(clause.Wrap|clause.Conclude) || p.Class.Has(clause.Finite|clause.Negation) || p.index > 0 || !p.message.orderly {
+		return false
+	}
+	option := r.namedOption(p)
+	return option != nil && option.ruled[0].to.message.Author == p.message.Author
+}
+
+// recaps holds for a point that sums up what the room will do. It is a decision once someone else assents.
+func (r *Reader) recaps(p *point) bool {
+	m := p.message
+	checks := (m.markers.Has(clause.Poll) || p.Opening.Has(clause.Tag) || p.Question) && m.opening().Has(clause.Conclude|clause.Wrap)
+	heard := p.Opening.Has(clause.Opinion) && p.Markers.Has(clause.Commit) && p.commits()
+	announced := p.Opening.Has(clause.Recap) || slices.ContainsFunc(m.points[:p.index], func(before *point) bool { return before.cues().Has(clause.Recap) })
+	checks = checks && m.orderly || p.Opening.Has(clause.Decide)
+	if !announced && !checks && !heard || p.Markers.Has(clause.Recap) || p.saysNothing() || p.Words[0].Class.Has(clause.Wh) || p.offersChoice() && p.Question {
+		return false
+	}
+	first := p.Words[0]
+	if p.Question && first.Class.Has(clause.Auxiliary) && !first.Class.Has(clause.Subject|clause.Group) {
+		return false
+	}
+	if p.Trailing || p.Class.Has(clause.Self|clause.You) || p.Opening.Has(clause.Reason|clause.Example|clause.Worry) || p.Markers.Has(clause.Unsure) {
+		return false
+	}
+	plans := p.commits() || p.Opening.Has(clause.Lets) || p.Markers.Has(clause.Commit) || p.Opening.Has(clause.Decide)
+	if plans || !announced && !r.namesOption(p) && !(p.index > 0 && m.points[0].kind == "") {
+		return plans
+	}
+	// A recap may also list findings, which are no decisions: "the cache is slow", "we tried twice".
+	verb := slices.IndexFunc(p.Words, func(w clause.Word) bool { return w.Class.Has(clause.Finite) })
+	if verb < 0 {
+		return !p.Class.Has(clause.Bad)
+	}
+	v := p.Words[verb].Class
+	reports := v.Has(clause.Past) || v.Has(clause.Modal) && !v.Has(clause.Future) || p.Class.Has(clause.Bad|clause.Comparative|clause.Measure) || first.Class.Has(clause.Negation) && first.Class.Has(clause.Subject)
+	return !reports && (!v.Has(clause.Auxiliary) || v.Has(clause.Future) || p.Class.Has(clause.Time) || r.namesOption(p))
+}
+
+// callsForAssent holds for a proposal that is put to the room: "let's merge it", "we merge it, any objections?".
+func (p *point) callsForAssent() bool {
+	m := p.message
+	if p.Trailing || !m.isBrief() || p.kind == "" && !p.Markers.Has(clause.Defer) || p.Words[0].Class.Has(clause.Wh) || p.offersChoice() || p.Opening.Has(clause.Reason|clause.Example) {
+		return false
+	}
+	plans := p.commits() || p.Opening.Has(clause.Lets)
+	switch {
+	case p.Markers.Has(clause.Defer):
+		return plans || p.proposes() || p.Class.Has(clause.Group) && p.Class.Has(clause.Modal)
+	case m.markers.Has(clause.Poll):
+		return !p.Question && (plans || p.proposes())
+	}
+	return !p.Question && m.orderly && (p.Opening.Has(clause.Lets) || plans && p.Opening.Has(clause.Wrap|clause.Conclude))
+}
+
+// confirm makes decisions of the points that a message assents to, and reports whether there were any.
+// The assent is a later source of each. A recap of a known decision is only another source of it.
+func (r *Reader) confirm(d *draft, m *message) (confirmed bool) {
+	to := r.respondedTo(m)
+	if to == nil || !m.assents || to.doubted {
+		return false
+	}
+	for _, p := range to.points {
+		if !p.awaitsAssent {
+			continue
+		}
+		if p.decision == nil {
+			p.decision = r.decideOn(d, p)
+		}
+		d.add(p.decision.node)
+		d.cite(p.decision, m, m.Text)
+		confirmed = true
+	}
+	return confirmed
+}
+
+// decideOn states the decision that a point's words make, or finds the one that they repeat.
+func (r *Reader) decideOn(d *draft, p *point) *point {
+	for earlier := range r.nodesOnTopic(p) {
+		if known := earlier.asDecision(); known != nil && repeats(p, known) {
+			d.add(known.node)
+			d.cite(known, p.message, p.Sentence)
+			return known
+		}
+	}
+	decision := &point{Clause: p.Clause, message: p.message, index: p.index, content: p.content, kind: graphcore.Decision, salience: 1}
+	decision.Text = trimQuestionMarks(p.Text)
+	r.state(d, decision)
+	r.settle(d, decision, p)
+	return decision
+}
+
+// asDecision returns the decision that a point is or has become, or nil.
+func (p *point) asDecision() *point {
+	if p.kind == graphcore.Decision {
+		return p
+	}
+	return p.decision
+}
+
+// repeats holds where a point says nothing that a decision did not, with the same figures and the same negation.
+func repeats(p, decision *point) bool {
+	said, known := p.choiceWords(), decision.choiceWords()
+	return len(said) > 0 && shared(said, known) == len(said) && p.isNegated() == decision.isNegated()
 }

@@ -12,7 +12,7 @@ import (
 
 // kindFeatures describes a point to the kind model, in the Reader's scratch space.
 func (r *Reader) kindFeatures(p *point) features {
-	r.features = append(r.features[:0], feature{name: "bias"})
+	r.features.restart()
 	describeWording(&r.features, p)
 	r.describeWords(&r.features, p)
 	describePlace(&r.features, p)
@@ -34,6 +34,7 @@ func describeWording(fs *features, p *point) {
 	fs.addIf("takes a side", p.takesSide())
 	fs.addIf("generalises", p.generalises())
 	fs.addIf("commits", p.commits())
+	describeFunctionWords(fs, "word", p)
 	fs.addIf("trailing", p.Trailing)
 	fs.addIf("short question", p.Question && !p.Class.Has(clause.Finite))
 	fs.addIf("we should", p.Class.Has(clause.Group) && p.Class.Has(clause.Modal|clause.Duty))
@@ -67,7 +68,6 @@ func describePlace(fs *features, p *point) {
 	fs.add("place", bucket(p.index, 1, 2), yesNo(p.Joined))
 	fs.add("points", bucket(len(m.points), 2, 3, 5), "")
 	fs.add("turn length", bucket(len(m.words), 25, briefTurn, 100), yesNo(p.cues() != 0))
-	fs.addIf("after decision", m.afterDecision)
 	fs.addIf("message wraps up", m.cues.Has(clause.Wrap|clause.Decide))
 	if p.index+1 < len(m.points) {
 		next := m.points[p.index+1]
@@ -84,6 +84,7 @@ func describePlace(fs *features, p *point) {
 func (r *Reader) describeRoom(fs *features, p *point) {
 	m, before := p.message, r.previous()
 	chairs := r.opening != nil && r.opening.Author == m.Author
+	fs.add("orderly", yesNo(m.orderly), bucket(len(m.words), 5, 10, 20))
 	fs.addIf("early", m.number <= 4)
 	fs.add("room argues", m.mood.argues, yesNo(p.Question))
 	fs.add("room chats", m.mood.chats, "")

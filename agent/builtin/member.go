@@ -13,8 +13,8 @@ import (
 type members map[string]member
 
 type member struct {
-	id   string
-	last int // the number of their last turn
+	id, name string
+	last     int // the number of their last turn
 }
 
 // callNames gives "Ana Ruiz" as "ana" and "ruiz", and "manu1" as itself and "manu".
@@ -27,7 +27,7 @@ func callNames(name string) []string {
 
 func (ms members) heard(turn graphcore.Turn, number int) {
 	for _, word := range callNames(turn.AuthorName) {
-		ms[word] = member{id: turn.Author, last: number}
+		ms[word] = member{id: turn.Author, name: turn.AuthorName, last: number}
 	}
 }
 

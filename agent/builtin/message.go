@@ -20,9 +20,11 @@ type message struct {
 	graphcore.Turn
 	number    int
 	cues      clause.Cue
+	markers   clause.Cue
 	foreign   bool
 	style     style
 	register  register
+	orderly   bool // see isOrderly
 	mood      mood // of the room as it arrived
 	words     []clause.Word
 	lead      [4]string    // see leadingWords
@@ -33,27 +35,25 @@ type message struct {
 	addressed []string // member ids
 	parent    *message // what it replies to
 	nouns     []*noun
-
-	afterDecision   bool // its author has just stated a decision, in it or shortly before
-	followsDecision bool // in the message just before it
+	assents   bool // it goes along with what it responds to
+	doubted   bool // someone has answered it with dissent, so a later assent decides nothing
 }
 
-// listen cuts a turn into points and judges each, without stating any.
-func (r *Reader) listen(turn graphcore.Turn) *message {
+// listen cuts a turn into points and judges each, without stating any. parent is nil unless the turn replies to a known message.
+func (r *Reader) listen(turn graphcore.Turn, parent *message) *message {
 	r.read++
 	r.members.heard(turn, r.read)
-	split := r.splitter.Split(turn.Text, r.members.has)
-	m := &message{Turn: turn, number: r.read, cues: split.Cues, foreign: split.Foreign, addressed: r.members.named(split.Words, turn.Author)}
-	m.words, m.asks = split.Words, strings.Contains(turn.Text, "?")
-	m.lead = leadingWords(m.words)
+	split := r.heading.split(r.splitter, turn, r.members)
+	m := &message{
+		Turn: turn, number: r.read, cues: split.Cues, markers: split.Markers, foreign: split.Foreign, words: split.Words,
+		lead: leadingWords(split.Words), asks: strings.Contains(turn.Text, "?"), assents: split.Assents(),
+		addressed: r.members.named(split.Words, turn.Author), parent: parent,
+	}
 	for _, w := range m.words {
 		m.class |= w.Class
 	}
-	if turn.ReplyTo != "" {
-		if i := slices.IndexFunc(r.history, func(earlier *message) bool { return earlier.ID == turn.ReplyTo }); i >= 0 {
-			m.parent = r.history[i]
-			m.addressed = append(m.addressed, m.parent.Author)
-		}
+	if parent != nil {
+		m.addressed = append(m.addressed, parent.Author)
 	}
 	for i, c := range split.Clauses {
 		m.points = append(m.points, &point{Clause: c, message: m, index: i, content: c.Content()})
@@ -63,14 +63,39 @@ func (r *Reader) listen(turn graphcore.Turn) *message {
 	m.content = slices.Compact(m.content)
 	m.style = styleOf(turn.Text, m.words)
 	m.register, m.mood = r.register(m), r.mood()
-	m.afterDecision = r.decision != nil && r.decision.Author == m.Author && m.number-r.decision.number <= 3
-	m.followsDecision = m.afterDecision && r.decision == r.previous()
+	m.orderly = m.register != spoken && r.isOrderly()
 	for _, p := range m.points {
-		if r.judge(p); p.kind == graphcore.Decision && p.salience >= salient {
-			r.decision, m.afterDecision = m, true
-		}
+		r.judge(p)
 	}
 	m.keepBest()
+	return m
+}
+
+// heading is a heading such as "Conclusion" that was the end of its message, and so stands over its author's next ones.
+type heading struct {
+	cues   clause.Cue
+	author string
+}
+
+// split cuts the next turn, and notes the heading that it ends with. Minutes may have a heading
+// where a speaker's name would be, as in "Conclusion: we wait", or as a topic.
+func (h *heading) split(splitter *clause.Splitter, turn graphcore.Turn, ms members) clause.Message {
+	cues := clause.HeadingCues(turn.AuthorName)
+	if h.author == turn.Author || h.author == "" {
+		cues |= h.cues
+	}
+	m := splitter.SplitUnder(cues, turn.Text, ms.has)
+	// The lines under a heading may each be a message, until someone else speaks or asks something.
+	if m.Heading == 0 && h.author == turn.Author && !strings.ContainsAny(turn.Text, "?\n") && !m.Cues.Has(clause.Todo&^cues) {
+		m.Heading = h.cues
+	}
+	*h = heading{m.Heading, turn.Author}
+	if len(m.Clauses) == 1 && m.Clauses[0].Opening.Has(clause.Topic) {
+		if cues := clause.HeadingCues(m.Clauses[0].Text); cues != 0 {
+			*h = heading{cues: cues}
+			return clause.Message{}
+		}
+	}
 	return m
 }
 
@@ -136,3 +161,8 @@ func (m *message) opening() clause.Cue {
 }
 
 func (m *message) opensWithName() bool { return len(m.words) > 0 && m.words[0].Class.Has(clause.Name) }
+
+func (m *message) isBrief() bool { return len(m.words) <= briefTurn }
+
+// isReply holds for an explicit reply, whether or not its parent is known.
+func (m *message) isReply() bool { return m.ReplyTo != "" }

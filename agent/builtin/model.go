@@ -2,127 +2,51 @@ package builtin
 
 import (
 	"embed"
-	"math"
 	"strconv"
-	"strings"
 	"sync"
+
+	"github.com/synapse-rooms/synapse/agent/builtin/linear"
 )
 
-// A weights file has a line for each feature: its name, its two values, then its
-// weights in each register, all separated by tabs. Spaces separate the labels' weights. `task train` writes them.
+// `task train` writes these files.
 //
 //go:embed weights/*.tsv
 var weightFiles embed.FS
 
-// models are the four choices that a Reader has learned to make.
-type models struct {
-	kind    model // whether a clause matters, and as what
-	answer  model // which question a point answers
-	stance  model // which point it supports, contradicts or elaborates
-	concept model // whether a noun phrase is a concept of the debate
+// Models are the four choices that a Reader has learned to make.
+type Models struct {
+	Kind    linear.Model // whether a clause matters, and as what
+	Answer  linear.Model // which question a point answers
+	Stance  linear.Model // which point it supports, contradicts or elaborates
+	Concept linear.Model // whether a noun phrase is a concept of the debate
 }
 
-func (ms *models) byName() map[string]*model {
-	return map[string]*model{"kind": &ms.kind, "answer": &ms.answer, "stance": &ms.stance, "concept": &ms.concept}
+// ByFile gives each model under the name of its file in the weights folder.
+func (ms *Models) ByFile() map[string]*linear.Model {
+	return map[string]*linear.Model{"kind.tsv": &ms.Kind, "answer.tsv": &ms.Answer, "stance.tsv": &ms.Stance, "concept.tsv": &ms.Concept}
 }
 
-var trained = sync.OnceValue(func() *models {
-	ms := &models{}
-	for name, m := range ms.byName() {
-		text, err := weightFiles.ReadFile("weights/" + name + ".tsv")
+// Trained returns the models that are embedded in the program. Do not change them.
+var Trained = sync.OnceValue(func() *Models {
+	ms := &Models{}
+	for name, m := range ms.ByFile() {
+		text, err := weightFiles.ReadFile("weights/" + name)
 		if err == nil {
-			*m, err = parseModel(string(text))
+			*m, err = linear.Parse(string(text))
 		}
 		if err != nil {
-			panic("the embedded " + name + " model is broken: " + err.Error())
+			panic("the embedded model " + name + " is broken: " + err.Error())
 		}
 	}
 	return ms
 })
 
-// model is a log-linear model. It picks one label for one of several candidates,
-// or none at all; picking none always scores zero.
-type model map[feature]*weights
+type features []linear.Feature
 
-// weights are what one feature adds to the scores, in each register.
-type weights [registers]scores
+func (fs *features) add(name, a, b string) { *fs = append(*fs, linear.Feature{Name: name, A: a, B: b}) }
 
-// scores has a number for each label. No model has more than four.
-type scores [4]float64
-
-type feature struct{ name, a, b string }
-
-type features []feature
-
-func parseModel(text string) (model, error) {
-	m := model{}
-	for line := range strings.Lines(text) {
-		if strings.HasPrefix(line, "#") {
-			continue
-		}
-		fields := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
-		var w weights
-		for in, field := range fields[3:] {
-			for label, number := range strings.Fields(field) {
-				var err error
-				if w[in][label], err = strconv.ParseFloat(number, 64); err != nil {
-					return nil, err
-				}
-			}
-		}
-		m[feature{fields[0], fields[1], fields[2]}] = &w
-	}
-	return m, nil
-}
-
-func (m model) score(fs features, in register) (sum scores) {
-	for _, f := range fs {
-		if w := m[f]; w != nil {
-			for label, weight := range w[in] {
-				sum[label] += weight
-			}
-		}
-	}
-	return sum
-}
-
-// labels is a set of a model's labels, a bit for each.
-type labels uint8
-
-func (l labels) has(label int) bool { return l&(1<<label) != 0 }
-
-// toProbabilities turns the candidates' scores into the probability of each allowed label.
-func toProbabilities(candidates []scores, allowed labels) {
-	total := 1.0
-	for i := range candidates {
-		for label, score := range candidates[i] {
-			candidates[i][label] = 0
-			if allowed.has(label) {
-				candidates[i][label] = math.Exp(min(score, 50))
-				total += candidates[i][label]
-			}
-		}
-	}
-	for i := range candidates {
-		for label := range candidates[i] {
-			candidates[i][label] /= total
-		}
-	}
-}
-
-// likeliest gives the best candidate and label. On a tie the first wins.
-func likeliest(candidates []scores) (candidate, label int, probability float64) {
-	for i := range candidates {
-		for l, p := range candidates[i] {
-			if p > probability {
-				candidate, label, probability = i, l, p
-			}
-		}
-	}
-	return candidate, label, probability
-}
-
-func (fs *features) add(name, a, b string) { *fs = append(*fs, feature{name, a, b}) }
+// restart empties the list, and adds the feature that every candidate has.
+func (fs *features) restart() { *fs = append((*fs)[:0], linear.Feature{Name: "bias"}) }
 
 func (fs *features) addIf(name string, holds bool) {
 	if holds {

@@ -3,6 +3,7 @@ package builtin
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/synapse-rooms/synapse/agent/builtin/clause"
 	"github.com/synapse-rooms/synapse/graphcore"
@@ -19,7 +20,11 @@ type point struct {
 	kind     graphcore.NodeType // empty if it can never be a node
 	salience float64            // the probability that it matters to the argument
 
-	reaction bool // it is a whole message that makes no point of its own
+	guessed bool        // the kind model judged it
+	ruled   []ruledEdge // the edges from it that rules found; an option's ANSWERS edge comes first
+
+	awaitsAssent bool   // it becomes a decision if someone else assents
+	decision     *point // the decision that it has become
 
 	stated    bool // it is a node
 	node      graphcore.ProposedNode
@@ -31,13 +36,18 @@ type point struct {
 	opensDebate bool // a question that the talk after it is likely to be about
 }
 
+type ruledEdge struct {
+	kind graphcore.EdgeType
+	to   *point
+}
+
 type response struct {
 	kind graphcore.EdgeType
 	from *point
 }
 
 // presentable reports whether a point that is not salient would still make sense
-// as a node, should a link need it.
+// as a node, should an edge need it.
 func (p *point) presentable() bool {
 	return p.salience >= salient || len(p.content) > 0 && len(p.Words) > 3
 }
@@ -90,11 +100,13 @@ func (p *point) thread() *point {
 }
 
 func (p *point) isYesOrNo() bool {
-	return !p.Words[0].Class.Has(clause.Wh) && !p.offersChoice()
+	verbFirst := p.Class.Has(clause.Finite) && !p.Markers.Has(clause.Choose) && !p.hasWord("any", "ideas", "suggestions")
+	asksWhich := slices.ContainsFunc(p.Words[:min(len(p.Words), 2)], func(w clause.Word) bool { return w.Class.Has(clause.Wh) })
+	return (verbFirst || len(p.Words) == 1) && !asksWhich && !p.offersChoice()
 }
 
 func (p *point) offersChoice() bool {
-	return slices.ContainsFunc(p.Words, func(w clause.Word) bool { return w.Key == "or" || w.Key == "o" })
+	return p.hasWord("or", "o", "vs", "between")
 }
 
 // asksWhatToDo holds for "should we stay?" and "tabs or spaces?".
@@ -102,13 +114,24 @@ func (p *point) asksWhatToDo() bool {
 	return p.Class.Has(clause.Duty) || !p.Class.Has(clause.Past|clause.You) && (p.offersChoice() || p.Class.Has(clause.Group))
 }
 
-// objects holds for "that is a mistake", and not for "no objection" or "I don't disagree".
-func (p *point) objects() bool {
-	if !p.Markers.Has(clause.Object) || p.Question {
-		return false
-	}
-	i := slices.IndexFunc(p.Words, func(w clause.Word) bool { return w.Class.Has(clause.Negation) })
-	return i < 0 || !slices.ContainsFunc(p.Words[i:], func(w clause.Word) bool {
-		return w.Class.Has(clause.Bad) || w.Key == "disagree" || w.Key == "against" || w.Key == "contra"
-	})
+func (p *point) hasWord(keys ...string) bool {
+	return slices.ContainsFunc(p.Words, func(w clause.Word) bool { return slices.Contains(keys, w.Key) })
 }
+
+func (p *point) isNegated() bool { return p.Class.Has(clause.Negation) }
+
+// negatesVerb holds for "we will not wait", and not for "we wait until nobody objects".
+func (p *point) negatesVerb() bool {
+	return slices.ContainsFunc(p.Words[:min(len(p.Words), 3)], func(w clause.Word) bool { return w.Class.Has(clause.Negation) })
+}
+
+func countFinite(words []clause.Word) (n int) {
+	for _, w := range words {
+		if w.Class.Has(clause.Finite) {
+			n++
+		}
+	}
+	return n
+}
+
+func trimQuestionMarks(text string) string { return strings.Trim(text, "¿?") }

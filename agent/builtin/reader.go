@@ -17,26 +17,27 @@ const Memory = 200
 // Reader reads the messages of one room. The same turns always give the same
 // proposals. It is not safe for concurrent use.
 type Reader struct {
-	models   *models
+	models   *Models
 	splitter *clause.Splitter
 	read     int        // turns so far
 	history  []*message // the last Memory of them
 	members  members
 	nouns    map[string]*noun
 	gists    map[string]*point // the remembered nodes, for paraphrases to find
-	decision *message          // the last that held one
 	opening  *message          // the last whose question opened a debate
-	features features          // scratch space
-
-	// weigh, if set, is shown each choice of a link before it is made. The trainer learns from these.
-	weigh func(p *point, candidates []candidate, types []graphcore.EdgeType)
+	heading  heading
+	features features // scratch space
+	lesson   *Lesson  // while Study reads a turn
 }
 
 // NewReader returns a Reader for a room in the given language, such as "es".
 // The language is a hint: each message is read in the one it is written in.
-func NewReader(language string) *Reader {
+func NewReader(language string) *Reader { return NewReaderWith(Trained(), language) }
+
+// NewReaderWith returns a Reader that uses other models than the embedded ones.
+func NewReaderWith(models *Models, language string) *Reader {
 	return &Reader{
-		models:   trained(),
+		models:   models,
 		splitter: clause.NewSplitter(language),
 		members:  members{},
 		nouns:    map[string]*noun{},
@@ -47,31 +48,62 @@ func NewReader(language string) *Reader {
 // Read proposes what the room's next turn adds to the graph. The proposal
 // repeats each earlier node that one of its edges names, with that node's own
 // message and quote, so it holds whether or not earlier ones were kept.
+//
+// A reply responds to its parent or to nothing. Use ReadReply if the Reader may have forgotten the parent.
 func (r *Reader) Read(turn graphcore.Turn) graphcore.Proposal {
-	return r.propose(r.listen(turn))
+	return r.propose(r.listen(turn, r.remembered(turn.ReplyTo)))
+}
+
+// ReadReply is Read for a turn that replies to parent, however long ago that was said.
+func (r *Reader) ReadReply(turn, parent graphcore.Turn) graphcore.Proposal {
+	known := r.remembered(parent.ID)
+	if known == nil {
+		// The parent is read by itself, so that it does not count as the latest talk.
+		apart := NewReaderWith(r.models, "")
+		*apart.splitter = *r.splitter
+		apart.Read(parent)
+		known = apart.previous()
+		known.number = r.read - Memory
+	}
+	return r.propose(r.listen(turn, known))
+}
+
+// remembered returns the message with an id, or nil.
+func (r *Reader) remembered(id string) *message {
+	if id != "" {
+		for _, m := range slices.Backward(r.history) {
+			if m.ID == id {
+				return m
+			}
+		}
+	}
+	return nil
 }
 
 func (r *Reader) propose(m *message) graphcore.Proposal {
 	var d draft
-	sources := m.sources()
-	for _, p := range sources {
+	confirmed := r.confirm(&d, m)
+	for _, p := range m.sources() {
+		if confirmed && p.salience < salient {
+			continue
+		}
 		if p.salience >= salient {
 			r.state(&d, p)
 		}
 		switch {
-		case p.kind == graphcore.Decision && p.stated:
-			r.settle(&d, p)
+		case p.kind == graphcore.Decision:
+			r.settle(&d, p, nil)
 		case p.Opening.Has(clause.Motion):
 			r.table(&d, p)
 		case p.kind != graphcore.Question:
-			r.link(&d, p)
+			r.respond(&d, p)
 		}
-	}
-	if len(d.Nodes) == 0 && m.reactsAloud() && !slices.ContainsFunc(sources, (*point).states) {
-		r.link(&d, m.whole())
 	}
 	if len(d.Nodes) == 0 {
 		r.react(&d, m)
+	}
+	if to := r.respondedTo(m); to != nil && (m.onlyObjects() || m.opening().Has(clause.No|clause.Contrast) && !m.assents) {
+		to.doubted = true
 	}
 	r.findConcepts(&d, m)
 	r.remember(m)
@@ -90,10 +122,15 @@ func (r *Reader) remember(m *message) {
 // the room's whole past to its present.
 func (r *Reader) forget(m *message) {
 	for _, p := range m.points {
-		if r.gists[p.gist] == p {
-			delete(r.gists, p.gist)
+		for _, node := range []*point{p, p.decision} {
+			if node != nil && node.message == m {
+				if r.gists[node.gist] == node {
+					delete(r.gists, node.gist)
+				}
+				node.target, node.responses = nil, nil
+			}
 		}
-		p.target, p.responses = nil, nil
+		p.ruled, p.decision = nil, nil
 	}
 	for _, n := range m.nouns {
 		if n.last == m.number {

@@ -203,16 +203,6 @@ func TestAParaphraseReusesANodeAndAnotherClaimDoesNot(t *testing.T) {
 	expect(t, found, "Claim: We should use the small model for summaries", "no Claim: we really", "Claim: We should use the large model for summaries")
 }
 
-func developmentTurns(t testing.TB) (turns []graphcore.Turn) {
-	for _, d := range developmentDebates(t) {
-		turns = append(turns, turnsOf(d)...)
-	}
-	for i := range turns {
-		turns[i].ID = strconv.Itoa(i)
-	}
-	return turns
-}
-
 func TestEveryProposalIsValidStandsAloneAndIsTheSameEachTime(t *testing.T) {
 	pool := developmentTurns(t)
 	rapid.Check(t, func(t *rapid.T) {

@@ -1,11 +1,13 @@
 package builtin
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/synapse-rooms/synapse/agent/builtin/clause"
+	"github.com/synapse-rooms/synapse/graphcore"
 )
 
 // register is how a room talks. The same words mean different things in each: a
@@ -16,7 +18,6 @@ const (
 	written register = iota // in sentences
 	casual                  // typed in lower case
 	spoken                  // transcribed with its hesitations
-	registers
 )
 
 // style is what one message shows of its register.
@@ -60,4 +61,34 @@ func (r *Reader) register(m *message) register {
 		return casual
 	}
 	return written
+}
+
+// mostSpeakers is the most people who can talk in one room before their threads start to cross.
+const mostSpeakers = 6
+
+// isOrderly holds for the talk of a few people in short messages. There a message nearly always responds to the
+// one before it, and rules can trust that. In a crowded meeting they need more evidence in the words.
+func isOrderly(turns []graphcore.Turn) bool {
+	const longTurn = 200 // bytes
+	speakers, long := make([]string, 0, mostSpeakers+1), 0
+	for _, turn := range turns {
+		if len(speakers) <= mostSpeakers && !slices.Contains(speakers, turn.Author) {
+			speakers = append(speakers, turn.Author)
+		}
+		if len(turn.Text) > longTurn {
+			long++
+		}
+	}
+	return len(speakers) <= mostSpeakers && (long <= 1 || 10*long <= len(turns))
+}
+
+// orderlyWindow is how many turns isOrderly is given.
+const orderlyWindow = 60
+
+func (r *Reader) isOrderly() bool {
+	turns := make([]graphcore.Turn, 0, orderlyWindow)
+	for _, m := range r.recent(orderlyWindow) {
+		turns = append(turns, m.Turn)
+	}
+	return isOrderly(turns)
 }

@@ -27,8 +27,8 @@ const (
 	Duty
 	Future
 	Past
-	Negation
-	Light // adds emphasis only
+	Negation // as graphcore.IsNegation defines it
+	Light    // adds emphasis only
 	Comparative
 	Good
 	Bad
@@ -39,6 +39,8 @@ const (
 	Chatter  // greets, thanks or exclaims
 	Personal // usual in small talk
 	Filler
+	Neutral // a verb that adds nothing to an option, as in "use Redis"
+	Rejects // comes before an option that is not taken: "over", "drop"
 
 	Base       // a verb's dictionary form
 	Inflected  // a verb form that can head a clause
@@ -62,7 +64,7 @@ var classNames = map[string]Class{
 	"preposition": Preposition, "conjunction": Conjunction, "condition": Condition, "wh": Wh, "adverb": Adverb,
 	"adjective": Adjective, "self": Self, "group": Group, "you": You, "anaphor": Anaphor, "modal": Modal, "duty": Duty,
 	"future": Future, "past": Past, "negation": Negation, "light": Light, "comparative": Comparative, "good": Good,
-	"bad": Bad, "number": Number, "measure": Measure, "time": Time, "vague": Vague, "chatter": Chatter, "personal": Personal, "filler": Filler,
+	"bad": Bad, "number": Number, "measure": Measure, "time": Time, "vague": Vague, "chatter": Chatter, "personal": Personal, "filler": Filler, "neutral": Neutral, "rejects": Rejects,
 	"base": Base, "finite": Finite, "name": Name, "link": Link, "capital": Capital, "quantity": Quantity,
 	"digits": Digits,
 }
@@ -108,6 +110,26 @@ const (
 	Proviso // the same, even across a full stop
 	Unsure
 	Procedure
+	Prefer    // "gets my vote": names the speaker's choice
+	Choose    // "we need to pick": asks for a choice without a question mark
+	Recap     // "to sum up"
+	Poll      // "any objections?"
+	Consensus // "the consensus is": a decision, even after "I think"
+	Defer     // "put it off"
+	Withdraw  // "I take that back"
+	Likewise  // "me neither"
+	Absent    // "I'm out until tomorrow"
+	Todo      // "Action item:"
+
+	// These are the forms of a Task.
+	Promise
+	Offer
+	Request
+	Assign
+	Narrate
+
+	Chore // a verb that says what a task is, and so stays in its text
+	Idle  // a verb that starts no task, as in "I'll admit"
 )
 
 var cueNames = map[string]Cue{
@@ -115,7 +137,9 @@ var cueNames = map[string]Cue{
 	"worry": Worry, "add": Add, "example": Example, "reason": Reason, "conclude": Conclude, "alternative": Alternative,
 	"opinion": Opinion, "propose": Propose, "suppose": Suppose, "lets": Lets, "report": Report, "aside": Aside, "source": Source,
 	"decide": Decide, "commit": Commit, "motion": Motion, "ask": Ask, "topic": Topic, "tag": Tag, "scope": Scope,
-	"proviso": Proviso, "unsure": Unsure, "procedure": Procedure,
+	"proviso": Proviso, "unsure": Unsure, "procedure": Procedure, "prefer": Prefer, "choose": Choose, "recap": Recap,
+	"poll": Poll, "consensus": Consensus, "defer": Defer, "withdraw": Withdraw, "likewise": Likewise, "absent": Absent,
+	"todo": Todo, "promise": Promise, "offer": Offer, "request": Request, "assign": Assign, "chore": Chore, "idle": Idle,
 }
 
 // Has reports whether c holds any of the given cues.

@@ -6,6 +6,8 @@ package clause
 import (
 	"slices"
 	"strings"
+
+	"github.com/synapse-rooms/synapse/graphcore"
 )
 
 // Clause is the shortest run of a speaker's words that makes one point.
@@ -19,6 +21,7 @@ type Clause struct {
 	Question bool
 	Joined   bool // continues the sentence of the clause before it
 	Trailing bool // breaks off unfinished, or is a condition with nothing to depend on it
+	Task     Task // its Form is 0 unless the clause is worded as one
 }
 
 // Message is a message cut into clauses.
@@ -26,7 +29,9 @@ type Message struct {
 	Clauses []Clause
 	Words   []Word
 	Cues    Cue  // the opening cues of all its sentences, even those with no clause ("Agreed.")
+	Markers Cue  // from all its words
 	Foreign bool // in neither language, so its words have no classes to go by
+	Heading Cue  // from a heading at its end, such as "Conclusion", which is for the message after it
 }
 
 // Splitter cuts the messages of one room. It tells each message's language by
@@ -40,7 +45,7 @@ const maxLean = 2
 
 // NewSplitter returns a Splitter for a room whose language may be wrong or empty.
 func NewSplitter(language string) *Splitter {
-	if strings.HasPrefix(strings.ToLower(language), "es") {
+	if graphcore.LanguageOf(language) == graphcore.Spanish {
 		return &Splitter{lean: 1}
 	}
 	return &Splitter{}
@@ -48,16 +53,38 @@ func NewSplitter(language string) *Splitter {
 
 // Split cuts one message. isMember reports whether a lower-case word is a member's name.
 func (s *Splitter) Split(text string, isMember func(string) bool) Message {
+	return s.SplitUnder(0, text, isMember)
+}
+
+// SplitUnder cuts a message that stands under a heading with the given cues.
+func (s *Splitter) SplitUnder(heading Cue, text string, isMember func(string) bool) Message {
 	words := ownWords(text, scan(text))
 	l, foreign := s.language(words)
 	l.classify(text, words, isMember)
-	m := Message{Words: words, Foreign: foreign}
+	m := Message{Words: words, Foreign: foreign, Markers: l.markers.cuesIn(words)}
+	if len(words) == 0 {
+		m.Cues = emojiCues(text)
+	}
 	var carried Cue
+	end := -1 // of the last sentence
 	for sentence := range l.sentences(text, words) {
 		l.markVerbs(sentence)
+		if cues, is := l.heading(text, sentence); is && (cues != 0 || heading != 0) {
+			heading, m.Heading, carried, end = cues, cues, 0, -1
+			continue
+		}
+		// A heading holds for the first sentence of each line. The rest of a line gives its reasons.
+		if end < 0 || strings.Contains(text[end:sentence[0].start], "\n") {
+			carried |= heading
+		}
+		end, m.Heading = sentence[len(sentence)-1].end, 0
 		cutter := cutter{lexicon: l, text: text, sentence: sentence, carried: carried}
 		m.Clauses = cutter.cut(m.Clauses)
 		m.Cues, carried = m.Cues|cutter.seen, cutter.carried
+		// "Here is what we decided:" at the end of a line is a heading too.
+		if carried.Has(headingCues) && strings.HasPrefix(strings.TrimLeft(text[end:], "*_"), ":") {
+			heading, m.Heading = carried&headingCues, carried&headingCues
+		}
 	}
 	return m
 }
@@ -164,3 +191,6 @@ func (c Clause) Gist() string {
 func isArticle(w Word) bool {
 	return w.Class.Has(Determiner) && strings.Contains(" the a an our el la los las un una nuestro nuestra ", " "+w.Key+" ")
 }
+
+// Bounds gives the bytes of the message's text that the clause's words span.
+func (c Clause) Bounds() (start, end int) { return c.Words[0].start, c.Words[len(c.Words)-1].end }

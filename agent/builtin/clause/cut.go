@@ -42,11 +42,12 @@ func (l *lexicon) goesOn(text string, words []Word, start, at int) bool {
 // cutter cuts one sentence.
 type cutter struct {
 	*lexicon
-	text     string
-	sentence []Word
-	carried  Cue // from openers that no clause has followed yet, as in "I disagree. It is slow."
-	seen     Cue
-	start    int // of the clause being cut
+	text      string
+	sentence  []Word
+	carried   Cue // from openers that no clause has followed yet, as in "I disagree. It is slow."
+	seen      Cue
+	start     int   // of the clause being cut
+	addressee *Word // the name that the sentence is addressed to
 }
 
 func (c *cutter) cut(clauses []Clause) []Clause {
@@ -64,6 +65,7 @@ func (c *cutter) cut(clauses []Clause) []Clause {
 		}
 		clause := c.clause(start, end)
 		clause.Joined = len(clauses) > first
+		clause.Task = c.task(clause)
 		clauses = append(clauses, clause)
 		c.carried, c.seen, at = joint, c.seen|clause.Opening, next
 	}
@@ -77,7 +79,7 @@ func (c *cutter) clauseEnd(start int) (end, next int, cue Cue) {
 	words := c.sentence
 	s := span{start: start, asks: c.asksAt(start), prefaced: c.setsScene(start)}
 	lead := words[min(start+1, len(words)-1)]
-	if words[start].Class.Has(Base) || words[start].Class.Has(Light) && lead.Class.Has(Base) || c.carried.Has(Lets|Propose|Decide|Example) {
+	if words[start].Class.Has(Base) || words[start].Class.Has(Light) && lead.Class.Has(Base) || c.carried.Has(Lets|Propose|Decide|Example|Todo) || c.carried.Has(Alternative) && !words[start].Class.Has(Subject|Determiner) {
 		s.verbs = 1
 	}
 	for i := start + 1; i < len(words); i++ {
@@ -90,11 +92,16 @@ func (c *cutter) clauseEnd(start int) (end, next int, cue Cue) {
 		if length > 0 && words[i+length-1].Class.Has(Subject) {
 			length--
 		}
+		if length == 0 && c.givesReason(i) {
+			length, cue = 1, Reason
+		}
 		rest := words[i+length : min(i+length+lookahead, len(words))]
 		switch {
 		case length == 0 && before.pause == noPause, len(rest) == 0, c.narrows(rest):
 		case s.prefaced && before.pause != noPause && (length == 0 && !c.asksAt(i) || words[i].Key == "then" || words[i].Key == "entonces"):
 			s.prefaced, s.verbs, s.start = false, 0, i
+		case length == 0 && i == start+1 && c.mayBeName(before) && c.standsAlone(upToPause(rest)):
+			return i, i, Reason // "Lisbon, flights are cheap"
 		case length == 0 && c.cutsAtPause(s, i):
 			return i, i, 0
 		case length > 0 && c.cutsAtJoint(s, i, i+length, cue):
@@ -105,6 +112,16 @@ func (c *cutter) clauseEnd(start int) (end, next int, cue Cue) {
 		}
 	}
 	return len(words), len(words), 0
+}
+
+// givesReason spots "since" and "as" in "I suggest Lisbon since flights are cheap". Elsewhere they mostly tell time or compare.
+func (c *cutter) givesReason(at int) bool {
+	rest := upToPause(c.sentence[at+1 : min(at+1+lookahead, len(c.sentence))])
+	if key := c.sentence[at].Key; key != "since" && key != "as" || len(rest) < 2 || slices.ContainsFunc(c.sentence[max(at-2, 0):at], func(w Word) bool { return w.Key == "as" }) {
+		return false
+	}
+	proposed := c.carried.Has(Propose|Alternative|Lets) || at == c.start+1 || c.markers.cuesIn(c.sentence[max(c.start, at-lookahead):at]).Has(Propose|Prefer)
+	return proposed && c.standsAlone(rest) && !hasClass(rest[:min(len(rest), 3)], Past)
 }
 
 // span is what is known of a clause whose end has not been found yet.
@@ -163,6 +180,8 @@ func (c *cutter) cutsAtJoint(s span, at, next int, cue Cue) bool {
 		return false
 	case cue.Has(Example):
 		return !hasClass(c.sentence[at:min(at+2*lookahead, len(c.sentence))], Condition)
+	case cue.Has(Add) && rest[0].Class.Has(Name) && len(rest) > 2 && rest[1].Class.Has(Inflected|Future|Clitic):
+		return s.verbs > 0 && !s.class.Has(Condition) // "We ship on Friday and Ben writes the notes."
 	case cue.Has(Add):
 		// "A if B and C" may be two conditions, and "it is false that A and B" one denial.
 		return s.verbs > 0 && c.standsAlone(upToPause(rest)) && !s.class.Has(Condition) && (paused || s.verbs == 1 && opensWithSubject(rest))

@@ -19,6 +19,8 @@ import (
 //	[closer cues]       the same, after it
 //	[joint cues]        phrases at which a sentence may be split
 //	[marker cues]       phrases that count anywhere in a clause, and stay in it
+//	[task cues]         phrases that start a task, or follow its owner's name
+//	[heading cues]      headings, whose cues hold for the lines under them; before a colon they are openers
 //
 // Phrases are separated by "|". In a phrase, "@" is a member's name and "#" a
 // number. A leading "," asks for a pause before it. A trailing "," asks for a
@@ -33,7 +35,7 @@ type lexicon struct {
 	spellings map[string]string
 	words     map[string]entry
 
-	openers, closers, joints, markers phrases
+	openers, closers, joints, markers, tasks, headings phrases
 }
 
 type entry struct {
@@ -42,18 +44,18 @@ type entry struct {
 }
 
 var (
-	english = sync.OnceValue(func() *lexicon { return loadLexicon("en") })
-	spanish = sync.OnceValue(func() *lexicon { return loadLexicon("es") })
+	english = sync.OnceValue(func() *lexicon { return loadLexicon(graphcore.English) })
+	spanish = sync.OnceValue(func() *lexicon { return loadLexicon(graphcore.Spanish) })
 )
 
-func loadLexicon(language string) *lexicon {
-	text, err := lexiconFiles.ReadFile("lexicon/" + language + ".txt")
+func loadLexicon(language graphcore.Language) *lexicon {
+	text, err := lexiconFiles.ReadFile("lexicon/" + language.String() + ".txt")
 	if err != nil {
 		panic(err)
 	}
 	l := &lexicon{
-		spanish: language == "es", spellings: map[string]string{}, words: map[string]entry{},
-		openers: phrases{}, closers: phrases{}, joints: phrases{}, markers: phrases{},
+		spanish: language == graphcore.Spanish, spellings: map[string]string{}, words: map[string]entry{},
+		openers: phrases{}, closers: phrases{}, joints: phrases{}, markers: phrases{}, tasks: phrases{}, headings: phrases{},
 	}
 	var heading []string
 	for line := range strings.Lines(string(text)) {
@@ -65,7 +67,7 @@ func loadLexicon(language string) *lexicon {
 			l.addLine(heading[0], heading[1:], line)
 		}
 	}
-	for _, table := range []phrases{l.openers, l.closers, l.joints, l.markers} {
+	for _, table := range []phrases{l.openers, l.closers, l.joints, l.markers, l.tasks, l.headings} {
 		for _, list := range table {
 			slices.SortStableFunc(list, func(a, b phrase) int { return len(b.words) - len(a.words) })
 		}
@@ -74,10 +76,13 @@ func loadLexicon(language string) *lexicon {
 }
 
 func (l *lexicon) addLine(kind string, names []string, line string) {
-	tables := map[string]phrases{"opener": l.openers, "closer": l.closers, "joint": l.joints, "marker": l.markers}
+	tables := map[string]phrases{"opener": l.openers, "closer": l.closers, "joint": l.joints, "marker": l.markers, "task": l.tasks, "heading": l.headings}
 	if table, ok := tables[kind]; ok {
 		for text := range strings.SplitSeq(line, "|") {
 			table.add(text, union(names, cueNames))
+			if kind == "heading" {
+				l.openers.add(strings.TrimSpace(text)+":", union(names, cueNames))
+			}
 		}
 		return
 	}

@@ -9,13 +9,16 @@ func (c *cutter) skipOpeners(at int) (int, Cue) {
 		switch {
 		case cue.Has(Suppose) && c.sentence[at+length-1].Class.Has(Subject):
 			length--
-		case cue.Has(Opinion|Worry|Propose|Report|Decide|Ask|Conclude) && c.startsWithThat(rest):
+		case cue.Has(Opinion|Worry|Propose|Report|Decide|Ask|Conclude|Recap) && c.startsWithThat(rest):
 			length++
 		case length == 0 && !cues.Has(Motion|Topic):
-			length, cue = c.frame(at)
+			length, cue = c.frame(at, cues)
 		}
 		if length == 0 || c.opensNothing(at, length, cue) {
 			break
+		}
+		if length == 1 && cue == 0 && c.mayBeName(c.sentence[at]) {
+			c.addressee = &c.sentence[at]
 		}
 		at, cues = at+length, cues|cue
 		if cue.Has(Motion | Topic) {
@@ -38,13 +41,16 @@ func (c *cutter) opensNothing(at, length int, cue Cue) bool {
 	if rest[0].Key == "not" && (last.Key == "let's" || last.Key == "lets") {
 		return true
 	}
+	if cue.Has(Propose) && rest[0].Class.Has(Negation) && len(rest) == 1 {
+		return true // "I vote no"
+	}
 	if last.Key == "so" {
 		return rest[0].Key == "far" || rest[0].Key == "many" || rest[0].Key == "much" || rest[0].Key == "long"
 	}
 	if last.Key == "is" && cue.Has(Decide) {
 		return rest[0].Class.Has(Adjective|Adverb|Negation|Participle|Preposition) && !hasClass(upToPause(rest), Finite)
 	}
-	return last.Key == "is" && !cue.Has(Ask|Propose) && !hasClass(upToPause(rest[:min(len(rest), lookahead)]), Finite)
+	return last.Key == "is" && !cue.Has(Ask|Propose|Alternative) && !hasClass(upToPause(rest[:min(len(rest), lookahead)]), Finite)
 }
 
 func (c *cutter) startsWithThat(words []Word) bool {
@@ -56,7 +62,7 @@ func (c *cutter) startsWithThat(words []Word) bool {
 
 // frame measures an opener that no list could hold: a filler, a name that is
 // addressed, a label before a colon, or "the audit found that".
-func (c *cutter) frame(at int) (int, Cue) {
+func (c *cutter) frame(at int, cues Cue) (int, Cue) {
 	words := c.sentence[at:min(at+lookahead, len(c.sentence))]
 	w := words[0]
 	if w.Class.Has(Filler | Link) {
@@ -64,6 +70,13 @@ func (c *cutter) frame(at int) (int, Cue) {
 	}
 	if w.Class.Has(Name) && (w.pause != noPause || len(words) == 1 || c.text[w.start] == '@' || words[1].Class.Has(Subject|Wh|Determiner|Name)) {
 		return 1, 0
+	}
+	if c.mayBeName(w) && w.pause != noPause && len(words) > 1 && !cues.Has(Propose|Alternative) {
+		// A name that no member has may be someone who is asked for something, or else an option.
+		if _, cue := c.tasks.match(words, 1); cue.Has(Request) || words[1].Class.Has(You) || (c.carried | cues).Has(Todo) {
+			return 1, 0
+		}
+		return 0, 0
 	}
 	if hedges[w.Key] && hasClass(words[1:min(len(words), 4)], Modal) {
 		return 1, Opinion
@@ -93,7 +106,7 @@ func (c *cutter) frame(at int) (int, Cue) {
 		cited := w.Key == "according" || w.Key == "segun"
 		label := word.pause == colon && (i == 0 || c.standsAlone(rest))
 		aside := i < 3 && !hasClass(head, Preposition|Number|Wh|Capital) && (i == 0 || !w.Class.Has(Determiner) || hasClass(head, Vague)) && c.standsAlone(upToPause(rest))
-		if len(rest) > 0 && !hasClass(head, Finite) && (cited || standpoint || (label || aside) && !limits) {
+		if len(rest) > 0 && !hasClass(head, Finite) && (cited || standpoint || (label || aside) && !limits && !cues.Has(Propose|Alternative)) {
 			if cited || hasClass(head, Measure) {
 				return i + 1, Report
 			}

@@ -217,8 +217,11 @@ func (l *lexicon) classify(text string, words []Word, isMember func(string) bool
 		case e.class == 0:
 			w.Class = l.guess(typed)
 		}
+		if graphcore.IsNegation(w.Key) {
+			w.Class |= Negation
+		}
 		acronym := len(written) > 1 && written == strings.ToUpper(written)
-		if unicode.IsUpper(first) && (!opens || acronym) && !w.Class.Has(closed|Name|Time) {
+		if startsUpper(written) && (!opens || acronym) && !w.Class.Has(closed|Name|Time) {
 			w.Class |= Capital
 		}
 		if !w.Class.Has(closed | Adverb | Filler | Name | Link) {
@@ -229,6 +232,11 @@ func (l *lexicon) classify(text string, words []Word, isMember func(string) bool
 	}
 }
 
+func startsUpper(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return unicode.IsUpper(first)
+}
+
 // isVote holds for "+1", "-1" and the fractions between, but not for an abstention.
 func isVote(key string) bool {
 	vote, err := strconv.ParseFloat(key, 64)
@@ -237,14 +245,7 @@ func isVote(key string) bool {
 
 // guess classes a word that the lexicon lacks by its shape.
 func (l *lexicon) guess(key string) Class {
-	ends := func(suffixes ...string) bool {
-		for _, suffix := range suffixes {
-			if len(key) > len(suffix)+2 && strings.HasSuffix(key, suffix) {
-				return true
-			}
-		}
-		return false
-	}
+	ends := func(suffixes ...string) bool { return len(key) > 2 && hasSuffix(key[2:], suffixes...) }
 	digits := strings.TrimLeft(key, "$€£~+-")
 	switch {
 	case digits != "" && unicode.IsDigit(rune(digits[0])):

@@ -24,9 +24,9 @@ func (c *cutter) clause(start, end int) Clause {
 		clause.Class |= w.Class
 	}
 	clause.Markers = c.markers.cuesIn(clause.Words)
-	asked := c.asksAt(start) && (!clause.Opening.Has(Lets|Opinion|Propose|Example|Decide) || marked)
+	asked := c.asksAt(start) && (!clause.Opening.Has(Lets|Opinion|Propose|Example|Decide|Todo) || marked)
 	wondered := clause.Opening.Has(Ask) && clause.Words[0].Class.Has(Wh|Condition)
-	clause.Question = clause.Opening.Has(Topic) || !clause.Opening.Has(Motion|Suppose) && (asked || wondered || marked && !clause.Opening.Has(Tag|Lets))
+	clause.Question = clause.Opening.Has(Topic) || !clause.Opening.Has(Motion|Suppose) && (asked || wondered || clause.Markers.Has(Choose) && !clause.Class.Has(Negation|Condition) || marked && !clause.Opening.Has(Tag|Lets))
 	tail := c.sentence[end-1]
 	dangles := tail.Class.Has(Conjunction|Condition) || tail.Class.Has(Determiner|Subject) && !tail.Class.Has(Anaphor|You|Negation|Auxiliary) && tail.Key != "there" && !strings.HasSuffix(tail.Key, "thing") && !strings.HasSuffix(tail.Key, "one")
 	after := c.text[tail.end:]
@@ -47,8 +47,12 @@ func (c *cutter) skipClosers(start, end int) (int, Cue) {
 	for from := end - 1; from > start && from >= end-longestCloser; from-- {
 		length, cue := c.closers.match(c.sentence[:end], from)
 		w, before := c.sentence[from], c.sentence[from-1]
+		concludes := (w.Key == "then" || w.Key == "entonces") && from == end-1 && !before.Class.Has(Preposition|Conjunction)
+		if concludes {
+			cue |= Conclude
+		}
 		stray := w.Class.Has(Filler) || w.Class.Has(Name|Link|Conjunction) && before.pause != noPause ||
-			(w.Key == "then" || w.Key == "entonces") && before.Stem != ""
+			concludes
 		if cue.Has(Tag) && c.sentence[end-1].pause != questionMark {
 			// Without its question mark, ", no" is an answer and ", right" a filler.
 			if cue = 0; w.Class.Has(Negation) || length > 1 || w.Key == "agreed" {

@@ -10,8 +10,8 @@ import (
 
 // sourceFeatures describes a response to the answer or the stance model. It is
 // the part that all its candidates share. Like pairFeatures, it overwrites the Reader's scratch space.
-func (r *Reader) sourceFeatures(p *point, answering bool) features {
-	r.features = append(r.features[:0], feature{name: "bias"})
+func (r *Reader) sourceFeatures(p *point) features {
+	r.features.restart()
 	fs, m := &r.features, p.message
 	fs.add("source", string(p.kind), p.grade())
 	fs.add("source grade, room", p.grade(), m.mood.argues)
@@ -21,10 +21,9 @@ func (r *Reader) sourceFeatures(p *point, answering bool) features {
 	fs.addEach("source marker", p.Markers.Names(), "")
 	fs.add("source words", bucket(len(p.Words), 3, 6, 12), "")
 	fs.add("source linked", string(p.stance), "")
+	fs.add("orderly", yesNo(m.orderly), p.grade())
 	fs.addIf("source asks too", m.asks)
-	if answering {
-		describeFunctionWords(fs, "source word", p)
-	}
+	describeFunctionWords(fs, "source word", p)
 	return r.features
 }
 
@@ -41,10 +40,17 @@ func (r *Reader) pairFeatures(p *point, c candidate) features {
 	fs.add("source length", bucket(len(m.words), 5, 8, 14, 25), own)
 	fs.addEach("message opening", m.opening().Names(), own)
 	fs.addEach("message cue", m.cues.Names(), own)
-	fs.add("reaction", yesNo(p.reaction), near)
 	fs.addEach("cue, own", cues.Names(), own)
 	fs.addEach("cue, near", cues.Names(), near)
 	fs.add("kinds", string(p.kind), string(t.kind))
+	if m.orderly {
+		adjacent := yesNo(m.number-t.message.number == 1 && m.Author != t.message.Author)
+		fs.add("orderly, put forward", yesNo(t.isPutForward()), adjacent)
+		fs.add("orderly, tone", p.tone(), adjacent)
+		fs.addEach("orderly, cue", cues.Names(), adjacent)
+		fs.addEach("orderly, first class", p.Words[0].Class.Names(), adjacent)
+		fs.addIf("orderly, answers critic", t.rebuts() != nil && t.rebuts().message.Author == m.Author)
+	}
 	fs.add("grades", p.grade(), t.grade())
 	fs.add("tone", p.tone(), t.tone())
 	fs.add("target grade, room", t.grade(), m.mood.argues)
@@ -53,7 +59,7 @@ func (r *Reader) pairFeatures(p *point, c candidate) features {
 	common := shared(p.content, t.content)
 	fs.add("shared", bucket(common, 1, 2, 3), near)
 	fs.add("messages share", bucket(shared(m.content, t.message.content), 1, 2, 3), own)
-	fs.add("negation", yesNo(p.Class.Has(clause.Negation) != t.Class.Has(clause.Negation)), bucket(common, 1))
+	fs.add("negation", yesNo(p.isNegated() != t.isNegated()), bucket(common, 1))
 
 	fs.add("distance", distance, own)
 	fs.add("target grade, distance", t.grade(), distance)
@@ -75,6 +81,7 @@ func describeTarget(fs *features, t *point, own, near string) {
 	const telling = clause.Self | clause.Group | clause.You | clause.Modal | clause.Duty | clause.Negation | clause.Wh | clause.Bad | clause.Good | clause.Personal
 	m := t.message
 	fs.add("target", string(t.kind), t.grade())
+	fs.addIf("target put forward", t.isPutForward())
 	fs.add("target stated", yesNo(t.stated), "")
 	fs.add("target form", t.form(), "")
 	fs.addEach("target class", (t.Class & telling).Names(), "")
