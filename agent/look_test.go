@@ -226,7 +226,7 @@ func TestALaterLookEndsWhatAnEarlierOneLeftStanding(t *testing.T) {
 		pass(DefaultLookQuiet + time.Second)
 
 		second := looksOf(groq)[1].Look
-		want(t, "carried over", fmt.Sprint(second.Topic, second.Known), "Release[[k1 Question ana When do we ship?] [k2 Claim ana Ship on Friday] [k3 Objection ben Friday is too early]]")
+		want(t, "carried over", fmt.Sprint(second.Topic, second.Known), "Release[k1 Question by ana: When do we ship? k2 Claim by ana: Ship on Friday k3 Objection by ben: Friday is too early]")
 		want(t, "turns looked at", len(second.Turns), 2)
 		room.with(func() {
 			want(t, "a question is open", slices.ContainsFunc(room.view.Nodes(), func(n *graphcore.ViewNode) bool { return n.Open && !n.Aside }), false)

@@ -30,25 +30,26 @@ const (
 	longDensity  = 150
 	leastPoints  = 6
 	// What is carried over from earlier looks is paid for in each call of a long run.
-	longCarry  = 600
+	longCarry  = 520
 	shortCarry = 1500
 	// The most characters of a known item, and of the end of an earlier turn.
 	knownLength      = 100
 	earlierEndLength = 400
 )
 
-// lookData is the user message of a look. Rows take half the space of objects.
+// lookData is the user message of a look. A row is one string, such as
+// "12 Ana: Hello", since an object would double the size of a short turn.
 // As JSON strings, nothing that members write can pass for another turn or for
 // the instructions.
 type lookData struct {
 	Language, Topic       string
 	MaxPoints             int
-	Known, Earlier, Turns [][]any
+	Known, Earlier, Turns []string
 }
 
 // encode puts each row on a line of its own, which helps a model to keep count.
 func (d lookData) encode() string {
-	lines := func(rows [][]any) string {
+	lines := func(rows []string) string {
 		encoded := make([]string, len(rows))
 		for i, row := range rows {
 			encoded[i] = "\n" + encode(row)
@@ -69,12 +70,12 @@ func fitStretch(offered Stretch, most budget) (Stretch, *prompt) {
 	room := min(most.total, largestLook) - p.size() - envelope - estimate(offered.Topic)
 	thinking := min(thinkingTokens, room/4, most.answer/3)
 	findings := min(max(fullAnswer, room/4), (room-thinking)/3, most.answer-thinking)
-	forTurns := room - thinking - findings
-	if len(offered.Earlier)+len(offered.Known) > 0 {
-		forTurns -= min(longCarry, forTurns/5)
+	// A short answer can cover only so much talk.
+	forTurns := min(room-thinking-findings, findings*5/2)
+	count, size := evenShare(offered.Turns, forTurns)
+	if count < len(offered.Turns) || len(offered.Earlier)+len(offered.Known) > 0 {
+		count, size = evenShare(offered.Turns, forTurns-min(longCarry, forTurns/5))
 	}
-	// An answer has only so much to say for each turn, so a short one must get fewer of them.
-	count, size := evenShare(offered.Turns, min(forTurns, findings*5/2))
 	sent := Stretch{Turns: offered.Turns[:count]}
 
 	density, carry := shortDensity, shortCarry
@@ -98,7 +99,7 @@ func fitStretch(offered Stretch, most budget) (Stretch, *prompt) {
 func evenShare(turns []graphcore.Turn, most int) (count, size int) {
 	sizes, total := make([]int, len(turns)), 0
 	for i, turn := range turns {
-		sizes[i] = cost(turnRow(len(turns), turn))
+		sizes[i] = estimate(encode(turnRow(len(turns), turn)) + ",\n")
 		total += sizes[i]
 	}
 	share := total / (total/max(most, 1) + 1)
@@ -164,22 +165,21 @@ func (s Stretch) data() (data lookData) {
 		numbers[turn.ID] = i + 1
 	}
 	for _, turn := range s.Turns {
-		row := turnRow(numbers[turn.ID], turn)
 		if answered, ok := numbers[turn.ReplyTo]; ok {
-			row = append(row, map[string]int{"replyTo": answered})
+			turn.AuthorName += fmt.Sprintf(" (replying to %d)", answered)
 		}
-		data.Turns = append(data.Turns, row)
+		data.Turns = append(data.Turns, turnRow(numbers[turn.ID], turn))
 	}
 	return data
 }
 
-func turnRow(n int, turn graphcore.Turn) []any {
+func turnRow(n int, turn graphcore.Turn) string {
 	// Our clients write nothing longer, but a room can hold it.
-	return []any{n, turn.AuthorName, graphcore.Prefix(turn.Text, graphcore.MaxMessageLength)}
+	return fmt.Sprintf("%d %s: %s", n, turn.AuthorName, graphcore.Prefix(turn.Text, graphcore.MaxMessageLength))
 }
 
 // earlierRow keeps the end of a long turn, since that is what the next one answers.
-func earlierRow(n int, turn graphcore.Turn) []any {
+func earlierRow(n int, turn graphcore.Turn) string {
 	if text := []rune(turn.Text); len(text) > earlierEndLength {
 		turn.Text = "…" + string(text[len(text)-earlierEndLength:])
 	}
@@ -196,6 +196,10 @@ func (item KnownItem) kind() string {
 	return string(item.Node.Type)
 }
 
-func (item KnownItem) row(index int) []any {
-	return []any{knownID(index), strings.TrimSpace(item.Review + " " + item.kind()), item.Speaker, graphcore.Shorten(item.Node.Name, knownLength)}
+func (item KnownItem) row(index int) string {
+	label := strings.Fields(knownID(index) + " " + item.Review + " " + item.kind())
+	if item.Speaker != "" {
+		label = append(label, "by", item.Speaker)
+	}
+	return strings.Join(label, " ") + ": " + graphcore.Shorten(item.Node.Name, knownLength)
 }

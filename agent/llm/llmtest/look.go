@@ -3,23 +3,27 @@ package llmtest
 import (
 	"encoding/json"
 	"fmt"
+	"strconv"
+	"strings"
 )
 
 // Look is the user message of a second look.
 type Look struct {
-	Topic     string
-	MaxPoints int
-	// Known has the id, kind, speaker and text of each item.
-	Known          [][4]string
+	Topic          string
+	MaxPoints      int
+	Known          []string
 	Earlier, Turns []Turn
 }
 
 // Turn is a row of a look's turns.
 type Turn Message
 
-// UnmarshalJSON reads a row.
-func (t *Turn) UnmarshalJSON(row []byte) error {
-	return json.Unmarshal(row, &[]any{&t.N, &t.Author, &t.Text})
+// UnmarshalText reads a row such as "12 Ana: Hello".
+func (t *Turn) UnmarshalText(row []byte) (err error) {
+	n, rest, _ := strings.Cut(string(row), " ")
+	t.Author, t.Text, _ = strings.Cut(rest, ": ")
+	t.N, err = strconv.Atoi(n)
+	return err
 }
 
 // parseLook returns nil for any other message.
