@@ -124,7 +124,7 @@ func TestActionsTopicsAndSuggestionsNeedTheirQuotes(t *testing.T) {
 	r.Look(gc.KindModelLook, look)
 	export := r.Export()
 	equal(t, export.Topics, []gc.Topic{{Title: "Mailer", From: 1, To: 2}, {Title: "Logo", From: 3, To: 3}})
-	equal(t, []any{len(export.Suggestions), export.Suggestions[0].Text}, []any{2, "strong"})
+	equal(t, []any{len(export.Suggestions), export.Suggestions[0].Text}, []any{2, "Strong"})
 	equal(t, []any{len(export.Actions), export.Actions[0].Owner, export.Actions[0].Done}, []any{1, "ben", false})
 
 	r.Review("ben", gc.Review{Action: gc.ActionComplete, Item: export.Actions[0].ID})

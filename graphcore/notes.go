@@ -102,7 +102,7 @@ func (v *View) showTopics() []TopicStart {
 	for _, look := range v.looks {
 		for _, topic := range look.topics {
 			if m := v.messages[topic.Message]; m.arrived && m.look == look && !isBlank(topic.Title) {
-				starts = append(starts, TopicStart{Shorten(topic.Title, MaxTitleLength), m.id})
+				starts = append(starts, TopicStart{v.Capitalize(Shorten(topic.Title, MaxTitleLength)), m.id})
 			}
 		}
 	}
@@ -152,6 +152,7 @@ func (v *View) showActions() []ViewAction {
 			Done: rule.completed, Status: statusOf(rule.verdict), Sources: sources, Reviews: reviewIDs(rule.reviews),
 		}
 		shown.Reworded = rule.renamed == "" && !slices.ContainsFunc(sources, func(s Source) bool { return FindQuote(v.textOf(s.Message), a.Text) != "" })
+		shown.Text = v.Capitalize(shown.Text)
 		if m := v.members[a.OwnerMember]; m != nil {
 			shown.Owner, shown.OwnerMember = v.MemberName(m.id), m.id
 		}
@@ -159,7 +160,7 @@ func (v *View) showActions() []ViewAction {
 	}
 	// A reviewed action stays as its reviewer saw it, whatever later looks say.
 	passes := []func(look *reading, a ActionItem, rule *ruling, sources []Source) bool{
-		func(_ *reading, a ActionItem, rule *ruling, _ []Source) bool { return oneLine(a.Text) == rule.seenName },
+		func(_ *reading, a ActionItem, rule *ruling, _ []Source) bool { return strings.EqualFold(oneLine(a.Text), rule.seenName) },
 		func(look *reading, _ ActionItem, rule *ruling, _ []Source) bool {
 			return len(rule.reviews) > 0 && look.compare(rule.reviews[0].stamp) < 0
 		},
@@ -196,7 +197,7 @@ func (v *View) showSuggestions() []ViewSuggestion {
 			sources := v.noteSources(s.Sources)
 			if len(sources) > 0 && isNodeName(s.Text) && slices.Contains(suggestionKinds, s.Kind) && v.countsForNote(look, sources) &&
 				addNew(listed, [3]string{string(s.Kind), sources[0].Message, sources[0].Quote}) {
-				suggestions = append(suggestions, ViewSuggestion{s.Kind, oneLine(s.Text), sources, s.Confidence})
+				suggestions = append(suggestions, ViewSuggestion{s.Kind, v.Capitalize(oneLine(s.Text)), sources, s.Confidence})
 			}
 		}
 	}

@@ -34,7 +34,7 @@ func (p *page) actions() {
 
 // action says who is to do what, and by when.
 func (p *page) action(a graphcore.ViewAction) string {
-	line := cmp.Or(escapeMarkdown(a.Owner), p.say(noOwner)) + ": " + p.worded(p.view.Capitalize(a.Text), a.Reworded)
+	line := cmp.Or(escapeMarkdown(a.Owner), p.say(noOwner)) + ": " + p.worded(a.Text, a.Reworded)
 	if a.Status == graphcore.StatusConfirmed {
 		line += " ✓"
 	}
@@ -81,7 +81,7 @@ func (p *page) toCheck() {
 		p.block("*" + p.say(checkNote) + "*")
 	}
 	for _, s := range suggestions {
-		text := unmarked(p.view.Capitalize(graphcore.Shorten(s.Text, maxSuggestion)))
+		text := unmarked(graphcore.Shorten(s.Text, maxSuggestion))
 		p.bullet(0, "*"+p.say(suggestionWords[s.Kind])+"* "+text+" — "+p.holders(s.Sources))
 	}
 }

@@ -117,5 +117,5 @@ func (p *page) topicTitle(topic int) string {
 	if topic < 0 {
 		return p.say(noTopic)
 	}
-	return unmarked(p.view.Capitalize(p.outcome.Topics[topic].Title))
+	return unmarked(p.outcome.Topics[topic].Title)
 }

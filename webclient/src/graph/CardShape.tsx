@@ -42,6 +42,7 @@ export const CardShape = memo(function CardShape({
       data-type={node.type}
       data-status={node.status}
       data-provisional={node.provisional || undefined}
+      data-aside={node.aside || undefined}
       data-lit={lit || undefined}
       data-marked={marked || undefined}
       data-new={isNew || undefined}

@@ -11,6 +11,11 @@ interface EdgeProps {
   marked?: boolean;
 }
 
+/** Whether an edge is set aside, or is an objection that no longer stands. */
+function hasEnded({ type, aside, stands }: RoutedEdge["edge"]): boolean {
+  return !!aside || (type === "CONTRADICTS" && !stands);
+}
+
 export const EdgeShape = memo(function EdgeShape({ routed: { edge, curve, long }, lit, marked }: EdgeProps): ReactNode {
   const selectable = edge.type !== "PROPOSED_BY" && (!long || lit);
   return (
@@ -18,6 +23,7 @@ export const EdgeShape = memo(function EdgeShape({ routed: { edge, curve, long }
       data-edge={edge.id}
       data-type={edge.type}
       data-provisional={edge.provisional || undefined}
+      data-ended={hasEnded(edge) || undefined}
       data-long={long || undefined}
       data-lit={lit || undefined}
       className={selectable ? "cursor-pointer" : "pointer-events-none"}
@@ -37,6 +43,7 @@ export const EdgeLabel = memo(function EdgeLabel({ routed: { edge, label, long }
       data-edge={edge.id}
       data-type={edge.type}
       data-provisional={edge.provisional || undefined}
+      data-ended={hasEnded(edge) || undefined}
       data-lit={lit || undefined}
       className={edge.type === "PROPOSED_BY" ? "pointer-events-none" : "cursor-pointer"}
     >

@@ -4,7 +4,7 @@ import { EDGE_TYPES, NODE_TYPES, type EdgeType, type NodeType } from "../core";
 import { useStrings } from "../i18n";
 import { useView } from "../room/useRoom";
 import { Avatar, Button, Popover } from "../ui";
-import { UNFILTERED, type Filters } from "./filters";
+import type { Filters } from "./filters";
 import { strings } from "./strings";
 import { EdgeSample, NodeSample } from "./symbols";
 import { vocabulary } from "./vocabulary";
@@ -15,7 +15,7 @@ interface FilterProps {
 }
 
 /** The legend, which is also the filter by type, and the filter by person. */
-export function FilterBar({ shown, all, ...props }: FilterProps & { shown: number; all: number }): ReactNode {
+export function FilterBar(props: FilterProps): ReactNode {
   const t = useStrings(strings);
   const words = useStrings(vocabulary);
   return (
@@ -35,11 +35,6 @@ export function FilterBar({ shown, all, ...props }: FilterProps & { shown: numbe
           ))}
         </div>
       </div>
-      {shown < all && (
-        <Button onClick={() => props.onChange(UNFILTERED)} className="absolute top-18 left-3 shadow-card">
-          <span className="font-normal text-muted">{t.showing(shown, all)}</span> {t.showAll}
-        </Button>
-      )}
     </>
   );
 }

@@ -1,151 +1,117 @@
-import { LocateFixed, Maximize, Minus, Plus, WandSparkles, Waypoints } from "lucide-react";
-import {
-  useEffect,
-  useEffectEvent,
-  useLayoutEffect,
-  useMemo,
-  useRef,
-  useState,
-  useSyncExternalStore,
-  type ReactNode,
-} from "react";
+import { Archive, ArrowLeft } from "lucide-react";
+import { useEffect, useEffectEvent, useState, useSyncExternalStore, type ReactNode } from "react";
+import type { Snapshot } from "../core";
 import { useStrings } from "../i18n";
-import { ReviewTools, useMarked } from "../reviews";
+import { useMarked } from "../reviews";
 import { useRoom, useSelection, useView } from "../room/useRoom";
-import { Empty, IconButton, toast } from "../ui";
-import { Arrangement, type Card, type Drawing } from "./arrangement";
-import { Camera, type Frame } from "./camera";
+import { strings } from "../topics/strings";
+import { TopicBoard } from "../topics/TopicBoard";
+import { isLongMeeting, isStatement, topicOf } from "../topics/topics";
+import { Button } from "../ui";
+import { Camera } from "./camera";
 import { useFont } from "./face";
-import { FilterBar } from "./FilterBar";
-import { UNFILTERED, filtered } from "./filters";
-import { bounds } from "./layout/geometry";
-import { Stage, ZOOM_STEP } from "./Stage";
-import { strings } from "./strings";
+import { Graph, UNDER_TOOLBAR } from "./Graph";
+import { inScope, type Scope } from "./scope";
 
-const UNDER_TOOLBAR = "absolute inset-x-0 top-15 bottom-0";
-
-/** The argument as cards and arrows. Nothing is laid out until the panel is first shown. */
+/** The argument as cards and arrows. A long meeting opens on its topics, each of which leads to its own cards. */
 export function GraphPanel(): ReactNode {
-  const [camera] = useState(() => new Camera());
-  const frame = useSyncExternalStore(camera.subscribe, () => camera.frame);
-  const fontLoaded = useFont();
+  const room = useRoom();
+  const [chosen, choose] = useState<Scope | "topics">();
+  const long = useView(isLongMeeting);
+  const hasTopics = useView((snapshot) => snapshot.notes.topics.length > 0);
+  const topicIsGone = useView(
+    (snapshot) =>
+      typeof chosen === "object" &&
+      !!chosen.topic &&
+      !snapshot.notes.topics.some(({ message }) => message === chosen.topic),
+  );
+  // Someone who is watching a debate grow keeps its cards, however long it gets.
+  const messages = useView((snapshot) => snapshot.messages.length);
+  const [atFirst, setAtFirst] = useState(messages);
+  if (atFirst === 0 && messages > 0) setAtFirst(messages);
+  if (chosen === undefined && (long || messages > atFirst + LIVE_MESSAGES)) choose(long ? "topics" : {});
+  if (topicIsGone || (chosen === "topics" && !hasTopics)) choose(hasTopics ? "topics" : {});
+
+  const selection = useSelection();
+  const marked = useMarked();
+  const bringIntoScope = useEffectEvent(() => {
+    const snapshot = room.view.getSnapshot();
+    const [id = ""] = marked;
+    const item = snapshot.nodes.get(id) ?? snapshot.edges.get(id);
+    if (!item || item.status === "rejected") return;
+    const scope = chosen ?? {};
+    if (scope !== "topics" && Object.values(inScope(snapshot, scope)).some((list) => list.some((one) => one === item)))
+      return;
+    const byTopic = (scope === "topics" || !!scope.topic) && (!("name" in item) || isStatement(item));
+    choose({ topic: byTopic ? topicOf(snapshot, item.sources[0])?.id : undefined, aside: item.aside });
+  });
+  useEffect(() => bringIntoScope(), [selection]);
+
   return (
     <div className="relative h-full overflow-clip bg-canvas">
-      <div ref={camera.measure} className={UNDER_TOOLBAR} />
-      {frame && fontLoaded && <Graph camera={camera} frame={frame} />}
+      {chosen === "topics" ? (
+        <TopicBoard onOpen={(topic) => choose({ topic })} />
+      ) : (
+        <Canvas key={chosen?.topic} scope={chosen ?? {}} onScope={choose} />
+      )}
     </div>
   );
 }
 
-function Graph({ camera, frame }: { camera: Camera; frame: Frame }): ReactNode {
+/** After this many messages have come in, a person is taken to be following the debate. */
+const LIVE_MESSAGES = 3;
+
+interface CanvasProps {
+  scope: Scope;
+  onScope: (scope: Scope | "topics") => void;
+}
+
+function countSetAside(snapshot: Snapshot, topic: string | undefined): number {
+  let count = 0;
+  for (const { aside, sources } of snapshot.nodes.values()) {
+    if (aside && (topic === undefined || topicOf(snapshot, sources[0])?.id === topic)) count++;
+  }
+  return count;
+}
+
+/** Nothing is laid out until the canvas is first shown. */
+function Canvas({ scope, onScope }: CanvasProps): ReactNode {
   const t = useStrings(strings);
   const room = useRoom();
-  const [arrangement] = useState(() => new Arrangement(room.id, room.view));
-  const whole = useSyncExternalStore(arrangement.subscribe, arrangement.getSnapshot);
-  const [filters, setFilters] = useState(UNFILTERED);
-  const drawing = useMemo(() => filtered(whole, filters), [whole, filters]);
+  const [camera] = useState(() => new Camera());
+  const frame = useSyncExternalStore(camera.subscribe, () => camera.frame);
+  const fontLoaded = useFont();
+  const long = useView(isLongMeeting);
+  const title = useView(({ notes }) => notes.topics.find(({ message }) => message === scope.topic)?.title);
+  const setAside = useView((snapshot) => countSetAside(snapshot, scope.topic));
 
-  const selection = useSelection();
-  const marked = useMarked();
-
-  const [following, setFollowing] = useState(true);
-  useEffect(() => void (camera.onGesture = () => setFollowing(false)), [camera]);
-
-  const watched = useRef(false);
-  useLayoutEffect(() => {
-    const all = bounds(drawing.cards.values());
-    const { item, message } = room.selection.getState();
-    if (!following || !all || (watched.current && (item ?? message) !== undefined)) return;
-    camera.watch(newest(drawing) ?? all, all, watched.current);
-    watched.current = true;
-  }, [camera, drawing, following, frame.width, frame.height, room.selection]);
-
-  const reveal = useEffectEvent(() => {
-    const cards = cardsOf(whole, marked);
-    const box = bounds(cards);
-    if (!box) return;
-    if (cards.some(({ node }) => !drawing.cards.has(node.id))) setFilters(UNFILTERED);
-    camera.reveal(camera.scaleToFit(box) >= camera.view.k ? box : (cards[0] ?? box));
-  });
-  useEffect(() => reveal(), [selection, frame.width, frame.height]);
-
-  function fit(): void {
-    const all = bounds(drawing.cards.values());
-    setFollowing(false);
-    if (all) camera.fit(all);
-  }
-
-  function tidy(): void {
-    toast(t.tidied, { label: t.undo, run: arrangement.tidy() });
-    const all = bounds(arrangement.getSnapshot().cards.values());
-    if (all && !following) camera.fit(all);
+  function showTopics(): void {
+    room.select({});
+    onScope("topics");
   }
 
   return (
     <>
-      <div className="relative z-10 flex h-15 items-center gap-2 border-b bg-surface px-3">
-        <FilterBar filters={filters} onChange={setFilters} shown={drawing.cards.size} all={whole.cards.size} />
-        <ReviewTools />
-      </div>
-      <div
-        ref={camera.steer}
-        className={`${UNDER_TOOLBAR} cursor-grab touch-none overflow-clip select-none active:cursor-grabbing`}
-      >
-        {whole.cards.size === 0 && <Blank />}
-        <Stage
-          camera={camera}
-          frame={frame}
-          drawing={drawing}
-          allAuthorship={!filters.hidden.has("PROPOSED_BY")}
-          marked={marked}
-          spotlight={selection.item === undefined && marked.size > 0}
-          onFit={fit}
-          onMove={(id, to) => {
-            setFollowing(false);
-            arrangement.move(id, to);
-          }}
-        />
-      </div>
-      {whole.cards.size > 0 && (
-        <div className="absolute bottom-3 left-3 flex items-center gap-0.5 rounded-xl border bg-raised p-0.5 shadow-card">
-          <IconButton icon={Minus} label={t.zoomOut} onClick={() => camera.zoomBy(1 / ZOOM_STEP)} />
-          <span className="w-10 text-center text-xs text-muted tabular-nums">{Math.round(frame.view.k * 100)}%</span>
-          <IconButton icon={Plus} label={t.zoomIn} onClick={() => camera.zoomBy(ZOOM_STEP)} />
-          <IconButton icon={Maximize} label={t.fit} onClick={fit} />
-          <IconButton icon={WandSparkles} label={t.tidy} onClick={tidy} />
-          <IconButton
-            icon={LocateFixed}
-            label={t.follow}
-            aria-pressed={following}
-            onClick={() => {
-              if (!following) room.select({});
-              setFollowing(!following);
-            }}
-          />
-        </div>
+      <div ref={camera.measure} className={UNDER_TOOLBAR} />
+      {frame && fontLoaded && (
+        <Graph camera={camera} frame={frame} scope={scope}>
+          {(long || title !== undefined) && (
+            <Button icon={ArrowLeft} onClick={showTopics} className="max-w-full shadow-card">
+              {t.topics} {title !== undefined && <bdi className="truncate font-normal text-muted">{title}</bdi>}
+            </Button>
+          )}
+          {setAside > 0 && (
+            <Button
+              icon={Archive}
+              aria-pressed={!!scope.aside}
+              onClick={() => onScope({ ...scope, aside: !scope.aside })}
+              className="shadow-card"
+            >
+              {t.setAside(setAside)}
+            </Button>
+          )}
+        </Graph>
       )}
     </>
   );
-}
-
-function Blank(): ReactNode {
-  const t = useStrings(strings);
-  const ready = useView((snapshot) => snapshot.ready);
-  return (
-    ready && (
-      <Empty icon={Waypoints} title={t.emptyTitle}>
-        {t.emptyText}
-      </Empty>
-    )
-  );
-}
-
-function newest({ cards }: Drawing): Card | undefined {
-  return [...cards.values()].findLast(({ node }) => node.type !== "Person" && node.type !== "Concept");
-}
-
-/** The cards among some items, and those at the ends of the edges among them. */
-function cardsOf({ cards, edges }: Drawing, items: ReadonlySet<string>): Card[] {
-  const ends = edges.filter(({ id }) => items.has(id)).flatMap(({ from, to }) => [from, to]);
-  return [...items, ...ends].flatMap((id) => cards.get(id) ?? []);
 }

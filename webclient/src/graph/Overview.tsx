@@ -90,6 +90,7 @@ export function Headlines({ drawing, frame, pointed }: HeadlinesProps): ReactNod
         aria-hidden
         data-headline={card.node.id}
         data-type={card.node.type}
+        data-status={card.node.status}
         style={{ left: x, top: y, width: box.width }}
         className={clsx(
           "absolute flex -translate-1/2 cursor-pointer gap-1.5 rounded-lg border border-current/45 bg-raised px-1.5 py-1",
@@ -103,6 +104,10 @@ export function Headlines({ drawing, frame, pointed }: HeadlinesProps): ReactNod
   });
 }
 
+function isOutOfForce({ node }: Card): boolean {
+  return node.status === "superseded" || !!node.aside;
+}
+
 function byWeight({ cards, edges }: Drawing): Card[] {
   const degree = new Map<string, number>();
   for (const { from, to } of edges) {
@@ -111,7 +116,7 @@ function byWeight({ cards, edges }: Drawing): Card[] {
   }
   return Array.from(cards.values(), (card) => ({
     card,
-    weight: WEIGHT[card.node.type] + (degree.get(card.node.id) ?? 0),
+    weight: (isOutOfForce(card) ? WEIGHT.Claim : WEIGHT[card.node.type]) + (degree.get(card.node.id) ?? 0),
   }))
     .filter(({ weight }) => weight >= 0)
     .sort((a, b) => b.weight - a.weight)

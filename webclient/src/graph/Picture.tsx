@@ -13,19 +13,26 @@ import { vocabulary } from "./vocabulary";
 
 interface PictureProps {
   label: string;
-  nodes: readonly Pick<GraphNode, "id" | "type" | "name">[];
+  nodes: readonly GraphNode[];
   edges: readonly Edge[];
+}
+
+const SMALLEST_SCALE = 0.7;
+const LONGEST_NAME = 90;
+
+function brief(name: string): string {
+  return name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME).replace(/\s+\S*$/, "")}…` : name;
 }
 
 /** A small graph as a still image, in the cards and arrows of the live one. */
 export function Picture({ label, nodes, edges }: PictureProps): ReactNode {
   const words = useStrings(vocabulary);
   if (!useFont()) return null;
-  const sized = nodes.map((node) => ({ ...node, ...faceOf(node.type, node.name) }));
+  const sized = nodes.map((node) => ({ id: node.id, type: node.type, node, ...faceOf(node.type, brief(node.name)) }));
   const places = arrange(sized, edges, new Map());
   const cards = sized.flatMap((face): Card[] => {
     const place = places.get(face.id);
-    return place ? [{ ...place, face, node: { ...face, status: "proposed", sources: [], clock: 0 } }] : [];
+    return place ? [{ ...place, face, node: face.node }] : [];
   });
   const routes = edgesOf(cards, { cards: new Map(), edges }, words.edge);
   const bends = routes.map(({ curve, label }) => label ?? boxAt(pointOn(curve, 0.5), { width: 0, height: 0 }));
@@ -38,7 +45,9 @@ export function Picture({ label, nodes, edges }: PictureProps): ReactNode {
       aria-label={label}
       viewBox={`${x} ${y} ${width} ${height}`}
       width={width}
-      className="graph-drawing pointer-events-none mx-auto h-auto max-w-full"
+      // On a narrow screen it scrolls sideways rather than shrink past reading. Paper has no scrolling.
+      style={{ minWidth: width * SMALLEST_SCALE }}
+      className="graph-drawing pointer-events-none mx-auto h-auto max-w-full print:min-w-0!"
     >
       {routes.map((routed) => (
         <EdgeShape key={routed.edge.id} routed={routed} lit />

@@ -5,6 +5,7 @@ import { drop, type Places } from "./layout/board";
 import type { Card as Unplaced } from "./layout/clusters";
 import type { Box, Point } from "./layout/geometry";
 import { loadPlaces, placesKey, savePlaces } from "./savedPlaces";
+import { inScope, type Scope } from "./scope";
 
 export interface Card extends Box {
   node: GraphNode;
@@ -19,6 +20,8 @@ export interface Edge {
   from: string;
   to: string;
   provisional?: boolean;
+  aside?: boolean;
+  stands?: boolean;
 }
 
 /** A graph with a place for each card. A card that did not change is the same object as before. */
@@ -32,8 +35,12 @@ type Measured = Unplaced & Pick<Card, "node" | "face">;
 
 const SAVE_MS = 1000;
 
-/** This browser's own layout of a room: it follows the view, takes drags, and outlives the page. */
+/**
+ * This browser's own layout of a room. It follows the view and takes drags. The layout of the whole room outlives the
+ * page, while a topic is laid out afresh each time that it is opened.
+ */
 export class Arrangement {
+  private readonly isSaved: boolean;
   private places: Places;
   private drawing: Drawing = { cards: new Map(), edges: [] };
   /** What `drawing` was made from; undefined when the places have changed since. */
@@ -45,8 +52,10 @@ export class Arrangement {
   constructor(
     private readonly room: string,
     private readonly view: RoomView,
+    private readonly scope: Scope,
   ) {
-    this.places = loadPlaces(room);
+    this.isSaved = scope.topic === undefined;
+    this.places = this.isSaved ? loadPlaces(room) : new Map();
   }
 
   /** For one subscriber. */
@@ -57,7 +66,7 @@ export class Arrangement {
     const { signal } = stop;
     const flush = (): void => void (this.saving !== undefined && this.save());
     const adoptOtherTab = ({ key, newValue }: StorageEvent): void => {
-      if (key === placesKey(this.room) && newValue) this.show(loadPlaces(this.room));
+      if (this.isSaved && key === placesKey(this.room) && newValue) this.show(loadPlaces(this.room));
     };
     const measureAgain = (): void => {
       if (!forgetWidths()) return;
@@ -109,14 +118,12 @@ export class Arrangement {
   private save(): void {
     clearTimeout(this.saving);
     this.saving = undefined;
-    savePlaces(this.room, this.places);
+    if (this.isSaved) savePlaces(this.room, this.places);
   }
 
   private draw(snapshot: Snapshot): Drawing {
-    const nodes = [...snapshot.nodes.values()]
-      .filter((node) => node.status !== "rejected")
-      .sort((a, b) => a.clock - b.clock || (a.id < b.id ? -1 : 1));
-    const edges = [...snapshot.edges.values()].filter((edge) => edge.status !== "rejected");
+    const { nodes, edges } = inScope(snapshot, this.scope);
+    nodes.sort((a, b) => a.clock - b.clock || (a.id < b.id ? -1 : 1));
     const sized = nodes.map((node) => this.measure(node));
 
     const known = this.places.size;

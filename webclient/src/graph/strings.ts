@@ -8,7 +8,8 @@ export const strings = defineStrings(
     emptyText:
       "Ask a question, propose an answer or disagree in the chat. Each point becomes a card, linked to what it answers.",
     legend: "Legend",
-    legendHint: "Untick a type to hide it. Faint cards are provisional.",
+    legendHint:
+      "Untick a type to hide it. Faint cards are provisional. Grey ones are set aside, and a struck-out objection no longer stands.",
     cards: "Cards",
     links: "Links",
     people: "People",
@@ -30,7 +31,8 @@ export const strings = defineStrings(
     emptyText:
       "Haz una pregunta, propón una respuesta o discrepa en el chat. Cada idea se convierte en una tarjeta, unida a aquello que responde.",
     legend: "Leyenda",
-    legendHint: "Desmarca un tipo para ocultarlo. Las tarjetas tenues son provisionales.",
+    legendHint:
+      "Desmarca un tipo para ocultarlo. Las tarjetas tenues son provisionales. Las grises están apartadas, y una objeción tachada ya no se mantiene.",
     cards: "Tarjetas",
     links: "Enlaces",
     people: "Personas",

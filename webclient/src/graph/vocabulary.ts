@@ -9,6 +9,7 @@ interface Vocabulary {
   edgeBackwards: Record<EdgeType, string>;
   status: Record<Status, string>;
   provisional: string;
+  aside: string;
   objections: (count: number) => string;
   someone: string;
 }
@@ -48,6 +49,7 @@ export const vocabulary = defineStrings<Vocabulary>(
       superseded: "Superseded",
     },
     provisional: "Provisional",
+    aside: "Set aside",
     objections: (count) => (count === 1 ? "1 objection" : `${count} objections`),
     someone: "Someone",
   },
@@ -84,6 +86,7 @@ export const vocabulary = defineStrings<Vocabulary>(
       superseded: "Sustituida",
     },
     provisional: "Provisional",
+    aside: "Apartada",
     objections: (count) => (count === 1 ? "1 objeción" : `${count} objeciones`),
     someone: "Alguien",
   },
@@ -96,6 +99,7 @@ export function describe(words: Vocabulary, node: GraphNode): string {
     node.status !== "proposed" && words.status[node.status],
     node.objections?.length && words.objections(node.objections.length),
     node.provisional && words.provisional,
+    node.aside && words.aside,
   ];
   return notes.filter(Boolean).join(", ");
 }

@@ -1,42 +1,49 @@
 import { ChevronsDownUp, ChevronsUpDown, ListTree } from "lucide-react";
 import { useEffect, useEffectEvent, useId, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 import { VList, type VListHandle } from "virtua";
-import type { OutlineItem } from "../core";
 import { useStrings } from "../i18n";
 import { ReviewTools, useMarked } from "../reviews";
 import { useRoom, useSelection, useView } from "../room/useRoom";
 import { searchFor } from "../search";
+import { strings as topicStrings } from "../topics/strings";
 import { Empty, IconButton } from "../ui";
+import { linesOf, type Line } from "./lines";
 import { OutlineRow } from "./OutlineRow";
 import { matching, rowsOf, type Row } from "./rows";
 import { strings } from "./strings";
 
-const NONE: ReadonlySet<string> = new Set();
 const PAGE = 10;
 
 /** The graph as a tree, with the keys of the ARIA tree pattern. */
 export function Outline(): ReactNode {
   const t = useStrings(strings);
   const room = useRoom();
-  const outline = useView((snapshot) => snapshot.outline);
-  const nodes = useView((snapshot) => snapshot.nodes);
+  const topicWords = useStrings(topicStrings);
+  const snapshot = useView((snapshot) => snapshot);
+  const lines = useMemo(() => linesOf(snapshot, topicWords), [snapshot, topicWords]);
   const selection = useSelection();
   const marked = useMarked();
   const prefix = useId();
   const list = useRef<VListHandle>(null);
-  const [collapsed, setCollapsed] = useState(NONE);
+  // A line is open as the person left it, or else as they left them all, or else as it starts.
+  const [opened, setOpened] = useState<{ all?: boolean; each: ReadonlyMap<string, boolean> }>({ each: new Map() });
   const [query, setQuery] = useState("");
   const [currentKey, setCurrentKey] = useState<string>();
 
   const rows = useMemo(() => {
-    // A concept that nothing hangs from is only a keyword, and would bury the questions.
-    const isKeyword = ({ id, children }: OutlineItem): boolean =>
-      !children?.length && nodes.get(id)?.type === "Concept";
-    const topics = [...outline.filter((topic) => !isKeyword(topic)), ...outline.filter(isKeyword)];
-    if (!query.trim()) return rowsOf(topics, collapsed);
+    if (!query.trim()) return rowsOf(lines, (line) => opened.each.get(line.id) ?? opened.all ?? !line.closed);
     const found = searchFor(query);
-    return matching(rowsOf(topics, NONE), ({ item }) => found(nodes.get(item.id)?.name ?? ""));
-  }, [outline, nodes, collapsed, query]);
+    const wordsOf = ({ id, task, heading }: Line): string => {
+      const node = snapshot.nodes.get(id);
+      const author = task?.owner ?? snapshot.members.get(node?.proposedBy ?? "")?.name;
+      return `${author ?? ""} ${task?.text ?? heading?.title ?? node?.name ?? ""}`;
+    };
+    return matching(
+      rowsOf(lines, () => true),
+      ({ item }) => found(wordsOf(item)),
+    );
+  }, [lines, snapshot, opened, query]);
+  const someClosed = rows.some(({ expanded }) => expanded === false);
   const at = Math.max(
     0,
     rows.findIndex(({ key }) => key === currentKey),
@@ -44,24 +51,33 @@ export function Outline(): ReactNode {
   const current = rows[at];
 
   function goTo(index: number): void {
-    const to = Math.max(0, Math.min(rows.length - 1, index));
-    setCurrentKey(rows[to]?.key);
-    list.current?.scrollToIndex(to, { align: "nearest" });
+    setCurrentKey(rows[Math.max(0, Math.min(rows.length - 1, index))]?.key);
   }
 
   const followSelection = useEffectEvent(() => {
-    const index = rows.findIndex(({ item }) => marked.has(item.id) && !item.repeat);
-    if (index >= 0 && !marked.has(current?.item.id ?? "")) goTo(index);
+    if (marked.size === 0 || marked.has(current?.item.id ?? "")) return;
+    const isOwnPlace = ({ item }: Row): boolean => marked.has(item.id) && !item.repeat;
+    const target = rows.find(isOwnPlace) ?? rowsOf(lines, () => true).find(isOwnPlace);
+    if (!target) return;
+    const each = new Map(opened.each);
+    for (let above = target.parent; above; above = above.parent) each.set(above.item.id, true);
+    setOpened({ ...opened, each });
+    setCurrentKey(target.key);
   });
+  const scrollToCurrent = useEffectEvent(() => list.current?.scrollToIndex(at, { align: "nearest" }));
+  useEffect(() => scrollToCurrent(), [currentKey]);
   useEffect(() => followSelection(), [selection]);
 
-  function toggle({ key, expanded }: Row): void {
-    setCollapsed(new Set(expanded ? [...collapsed, key] : [...collapsed].filter((other) => other !== key)));
+  function toggle({ item, expanded }: Row): void {
+    setOpened({ ...opened, each: new Map(opened.each).set(item.id, !expanded) });
   }
 
   function open(row: Row): void {
+    const { id, task, heading } = row.item;
     setCurrentKey(row.key);
-    room.select({ item: row.item.id });
+    if (heading) toggle(row);
+    else if (task) room.jumpToMessage(task.sources[0]?.message ?? "");
+    else room.select({ item: id });
   }
 
   function press(event: KeyboardEvent): void {
@@ -95,13 +111,13 @@ export function Outline(): ReactNode {
           className="field min-h-9 max-w-xs min-w-0 py-1"
         />
         <IconButton
-          icon={collapsed.size > 0 ? ChevronsUpDown : ChevronsDownUp}
-          label={collapsed.size > 0 ? t.expand : t.collapse}
-          onClick={() => setCollapsed(collapsed.size > 0 ? NONE : new Set(outline.map(({ id }) => id)))}
+          icon={someClosed ? ChevronsUpDown : ChevronsDownUp}
+          label={someClosed ? t.expand : t.collapse}
+          onClick={() => setOpened({ all: someClosed, each: new Map() })}
         />
         <ReviewTools />
       </div>
-      {outline.length === 0 ? (
+      {lines.length === 0 ? (
         <Empty icon={ListTree} title={t.emptyTitle}>
           {t.emptyText}
         </Empty>

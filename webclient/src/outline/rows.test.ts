@@ -7,7 +7,7 @@ const outline = [item("q", item("a", item("why")), item("b")), item("aside")];
 
 test("lines come in reading order, each with its place in the tree", () => {
   expect(
-    rowsOf(outline, new Set()).map((row) => [row.key, row.level, row.position, row.siblings, row.expanded]),
+    rowsOf(outline, () => true).map((row) => [row.key, row.level, row.position, row.siblings, row.expanded]),
   ).toEqual([
     ["q", 1, 1, 2, true],
     ["a", 2, 1, 2, true],
@@ -18,19 +18,20 @@ test("lines come in reading order, each with its place in the tree", () => {
 });
 
 test("a collapsed line hides what is under it", () => {
-  expect(rowsOf(outline, new Set(["a"])).map(({ key }) => key)).toEqual(["q", "a", "b", "aside"]);
+  expect(rowsOf(outline, ({ id }) => id !== "a").map(({ key }) => key)).toEqual(["q", "a", "b", "aside"]);
 });
 
-test("a match is shown under the lines that lead to it", () => {
-  expect(matching(rowsOf(outline, new Set()), ({ key }) => key === "why").map(({ key }) => key)).toEqual([
-    "q",
-    "a",
-    "why",
-  ]);
+test("a match is shown with the lines that lead to it, and with its reasons", () => {
+  expect(
+    matching(
+      rowsOf(outline, () => true),
+      ({ key }) => key === "a",
+    ).map(({ key }) => key),
+  ).toEqual(["q", "a", "why"]);
 });
 
 test("a chain deeper than the call stack is listed whole", () => {
   let chain = item("0");
   for (let n = 1; n < 50_000; n++) chain = item(String(n), chain);
-  expect(rowsOf([chain], new Set()).at(-1)?.level).toBe(50_000);
+  expect(rowsOf([chain], () => true).at(-1)?.level).toBe(50_000);
 });

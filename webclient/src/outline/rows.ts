@@ -1,10 +1,10 @@
-import type { OutlineItem } from "../core";
+import type { Line } from "./lines";
 
 /** One line of the outline. Only the lines in view are in the DOM, so each states its own place in the tree. */
 export interface Row {
   /** A node may be repeated, but not twice under one edge. */
   key: string;
-  item: OutlineItem;
+  item: Line;
   parent?: Row;
   level: number;
   position: number;
@@ -13,16 +13,16 @@ export interface Row {
   expanded?: boolean;
 }
 
-/** The lines of an outline, leaving out what is under the collapsed ones. */
-export function rowsOf(outline: readonly OutlineItem[], collapsed: ReadonlySet<string>): Row[] {
+/** The lines of an outline, leaving out what is under those that are not open. */
+export function rowsOf(outline: readonly Line[], isOpen: (line: Line) => boolean): Row[] {
   const rows: Row[] = [];
   // A chain of replies can be deeper than the call stack.
   const waiting: Row[] = [];
-  const queue = (items: readonly OutlineItem[], parent?: Row): void => {
+  const queue = (items: readonly Line[], parent?: Row): void => {
     const level = (parent?.level ?? 0) + 1;
     const made = items.map((item, index): Row => {
       const key = item.repeat ? `${item.id} ${item.edge}` : item.id;
-      const expanded = item.children?.length ? !collapsed.has(key) : undefined;
+      const expanded = item.children?.length ? isOpen(item) : undefined;
       return { key, item, parent, level, position: index + 1, siblings: items.length, expanded };
     });
     for (const row of made.reverse()) waiting.push(row);
@@ -35,11 +35,14 @@ export function rowsOf(outline: readonly OutlineItem[], collapsed: ReadonlySet<s
   return rows;
 }
 
-/** The lines that match, with those that they are under. */
+/** The lines that match, with those that they are under and those that are under them. */
 export function matching(rows: readonly Row[], matches: (row: Row) => boolean): Row[] {
+  const under = new Set<Row | undefined>();
   const kept = new Set<Row>();
-  for (const match of rows.filter(matches)) {
-    for (let row: Row | undefined = match; row && !kept.has(row); row = row.parent) kept.add(row);
+  for (const found of rows) {
+    if (!under.has(found.parent) && !matches(found)) continue;
+    under.add(found);
+    for (let row: Row | undefined = found; row && !kept.has(row); row = row.parent) kept.add(row);
   }
   return rows.filter((row) => kept.has(row));
 }

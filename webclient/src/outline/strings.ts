@@ -12,6 +12,7 @@ export const strings = defineStrings(
       "Questions appear here as they are asked, each with its options, the points for and against, and the decision.",
     role: { option: "Option", for: "For", against: "Against", detail: "Detail", decision: "Decision" },
     repeat: "Also elsewhere",
+    ended: "No longer stands",
   },
   {
     outline: "Esquema del debate",
@@ -24,5 +25,6 @@ export const strings = defineStrings(
       "Las preguntas aparecen aquí a medida que se hacen, cada una con sus opciones, lo que hay a favor y en contra, y la decisión.",
     role: { option: "Opción", for: "A favor", against: "En contra", detail: "Detalle", decision: "Decisión" },
     repeat: "También en otro lugar",
+    ended: "Ya no se mantiene",
   },
 );

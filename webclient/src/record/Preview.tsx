@@ -39,7 +39,7 @@ export function Preview({ markdown, language }: { markdown: string; language: st
   // The address's fragment is kept for the room's token.
   function follow(event: MouseEvent): void {
     const link = (event.target as Element).closest("a");
-    if (!link) return;
+    if (!link || link.target) return;
     event.preventDefault();
     const heading = document.getElementById(link.hash.slice(1));
     if (!heading) return;
@@ -81,9 +81,14 @@ const Section = memo(function Section({ markdown }: { markdown: string }): React
   );
 });
 
-/** The core escapes people's brackets, so every link is its own, to a quote further down. */
+/** The core writes two kinds of link: to a quote further down, and a web address that shows where it leads. */
 function Link({ href = "", children }: ComponentProps<"a">): ReactNode {
-  return href.startsWith("#") ? <a href={`#${ID_PREFIX}${href.slice(1)}`}>{children}</a> : children;
+  if (href.startsWith("#")) return <a href={`#${ID_PREFIX}${href.slice(1)}`}>{children}</a>;
+  return (
+    <a href={href} target="_blank" rel="noopener noreferrer">
+      {children}
+    </a>
+  );
 }
 
 function bringUp(element: HTMLElement): void {
