@@ -160,7 +160,9 @@ func (v *View) showActions() []ViewAction {
 	}
 	// A reviewed action stays as its reviewer saw it, whatever later looks say.
 	passes := []func(look *reading, a ActionItem, rule *ruling, sources []Source) bool{
-		func(_ *reading, a ActionItem, rule *ruling, _ []Source) bool { return strings.EqualFold(oneLine(a.Text), rule.seenName) },
+		func(_ *reading, a ActionItem, rule *ruling, _ []Source) bool {
+			return strings.EqualFold(oneLine(a.Text), rule.seenName)
+		},
 		func(look *reading, _ ActionItem, rule *ruling, _ []Source) bool {
 			return len(rule.reviews) > 0 && look.compare(rule.reviews[0].stamp) < 0
 		},

@@ -12,7 +12,7 @@ type changes struct {
 	members  map[*member]bool
 	nodes    []*node
 	edges    []string // ids
-	rewired  []*node  // whose place in the outline may have changed
+	rewired  []*node  // the nodes whose place in the outline may have changed
 	reviews  bool
 }
 

@@ -10,8 +10,8 @@ type reading struct {
 	kind     ReadingKind
 	messages []string // sorted
 	mentions []mention
-	counts   int // the messages for which it is the one that counts
-	failures int // of those, the ones on which the model gave up
+	counts   int // how many messages have it as the reading that counts
+	failures int // how many of those the model gave up on
 
 	summary  string
 	revision int
@@ -36,13 +36,14 @@ type mention struct {
 	edgeType EdgeType
 	from, to *node
 
-	review   *review // or else all that follows
+	// A review sets only the next field, and a reading sets all those after it.
+	review   *review
 	reading  *reading
-	index    int // in the reading
+	index    int // its place in the reading
 	message  *message
 	covered  bool // the reading is of that message, and does not merely cite it
 	quote    string
-	offset   int // of the quote in the message; -1 unless it is there
+	offset   int // where the quote starts in the message, or -1 if it is not there
 	reworded bool
 	ending   Ending
 }

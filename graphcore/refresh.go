@@ -8,9 +8,9 @@ import (
 // node is all that was stated under one stored node id.
 type node struct {
 	id       string
-	mentions []*mention // by readings, with a true quote
-	edges    []*edge    // that readings state with it as an end
-	bundles  []*bundle  // that it is an end of, merges applied
+	mentions []*mention // what readings say of it, with a true quote
+	edges    []*edge    // the edges that readings state with it as an end
+	bundles  []*bundle  // the bundles that it is an end of, once merges are applied
 	shown    *ViewNode
 	stale    bool
 }

@@ -13,14 +13,14 @@ type rulings struct {
 	lastAsk           *review                // the last request for a look
 	recordChanges     int                    // how many reviews change the record, undone ones too
 	dismissed         map[string][]dismissal // by edge id
-	firstAdd          map[string]*review     // by author
+	firstAdd          map[string]*review     // each author's first add
 }
 
 // ruling is what people have said of one stored id. An item that has one stays in the view.
 type ruling struct {
-	reviews    []*review  // those about it; none if it is only a merge's target or the like
-	stated     []*mention // by add or link
-	verdict    *review    // the last that confirms or rejects it
+	reviews    []*review  // the reviews of it; empty if they only name it, as a merge names its target
+	stated     []*mention // the add and link reviews that state it
+	verdict    *review    // the last review that confirms or rejects it
 	confirmed  bool       // true if someone confirmed it, and nobody has rejected it since
 	completed  bool
 	seenName   string // its wording when it was last reviewed
@@ -66,7 +66,7 @@ func (v *View) refreshReviews() {
 	// Additions go first: whether a merge has both its nodes must not depend on the order.
 	for _, r := range v.reviews {
 		if !r.undone {
-			v.state(r)
+			v.addStatement(r)
 		}
 	}
 	undoneNames := map[[2]string]bool{}
@@ -124,7 +124,7 @@ func (v *View) markUndone() {
 	}
 }
 
-func (v *View) state(r *review) {
+func (v *View) addStatement(r *review) {
 	var m mention
 	switch r.Action {
 	case ActionAdd:

@@ -49,7 +49,7 @@ type Source struct {
 	Merged bool  `json:"merged,omitempty"`
 	Clock  int64 `json:"-"`
 
-	offset      int // of the quote in its message
+	offset      int // where the quote starts in its message
 	provisional bool
 	replyTo     string
 }
@@ -65,15 +65,15 @@ type ViewNode struct {
 	Provisional bool     `json:"provisional,omitempty"`
 	Aside       bool     `json:"aside,omitempty"`      // a look has set it aside
 	Reworded    bool     `json:"reworded,omitempty"`   // a machine wrote the name
-	Open        bool     `json:"open,omitempty"`       // on a question
-	Clock       int64    `json:"clock"`                // of its first source
+	Open        bool     `json:"open,omitempty"`       // true on a question that is still open
+	Clock       int64    `json:"clock"`                // the clock of its first source
 	ProposedBy  string   `json:"proposedBy,omitempty"` // a member id; not on concepts or persons
-	Member      string   `json:"member,omitempty"`     // on a person
+	Member      string   `json:"member,omitempty"`     // the member id, on a person
 	Sources     []Source `json:"sources"`              // in order, never empty
 	Reviews     []string `json:"reviews,omitempty"`
 	Merged      []string `json:"merged,omitempty"`
 
-	Acceptances  []Acceptance `json:"acceptances,omitempty"` // each author's last
+	Acceptances  []Acceptance `json:"acceptances,omitempty"` // each author's last acceptance
 	Objections   []Objection  `json:"objections,omitempty"`
 	SupersededBy string       `json:"supersededBy,omitempty"`
 }

@@ -13,7 +13,7 @@ type message struct {
 	look    *reading // the look that counts
 	failed  bool
 	cited   []*mention
-	ends    []*mention // whose endings cite it
+	ends    []*mention // the mentions whose endings cite it
 	noted   bool       // true if a topic, an action or a suggestion cites it
 }
 

@@ -44,11 +44,11 @@ type decider struct {
 	names
 	// placed holds the nodes whose contradictions appear under some decision, and so are not open disputes.
 	placed     map[*node]bool
-	adopted    map[*node]bool // by some decision in force
-	considered map[*node]bool // by some decision that came after it
+	adopted    map[*node]bool // the options that a decision in force adopts
+	considered map[*node]bool // the options that came before some decision
 	adopters   map[adopters]int
 	echoes     map[*node]bool
-	options    map[*node][]branch // by question, in order
+	options    map[*node][]branch // each question's options, in order
 }
 
 func newDecider(g *graph) *decider {

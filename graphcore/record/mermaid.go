@@ -50,7 +50,7 @@ func findCore(o Outcome) core {
 		if replaced, _ := first(d.Replaces, 1); len(replaced) > 0 {
 			take(d.Node, []branch{{Node: replaced[0]}})
 		}
-		take(d.Node, top(d.Others, 2))
+		take(d.Node, top(d.Others, 2), top(d.Details, 1))
 	}
 	disputes, _ := first(o.Disputes, 3)
 	for _, d := range disputes {

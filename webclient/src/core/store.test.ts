@@ -71,7 +71,7 @@ test("what an entry does not touch keeps its identity", async () => {
   }
 
   await view.add([decision[1]]);
-  expect(view.getSnapshot().nodes.get("q")).toBe(before.nodes.get("q"));
+  expect(view.getSnapshot().nodes.get("a")).toBe(before.nodes.get("a"));
 });
 
 test("messages composed before the first is added keep their order, after all that was seen", async () => {

@@ -64,7 +64,7 @@ export function Outline(): ReactNode {
     setOpened({ ...opened, each });
     setCurrentKey(target.key);
   });
-  const scrollToCurrent = useEffectEvent(() => list.current?.scrollToIndex(at, { align: "nearest" }));
+  const scrollToCurrent = useEffectEvent(() => void list.current?.scrollToIndex(at, { align: "nearest" }));
   useEffect(() => scrollToCurrent(), [currentKey]);
   useEffect(() => followSelection(), [selection]);
 
