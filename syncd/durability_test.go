@@ -79,13 +79,13 @@ func (l faultyLog) Append(changes [][]byte) {
 func TestNothingIsAcknowledgedOrRelayedBeforeItIsStored(t *testing.T) {
 	s, f := startFaulty(t)
 	r := s.NewRoom("Lunch")
-	ana, ben := enter(t, s, r.ID, r.Tokens.Edit), enter(t, s, r.ID, r.Tokens.Edit)
+	ana, ben := s.Enter(r.ID, r.Tokens.Edit), s.Enter(r.ID, r.Tokens.Edit)
 	f.appending.Lock()
-	c := ana.write("Soup")
+	c := ana.Compose("Soup")
 	ana.Offer(r.ID, c)
 	ana.Quiet()
 	ben.Quiet()
-	if n := length(t, s, r.ID); n != 1 {
+	if n := s.CountChanges(r.ID); n != 1 {
 		t.Errorf("a late joiner got %d changes", n)
 	}
 	f.appending.Unlock()
@@ -97,15 +97,15 @@ func TestNothingIsAcknowledgedOrRelayedBeforeItIsStored(t *testing.T) {
 func TestAFailedWriteIsNeverAcknowledgedAndCanBeSentAgain(t *testing.T) {
 	s, f := startFaulty(t)
 	r := s.NewRoom("Lunch")
-	ana := enter(t, s, r.ID, r.Tokens.Edit)
+	ana := s.Enter(r.ID, r.Tokens.Edit)
 	f.failing.Store(true)
-	c := ana.write("Soup")
+	c := ana.Compose("Soup")
 	ana.Offer(r.ID, c)
 	if refusal := ana.Expect(wire.TypeError).Refusal(); refusal.Code != wire.CodeStorage || refusal.Permanent() {
 		t.Errorf("refused with %+v", refusal)
 	}
 	f.failing.Store(false)
-	if n := length(t, s, r.ID); n != 1 {
+	if n := s.CountChanges(r.ID); n != 1 {
 		t.Errorf("%d changes after the failure", n)
 	}
 	syncdtest.Join(t, s.As(r.Tokens.Edit)).Save(r.ID, c)
@@ -130,9 +130,9 @@ func TestALostRoomKeepsItsIDThroughAFailedImport(t *testing.T) {
 func TestAFullDiskRefusesWritesSaysSoAndRecovers(t *testing.T) {
 	s, f := startFaulty(t)
 	r := s.NewRoom("Lunch")
-	ana, ben := enter(t, s, r.ID, r.Tokens.Edit), enter(t, s, r.ID, r.Tokens.View)
+	ana, ben := s.Enter(r.ID, r.Tokens.Edit), s.Enter(r.ID, r.Tokens.View)
 	f.full.Store(true)
-	c := ana.write("Soup")
+	c := ana.Compose("Soup")
 	ana.Offer(r.ID, c)
 	if refusal := ana.Refused(wire.CodeStorage); !strings.Contains(refusal.Message, "disk") {
 		t.Errorf("refused with %q", refusal.Message)
@@ -153,12 +153,12 @@ func TestAColdRoomOnSlowStorageIsWaitedForAndHoldsUpNoOther(t *testing.T) {
 	s, f := startFaulty(t)
 	cold, warm := s.NewRoom("Cold"), s.NewRoom("Warm")
 	s.Restart()
-	ana := enter(t, s, warm.ID, warm.Tokens.Edit)
+	ana := s.Enter(warm.ID, warm.Tokens.Edit)
 	f.loading.Lock()
 	ben := syncdtest.Join(t, s.As(cold.Tokens.Edit))
 	ben.Send(wire.Frame{Type: wire.TypeRequest, DocumentID: cold.ID, Data: protocol.Message{}.Encode()})
-	syncdtest.Eventually(t, "the room is loading", func() bool { return metric(t, s, "synapse_open_documents") == 2 })
-	ana.say("Soup")
+	syncdtest.Eventually(t, "the room is loading", func() bool { return s.Metric("synapse_open_documents") == 2 })
+	ana.Say("Soup")
 	f.loading.Unlock()
 	if n := len(ben.Changes()); n != 1 {
 		t.Errorf("%d changes", n)
@@ -168,9 +168,9 @@ func TestAColdRoomOnSlowStorageIsWaitedForAndHoldsUpNoOther(t *testing.T) {
 func TestAStoppingServerAcknowledgesWhatItHasTaken(t *testing.T) {
 	s, f := startFaulty(t)
 	r := s.NewRoom("Lunch")
-	ana := enter(t, s, r.ID, r.Tokens.Edit)
+	ana := s.Enter(r.ID, r.Tokens.Edit)
 	f.appending.Lock()
-	c := ana.write("Last words")
+	c := ana.Compose("Last words")
 	ana.Offer(r.ID, c)
 	ana.Quiet()
 	var stopping sync.WaitGroup

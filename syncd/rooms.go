@@ -10,7 +10,6 @@ import (
 	"unicode/utf8"
 
 	"go.uber.org/zap"
-	"golang.org/x/text/language"
 
 	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/api/invite"
@@ -30,11 +29,10 @@ func (s *Server) createRoom(w http.ResponseWriter, c call) error {
 		return err
 	}
 	meta := graphcore.Room{Title: title, CreatedAt: time.Now().UnixMilli()}
-	tag, err := language.Parse(cmp.Or(wanted.Language, "en"))
-	if err != nil {
-		return problem(http.StatusBadRequest, `"language" must be a tag such as en or es`)
+	meta.Language = strings.ReplaceAll(cmp.Or(wanted.Language, "en"), "_", "-")
+	if err := graphcore.CheckLanguage(meta.Language); err != nil {
+		return problem(http.StatusBadRequest, "%v", err)
 	}
-	meta.Language = tag.String()
 	id := docid.NewRoom()
 	root, err := room.Root(id.Bytes(), meta)
 	if err != nil {

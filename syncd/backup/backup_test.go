@@ -2,15 +2,18 @@ package backup_test
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"testing"
 
 	"go.uber.org/goleak"
 	"golang.org/x/sync/errgroup"
 	"pgregory.net/rapid"
 
+	"github.com/synapse-rooms/synapse/crdt/change"
 	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/backup"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
@@ -51,9 +54,27 @@ func (s site) close() {
 	st.Must(s.t, s.Store.Close())
 }
 
+// asChanges makes a change of each text, with the text as its message.
+func asChanges(texts []string) (changes []string) {
+	for _, text := range texts {
+		actor := sha256.Sum256([]byte(text))
+		changes = append(changes, string(change.Encode(change.Draft{Actor: actor[:8], Seq: 1, StartOp: 1, Message: text}).Raw))
+	}
+	return changes
+}
+
+func (s site) write(id docid.ID, texts ...string) { st.Write(s.t, s.Store, id, asChanges(texts)...) }
+
+func (s site) read(id docid.ID) (texts []string) {
+	for _, raw := range st.Read(s.t, s.Store, id) {
+		texts = append(texts, string(must(change.Parse([]byte(raw))).Message))
+	}
+	return texts
+}
+
 func (s site) room(id docid.ID, texts ...string) catalog.Tokens {
 	tokens := must(s.AddRoom(s.t.Context(), id, "Title of "+string(id), "en", noChanges))
-	st.Write(s.t, s.Store, id, texts...)
+	s.write(id, texts...)
 	return tokens
 }
 
@@ -77,10 +98,10 @@ func (s site) opens(tokens ...string) (answers []bool) {
 
 func TestARestoreIntoNothingGivesEverythingBack(t *testing.T) {
 	ctx, from, to := t.Context(), newSite(t), newSite(t)
-	texts := slices.Concat(st.Numbered(st.Noise(500), 3000), []string{st.Noise(3 << 20), "last"})
+	texts := slices.Concat(st.Numbered(strings.Repeat("x", 500), 3000), []string{strings.Repeat("x", 3<<20), "last"})
 	tokens, deleted := from.room("a", texts...), from.room("gone", "secret")
 	st.Must(t, from.DeleteRoom(ctx, "gone"))
-	st.Write(t, from.Store, "plain", "one", "two")
+	from.write("plain", "one", "two")
 	app := must(from.CreateAppToken(ctx, "notes"))
 
 	file := from.backup()
@@ -90,8 +111,8 @@ func TestARestoreIntoNothingGivesEverythingBack(t *testing.T) {
 		t.Error("the backup holds a deleted room")
 	}
 	st.Equal(t, []int{to.restore(file).Added, to.restore(file).Added}, v.Changes, 0)
-	st.Equal(t, st.Read(t, to.Store, "a"), texts...)
-	st.Equal(t, st.Read(t, to.Store, "plain"), "one", "two")
+	st.Equal(t, to.read("a"), texts...)
+	st.Equal(t, to.read("plain"), "one", "two")
 	st.Equal(t, must(to.Rooms(ctx)), must(from.Rooms(ctx))...)
 	st.Equal(t, to.opens(tokens.Owner, tokens.Edit, tokens.View, app.Token), true, true, true, true)
 	_, err := to.Authorize(ctx, deleted.Owner)
@@ -105,26 +126,26 @@ func TestAnOldBackupUndoesNothing(t *testing.T) {
 	renewed := must(s.Renew(ctx, "a", catalog.RoleEdit, old.Owner, ""))
 	st.Must(t, s.DeleteRoom(ctx, "gone"))
 	st.Must(t, s.RevokeAppToken(ctx, app.ID))
-	st.Write(t, s.Store, "a", "two")
+	s.write("a", "two")
 	later := s.room("later", "new")
 
 	st.Equal(t, s.restore(file).StayedDeleted, "gone")
 	st.Equal(t, s.opens(old.Edit, deleted.Owner, app.Token, renewed.Edit, old.View, later.Owner), false, false, false, true, true, true)
-	st.Equal(t, slices.Concat(st.Read(t, s.Store, "a"), st.Read(t, s.Store, "gone"), st.Read(t, s.Store, "later")), "one", "two", "new")
+	st.Equal(t, slices.Concat(s.read("a"), s.read("gone"), s.read("later")), "one", "two", "new")
 }
 
 func TestSitesThatPartedAreJoined(t *testing.T) {
 	ctx, here, there := t.Context(), newSite(t), newSite(t)
 	old, kept, app := here.room("a", "shared"), here.room("b", "kept"), must(here.CreateAppToken(ctx, "notes"))
 	there.restore(here.backup())
-	st.Write(t, here.Store, "a", "from here")
-	st.Write(t, there.Store, "a", "from there")
+	here.write("a", "from here")
+	there.write("a", "from there")
 	edit, view := must(here.Renew(ctx, "a", catalog.RoleEdit, old.Owner, "")).Edit, must(there.Renew(ctx, "a", catalog.RoleView, old.Owner, "")).View
 	st.Must(t, there.DeleteRoom(ctx, "b"))
 	st.Must(t, there.RevokeAppToken(ctx, app.ID))
 
 	st.Equal(t, here.restore(there.backup()).Stayed, "b")
-	st.Equal(t, append(st.Read(t, here.Store, "a"), st.Read(t, here.Store, "b")...), "shared", "from here", "from there", "kept")
+	st.Equal(t, append(here.read("a"), here.read("b")...), "shared", "from here", "from there", "kept")
 	st.Equal(t, here.opens(old.Edit, old.View, app.Token, edit, view, kept.Owner), false, false, false, true, true, true)
 }
 
@@ -174,13 +195,31 @@ func TestNoRestoreRevivesATokenOrPartsAnOwnerFromTheLinks(t *testing.T) {
 
 func TestABackupOfABusyStoreHoldsAllThatWasAcknowledged(t *testing.T) {
 	from, to := newSite(t), newSite(t)
-	texts := st.Numbered(st.Noise(300), 6000)
+	texts := st.Numbered(strings.Repeat("x", 300), 6000)
 	f := st.Follow(t, from.Store, "a")
-	f.Post(texts...)
+	f.Post(asChanges(texts)...)
 	acknowledged := len(f.Await(1000))
 	to.restore(from.backup())
-	got := st.Read(t, to.Store, "a")
+	got := to.read("a")
 	st.Equal(t, got, texts[:max(len(got), acknowledged)]...)
+}
+
+// An earlier release copied whatever its store held, under a checksum that is right.
+func TestDamageInsideABackupIsNamedAndNotRestored(t *testing.T) {
+	from, to := newSite(t), newSite(t)
+	from.room("a", "intact", "to be damaged")
+	from.room("b", "bystander")
+	file := bytes.Replace(from.backup(), []byte("to be damaged"), []byte("to be Damaged"), 1)
+	sum := sha256.Sum256(file[:len(file)-sha256.Size])
+	copy(file[len(file)-sha256.Size:], sum[:])
+
+	err := must(backup.Verify(bytes.NewReader(file))).Damage()
+	st.WantError(t, err, store.ErrDamaged)
+	if !strings.Contains(err.Error(), "document a ") || strings.Contains(err.Error(), "document b ") {
+		t.Error(err)
+	}
+	to.restore(file)
+	st.Equal(t, append(to.read("a"), to.read("b")...), "intact", "bystander")
 }
 
 func smallBackup(t testing.TB) []byte {
@@ -232,7 +271,7 @@ func FuzzVerify(f *testing.F) {
 // BenchmarkTenThousandRooms uses rooms of 30 changes of 300 bytes.
 func BenchmarkTenThousandRooms(b *testing.B) {
 	dir := b.TempDir()
-	s, texts := openSite(b, dir), st.Numbered(st.Noise(294), 30)
+	s, texts := openSite(b, dir), st.Numbered(strings.Repeat("x", 294), 30)
 	var creating errgroup.Group
 	creating.SetLimit(64)
 	for i := range 10_000 {

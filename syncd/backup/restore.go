@@ -12,8 +12,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/synapse-rooms/synapse/crdt/change"
 	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
+	"github.com/synapse-rooms/synapse/syncd/integrity"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
@@ -22,11 +24,13 @@ type Restored struct {
 	catalog.Merged
 	// Added counts the changes that the destination lacked.
 	Added int
+	// Damaged lists the backup's documents that the destination still has not got whole.
+	Damaged []integrity.Damaged
 }
 
 const (
-	// restorers is how many documents are written at once, to share disk syncs.
-	restorers = 32
+	// documentsAtOnce is how many documents are written at once, to share disk syncs.
+	documentsAtOnce = 32
 	// Small batches are joined up to batchSize, and a document waits for the
 	// store each time it has queued windowSize.
 	batchSize  = 16 << 10
@@ -35,7 +39,7 @@ const (
 
 // Restore adds to s what it lacks of the backup in file, which must be the one
 // that was verified. It removes nothing, so it can be run again after a failure,
-// and on a cluster that is in use.
+// and on a cluster that is in use. It leaves out changes that are damaged.
 func (v *Verified) Restore(ctx context.Context, file io.ReaderAt, s store.Store) (Restored, error) {
 	if err := s.Ready(); err != nil {
 		return Restored{}, err
@@ -49,15 +53,19 @@ func (v *Verified) Restore(ctx context.Context, file io.ReaderAt, s store.Store)
 		deleted[id] = true
 	}
 	var added atomic.Int64
+	damage := make([]integrity.Damage, len(v.sections))
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(restorers)
-	for _, part := range v.sections {
+	group.SetLimit(documentsAtOnce)
+	for i, part := range v.sections {
 		if deleted[part.doc] {
 			continue
 		}
 		group.Go(func() error {
 			n, err := restoreDocument(ctx, s, part.doc, io.NewSectionReader(file, part.start, part.end-part.start))
 			added.Add(int64(n))
+			if err == nil {
+				damage[i], err = integrity.Unaccepted(ctx, s, part.doc, nil)
+			}
 			if err != nil && !errors.Is(err, store.ErrErased) {
 				return fmt.Errorf("restore document %s: %w", part.doc, err)
 			}
@@ -65,11 +73,17 @@ func (v *Verified) Restore(ctx context.Context, file io.ReaderAt, s store.Store)
 		})
 	}
 	err = group.Wait()
-	return Restored{Merged: merged, Added: int(added.Load())}, err
+	restored := Restored{Merged: merged, Added: int(added.Load())}
+	for i, part := range v.sections {
+		if damage[i].Found() {
+			restored.Damaged = append(restored.Damaged, integrity.Damaged{Doc: part.doc, Damage: damage[i]})
+		}
+	}
+	return restored, err
 }
 
-// restoreDocument appends the changes that the log lacks. They keep the backup's
-// order, so each still comes after those that it depends on.
+// restoreDocument appends the changes that the log lacks. That heals a log that
+// has lost some of them.
 func restoreDocument(ctx context.Context, s store.Store, doc docid.ID, batches io.Reader) (added int, err error) {
 	held := &heldChanges{sums: map[[sha256.Size]byte]bool{}, grew: make(chan struct{}, 1)}
 	log, err := s.Follow(ctx, doc, held, func([]byte) {})
@@ -86,13 +100,12 @@ func restoreDocument(ctx context.Context, s store.Store, doc docid.ID, batches i
 		if more = !errors.Is(err, io.EOF); more && err != nil {
 			return added, err
 		}
-		changes, err := store.Unpack(nil, bytes.Clone(payload))
-		if err != nil {
-			return added, ErrDamaged
-		}
-		for _, change := range changes {
-			if found, _ := held.has(change); !found {
-				batch, last, size = append(batch, change), change, size+len(change)
+		for _, raw := range store.UnpackBatch(0, bytes.Clone(payload)).Changes {
+			if found, _ := held.has(raw); found {
+				continue
+			}
+			if _, err := change.Parse(raw); err == nil {
+				batch, last, size = append(batch, raw), raw, size+len(raw)
 			}
 		}
 		if size >= batchSize || !more && len(batch) > 0 {
@@ -120,8 +133,8 @@ type heldChanges struct {
 
 func (h *heldChanges) Stored(r store.Batch) {
 	h.update(func() {
-		for _, change := range r.Changes {
-			h.sums[sha256.Sum256(change)] = true
+		for _, raw := range r.Changes {
+			h.sums[sha256.Sum256(raw)] = true
 		}
 	})
 }
@@ -138,16 +151,16 @@ func (h *heldChanges) update(edit func()) {
 	}
 }
 
-func (h *heldChanges) has(change []byte) (found bool, lost error) {
-	sum := sha256.Sum256(change)
+func (h *heldChanges) has(raw []byte) (found bool, lost error) {
+	sum := sha256.Sum256(raw)
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return h.sums[sum], h.lost
 }
 
-func (h *heldChanges) await(ctx context.Context, change []byte) error {
+func (h *heldChanges) await(ctx context.Context, raw []byte) error {
 	for {
-		if found, lost := h.has(change); found || lost != nil {
+		if found, lost := h.has(raw); found || lost != nil {
 			return lost
 		}
 		select {

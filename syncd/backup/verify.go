@@ -14,14 +14,17 @@ import (
 
 	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
+	"github.com/synapse-rooms/synapse/syncd/integrity"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
-// Why a file does not verify.
+// These errors say why a file does not verify.
 var (
 	ErrNotBackup = errors.New("not a synapse backup: make one with synapse backup")
 	ErrCutShort  = errors.New("the backup is cut short or damaged: copy it again, or use another")
 	ErrDamaged   = errors.New("the backup is damaged (it does not match its checksum): copy it again, or use another")
+	// ErrFailed is wrapped with the cause that the server gave.
+	ErrFailed = errors.New("the server could not make a whole backup")
 )
 
 // Verified is a backup that has been read to its end and matches its checksum.
@@ -32,6 +35,16 @@ type Verified struct {
 
 	contents catalog.Contents
 	sections []section
+	damaged  []integrity.Damaged
+}
+
+// Damage returns an error that names the documents with damaged or missing changes,
+// if there are any. An earlier release copied damage from its store without noticing.
+func (v *Verified) Damage() error {
+	if v.damaged == nil {
+		return nil
+	}
+	return damageError(v.damaged)
 }
 
 // section is where a document's batches lie in the file.
@@ -40,18 +53,22 @@ type section struct {
 	start, end int64
 }
 
-// Verify reads a whole backup, in memory that follows its largest batch.
+// Verify reads a whole backup, and checks each change in it. The caller must also
+// ask the result for its [Verified.Damage].
 func Verify(r io.Reader) (*Verified, error) {
 	in := newFrames(r)
 	if err := in.readFirstLine(); err != nil {
 		return nil, err
 	}
 	v := &Verified{}
-	var changes [][]byte
+	var checker *integrity.Checker // It checks the last section.
 	for first := true; ; first = false {
 		kind, payload, err := in.next()
 		if errors.Is(err, io.EOF) {
 			err = ErrCutShort
+		}
+		if kind != kindBatch && checker != nil && !checker.Whole() {
+			v.damaged = append(v.damaged, integrity.Damaged{Doc: v.sections[len(v.sections)-1].doc, Damage: checker.Damage()})
 		}
 		switch {
 		case err != nil:
@@ -62,12 +79,14 @@ func Verify(r io.Reader) (*Verified, error) {
 			err = json.Unmarshal(payload, &v.contents)
 		case kind == kindDocument && store.ValidID(docid.ID(payload)):
 			v.sections = append(v.sections, section{doc: docid.ID(payload), start: in.offset, end: in.offset})
+			checker = integrity.NewChecker(new(integrity.Set))
 			if _, isRoom := v.contents.Rooms[string(payload)]; !isRoom {
 				v.PlainDocuments++
 			}
 		case kind == kindBatch && len(v.sections) > 0:
-			changes, err = store.Unpack(changes[:0], payload)
-			v.Changes += len(changes)
+			batch := store.UnpackBatch(store.Position(in.offset), bytes.Clone(payload))
+			err = checker.Read(batch)
+			v.Changes += len(batch.Changes)
 			v.sections[len(v.sections)-1].end = in.offset
 		case kind == kindEnd && bytes.Equal(payload, in.sum.Sum(nil)):
 			if _, _, err := in.next(); !errors.Is(err, io.EOF) {
@@ -75,6 +94,8 @@ func Verify(r io.Reader) (*Verified, error) {
 			}
 			v.Rooms, v.Size = v.contents.LiveRooms(), in.offset
 			return v, nil
+		case kind == kindFailure:
+			return nil, fmt.Errorf("%w: %.4000q", ErrFailed, payload)
 		default:
 			return nil, ErrDamaged
 		}
@@ -126,7 +147,7 @@ func (f *frames) next() (kind byte, payload []byte, err error) {
 		return 0, nil, ErrCutShort
 	}
 	f.count(head[:1+n])
-	_, _ = f.in.Discard(1 + n) // they were peeked
+	_, _ = f.in.Discard(1 + n) // These bytes were peeked, so they are there.
 	// The buffer grows with what arrives, not with what a damaged length claims.
 	f.payload.Reset()
 	if _, err := io.CopyN(&f.payload, f.in, int64(size)); errors.Is(err, io.EOF) {

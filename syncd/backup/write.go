@@ -7,6 +7,7 @@
 //	D  a document's id
 //	R  a batch of that document, as store.Pack makes it
 //	E  the SHA-256 of everything before these 32 bytes; once, last
+//	F  in place of E: why the backup failed, in words
 //
 // Snapshots and the agents' progress are left out: the server makes them again.
 package backup
@@ -19,9 +20,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
+	"net/http"
+	"strings"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
+	"github.com/synapse-rooms/synapse/syncd/integrity"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
@@ -33,13 +37,18 @@ const (
 	kindDocument = 'D'
 	kindBatch    = 'R'
 	kindEnd      = 'E'
+	kindFailure  = 'F'
 
 	bufferSize = 64 << 10
 )
 
 // Write copies s to w while s stays in use. The copy holds every change that was
-// acknowledged before the call. If it fails, what it wrote does not verify.
+// acknowledged before the call. If it fails, what it wrote does not verify. It
+// checks every change, and fails if a document has damage that was not accepted.
 func Write(ctx context.Context, s store.Store, w io.Writer) error {
+	sum := sha256.New()
+	out := frameWriter{bufio.NewWriterSize(io.MultiWriter(w, sum), bufferSize)}
+	fmt.Fprintf(out, firstLine, format)
 	contents, err := catalog.ReadContents(ctx, s)
 	if err != nil {
 		return fmt.Errorf("read the list of rooms: %w", err)
@@ -48,46 +57,91 @@ func Write(ctx context.Context, s store.Store, w io.Writer) error {
 	if err != nil {
 		return err
 	}
+	if err := out.frame(kindCatalog, encoded); err != nil {
+		return err
+	}
 	docs, err := s.Docs(ctx)
 	if err != nil {
 		return fmt.Errorf("list the documents: %w", err)
 	}
 
-	sum := sha256.New()
-	// A bufio.Writer keeps its first error, so a later call reports it.
-	out := bufio.NewWriterSize(io.MultiWriter(w, sum), bufferSize)
-	head := func(kind byte, size int) {
-		_, _ = out.Write(binary.AppendUvarint(append(out.AvailableBuffer(), kind), uint64(size)))
-	}
-	frame := func(kind byte, payload []byte) error {
-		head(kind, len(payload))
-		_, err := out.Write(payload)
-		return err
-	}
-	fmt.Fprintf(out, firstLine, format)
-	if err := frame(kindCatalog, encoded); err != nil {
-		return err
-	}
-	var packed []byte
+	var damaged []integrity.Damaged
 	for _, doc := range docs {
-		if contents.Deleted(doc) {
+		// A room that the catalog lacked was begun after this call.
+		if _, listed := contents.Rooms[string(doc)]; contents.Deleted(doc) || doc.IsRoom() && !listed {
 			continue
 		}
-		if err := frame(kindDocument, []byte(doc)); err != nil {
-			return err
-		}
-		err := s.Read(ctx, doc, 1, math.MaxUint64, func(r store.Batch) error {
-			packed = store.Pack(packed[:0], r.Changes)
-			return frame(kindBatch, packed)
-		})
+		damage, err := out.document(ctx, s, doc)
 		if err != nil {
 			return err
 		}
+		if damage.Found() {
+			damaged = append(damaged, integrity.Damaged{Doc: doc, Damage: damage})
+			_ = integrity.Report(ctx, s, doc) // The error below names the document anyway.
+		}
 	}
-	head(kindEnd, sha256.Size)
+	if damaged != nil {
+		return out.fail(w, damageError(damaged))
+	}
+	out.head(kindEnd, sha256.Size)
 	if err := out.Flush(); err != nil {
 		return err
 	}
 	_, err = w.Write(sum.Sum(nil))
 	return err
+}
+
+// damageError names the first few of the documents.
+func damageError(damaged []integrity.Damaged) error {
+	const mostNamed = 20
+	var names []string
+	for _, doc := range damaged[:min(len(damaged), mostNamed)] {
+		names = append(names, doc.String())
+	}
+	if more := len(damaged) - mostNamed; more > 0 {
+		names = append(names, fmt.Sprint("and ", more, " more"))
+	}
+	return fmt.Errorf("%w: %s", store.ErrDamaged, strings.Join(names, "; "))
+}
+
+// frameWriter keeps its first error, so a later call reports it.
+type frameWriter struct{ *bufio.Writer }
+
+func (out frameWriter) head(kind byte, size int) {
+	_, _ = out.Write(binary.AppendUvarint(append(out.AvailableBuffer(), kind), uint64(size)))
+}
+
+func (out frameWriter) frame(kind byte, payload []byte) error {
+	out.head(kind, len(payload))
+	_, err := out.Write(payload)
+	return err
+}
+
+// document writes a document's usable changes, each once and in causal order.
+func (out frameWriter) document(ctx context.Context, s store.Store, doc docid.ID) (integrity.Damage, error) {
+	if err := out.frame(kindDocument, []byte(doc)); err != nil {
+		return integrity.Damage{}, err
+	}
+	var packed []byte
+	damage, err := integrity.Unaccepted(ctx, s, doc, func(c integrity.Stored) (err error) {
+		if packed = store.Pack(packed, [][]byte{c.Raw}); len(packed) >= batchSize {
+			err, packed = out.frame(kindBatch, packed), packed[:0]
+		}
+		return err
+	})
+	if err == nil && len(packed) > 0 {
+		err = out.frame(kindBatch, packed)
+	}
+	return damage, err
+}
+
+// fail ends the file with the cause of its failure, which it returns.
+func (out frameWriter) fail(w io.Writer, cause error) error {
+	_ = out.frame(kindFailure, []byte(cause.Error()))
+	_ = out.Flush()
+	// A server breaks off the download next, and the cause must leave before that.
+	if response, ok := w.(http.Flusher); ok {
+		response.Flush()
+	}
+	return cause
 }

@@ -114,7 +114,7 @@ func (c Contents) mergeRoom(ctx context.Context, s store.Store, id string) (dele
 		}
 		// The destination keeps its label, unless that is missing or damaged.
 		kept, err := loadLabel(ctx, s, docid.ID(id))
-		if err == nil && (kept == label{} || absent) {
+		if err == nil && (kept == label{} || !found || absent) {
 			err = c.Labels[id].overwrite(ctx, s, docid.ID(id))
 		}
 		return cmp.Or(err, outcome)

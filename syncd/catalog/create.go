@@ -53,11 +53,6 @@ func (c *Catalog) AddRoom(ctx context.Context, id docid.ID, title, language stri
 	return tokens, nil
 }
 
-// CreateRoom is [Catalog.AddRoom] for a room with no changes.
-func (c *Catalog) CreateRoom(ctx context.Context, id docid.ID, title, language string) (Tokens, error) {
-	return c.AddRoom(ctx, id, title, language, func() error { return nil })
-}
-
 // absent reports whether the row is of a room whose first changes were never stored.
 func (r roomRow) absent(ctx context.Context, s store.Logs, id docid.ID) (bool, error) {
 	if !r.Creating {

@@ -1,6 +1,6 @@
 // Package hub holds the server's open documents. It keeps each one's graph of
-// changes, never its contents, and takes every change down one road: check,
-// store durably, then publish to the document's subscribers.
+// changes, never its contents. Every change is checked, stored durably, and only
+// then published to the document's subscribers: pipeline.go has these steps.
 package hub
 
 import (
@@ -18,16 +18,27 @@ import (
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
-// Errors that end a document's use. Anything else from [Subscription.Receive]
+// These errors are about a document. Any other error from [Subscription.Receive]
 // is the fault of the message.
 var (
-	// ErrStorage passes: opening the document again may work.
+	// ErrStorage is temporary: the peer should send the change again later.
 	ErrStorage = errors.New("the server cannot store changes just now")
+	// ErrDamaged is an ErrStorage that concerns one document, and lasts until it heals.
+	ErrDamaged error = damagedError{}
+	// ErrDeleted is permanent.
 	ErrDeleted = errors.New("the room was deleted")
 )
 
-// PublicError is a store's failure as peers may hear it: an ErrStorage that names a
-// full disk and no other cause, since those may hold paths and addresses.
+type damagedError struct{}
+
+func (damagedError) Unwrap() error { return ErrStorage }
+
+func (damagedError) Error() string {
+	return "the server's copy of this document is damaged: it heals when someone who has it opens it, or when the operator restores a backup"
+}
+
+// PublicError turns a store's failure into an ErrStorage that peers may see. It
+// names a full disk and no other cause, since those may hold paths and addresses.
 func PublicError(cause error) error {
 	if errors.Is(cause, store.ErrDiskFull) {
 		return fmt.Errorf("%w: %w", ErrStorage, store.ErrDiskFull)
@@ -43,7 +54,7 @@ type Config struct {
 	Linger time.Duration
 	// Save turns a document's changes into one saved document.
 	Save func(ctx context.Context, changes Changes) ([]byte, error)
-	// RoomChanged hears of each record stored in an open room. It must not block.
+	// RoomChanged is called for each batch that is stored in an open room. It must not block.
 	RoomChanged func(room docid.ID, end store.Position)
 	Logger      *zap.Logger
 	Metrics     prometheus.Registerer
@@ -60,28 +71,35 @@ type Hub struct {
 
 	mu   sync.Mutex
 	docs map[docid.ID]*Document
+
+	suspects suspects
 }
 
 // New starts a hub.
 func New(config Config) *Hub {
-	h := &Hub{config: config, docs: map[docid.ID]*Document{}}
+	h := &Hub{config: config, docs: map[docid.ID]*Document{}, suspects: suspects{docs: map[docid.ID]suspect{}}}
 	h.ctx, h.stop = context.WithCancel(context.Background())
-	h.metrics = newMetrics(config.Metrics, h.Len)
-	h.every(min(config.Linger, time.Second), h.evict)
-	h.every(min(config.Linger, time.Second), h.snapshotQuiet)
+	h.metrics = newMetrics(config.Metrics, h.Len, h.suspects.countDamaged)
+	if err := config.Store.Watch(h.ctx, store.DamagePrefix, h.suspects.reported); err != nil {
+		config.Logger.Warn("reports of damage will be seen only at the next start", zap.Error(err))
+	}
+	for _, chore := range []func(){h.evict, h.snapshotQuietDocuments, h.inspectSuspects} {
+		h.every(min(config.Linger, time.Second), chore)
+	}
 	return h
 }
 
+// every calls do now, and then once in each period until the hub closes.
 func (h *Hub) every(period time.Duration, do func()) {
 	h.workers.Go(func() {
 		ticker := time.NewTicker(period)
 		defer ticker.Stop()
 		for {
+			do()
 			select {
 			case <-h.ctx.Done():
 				return
 			case <-ticker.C:
-				do()
 			}
 		}
 	})
@@ -90,20 +108,10 @@ func (h *Hub) every(period time.Duration, do func()) {
 // Open returns a document, loaded however long that takes. One that was never
 // written is empty. The caller must [Document.Release] it.
 func (h *Hub) Open(ctx context.Context, id docid.ID) (*Document, error) {
-	h.mu.Lock()
-	d := h.docs[id]
+	d := h.use(id)
 	if d == nil {
-		if h.ctx.Err() != nil {
-			h.mu.Unlock()
-			return nil, ErrStorage
-		}
-		d = newDocument(h, id)
-		h.docs[id] = d
-		h.workers.Go(d.load)
+		return nil, ErrStorage
 	}
-	d.users++
-	h.mu.Unlock()
-
 	select {
 	case <-d.loaded:
 	case <-ctx.Done():
@@ -115,6 +123,24 @@ func (h *Hub) Open(ctx context.Context, id docid.ID) (*Document, error) {
 		return nil, err
 	}
 	return d, nil
+}
+
+// use counts one more user of a document, and starts loading it if it is not in
+// memory. It returns nil instead once the hub has closed.
+func (h *Hub) use(id docid.ID) *Document {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	d := h.docs[id]
+	if d == nil {
+		if h.ctx.Err() != nil {
+			return nil
+		}
+		d = newDocument(h, id)
+		h.docs[id] = d
+		h.workers.Go(d.load)
+	}
+	d.users++
+	return d
 }
 
 // Release gives back a document from [Hub.Open].
@@ -132,7 +158,8 @@ func (h *Hub) Len() int {
 	return len(h.docs)
 }
 
-// hold returns the documents that match, counted as in use. match runs under the hub's lock.
+// hold returns the documents that match, which the caller must release. It calls
+// match under the hub's lock.
 func (h *Hub) hold(match func(*Document) bool) []*Document {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -147,19 +174,19 @@ func (h *Hub) hold(match func(*Document) bool) []*Document {
 }
 
 // evict drops the documents that nobody has used for a while. One with an append
-// under way stays, so that whoever opens it next cannot miss that record. An empty
+// under way stays, so that whoever opens it next cannot miss that batch. An empty
 // one does not linger: a peer can name any number of them.
 func (h *Hub) evict() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, d := range h.docs {
-		if d.users == 0 && d.unstored.Load() == 0 && (time.Since(d.released) >= h.config.Linger || d.snapshots.size.Load() == 0) {
+		if d.users == 0 && d.unstored.Load() == 0 && (time.Since(d.released) >= h.config.Linger || d.size.Load() == 0) {
 			h.remove(d)
 		}
 	}
 }
 
-// remove takes d out of the table, if it is still there. The hub's lock is held.
+// remove takes d out of the table, if it is still there. The caller holds h.mu.
 func (h *Hub) remove(d *Document) {
 	if h.docs[d.id] != d {
 		return
@@ -167,8 +194,8 @@ func (h *Hub) remove(d *Document) {
 	delete(h.docs, d.id)
 	h.workers.Go(func() {
 		<-d.loaded
-		if d.stored != nil {
-			d.stored.Close()
+		if d.storeLog != nil {
+			d.storeLog.Close()
 		}
 	})
 }
@@ -177,8 +204,8 @@ func (h *Hub) remove(d *Document) {
 // have news have been told so.
 func (h *Hub) Flush(ctx context.Context) {
 	for _, d := range h.hold(func(*Document) bool { return true }) {
-		_ = d.await(ctx, 0) // the subscribers are told of a failure
-		d.remind()
+		_ = d.awaitStored(ctx, 0) // The subscribers are told of a failure.
+		d.wakeAgain()
 		d.Release()
 	}
 }

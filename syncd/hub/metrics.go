@@ -12,10 +12,12 @@ type metrics struct {
 	storing                   prometheus.Histogram
 }
 
-func newMetrics(registry prometheus.Registerer, open func() int) metrics {
+func newMetrics(registry prometheus.Registerer, open, damaged func() int) metrics {
 	with := promauto.With(registry)
 	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "synapse_open_documents", Help: "Documents in memory."},
 		func() float64 { return float64(open()) })
+	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "synapse_damaged_documents", Help: "Documents whose stored changes are damaged."},
+		func() float64 { return float64(damaged()) })
 	counter := func(name, help string) prometheus.Counter {
 		return with.NewCounter(prometheus.CounterOpts{Name: name, Help: help})
 	}
@@ -30,13 +32,13 @@ func newMetrics(registry prometheus.Registerer, open func() int) metrics {
 	}
 }
 
-// stored counts a durable change. appended times one change of a document at a
-// time, and is cleared once it is used.
-func (m metrics) stored(size int, appended *time.Time) {
+// stored counts a durable change. A document times one change at a time, from
+// timedFrom, which stored then clears.
+func (m metrics) stored(size int, timedFrom *time.Time) {
 	m.changes.Inc()
 	m.bytes.Add(float64(size))
-	if !appended.IsZero() {
-		m.storing.Observe(time.Since(*appended).Seconds())
-		*appended = time.Time{}
+	if !timedFrom.IsZero() {
+		m.storing.Observe(time.Since(*timedFrom).Seconds())
+		*timedFrom = time.Time{}
 	}
 }

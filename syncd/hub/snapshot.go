@@ -1,7 +1,10 @@
 package hub
 
 import (
+	"bytes"
 	"context"
+	"crypto/sha256"
+	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -12,38 +15,49 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/synapse-rooms/synapse/crdt/change"
-	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/protocol"
+	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
 const (
 	// A document smaller than this joins quickly from its changes.
 	snapshotFrom = 256 << 10
-	// A snapshot is made again once the changes after it reach this share of its size.
+	// A snapshot is made again once the changes after it reach 1/staleShare of its size.
 	staleShare = 4
-	// Saving costs the whole history, so a conversation's every pause is not worth
-	// it. With people in a document, the less of it is new, the longer the pause
-	// that it waits for.
+	// Saving costs the whole history, so it waits for a pause in the writing. The
+	// wait is shortest if nobody is in the document or most of it is new. It grows as
+	// the new share shrinks.
 	shortestPause = 500 * time.Millisecond
 	longestPause  = 30 * time.Second
-	// After a save, a document waits this many times as long as it took.
+	// After a save, a document waits this many times as long as the save took.
 	restFactor = 10
 )
 
-// snapshot is a saved document as it is stored. It only speeds up joining: one
-// that is unreadable, or names changes that the log lacks, is passed over.
+// snapshot is a saved document as it is stored. It only speeds up joining, so one
+// that is damaged, or names changes that the log lacks, is ignored.
 type snapshot struct {
 	Heads    []change.Hash `cbor:"1,keyasint"`
 	Document []byte        `cbor:"2,keyasint"`
 }
 
-// snapshots is a document's part in making and serving them.
-type snapshots struct {
-	size   atomic.Int64 // of the published changes
-	grewAt atomic.Int64 // in Unix nanoseconds
+// intact checks the checksum that Automerge puts in a saved document: after four
+// magic bytes come the first four bytes of the SHA-256 of the rest.
+func (s *snapshot) intact() bool {
+	if len(s.Heads) == 0 || len(s.Document) < 8 || string(s.Document[:4]) != "\x85\x6f\x4a\x83" {
+		return false
+	}
+	sum := sha256.Sum256(s.Document[8:])
+	return bytes.Equal(sum[:4], s.Document[4:8])
+}
 
-	// Only the hub's snapshot worker uses these.
-	doneSize  int64
+// snapshots is a document's state for making and serving them.
+type snapshots struct {
+	// grewAt is when the document last grew, in Unix nanoseconds.
+	grewAt atomic.Int64
+
+	// Only the hub's snapshot worker uses these two.
+	// sizeSeen is the document's size when the worker last looked at it.
+	sizeSeen  int64
 	restUntil time.Time
 
 	mu sync.Mutex
@@ -51,36 +65,57 @@ type snapshots struct {
 	cached weak.Pointer[snapshot]
 }
 
-// due reports whether it is time to look at the document's snapshot.
-func (s *snapshots) due(now time.Time, subscribers []*Subscription) bool {
-	size := s.size.Load()
-	if size < snapshotFrom || size == s.doneSize {
+// snapshotDue reports whether it is time to look at the document's snapshot. That is
+// never while it loads: a snapshot of the first part would replace one of the whole.
+func (d *Document) snapshotDue(now time.Time) bool {
+	s := &d.snapshots
+	if !d.live.Load() {
+		return false
+	}
+	size := d.size.Load()
+	if size < snapshotFrom || size == s.sizeSeen {
 		return false
 	}
 	pause := shortestPause
-	if slices.ContainsFunc(subscribers, func(s *Subscription) bool { return !s.terms.Agent }) {
-		pause = min(shortestPause*time.Duration(size/(size-s.doneSize)), longestPause)
+	if slices.ContainsFunc(*d.subscribers.Load(), func(s *Subscription) bool { return !s.options.Agent }) {
+		pause = min(shortestPause*time.Duration(size/(size-s.sizeSeen)), longestPause)
 	}
 	return now.Sub(time.Unix(0, s.grewAt.Load())) >= pause && now.After(s.restUntil)
 }
 
-// snapshotQuiet saves documents one at a time, so that it never takes more than a core.
-func (h *Hub) snapshotQuiet() {
+// snapshotQuietDocuments saves one document at a time, so it never takes more than a core.
+func (h *Hub) snapshotQuietDocuments() {
 	now := time.Now()
-	for _, d := range h.hold(func(d *Document) bool { return d.snapshots.due(now, *d.subscribers.Load()) }) {
+	for _, d := range h.hold(func(d *Document) bool { return d.snapshotDue(now) }) {
 		started := time.Now()
-		d.snapshots.doneSize = d.snapshots.size.Load()
-		if err := d.refreshSnapshot(h.ctx); err != nil && h.ctx.Err() == nil && d.Err() == nil {
-			h.config.Logger.Warn("no snapshot: late joiners get plain changes", zap.String("document", string(d.id)), zap.Error(err))
-		}
+		d.snapshots.sizeSeen = d.size.Load()
+		d.warnOfSnapshot(h.ctx, "cannot make a snapshot: new peers get plain changes", d.refreshSnapshot(h.ctx))
 		d.snapshots.restUntil = time.Now().Add(restFactor * time.Since(started))
 		d.Release()
 	}
 }
 
+// warnOfSnapshot logs err, unless it is no fault or is logged elsewhere.
+func (d *Document) warnOfSnapshot(ctx context.Context, message string, err error) {
+	expected := errors.Is(err, ErrDeleted) || errors.Is(err, store.ErrErased) || errors.Is(err, ErrDamaged)
+	if err != nil && !expected && ctx.Err() == nil && d.Err() == nil {
+		d.hub.config.Logger.Warn(message, zap.String("document", string(d.id)), zap.Error(err))
+	}
+}
+
+// refreshSnapshot makes a snapshot, unless the stored one holds most of the document.
 func (d *Document) refreshSnapshot(ctx context.Context) error {
-	all, heads := d.all()
-	if short := all.shortened(ctx); short.snapshot != nil {
+	all, heads, err := d.all()
+	if err != nil {
+		return err
+	}
+	short, err := all.withSnapshot(ctx)
+	if errors.Is(err, store.ErrDamaged) {
+		d.warnOfSnapshot(ctx, "replacing a damaged snapshot", err)
+	} else if err != nil {
+		return err
+	}
+	if short.snapshot != nil {
 		saved := len(short.snapshot.Document)
 		if tail := short.Size(func(n int) int { return n }) - saved; tail < saved/staleShare {
 			return nil
@@ -97,7 +132,7 @@ func (d *Document) refreshSnapshot(ctx context.Context) error {
 	if err := d.Err(); err != nil {
 		return err
 	}
-	if err := d.hub.config.Store.PutSnapshot(ctx, docid.ID(d.id), encoded); err != nil {
+	if err := d.hub.config.Store.PutSnapshot(ctx, d.id, encoded); err != nil {
 		return err
 	}
 	d.snapshots.mu.Lock()
@@ -110,43 +145,52 @@ func (d *Document) refreshSnapshot(ctx context.Context) error {
 // UseSnapshot puts the document's snapshot in place of the changes that it holds,
 // if the peer lacks them all and accepts one. It reports whether it did.
 func (c *Changes) UseSnapshot(ctx context.Context) bool {
-	if c.takesSnapshot && c.doc.snapshots.size.Load() >= snapshotFrom {
-		*c = c.shortened(ctx)
+	if d := c.doc; c.takesSnapshot && d.size.Load() >= snapshotFrom {
+		var err error
+		*c, err = c.withSnapshot(ctx)
+		d.warnOfSnapshot(ctx, "cannot read a snapshot: sending plain changes", err)
 	}
 	return c.snapshot != nil
 }
 
-// shortened is c, which is the whole document as of some time, by way of its snapshot.
-func (c Changes) shortened(ctx context.Context) Changes {
+// withSnapshot returns the stored snapshot and the changes of c that follow it. c must
+// be the whole document as of some time. If no snapshot fits, it returns c.
+func (c Changes) withSnapshot(ctx context.Context) (Changes, error) {
 	d := c.doc
-	saved := d.readSnapshot(ctx)
+	saved, err := d.readSnapshot(ctx)
 	if saved == nil {
-		return c
+		return c, err
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, head := range saved.Heads {
 		if r, ok := d.log.Find(head); !ok || r >= len(c.ranks) {
-			return c
+			return c, nil
 		}
 	}
 	end := len(c.ranks)
 	c.ranks = slices.DeleteFunc(d.log.Since(saved.Heads), func(r protocol.Rank) bool { return r >= end })
 	c.snapshot = saved
-	return c
+	return c, nil
 }
 
-func (d *Document) readSnapshot(ctx context.Context) *snapshot {
+// readSnapshot returns nil and no error if the document has no snapshot.
+func (d *Document) readSnapshot(ctx context.Context) (*snapshot, error) {
 	d.snapshots.mu.Lock()
 	defer d.snapshots.mu.Unlock()
 	if saved := d.snapshots.cached.Value(); saved != nil {
-		return saved
+		return saved, nil
+	}
+	encoded, err := d.hub.config.Store.Snapshot(ctx, d.id)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
 	}
 	saved := new(snapshot)
-	encoded, err := d.hub.config.Store.Snapshot(ctx, docid.ID(d.id))
-	if err != nil || cbor.Unmarshal(encoded, saved) != nil || len(saved.Heads) == 0 {
-		return nil
+	if cbor.Unmarshal(encoded, saved) != nil || !saved.intact() {
+		return nil, store.ErrDamaged
 	}
 	d.snapshots.cached = weak.Make(saved)
-	return saved
+	return saved, nil
 }

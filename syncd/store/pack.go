@@ -6,7 +6,7 @@ import (
 )
 
 // ErrDamaged says that stored bytes are not what was written.
-var ErrDamaged = errors.New("stored data is damaged: restore a backup into an empty data folder")
+var ErrDamaged = errors.New("stored data is damaged")
 
 // PackedSize is at least the length that Pack adds to its buffer.
 func PackedSize(changes [][]byte) int {
@@ -25,6 +25,15 @@ func Pack(buffer []byte, changes [][]byte) []byte {
 		buffer = append(buffer, change...)
 	}
 	return buffer
+}
+
+// UnpackBatch unpacks the batch at a position, and marks it if it is damaged.
+func UnpackBatch(at Position, packed []byte) Batch {
+	changes, err := Unpack(nil, packed)
+	if err != nil {
+		return Batch{Position: at, Changes: [][]byte{packed}, Damaged: true}
+	}
+	return Batch{Position: at, Changes: changes}
 }
 
 // Unpack appends the changes in packed to changes. They share packed's memory.

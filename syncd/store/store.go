@@ -1,5 +1,5 @@
-// Package store is the seam between the server and its storage engines. It
-// deals in opaque bytes: it knows nothing of Automerge or of the wire format.
+// Package store is the interface between the server and its storage engines. It
+// deals in opaque bytes, and knows nothing of Automerge or of the wire format.
 package store
 
 import (
@@ -20,11 +20,24 @@ var validID = regexp.MustCompile(`^[0-9A-Za-z]{1,256}$`)
 // log but need not be consecutive. Zero comes before the first batch.
 type Position uint64
 
-// Batch is the changes of one Append. Whoever receives a batch may keep its
+// Batch holds the changes of one Append, which are stored all or not at all.
+// Whoever receives a batch may keep its
 // bytes and must not write to them.
 type Batch struct {
 	Position Position
 	Changes  [][]byte
+	// Damaged says that the engine could not read what was stored here. Changes
+	// then holds the damaged bytes as one item, or nothing. A batch without this mark
+	// may be damaged too: package integrity checks the changes themselves.
+	Damaged bool
+}
+
+// Size is the number of bytes in the batch's changes.
+func (b Batch) Size() (size int) {
+	for _, change := range b.Changes {
+		size += len(change)
+	}
+	return size
 }
 
 // Follower hears what happens to one document's log. Calls come one at a time
@@ -101,8 +114,15 @@ const (
 const LabelPrefix = "label."
 
 // LabelKey is the key of the one value that belongs to a document. What people
-// wrote goes there and in no other value, since only Erase scrubs the disk.
+// wrote goes there and in no other value, since only Erase removes bytes from the disk.
 func LabelKey(doc docid.ID) string { return LabelPrefix + string(doc) }
+
+// DamagePrefix starts the key of every report of damage.
+const DamagePrefix = "damage."
+
+// DamageKey is set for a document whose log may be damaged. An engine that finds
+// damage in its files may set it, with no data.
+func DamageKey(doc docid.ID) string { return DamagePrefix + string(doc) }
 
 // Values is a small, durable key-value table that all nodes share. Keys are
 // letters, digits, '-' and '_', in parts joined by dots; a prefix is whole parts

@@ -2,8 +2,10 @@ package badgerstore
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/dgraph-io/badger/v4"
 
@@ -22,7 +24,7 @@ const (
 // Read visits the batches at positions from to last.
 func (s *Store) Read(ctx context.Context, doc docid.ID, from, last store.Position, visit func(store.Batch) error) error {
 	var p page
-	for from = max(from, 1); from <= last; from += store.Position(len(p.batches)) {
+	for from = max(from, 1); from <= last; from = p.next {
 		if err := s.view(ctx, func(txn *badger.Txn) error { return p.read(txn, doc, from, last) }); err != nil {
 			return fmt.Errorf("read document %s: %w", doc, err)
 		}
@@ -41,33 +43,49 @@ func (s *Store) Read(ctx context.Context, doc docid.ID, from, last store.Positio
 // page is a run of batches, copied out of Badger with few allocations.
 type page struct {
 	batches []store.Batch
+	// next is the position after the last batch.
+	next    store.Position
 	size    int
 	slab    []byte
 	changes [][]byte
 }
 
 func (p *page) read(txn *badger.Txn, doc docid.ID, from, last store.Position) error {
-	p.batches, p.size = p.batches[:0], 0
+	p.batches, p.size, p.next = p.batches[:0], 0, from
 	p.changes = make([][]byte, 0, len(p.changes))
 	it := txn.NewIterator(badger.IteratorOptions{Prefix: named(kindBatch, doc)})
 	defer it.Close()
-	for it.Seek(batchKey(doc, from)); it.Valid() && from <= last && p.size < pageSize; it.Next() {
-		if positionOf(it.Item().Key()) != from {
-			return store.ErrDamaged
+	for it.Seek(batchKey(doc, from)); it.Valid() && p.next <= last && p.size < pageSize; it.Next() {
+		// This engine's positions are consecutive, so a gap is a loss.
+		at := positionOf(it.Item().Key())
+		if at > p.next {
+			p.batches = append(p.batches, store.Batch{Position: p.next, Damaged: true})
+		}
+		if at < p.next || at > last {
+			break
 		}
 		packed, err := contents(txn, doc, it.Item(), p.keep)
-		if err != nil {
+		if err != nil && !errors.Is(err, store.ErrDamaged) {
 			return err
 		}
-		first := len(p.changes)
-		if p.changes, err = store.Unpack(p.changes, packed); err != nil {
-			return err
+		batch := store.Batch{Position: at, Damaged: true}
+		if err == nil {
+			batch = p.unpack(at, packed)
 		}
-		p.batches = append(p.batches, store.Batch{Position: from, Changes: p.changes[first:len(p.changes):len(p.changes)]})
-		p.size += len(packed)
-		from++
+		p.batches, p.size, p.next = append(p.batches, batch), p.size+len(packed), at+1
 	}
 	return nil
+}
+
+// unpack is store.UnpackBatch, with one slice of changes for the whole page.
+func (p *page) unpack(at store.Position, packed []byte) store.Batch {
+	first := len(p.changes)
+	changes, err := store.Unpack(p.changes, packed)
+	if err != nil {
+		return store.UnpackBatch(at, packed)
+	}
+	p.changes = changes
+	return store.Batch{Position: at, Changes: slices.Clip(changes[first:])}
 }
 
 // keep copies value into a slab. Slabs start small, as most documents are.

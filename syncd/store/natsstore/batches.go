@@ -3,6 +3,7 @@ package natsstore
 import (
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -17,7 +18,7 @@ import (
 const (
 	batchesPerMessage = 256
 	batchOverhead     = binary.MaxVarintLen32
-	// batchesHeader counts a message's batches.
+	// batchesHeader counts a message's batches. Its name is part of the stored format.
 	batchesHeader = "Synapse-Records"
 )
 
@@ -33,19 +34,29 @@ func packBatches(batches [][][]byte) []byte {
 	return store.Pack(make([]byte, 0, store.PackedSize(packed)), packed)
 }
 
+// visitBatches visits the batches of one message. If the message cannot be
+// decrypted or lacks a piece, it visits one damaged batch instead.
 func (s *Store) visitBatches(ctx context.Context, k *secret, m message, visit func(store.Batch) error) error {
+	var batches [][]byte
 	body, err := s.readBody(ctx, k, m)
+	if err == nil {
+		batches, err = store.Unpack(nil, body)
+	}
+	if errors.Is(err, store.ErrDamaged) {
+		// An erasure that is under way also takes away pieces and keys.
+		if err = s.checkNotErased(ctx, k.doc); err == nil {
+			return visit(store.Batch{Position: position(m.sequence, 0), Damaged: true})
+		}
+	}
 	if err != nil {
 		return fmt.Errorf("read document %s: %w", k.doc, err)
 	}
-	batches, err := store.Unpack(nil, body)
-	for i := 0; i < len(batches) && err == nil; i++ {
-		r := store.Batch{Position: position(m.sequence, i)}
-		if r.Changes, err = store.Unpack(nil, batches[i]); err == nil {
-			err = visit(r)
+	for i, packed := range batches {
+		if err := visit(store.UnpackBatch(position(m.sequence, i), packed)); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // Read visits the batches at positions from to last.
@@ -74,11 +85,8 @@ func (s *Store) End(ctx context.Context, doc docid.ID) (store.Position, error) {
 	if err != nil || m.sequence == 0 {
 		return 0, err
 	}
-	batches, err := strconv.Atoi(m.header.Get(batchesHeader))
-	if err != nil {
-		return 0, store.ErrDamaged
-	}
-	return position(m.sequence, batches-1), nil
+	batches, _ := strconv.Atoi(m.header.Get(batchesHeader)) // A damaged message counts as one batch.
+	return position(m.sequence, max(batches, 1)-1), nil
 }
 
 // Docs lists the documents that have a batch.

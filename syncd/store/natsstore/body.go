@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/nats-io/nats.go"
@@ -15,8 +16,9 @@ import (
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
-// A body, once encrypted, is a message's data, unless it is larger than NATS allows. Its pieces
-// are then stored first, and the message, with piecesHeader, holds a pieces.
+// A body is a run of batches, or a snapshot. It is encrypted and stored as one
+// message's data. If it is too large for that, its pieces are stored first, and the
+// message has piecesHeader and says in JSON where they are.
 const piecesHeader = "Synapse-Pieces"
 
 type pieces struct {
@@ -28,7 +30,7 @@ type pieces struct {
 
 func inPieces(m message) bool { return m.header.Get(piecesHeader) != "" }
 
-var errPiecesMissing = errors.New("a part of a large value is missing")
+var errPartMissing = fmt.Errorf("%w: a piece or the key of a body is missing", store.ErrDamaged)
 
 // pieceSize is half of NATS's limit or less: the leader gives a last message in
 // base64, and other documents' messages wait behind a piece.
@@ -72,7 +74,7 @@ func (s *Store) readBody(ctx context.Context, k *secret, m message) ([]byte, err
 		return nil
 	})
 	if err != nil || len(body) != p.Size {
-		return nil, cmp.Or(err, errPiecesMissing)
+		return nil, cmp.Or(err, errPartMissing)
 	}
 	return k.open(ctx, body)
 }
@@ -104,7 +106,7 @@ func (s *Store) Snapshot(ctx context.Context, doc docid.ID) ([]byte, error) {
 	}
 	snapshot, err := s.readBody(ctx, &secret{s: s, doc: doc}, m)
 	// Pieces go missing when another node replaces the snapshot meanwhile.
-	if errors.Is(err, errPiecesMissing) {
+	if errors.Is(err, errPartMissing) {
 		return nil, store.ErrNotFound
 	}
 	return snapshot, err

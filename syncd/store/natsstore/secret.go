@@ -28,7 +28,7 @@ func (k *secret) load(ctx context.Context, create bool) error {
 		key, err := k.s.Get(ctx, name)
 		if errors.Is(err, store.ErrNotFound) {
 			if !create {
-				return store.ErrErased
+				return errPartMissing
 			}
 			key.Data = make([]byte, secretSize)
 			rand.Read(key.Data)
@@ -57,7 +57,7 @@ func (k *secret) seal(ctx context.Context, body []byte) ([]byte, error) {
 	return k.aead.Seal(nil, nil, body, nil), nil
 }
 
-// open works in place.
+// open decrypts a body in place.
 func (k *secret) open(ctx context.Context, sealed []byte) ([]byte, error) {
 	if err := k.load(ctx, false); err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/synapse-rooms/synapse/syncd/store"
@@ -120,4 +121,24 @@ func Numbered(prefix string, n int) []string {
 		texts[i] = fmt.Sprintf("%s%06d", prefix, i)
 	}
 	return texts
+}
+
+// FlipBit damages the first copy of text in a file under dir whose name ends in suffix.
+func FlipBit(t testing.TB, dir, suffix, text string) {
+	t.Helper()
+	flipped := false
+	Must(t, filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || flipped || !strings.HasSuffix(path, suffix) {
+			return err
+		}
+		data, err := os.ReadFile(path)
+		if at := bytes.Index(data, []byte(text)); at >= 0 {
+			data[at+len(text)/2] ^= 1
+			flipped, err = true, os.WriteFile(path, data, 0o600)
+		}
+		return err
+	}))
+	if !flipped {
+		t.Fatalf("no %s file holds %q", suffix, text)
+	}
 }
