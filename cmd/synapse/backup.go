@@ -15,7 +15,11 @@ import (
 
 	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/syncd/backup"
+	"github.com/synapse-rooms/synapse/syncd/store"
 )
+
+const howToHeal = "To heal a document, open it where a copy is kept, or restore a backup that holds it. " +
+	"To give up on what it has lost, start the server once with --accept-loss"
 
 type backupCommand struct {
 	File        string `arg:"" optional:"" env:"-" help:"The file to write (default: standard output). An older one is replaced only by a backup that verifies."`
@@ -52,7 +56,12 @@ func fetchBackup(ctx context.Context, client api.Client, w io.Writer) (*backup.V
 	}
 	defer body.Close()
 	verified, err := backup.Verify(io.TeeReader(body, w))
-	if err != nil {
+	if err == nil {
+		err = verified.Damage()
+	}
+	if errors.Is(err, backup.ErrFailed) || errors.Is(err, store.ErrDamaged) {
+		return nil, fmt.Errorf("the backup failed: %w. %s", err, howToHeal)
+	} else if err != nil {
 		return nil, fmt.Errorf("the backup failed (the server's log may say why): %w", err)
 	}
 	return verified, nil
@@ -66,7 +75,7 @@ func saveBackup(ctx context.Context, client api.Client, path string) (*backup.Ve
 	if err != nil {
 		return nil, fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	defer func() { _ = file.Cleanup() }() // has nothing to do once the file is in place
+	defer func() { _ = file.Cleanup() }() // It has nothing to do once the file is in place.
 	verified, err := fetchBackup(ctx, client, file)
 	if err != nil {
 		return nil, err

@@ -29,12 +29,20 @@ func (c restoreCommand) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return aboutInput(c.File, fmt.Errorf("%w (nothing was changed)", err))
 	}
-	fmt.Printf("The backup is whole: %s.\n", describeBackup(verified))
+	switch damage := verified.Damage(); {
+	case damage == nil:
+		fmt.Printf("The backup is whole: %s.\n", describeBackup(verified))
+	case c.AcceptLoss && !c.VerifyOnly:
+		fmt.Printf("Restoring what is intact of a backup in which %v.\n", damage)
+	default:
+		return aboutInput(c.File, fmt.Errorf("%w (nothing was changed). Use another backup, or restore the rest of this one with --accept-loss", damage))
+	}
 	if c.VerifyOnly {
 		return nil
 	}
 
-	store, err := c.open(ctx, logFlags{LogLevel: zapcore.WarnLevel}.logger())
+	logger := logFlags{LogLevel: zapcore.WarnLevel}.logger()
+	store, err := c.openEngine(ctx, logger)
 	if err != nil {
 		return err
 	}
@@ -49,6 +57,16 @@ func (c restoreCommand) Run(ctx context.Context) (err error) {
 	}
 	for _, id := range restored.Stayed {
 		fmt.Printf("Room %s is deleted in the backup, but exists here and was kept: delete it again if it should go.\n", id)
+	}
+	// Losses are accepted last, once the backup has healed what it can.
+	if c.AcceptLoss {
+		return acceptLoss(ctx, store, logger)
+	}
+	for _, damaged := range restored.Damaged {
+		fmt.Printf("Still damaged: %v.\n", damaged)
+	}
+	if restored.Damaged != nil {
+		return errors.New("the backup did not heal every document. " + howToHeal)
 	}
 	return nil
 }
@@ -69,7 +87,7 @@ func (c restoreCommand) input() (file *os.File, err error) {
 	if err != nil {
 		return nil, err
 	}
-	removed := os.Remove(kept.Name()) // it lasts for as long as it is open
+	removed := os.Remove(kept.Name()) // The file lasts for as long as it is open.
 	_, copied := io.Copy(kept, file)
 	_, rewound := kept.Seek(0, io.SeekStart)
 	if err := errors.Join(removed, copied, rewound); err != nil {

@@ -10,6 +10,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/synapse-rooms/synapse/syncd/catalog"
+	"github.com/synapse-rooms/synapse/syncd/integrity"
 	"github.com/synapse-rooms/synapse/syncd/store"
 	"github.com/synapse-rooms/synapse/syncd/store/badgerstore"
 	"github.com/synapse-rooms/synapse/syncd/store/natsstore"
@@ -30,7 +31,9 @@ func (f dataFlags) dir() string {
 
 // storageFlags are shared by the commands that open the store.
 type storageFlags struct {
-	dataFlags    `embed:""`
+	dataFlags `embed:""`
+	// It has no variable: left in a service's settings, it would hide every later loss.
+	AcceptLoss   bool   `env:"-" help:"Go on with what can still be read of damaged data, and give up on the rest. Use it once, when an error asks for it."`
 	NATS         string `name:"nats" group:"Cluster" placeholder:"URL" help:"Keep the data in NATS JetStream, as one node of a cluster. Separate several URLs with commas; put one that holds a password in SYNAPSE_NATS."`
 	NATSCreds    string `name:"nats-creds" group:"Cluster" type:"path" placeholder:"FILE" help:"A NATS .creds file."`
 	NATSCA       string `name:"nats-ca" group:"Cluster" type:"path" placeholder:"FILE" help:"Require TLS, and trust this PEM certificate authority for NATS."`
@@ -39,13 +42,41 @@ type storageFlags struct {
 	NATSReplicas int    `name:"nats-replicas" group:"Cluster" placeholder:"N" help:"How many NATS servers hold the data, when it is first made (default: 3, or 1 on a lone server)."`
 }
 
-// open opens the store that the flags name.
+// open opens the store that the flags name, and accepts its losses if they say so.
 func (f storageFlags) open(ctx context.Context, logger *zap.Logger) (store.Store, error) {
+	s, err := f.openEngine(ctx, logger)
+	if err != nil {
+		return nil, err
+	}
+	if f.AcceptLoss {
+		if err := acceptLoss(ctx, s, logger); err != nil {
+			return nil, errors.Join(err, s.Close())
+		}
+	}
+	return s, nil
+}
+
+// acceptLoss puts the damaged documents back into use, without what they have lost.
+func acceptLoss(ctx context.Context, s store.Store, logger *zap.Logger) error {
+	damaged, err := integrity.Survey(ctx, s)
+	if err != nil {
+		return err
+	}
+	for _, d := range damaged {
+		logger.Warn("giving up on a document's lost changes", zap.String("document", string(d.Doc)), zap.Stringer("damage", d.Damage))
+		if err := integrity.Accept(ctx, s, d.Doc, d.Damage); err != nil {
+			return err
+		}
+	}
+	return catalog.RenewStorageID(ctx, s)
+}
+
+func (f storageFlags) openEngine(ctx context.Context, logger *zap.Logger) (store.Store, error) {
 	if f.NATS == "" {
-		if f != (storageFlags{dataFlags: f.dataFlags}) {
+		if f != (storageFlags{dataFlags: f.dataFlags, AcceptLoss: f.AcceptLoss}) {
 			return nil, errors.New("the --nats-* flags need --nats URL")
 		}
-		return badgerstore.Open(filepath.Join(f.dir(), "store"), badgerstore.Options{Logger: logger})
+		return badgerstore.Open(filepath.Join(f.dir(), "store"), badgerstore.Options{Logger: logger, AcceptLoss: f.AcceptLoss})
 	}
 	if f.NATSReplicas < 0 || f.NATSReplicas > 5 {
 		return nil, errors.New("--nats-replicas must be from 1 to 5")

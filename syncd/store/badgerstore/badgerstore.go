@@ -6,13 +6,17 @@
 package badgerstore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"strings"
+	"maps"
+	"os"
+	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/options"
@@ -26,6 +30,9 @@ import (
 // Options are the engine's settings. The zero value is ready to use.
 type Options struct {
 	Logger *zap.Logger
+	// AcceptLoss opens a folder that has lost acknowledged writes, with all that can
+	// still be read of it.
+	AcceptLoss bool
 
 	// freeSpace stands in for the file system's answer in tests.
 	freeSpace func(dir string) (int64, error)
@@ -33,77 +40,128 @@ type Options struct {
 
 // Store implements store.Store in one folder, which it keeps locked.
 type Store struct {
-	db     *badger.DB
+	dir    string
 	lock   io.Closer
 	disk   *disk
 	logger *zap.Logger
+	// db is nil while Badger is closed. Whoever replaces it holds both reading and
+	// maintenance, and does so only while the committer leaves it alone.
+	db           *badger.DB
+	damagedFiles int
 
-	// durable is the timestamp of the last commit on disk. Badger shows a write
+	// Only the committer writes these.
+	acknowledged acknowledged
+	access       *os.File
+	accessLines  []byte
+
+	// durable is the version of the last commit on disk. Badger shows a write
 	// before it has synced it, so nothing may be read at a later one.
 	durable atomic.Uint64
-	// broken holds the first failed commit. The state of Badger's log is then
-	// unknown, so nothing more is written until a restart has replayed it.
+	// broken holds the first failure of a commit. Nothing is written while it is set.
 	broken atomic.Pointer[error]
 	// reading is held by readers, briefly and never across a callback. Badger
 	// keeps an erased file for as long as somebody reads it.
-	reading  sync.RWMutex
-	released bool // guarded by reading
-	// maintenance keeps erasure and value log collection apart.
+	reading sync.RWMutex
+	// maintenance keeps erasure, value log collection and reopening apart.
 	maintenance sync.Mutex
 
 	mu     sync.Mutex
 	queued *sync.Cond
 	queue  []write
 	tails  map[docid.ID]*tail
-	// closing turns callers away; drained then ends the committer.
+	// closing is true once Close refuses new calls, and drained once the last write is queued.
 	closing, drained bool
 
 	watchers  audience.Audience[store.Value]
 	listeners audience.Audience[[]byte]
 
-	writers    sync.WaitGroup // calls that may still queue a write
+	writers    sync.WaitGroup // It counts the calls that may still queue a write.
 	background sync.WaitGroup
 	stop       context.CancelFunc
 }
 
 var _ store.Store = (*Store)(nil)
 
-// Open opens the store in dir, and makes it if there is none.
+// Open opens the store in dir, and makes it if there is none. It first checks the
+// files, and returns ErrLostWrites if they no longer hold all that was acknowledged.
 func Open(dir string, o Options) (_ *Store, err error) {
-	if o.Logger == nil {
-		o.Logger = zap.NewNop()
-	}
 	if o.freeSpace == nil {
 		o.freeSpace = freeSpace
 	}
-	s := &Store{logger: o.Logger, tails: map[docid.ID]*tail{}}
+	ctx, stop := context.WithCancel(context.Background())
+	s := &Store{dir: dir, logger: cmp.Or(o.Logger, zap.NewNop()), tails: map[docid.ID]*tail{}, stop: stop}
 	s.queued = sync.NewCond(&s.mu)
 	if s.lock, err = claimFolder(dir); err != nil {
 		return nil, err
 	}
-	defer func() {
-		if err != nil {
-			s.lock.Close()
-		}
-	}()
-	if s.disk, err = openDisk(dir, o.freeSpace, o.Logger); err != nil {
-		return nil, err
+	if s.disk, err = openDisk(dir, o.freeSpace, s.logger); err != nil {
+		return nil, errors.Join(err, s.lock.Close())
 	}
-	if s.db, err = badger.OpenManaged(tuned(dir).WithLogger(badgerLogger{s})); err != nil {
-		return nil, fmt.Errorf("open the data in %s: %w", dir, err)
+	if err := s.start(ctx, o.AcceptLoss); err != nil {
+		return nil, errors.Join(err, s.Close())
 	}
-	s.durable.Store(s.db.MaxVersion())
-	s.db.SetDiscardTs(s.durable.Load())
-	s.disk.allowFor(s.db.Levels())
+	return s, nil
+}
 
-	ctx, stop := context.WithCancel(context.Background())
-	s.stop = stop
+func (s *Store) start(ctx context.Context, acceptLoss bool) error {
+	found, err := s.verifyFiles(acceptLoss)
+	if err != nil {
+		return err
+	}
+	if err := s.openBadger(found.version); err != nil {
+		return fmt.Errorf("open the data in %s (if it is damaged, restore a backup into an empty folder): %w", s.dir, err)
+	}
+	// The file starts at zero, since Badger may yet compact its highest version away.
+	// The commit below sets it.
+	if s.acknowledged, err = openAcknowledged(s.dir, 0); err != nil {
+		return err
+	}
 	s.background.Go(s.commitQueued)
+	if err := s.perform(0, task{urgent: true, stage: func(*badger.Txn, uint64) error { return nil }}); err != nil {
+		return err
+	}
+	if err := s.openAccess(ctx); err != nil {
+		return fmt.Errorf("check %s in %s: %w", accessFile, s.dir, err)
+	}
+	if err := s.reportSuspects(slices.Collect(maps.Keys(found.suspects))); err != nil {
+		return err
+	}
 	if err := s.dropUnfinished(ctx); err != nil {
 		s.logger.Warn("could not clear unfinished writes", zap.Error(err))
 	}
-	s.background.Go(func() { s.collectPeriodically(ctx) })
-	return s, nil
+	s.background.Go(func() { s.maintain(ctx) })
+	return nil
+}
+
+// openBadger sets s.db, to nil if it fails. Later commits get versions above this one.
+func (s *Store) openBadger(version uint64) error {
+	s.db = nil
+	db, err := badger.OpenManaged(tuned(s.dir).WithLogger(badgerLogger{s}))
+	if err != nil {
+		return err
+	}
+	s.db = db
+	s.durable.Store(max(version, db.MaxVersion()))
+	db.SetDiscardTs(s.durable.Load())
+	s.disk.allowFor(db.Levels())
+	return nil
+}
+
+// maintain does the store's chores until ctx ends.
+func (s *Store) maintain(ctx context.Context) {
+	collecting, resuming := time.Tick(collectEvery), time.Tick(resumeEvery)
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-resuming:
+			s.resume(ctx)
+		case <-collecting:
+			s.maintenance.Lock()
+			s.collect(ctx, usualDiscardRatio)
+			s.maintenance.Unlock()
+		}
+	}
 }
 
 const (
@@ -116,7 +174,7 @@ const (
 func tuned(dir string) badger.Options {
 	return badger.DefaultOptions(dir).
 		WithSyncWrites(true).
-		WithDetectConflicts(false). // there is one writer
+		WithDetectConflicts(false). // There is one writer.
 		WithMetricsEnabled(false).
 		WithMemTableSize(memTableSize).
 		WithNumMemtables(2).
@@ -130,7 +188,7 @@ func tuned(dir string) badger.Options {
 		WithCompression(options.None).
 		WithBlockCacheSize(0).
 		WithBlockSize(16 << 10).
-		// Only the sealed pieces of large values may reach the value log.
+		// Only the encrypted pieces of large values may reach the value log.
 		WithValueThreshold(maxInline + 1024).
 		WithValueLogFileSize(valueLogFileSize).
 		WithVerifyValueChecksum(true)
@@ -169,13 +227,19 @@ func (s *Store) Close() error {
 
 	s.reading.Lock()
 	defer s.reading.Unlock()
-	s.released = true
-	// Closing writes a table. With no room for it, Badger is left as a crash would
-	// leave it, with every commit in its log.
-	if err := s.disk.admitUrgent(flushSpace); err != nil {
-		return errors.Join(err, s.lock.Close())
+	var err error
+	if s.db != nil {
+		// Closing writes a table. With no room for it, Badger is left as a crash would
+		// leave it, with every commit in its log.
+		if err = s.disk.admitUrgent(flushSpace); err == nil {
+			err = s.db.Close()
+		}
+		s.db = nil
 	}
-	return errors.Join(s.db.Close(), s.lock.Close())
+	if s.access != nil {
+		err = errors.Join(err, s.access.Close())
+	}
+	return errors.Join(err, s.acknowledged.close(), s.disk.ballast.close(), s.lock.Close())
 }
 
 // enter counts the caller among the writers, unless the store is closing.
@@ -196,35 +260,14 @@ func (s *Store) view(ctx context.Context, read func(*badger.Txn) error) error {
 	}
 	s.reading.RLock()
 	defer s.reading.RUnlock()
-	if s.released {
+	if s.db == nil {
 		return store.ErrClosed
 	}
 	txn := s.db.NewTransactionAt(s.durable.Load(), false)
 	defer txn.Discard()
-	return read(txn)
-}
-
-func (s *Store) fail(cause error) {
-	err := fmt.Errorf("a write to the disk failed: check the disk, then restart the server: %w", cause)
-	if s.broken.CompareAndSwap(nil, &err) {
-		s.logger.Error("refusing all writes", zap.Error(err))
+	err := recovering(func() error { return read(txn) })
+	if broken := s.broken.Load(); broken != nil && errors.Is(err, store.ErrDamaged) {
+		return *broken // Badger also panics once it has failed to make a log file.
 	}
+	return err
 }
-
-// badgerLogger passes on Badger's warnings and errors.
-type badgerLogger struct{ s *Store }
-
-func (l badgerLogger) Errorf(format string, args ...any) {
-	// Badger only logs a failed sync of its value log, and lets the commit succeed.
-	if strings.HasPrefix(format, "Error while curlf sync") {
-		l.s.fail(fmt.Errorf(strings.TrimSpace(format), args...))
-	}
-	l.s.logger.Sugar().Errorf("badger: "+strings.TrimSpace(format), args...)
-}
-
-func (l badgerLogger) Warningf(format string, args ...any) {
-	l.s.logger.Sugar().Warnf("badger: "+strings.TrimSpace(format), args...)
-}
-
-func (badgerLogger) Infof(string, ...any)  {}
-func (badgerLogger) Debugf(string, ...any) {}

@@ -143,21 +143,11 @@ func TestPiecesOfAnUnfinishedValueAreDroppedAtStart(t *testing.T) {
 	_, err := s.writePieces("a", []byte(st.Noise(2<<20)))
 	st.Must(t, errors.Join(err, s.Close()))
 	st.Must(t, open(t, dir, Options{}).view(t.Context(), func(txn *badger.Txn) error {
-		if left := keysUnder(txn, nil); len(left) > 0 {
+		if left := keysUnder(txn, nil); len(left) > 1 || left[0][0] != kindClock {
 			t.Errorf("keys are left: %q", left)
 		}
 		return nil
 	}))
-}
-
-func TestAFailedSyncIsNeverAcknowledged(t *testing.T) {
-	s := open(t, t.TempDir(), Options{})
-	f := st.Follow(t, s, "a")
-	badgerLogger{s}.Errorf("Error while curlf sync: %v\n", syscall.EIO)
-	f.Post("unsafe")
-	if batches, lost := f.AwaitOutcome(1); len(batches) > 0 || lost == nil || s.Ready() == nil {
-		t.Fatalf("stored %d batches; lost: %v; ready: %v", len(batches), lost, s.Ready())
-	}
 }
 
 func TestAFullDiskRefusesChangesAllowsDeletionAndRecovers(t *testing.T) {

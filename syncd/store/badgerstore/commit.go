@@ -1,12 +1,10 @@
 package badgerstore
 
 import (
-	"slices"
-
 	"github.com/dgraph-io/badger/v4"
 )
 
-// write is one job for the committer: a batch of a log, or else a task.
+// write is one job for the committer: a batch for a log, or else a task.
 type write struct {
 	// size bounds what the write adds to a transaction.
 	size int
@@ -36,7 +34,7 @@ const (
 	entryOverhead = 256
 )
 
-// enqueue needs s.mu.
+// enqueue hands a write to the committer. The caller holds s.mu.
 func (s *Store) enqueue(w write) {
 	s.queue = append(s.queue, w)
 	s.queued.Signal()
@@ -61,7 +59,7 @@ func (s *Store) perform(size int, t task) error {
 	return s.await(size, t)
 }
 
-// commitQueued is the committer.
+// commitQueued is the committer: the one goroutine that writes.
 func (s *Store) commitQueued() {
 	var taken []write
 	for {
@@ -87,44 +85,65 @@ func (s *Store) commitQueued() {
 	}
 }
 
-// commit stores a group with one sync, and sets each write's outcome.
+// commit stores a group of writes with one sync, and sets each write's outcome.
 func (s *Store) commit(group []write, size int) {
+	if s.broken.Load() == nil {
+		if err := s.stageAndSync(group, size); err != nil {
+			s.fail(err)
+		}
+	}
+	if broken := s.broken.Load(); broken != nil {
+		for i := range group {
+			w := &group[i]
+			if w.err = *broken; w.task == nil {
+				w.undo(w.err)
+			}
+		}
+	}
+}
+
+func (s *Store) stageAndSync(group []write, size int) error {
 	refusal := s.disk.admit(size)
 	revision := s.durable.Load()
 	txn := s.db.NewTransactionAt(revision, true)
 	defer txn.Discard()
+	s.accessLines = s.accessLines[:0]
+	var staged, stagedTask bool
 	for i := range group {
 		w := &group[i]
 		revision++
-		switch broken := s.broken.Load(); {
-		case w.err != nil:
-		case broken != nil:
-			w.err = *broken
-		case refusal != nil && w.task != nil && w.task.urgent:
-			w.err = s.disk.admitUrgent(flushSpace)
-		default:
-			w.err = refusal
+		if w.err == nil {
+			if w.err = refusal; refusal != nil && w.task != nil && w.task.urgent {
+				w.err = s.disk.admitUrgent(flushSpace)
+			}
 		}
-		switch {
-		case w.task == nil:
+		if w.task == nil {
 			w.err = w.stage(txn, w.err)
-		case w.err == nil:
-			w.err = w.task.stage(txn, revision)
+		} else if w.err == nil {
+			w.err = recovering(func() error { return w.task.stage(txn, revision) })
+			stagedTask = stagedTask || w.err == nil
+		}
+		staged = staged || w.err == nil
+	}
+	if !staged {
+		return nil
+	}
+	// Compaction may drop all that a task wrote, such as a deletion. This key stays,
+	// so the files always hold the highest version that was acknowledged.
+	if stagedTask {
+		if err := txn.Set([]byte{kindClock}, nil); err != nil {
+			return err
 		}
 	}
-	if !slices.ContainsFunc(group, func(w write) bool { return w.err == nil }) {
-		return
+	if err := txn.CommitAt(revision, nil); err != nil || s.broken.Load() != nil {
+		return err
 	}
-	if err := txn.CommitAt(revision, nil); err != nil {
-		s.fail(err)
+	if err := s.syncAccess(); err != nil {
+		return err
 	}
-	if broken := s.broken.Load(); broken != nil {
-		for i := range group {
-			group[i].err = *broken
-		}
-		return
-	}
+	s.acknowledged.set(revision)
 	s.durable.Store(revision)
+	return nil
 }
 
 // report tells each writer its outcome, in the order queued.

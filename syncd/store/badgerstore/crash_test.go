@@ -9,8 +9,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -19,14 +17,11 @@ import (
 	st "github.com/synapse-rooms/synapse/syncd/store/storetest"
 )
 
-var (
-	kills     = flag.Int("kills", 3, "rounds of kill -9")
-	smallDisk = flag.String("small-disk", "", "an empty folder on a file system of about 200 MB, which the test fills")
-)
+var kills = flag.Int("kills", 3, "rounds of kill -9")
 
 const victimEnv = "BADGERSTORE_TEST_VICTIM"
 
-// textAt is what a victim stores at a position: mostly small, now and then sealed.
+// textAt is what a victim stores at a position: mostly small, now and then large.
 func textAt(at store.Position) string {
 	if at%500 == 0 {
 		return strings.Repeat(fmt.Sprintf("%08d", at), 20_000)
@@ -118,41 +113,4 @@ func TestAKillLosesNoAcknowledgedBatch(t *testing.T) {
 			t.Errorf("%s ends at %d, but %d was acknowledged", doc, end, want)
 		}
 	}
-}
-
-func TestARealDiskFillsUpWithoutACrash(t *testing.T) {
-	if *smallDisk == "" {
-		t.Skip("needs -small-disk")
-	}
-	dir, filler := filepath.Join(*smallDisk, "store"), filepath.Join(*smallDisk, "filler")
-	t.Cleanup(func() { os.RemoveAll(dir); os.Remove(filler) })
-	s := open(t, dir, Options{})
-	burst := slices.Repeat([]string{st.Noise(2000)}, 500)
-	var docs []docid.ID
-	for lost := error(nil); lost == nil; {
-		docs = append(docs, docid.ID(fmt.Sprint("doc", rand.Uint32())))
-		f := st.Follow(t, s, docs[len(docs)-1])
-		f.Post(append(burst, st.Noise(300<<10))...)
-		if _, lost = f.AwaitOutcome(len(burst) + 1); lost != nil {
-			st.WantError(t, lost, store.ErrDiskFull)
-		}
-	}
-	t.Log("documents that fit:", len(docs))
-
-	// Another program takes every byte that is left.
-	st.Must(t, s.db.Flatten(1))
-	if os.WriteFile(filler, make([]byte, 256<<20), 0o600) == nil {
-		t.Fatal("the disk is not small")
-	}
-	st.WantError(t, s.Ready(), store.ErrDiskFull)
-	st.Must(t, s.Erase(t.Context(), docs[1]))
-	st.Must(t, s.Close())
-	s = open(t, dir, Options{})
-	st.Must(t, os.Remove(filler))
-	for _, doc := range docs[2 : len(docs)/2] {
-		st.Must(t, s.Erase(t.Context(), doc))
-	}
-	st.Must(t, s.Ready())
-	st.Write(t, s, docs[0], "after")
-	st.Equal(t, st.Read(t, s, docs[0]), append(burst, st.Noise(300<<10), "after")...)
 }

@@ -3,14 +3,11 @@ package badgerstore
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"sync"
 	"syscall"
 	"time"
 
 	"github.com/dgraph-io/badger/v4"
-	"go.etcd.io/etcd/client/pkg/v3/fileutil"
 	"go.uber.org/zap"
 
 	"github.com/synapse-rooms/synapse/syncd/store"
@@ -19,40 +16,41 @@ import (
 const (
 	// headroom stays free for the flushes and compactions that a write may start.
 	headroom = 48 << 20
-	// Tables grow with the database, and so does a compaction: the headroom gains a
-	// share of the tables' size, up to a limit.
-	headroomShare    = 32
-	maxAddedHeadroom = 256 << 20
+	// Tables grow with the database, and so does a compaction. So the headroom and the
+	// ballast each gain 1/tablesShare of the tables' size, up to maxShare.
+	tablesShare = 32
+	maxShare    = 256 << 20
 	// flushSpace covers a memtable's log and the table made from it.
 	flushSpace  = 3 * memTableSize
 	ballastSize = 48 << 20
-	ballastFile = "BALLAST"
-	// With this much to spare, one look at the free space serves for a while.
+	// With this much to spare, one look at the free space serves for ampleFor.
 	ample    = 1 << 30
 	ampleFor = 50 * time.Millisecond
 )
 
-// disk keeps Badger from a full disk, which it would meet as a SIGBUS, since it
-// writes through memory maps. It holds some space back in a ballast file, so
-// that rooms can be deleted even after another program has taken all the rest.
+// disk refuses writes before the disk is full. It spends the ballast on work that
+// must go on, so rooms can be deleted even after another program has filled the disk.
 type disk struct {
 	dir       string
 	freeSpace func(dir string) (int64, error)
+	ballast   ballast
 	logger    *zap.Logger
 
-	mu            sync.Mutex
-	addedHeadroom int64
-	ballast       bool
-	refusing      bool
-	ampleAt       time.Time
+	mu sync.Mutex
+	// share is what the size of the tables adds to the headroom and to the ballast.
+	share    int64
+	refusing bool
+	// ampleAt is when the free space was last seen to be ample.
+	ampleAt time.Time
 }
 
-func openDisk(dir string, freeSpace func(string) (int64, error), logger *zap.Logger) (*disk, error) {
+func openDisk(dir string, freeSpace func(string) (int64, error), logger *zap.Logger) (_ *disk, err error) {
 	d := &disk{dir: dir, freeSpace: freeSpace, logger: logger}
-	info, err := os.Stat(d.ballastPath())
-	d.ballast = err == nil && info.Size() == ballastSize
+	if d.ballast, err = openBallast(dir); err != nil {
+		return nil, err
+	}
 	if err := d.admitUrgent(flushSpace); err != nil {
-		return nil, fmt.Errorf("cannot open %s: %w: free %d MiB there", dir, err, (headroom+ballastSize)>>20)
+		return nil, errors.Join(fmt.Errorf("cannot open %s: %w: free %d MiB there", dir, err, (headroom+ballastSize)>>20), d.ballast.close())
 	}
 	return d, nil
 }
@@ -65,14 +63,12 @@ func freeSpace(dir string) (int64, error) {
 	return int64(fs.Bavail * uint64(fs.Bsize)), nil
 }
 
-func (d *disk) ballastPath() string { return filepath.Join(d.dir, ballastFile) }
-
 func (d *disk) has(size int64) bool {
 	free, err := d.freeSpace(d.dir)
 	return err == nil && free >= size
 }
 
-// allowFor sets the headroom for a database of these levels.
+// allowFor sizes the headroom and the ballast for a database of these levels.
 func (d *disk) allowFor(levels []badger.LevelInfo) {
 	var size int64
 	for _, level := range levels {
@@ -80,10 +76,10 @@ func (d *disk) allowFor(levels []badger.LevelInfo) {
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.addedHeadroom = min(size/headroomShare, maxAddedHeadroom)
+	d.share = min(size/tablesShare, maxShare)
 }
 
-// admit says whether size more bytes may be stored. The ballast comes first.
+// admit says whether size more bytes may be stored. It fills the ballast first.
 func (d *disk) admit(size int) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -94,15 +90,15 @@ func (d *disk) admit(size int) error {
 	if err != nil {
 		return err
 	}
-	spare := free - headroom - d.addedHeadroom
-	if !d.ballast {
-		if spare -= ballastSize; spare >= 0 {
-			if err := d.layBallast(); err != nil {
+	spare := free - headroom - d.share
+	if lacking := ballastSize + d.share - d.ballast.size(); lacking > 0 {
+		if spare -= lacking; spare >= 0 {
+			if err := d.ballast.growTo(ballastSize + d.share); err != nil {
 				return err
 			}
 		}
 	}
-	// One commit's worth of slack, so that Ready fails when small writes do.
+	// One commit's worth is kept spare, so that Ready fails whenever small writes would.
 	if refusing := spare < pieceSize; refusing != d.refusing {
 		d.refusing = refusing
 		if refusing {
@@ -121,29 +117,18 @@ func (d *disk) admit(size int) error {
 	return nil
 }
 
-func (d *disk) layBallast() error {
-	file, err := os.OpenFile(d.ballastPath(), os.O_WRONLY|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
-	}
-	err = errors.Join(fileutil.Preallocate(file, ballastSize, true), file.Close())
-	d.ballast = err == nil
-	return err
-}
-
 // admitUrgent finds size bytes for work that must go on, in the headroom or else
-// by giving up the ballast.
+// in the ballast.
 func (d *disk) admitUrgent(size int64) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if !d.has(size) && d.ballast {
-		if err := os.Remove(d.ballastPath()); err != nil && !errors.Is(err, os.ErrNotExist) {
+	for !d.has(size) {
+		if d.ballast.size() == 0 {
+			return store.ErrDiskFull
+		}
+		if err := d.ballast.shrinkBy(size); err != nil {
 			return err
 		}
-		d.ballast = false
-	}
-	if !d.has(size) {
-		return store.ErrDiskFull
 	}
 	return nil
 }

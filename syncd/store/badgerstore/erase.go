@@ -1,6 +1,7 @@
 package badgerstore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,7 +28,7 @@ func (s *Store) Erase(ctx context.Context, doc docid.ID) error {
 		urgent: true,
 		stage:  func(txn *badger.Txn, _ uint64) error { return txn.Set(named(kindErased, doc), nil) },
 		committed: func() error {
-			s.dismissFollowers(doc)
+			s.dropFollowers(doc)
 			return s.scrub(doc)
 		},
 	})
@@ -38,7 +39,7 @@ func (s *Store) Erase(ctx context.Context, doc docid.ID) error {
 	return nil
 }
 
-func (s *Store) dismissFollowers(doc docid.ID) {
+func (s *Store) dropFollowers(doc docid.ID) {
 	s.mu.Lock()
 	var followers []*log
 	if t := s.tails[doc]; t != nil {
@@ -50,7 +51,8 @@ func (s *Store) dismissFollowers(doc docid.ID) {
 	}
 }
 
-// scrub runs in the committer, since Badger refuses writes while it drops keys.
+// scrub removes a document's bytes from the files. It runs in the committer, since
+// Badger refuses writes while it drops keys.
 func (s *Store) scrub(doc docid.ID) error {
 	// The memtable and level 0 are merged into the base level.
 	need := int64(flushSpace)
@@ -59,7 +61,7 @@ func (s *Store) scrub(doc docid.ID) error {
 			need += level.Size
 		}
 	}
-	if err := s.disk.admitUrgent(need); err != nil {
+	if err := cmp.Or(s.disk.admitUrgent(need), checkDescriptors(spareDescriptors)); err != nil {
 		return err
 	}
 	prefixes := [][]byte{
@@ -70,6 +72,9 @@ func (s *Store) scrub(doc docid.ID) error {
 	defer s.reading.Unlock()
 	s.db.SetDiscardTs(s.durable.Load())
 	if err := s.db.DropPrefix(prefixes...); err != nil {
+		if lacksDescriptors(err) {
+			s.fail(err)
+		}
 		return err
 	}
 	// DropPrefix only logs a failure to rewrite level 0.
@@ -101,34 +106,26 @@ const (
 	eagerDiscardRatio = 0.05
 )
 
-func (s *Store) collectPeriodically(ctx context.Context) {
-	ticker := time.NewTicker(collectEvery)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			s.maintenance.Lock()
-			s.collect(ctx, usualDiscardRatio)
-			s.maintenance.Unlock()
-		}
-	}
-}
-
 // collect gives back the space of replaced snapshots and erased documents in the
-// value log, and lets compaction drop old versions. It needs s.maintenance.
+// value log, and lets compaction drop old versions. The caller holds s.maintenance.
 func (s *Store) collect(ctx context.Context, discardRatio float64) {
+	if s.broken.Load() != nil {
+		return
+	}
 	s.reading.Lock()
 	s.db.SetDiscardTs(s.durable.Load())
 	s.reading.Unlock()
 	s.disk.allowFor(s.db.Levels())
-	for ctx.Err() == nil && s.broken.Load() == nil && s.disk.has(flushSpace+valueLogFileSize) {
-		if err := s.db.RunValueLogGC(discardRatio); err != nil {
-			if !errors.Is(err, badger.ErrNoRewrite) {
-				s.logger.Warn("could not collect the value log", zap.Error(err))
-			}
-			return
+	for ctx.Err() == nil && s.broken.Load() == nil && s.disk.has(flushSpace+valueLogFileSize) && checkDescriptors(spareDescriptors) == nil {
+		err := s.db.RunValueLogGC(discardRatio)
+		switch {
+		case err == nil:
+			continue
+		case lacksDescriptors(err):
+			s.fail(err)
+		case !errors.Is(err, badger.ErrNoRewrite):
+			s.logger.Warn("could not collect the value log", zap.Error(err))
 		}
+		return
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -24,6 +25,9 @@ const (
 	lockFile   = "IN-USE"
 )
 
+// temporaryName matches the names that renameio gives to unfinished files.
+var temporaryName = regexp.MustCompile(`^\.([A-Z]+|\d+\.(sst|mem))\d+$`)
+
 // claimFolder locks dir and makes it fit for Badger to open.
 func claimFolder(dir string) (io.Closer, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
@@ -37,7 +41,7 @@ func claimFolder(dir string) (io.Closer, error) {
 		return nil, fmt.Errorf("cannot write to the data folder (choose another with --data): %w", err)
 	}
 	if err = checkFormat(dir); err == nil {
-		err = removeEmptyLogs(dir)
+		err = removeLeftovers(dir)
 	}
 	if err != nil {
 		lock.Close()
@@ -52,7 +56,7 @@ func checkFormat(dir string) error {
 	path := filepath.Join(dir, formatFile)
 	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return renameio.WriteFile(path, fmt.Appendln(nil, format), 0o600)
+		return replaceFile(path, fmt.Appendln(nil, format))
 	}
 	if err != nil {
 		return err
@@ -64,19 +68,21 @@ func checkFormat(dir string) error {
 	return store.CheckFormat("the data in "+dir, found, format)
 }
 
-// removeEmptyLogs deletes what a kill leaves while Badger makes or removes a log
-// file: a file of no bytes, with which Badger refuses to open.
-func removeEmptyLogs(dir string) error {
+// removeLeftovers deletes what a kill leaves behind. One kind is a log file of no
+// bytes, with which Badger refuses to open. The other is replaceFile's temporary
+// file, which an erasure would not reach.
+func removeLeftovers(dir string) error {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return err
 	}
 	for _, entry := range entries {
-		if ext := filepath.Ext(entry.Name()); ext != ".mem" && ext != ".vlog" {
+		ext, temporary := filepath.Ext(entry.Name()), temporaryName.MatchString(entry.Name())
+		if ext != ".mem" && ext != ".vlog" && !temporary {
 			continue
 		}
 		info, err := entry.Info()
-		if err == nil && info.Size() == 0 {
+		if err == nil && (temporary || info.Size() == 0) {
 			err = os.Remove(filepath.Join(dir, entry.Name()))
 		}
 		if err != nil {
@@ -84,4 +90,25 @@ func removeEmptyLogs(dir string) error {
 		}
 	}
 	return nil
+}
+
+// replaceFile replaces a file whole or not at all, and durably.
+func replaceFile(path string, data []byte) error {
+	dir, err := os.Open(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(dir.Name()), renameio.WithPermissions(0o600))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Cleanup() }() // It has nothing to do once the file is in place.
+	if _, err := file.Write(data); err != nil {
+		return err
+	}
+	if err := file.CloseAtomicallyReplace(); err != nil {
+		return err
+	}
+	return dir.Sync()
 }

@@ -10,12 +10,16 @@ import (
 // format is the version of the layout below. Names end in a zero byte, so that
 // none is a prefix of another; numbers are big-endian, so that they sort.
 //
-//	r DOC 0 POSITION     a batch, packed: inline, or a seal
-//	s DOC 0              the snapshot: inline, or a seal
-//	p DOC 0 ID INDEX     a piece of a sealed value
-//	u DOC 0 ID           a sealed value whose pieces are still being written
+//	r DOC 0 POSITION     a batch, packed: inline, or a largeValue
+//	s DOC 0              the snapshot: inline, or a largeValue
+//	p DOC 0 ID INDEX     a piece of a large value
+//	u DOC 0 ID           a large value whose pieces are still being written
 //	x DOC 0              the document was erased
 //	v KEY 0              a revision, then a value's data
+//	c                    nothing: its version is that of the last task
+//
+// The files ACCESS and ACKNOWLEDGED are described where they are written. They and
+// the key c are made at the first start of a release that knows them.
 const format = 1
 
 const (
@@ -25,6 +29,7 @@ const (
 	kindUnfinished = 'u'
 	kindErased     = 'x'
 	kindValue      = 'v'
+	kindClock      = 'c'
 )
 
 const positionSize = 8

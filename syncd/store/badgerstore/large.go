@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"encoding/binary"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/dgraph-io/badger/v4"
@@ -22,17 +23,17 @@ import (
 const (
 	maxInline = 128 << 10
 	pieceSize = 1 << 20
-	// metaLarge marks an entry that holds a seal in place of its value.
+	// metaLarge marks an entry that holds a largeValue in place of its value.
 	metaLarge = 1
 )
 
-// seal says where a large value's pieces are, and opens them.
+// largeValue says where a large value's pieces are, and holds their key.
 type largeValue struct {
 	doc docid.ID
 	largeFields
 }
 
-// largeFields is a seal as stored, big-endian.
+// largeFields is a largeValue as stored, big-endian.
 type largeFields struct {
 	ID   [8]byte
 	Key  [16]byte
@@ -42,8 +43,10 @@ type largeFields struct {
 func readLarge(doc docid.ID, item *badger.Item) (*largeValue, error) {
 	l := &largeValue{doc: doc}
 	return l, item.Value(func(value []byte) error {
-		_, err := binary.Decode(value, binary.BigEndian, &l.largeFields)
-		return err
+		if _, err := binary.Decode(value, binary.BigEndian, &l.largeFields); err != nil || l.Size > math.MaxInt32 {
+			return store.ErrDamaged
+		}
+		return nil
 	})
 }
 
@@ -59,7 +62,7 @@ func (l *largeValue) stream() cipher.Stream {
 	return cipher.NewCTR(block, make([]byte, aes.BlockSize))
 }
 
-// stage puts the seal at key, which makes the value exist.
+// stage stores l at key, which makes the value exist.
 func (l *largeValue) stage(txn *badger.Txn, key []byte) error {
 	value, err := binary.Append(nil, binary.BigEndian, l.largeFields)
 	if err != nil {
@@ -107,6 +110,10 @@ func contents(txn *badger.Txn, doc docid.ID, item *badger.Item, keep func([]byte
 	l, err := readLarge(doc, item)
 	if err != nil {
 		return nil, err
+	}
+	// The size is believed only if there is a last piece to match it.
+	if _, err := txn.Get(l.pieceKey(int(l.Size) - 1)); err != nil {
+		return nil, errors.Join(store.ErrDamaged, err)
 	}
 	value = make([]byte, 0, l.Size)
 	for len(value) < int(l.Size) {

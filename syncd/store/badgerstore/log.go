@@ -1,6 +1,7 @@
 package badgerstore
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -22,7 +23,7 @@ type tail struct {
 	// reported is the last position handed to the followers.
 	reported store.Position
 
-	// These two are the committer's alone.
+	// Only the committer uses these two. staged is the last position that it gave out.
 	staged store.Position
 	erased bool
 }
@@ -36,10 +37,10 @@ type log struct {
 	start store.Position
 	// silent is set once the follower is to hear no more.
 	silent atomic.Bool
-	// failure is the committer's: the first append that failed.
+	// failure is the error of the first append that failed. Only the committer uses it.
 	failure error
 
-	// Guarded by Store.mu.
+	// Store.mu guards the rest.
 	closed bool
 	// backlog holds a large batch whose pieces are being written, and the batches
 	// behind it.
@@ -84,7 +85,7 @@ func (l *log) catchUp(ctx context.Context) error {
 			t.followers = append(slices.Clip(t.followers), l)
 		}
 		s.mu.Unlock()
-		// Checked last: an erasure from here on finds l among the followers.
+		// This is checked last, since an erasure from here on finds l among the followers.
 		err = s.view(ctx, func(txn *badger.Txn) error { return checkNotErased(txn, t.doc) })
 		if attached || err != nil {
 			return err
@@ -154,7 +155,7 @@ func (l *log) lose(err error) {
 	}
 }
 
-// release needs s.mu.
+// release ends one use of a tail. The caller holds s.mu.
 func (s *Store) release(t *tail) {
 	if t.uses--; t.uses == 0 {
 		delete(s.tails, t.doc)
@@ -165,7 +166,7 @@ func (s *Store) release(t *tail) {
 type appended struct {
 	log      *log
 	changes  [][]byte
-	large    *largeValue // of a large batch
+	large    *largeValue // It is set for a batch that was stored in pieces.
 	position store.Position
 }
 
@@ -192,6 +193,12 @@ func (a *appended) stage(txn *badger.Txn, refusal error) error {
 		t.staged = a.position
 	}
 	return l.failure
+}
+
+// undo takes back a batch whose commit failed, so that its position is used again.
+func (a *appended) undo(failure error) {
+	a.log.failure = cmp.Or(a.log.failure, failure)
+	a.log.tail.staged = a.log.tail.reported
 }
 
 func (a *appended) report(err error) {

@@ -47,7 +47,7 @@ func dropSnapshotPieces(txn *badger.Txn, doc docid.ID) error {
 	}
 	old, err := readLarge(doc, item)
 	if err != nil {
-		return err
+		return nil // A damaged snapshot must still be replaced. Its pieces stay until an erasure.
 	}
 	return deleteUnder(txn, old.key(kindPiece))
 }

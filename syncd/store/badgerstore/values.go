@@ -1,6 +1,7 @@
 package badgerstore
 
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -28,7 +29,7 @@ func (s *Store) Swap(_ context.Context, key string, data []byte, revision uint64
 	if len(data) > store.MaxValueSize {
 		return 0, store.ErrTooLarge
 	}
-	var stored []byte
+	value := store.Value{Key: key, Data: bytes.Clone(data)}
 	err := s.perform(len(key)+len(data), task{
 		urgent: true,
 		stage: func(txn *badger.Txn, next uint64) error {
@@ -39,27 +40,32 @@ func (s *Store) Swap(_ context.Context, key string, data []byte, revision uint64
 			if current.Revision != revision {
 				return store.ErrConflict
 			}
-			revision = next
-			stored = append(binary.BigEndian.AppendUint64(nil, next), data...)
-			return txn.Set(named(kindValue, key), stored)
+			value.Revision = next
+			if err := setValue(txn, value); err != nil {
+				return err
+			}
+			s.copyAccess(value)
+			return nil
 		},
 		committed: func() error {
-			s.watchers.Tell(store.Value{Key: key, Data: stored[revisionSize:], Revision: revision},
-				func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+			s.watchers.Tell(value, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
 			return nil
 		},
 	})
 	if err != nil {
 		return 0, err
 	}
-	return revision, nil
+	return value.Revision, nil
 }
 
 // Delete removes a key, set or not.
 func (s *Store) Delete(_ context.Context, key string) error {
 	return s.perform(len(key), task{
 		urgent: true,
-		stage:  func(txn *badger.Txn, _ uint64) error { return txn.Delete(named(kindValue, key)) },
+		stage: func(txn *badger.Txn, _ uint64) error {
+			s.copyAccess(store.Value{Key: key})
+			return txn.Delete(named(kindValue, key))
+		},
 	})
 }
 
@@ -111,6 +117,10 @@ func getValue(txn *badger.Txn, key string) (store.Value, error) {
 		return store.Value{}, err
 	}
 	return valueOf(item)
+}
+
+func setValue(txn *badger.Txn, v store.Value) error {
+	return txn.Set(named(kindValue, v.Key), append(binary.BigEndian.AppendUint64(nil, v.Revision), v.Data...))
 }
 
 func valueOf(item *badger.Item) (store.Value, error) {
