@@ -1,5 +1,5 @@
 // Package syncd is the Synapse server: the HTTP API, and the wiring of sockets,
-// open documents, access records and storage behind it.
+// open documents, the catalog and storage behind it.
 package syncd
 
 import (
@@ -16,11 +16,13 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
 	"go.uber.org/zap"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/synapse-rooms/synapse/crdt/check"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
+	"github.com/synapse-rooms/synapse/syncd/descriptors"
 	"github.com/synapse-rooms/synapse/syncd/feed"
 	"github.com/synapse-rooms/synapse/syncd/hub"
 	"github.com/synapse-rooms/synapse/syncd/job"
@@ -60,18 +62,19 @@ type Config struct {
 
 // Server serves one store. Several may serve the same one.
 type Server struct {
-	config   Config
-	catalog  *catalog.Catalog
-	feed     *feed.Feed
-	hub      *hub.Hub
-	sockets  *socket.Sockets
-	jobs     job.Runner
-	metrics  *prometheus.Registry
-	callers  callers
-	draining atomic.Bool
+	config      Config
+	catalog     *catalog.Catalog
+	feed        *feed.Feed
+	hub         *hub.Hub
+	sockets     *socket.Sockets
+	jobs        job.Runner
+	metrics     *prometheus.Registry
+	callers     callers
+	draining    atomic.Bool
+	descriptors *descriptors.Guard
 }
 
-// New readies a server. The caller closes it, and then the store.
+// New prepares a server. The caller closes it, and then the store.
 func New(ctx context.Context, config Config) (*Server, error) {
 	if config.Key == "" {
 		return nil, errors.New("the server key is empty")
@@ -81,9 +84,19 @@ func New(ctx context.Context, config Config) (*Server, error) {
 		return nil, fmt.Errorf("the public URL %q must read like https://synapse.example.com, with no path", config.PublicURL)
 	}
 	config.DocumentLimits = cmp.Or(config.DocumentLimits, check.DefaultLimits)
-	ctx = context.WithoutCancel(ctx) // Close ends what starts here, after the drain
+	ctx = context.WithoutCancel(ctx) // Close ends what starts here, after the drain.
 	s := &Server{config: config, jobs: job.Runner{Command: config.JobCommand}, metrics: prometheus.NewRegistry(), callers: newCallers()}
 	s.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	if files, ok := config.Store.(interface{ DamagedFiles() int }); ok {
+		promauto.With(s.metrics).NewGauge(prometheus.GaugeOpts{
+			Name: "synapse_damaged_files", Help: "Files of the store that were found damaged when the server started.",
+		}).Set(float64(files.DamagedFiles()))
+	}
+	s.descriptors = descriptors.New(config.Logger, s.metrics)
+	// Past what the descriptors allow, a socket is better refused than closed later.
+	// No one token may take them all.
+	limits, capacity := cmp.Or(config.SocketLimits, socket.DefaultLimits), s.descriptors.Capacity()
+	limits.Connections, limits.RoomConnections = min(limits.Connections, capacity), min(limits.RoomConnections, capacity/2)
 	var err error
 	if s.catalog, err = catalog.Open(ctx, config.Store, config.Key); err != nil {
 		return nil, err
@@ -97,7 +110,7 @@ func New(ctx context.Context, config Config) (*Server, error) {
 		Save: s.save, RoomChanged: s.feed.Changed, Logger: config.Logger, Metrics: s.metrics,
 	})
 	s.sockets = socket.New(socket.Config{
-		Hub: s.hub, Catalog: s.catalog, Limits: cmp.Or(config.SocketLimits, socket.DefaultLimits),
+		Hub: s.hub, Catalog: s.catalog, Limits: limits,
 		Joined: s.feed.Joined, Logger: config.Logger, Metrics: s.metrics,
 	})
 	s.catalog.OnChange(s.sockets.Reauthorize)
@@ -108,11 +121,16 @@ func New(ctx context.Context, config Config) (*Server, error) {
 // what was received is stored and acknowledged, and every connection is closed.
 func (s *Server) Serve(ctx context.Context, listeners ...net.Listener) error {
 	group, ctx := errgroup.WithContext(ctx)
-	errorLog, _ := zap.NewStdLogAt(s.config.Logger, zap.DebugLevel) // failed handshakes, mostly
+	errorLog, _ := zap.NewStdLogAt(s.config.Logger, zap.DebugLevel) // It mostly logs failed handshakes.
 	web := &http.Server{
 		Handler: s.routes(ctx), ErrorLog: errorLog,
 		ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeaderBytes,
 	}
+	s.descriptors.Attach(web)
+	group.Go(func() error {
+		s.descriptors.Run(ctx)
+		return nil
+	})
 	for _, listener := range listeners {
 		s.config.Logger.Info("listening", zap.Stringer("address", listener.Addr()))
 		group.Go(func() error {

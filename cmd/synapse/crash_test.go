@@ -33,11 +33,28 @@ type process struct {
 	logs io.ReadCloser
 }
 
+var program = flag.String("synapse", "synapse", "the program that tests of a real process run, such as an earlier release")
+
+const processKey = "the-key-of-a-real-process"
+
+func command(name string, args ...string) *exec.Cmd {
+	c := exec.Command(name, args...)
+	c.Env = append(os.Environ(), "SYNAPSE_KEY="+processKey, "GROQ_API_KEY=", "SYNAPSE_LLM_URL=")
+	return c
+}
+
+func serveArgs(dir string, args ...string) []string {
+	return append([]string{"serve", "--listen", "127.0.0.1:0", "--data", dir}, args...)
+}
+
 func startServe(t *testing.T, dir string, args ...string) process {
 	t.Helper()
-	const key = "the-key-of-a-real-process"
-	p := process{Cmd: exec.Command("synapse", append([]string{"serve", "--listen", "127.0.0.1:0", "--data", dir}, args...)...)}
-	p.Env = append(os.Environ(), "SYNAPSE_KEY="+key, "GROQ_API_KEY=", "SYNAPSE_LLM_URL=")
+	return startProcess(t, command(*program, serveArgs(dir, args...)...))
+}
+
+func startProcess(t *testing.T, c *exec.Cmd) process {
+	t.Helper()
+	p := process{Cmd: c}
 	stdout, _ := p.StdoutPipe()
 	p.logs, _ = p.StderrPipe()
 	if err := p.Start(); err != nil {
@@ -50,7 +67,7 @@ func startServe(t *testing.T, dir string, args ...string) process {
 		logs, _ := io.ReadAll(p.logs)
 		t.Fatalf("the server did not start: %s", logs)
 	}
-	p.client = api.Client{Server: address, Token: key}
+	p.client = api.Client{Server: address, Token: processKey}
 	return p
 }
 
