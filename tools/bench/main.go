@@ -84,7 +84,7 @@ func (o *options) prepare() error {
 	if o.dir == "" {
 		o.dir = o.cache
 	}
-	return errors.Join(os.MkdirAll(o.cache, 0o700), os.MkdirAll(filepath.Dir(o.chart), 0o777), prepareMachine())
+	return errors.Join(os.MkdirAll(o.cache, 0o700), os.MkdirAll(o.dir, 0o700), os.MkdirAll(filepath.Dir(o.chart), 0o777), prepareMachine())
 }
 
 func (o *options) compare(ctx context.Context, chosen []load) error {
