@@ -14,20 +14,23 @@ import (
 
 	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/crdt/docid"
+	"github.com/synapse-rooms/synapse/crdt/peer"
 	"github.com/synapse-rooms/synapse/crdt/protocol"
 	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/graphcore"
 	"github.com/synapse-rooms/synapse/syncd"
 	"github.com/synapse-rooms/synapse/syncd/store"
+	st "github.com/synapse-rooms/synapse/syncd/store/storetest"
 	"github.com/synapse-rooms/synapse/syncd/syncdtest"
 )
 
-// faults is the real store, with its bad days on demand.
+// faults is the real store, which a test can make fail or wait.
 type faults struct {
 	store.Store
 	full, failing atomic.Bool
 	// While these are locked, loads, appends and reads wait.
 	loading, appending, reading sync.RWMutex
-	reads                       atomic.Int64 // begun
+	reads                       atomic.Int64 // It counts the reads that have begun.
 }
 
 func startFaulty(t *testing.T) (*syncdtest.Server, *faults) {
@@ -182,4 +185,35 @@ func TestAStoppingServerAcknowledgesWhatItHasTaken(t *testing.T) {
 	}
 	ana.Expect("")
 	stopping.Wait()
+}
+
+func TestAPeerThatReconnectsHealsADamagedRoom(t *testing.T) {
+	s := syncdtest.Start(t)
+	r, ctx := s.NewRoom("Lunch"), syncdtest.Context(t)
+	p := peer.Connect(s.As(r.Tokens.Edit), peer.Options{})
+	defer p.Close()
+	copied := must(p.OpenRoom(ctx, r.ID, peer.RoomEvents{Entries: func([]graphcore.Entry) {}}))
+	for _, text := range []string{"Soup", "to be damaged", "Salad"} {
+		st.Must(t, errors.Join(copied.Post(graphcore.Message{Author: "ana", Text: text}.Entry()), copied.Saved(ctx)))
+	}
+	s.Stop()
+	st.FlipBit(t, s.Dir, ".sst", "to be damaged")
+	s.Restart()
+	syncdtest.Eventually(t, "the room is whole", func() bool {
+		export, _ := s.Client.Export(ctx, r.ID, url.Values{"format": {"json"}})
+		return bytes.Contains(export, []byte("to be damaged")) && bytes.Contains(export, []byte("Salad"))
+	})
+}
+
+func TestAnEditorRenamesTheListedRoomAndAViewerCannot(t *testing.T) {
+	s := syncdtest.Start(t)
+	r := s.NewRoom("Lunch")
+	rename := func(token, title string) int {
+		return status(t, s.As(token), "PATCH", "/api/rooms/"+string(r.ID), map[string]string{"title": title})
+	}
+	got := []int{rename(r.Tokens.Edit, " Dinner "), rename(r.Tokens.View, "Tea"), rename(r.Tokens.Owner, " ")}
+	st.Equal(t, got, http.StatusOK, http.StatusForbidden, http.StatusBadRequest)
+	var info api.RoomInfo
+	st.Must(t, s.Client.Call(t.Context(), "GET", "/api/rooms/"+string(r.ID), nil, &info))
+	st.Equal(t, []string{info.Title}, "Dinner")
 }

@@ -50,10 +50,19 @@ func checkTitle(title string) (string, error) {
 	return title, nil
 }
 
-// found makes a room of its first changes, and answers with its tokens and links.
+// found is addRoom, and answers with its result.
 func (s *Server) found(w http.ResponseWriter, c call, id docid.ID, title, language string, changes [][]byte) error {
-	if err := s.config.Store.Ready(); err != nil {
+	access, err := s.addRoom(c, id, title, language, changes)
+	if err != nil {
 		return err
+	}
+	return answer(w, http.StatusCreated, access)
+}
+
+// addRoom makes a room of its first changes, and returns its tokens and links.
+func (s *Server) addRoom(c call, id docid.ID, title, language string, changes [][]byte) (api.RoomAccess, error) {
+	if err := s.config.Store.Ready(); err != nil {
+		return api.RoomAccess{}, err
 	}
 	// The work is finished even if the caller hangs up.
 	ctx := context.WithoutCancel(c.Context())
@@ -66,10 +75,10 @@ func (s *Server) found(w http.ResponseWriter, c call, id docid.ID, title, langua
 		return doc.Add(ctx, changes)
 	})
 	if err != nil {
-		return err
+		return api.RoomAccess{}, err
 	}
 	s.config.Logger.Info("created a room", zap.String("room", string(id)))
-	return answer(w, http.StatusCreated, s.access(c, id, title, tokens))
+	return s.access(c, id, title, tokens), nil
 }
 
 func (s *Server) access(c call, id docid.ID, title string, tokens catalog.Tokens) api.RoomAccess {

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -11,10 +13,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
 	"github.com/synapse-rooms/synapse/api"
+	"github.com/synapse-rooms/synapse/api/probe"
 	"github.com/synapse-rooms/synapse/crdt/change"
 	"github.com/synapse-rooms/synapse/crdt/room"
 	"github.com/synapse-rooms/synapse/graphcore"
@@ -221,4 +225,27 @@ func TestIdleConnectionsLeaveTheStoreItsDescriptors(t *testing.T) {
 	}
 	st.Must(t, err)
 	writeRoom(t, server.client, "still served")
+}
+
+func TestDeletingARoomThatWasJustVisitedLogsNoWarning(t *testing.T) {
+	server := startServe(t, t.TempDir(), "--log-level", "debug")
+	lines := bufio.NewScanner(server.logs)
+	defer context.AfterFunc(syncdtest.Context(t), func() { _ = server.logs.Close() })()
+	// Each check makes a room, waits for the agent to read it, and deletes it. They go
+	// on until one deletes a room that the agent still has open.
+	ctx, stop := context.WithCancel(t.Context())
+	var checks sync.WaitGroup
+	defer checks.Wait()
+	defer stop()
+	checks.Go(func() {
+		for ctx.Err() == nil {
+			_ = probe.Run(ctx, server.client, probe.Options{Messages: 2, NeedAgent: true}, io.Discard)
+		}
+	})
+	for lines.Scan() && !strings.Contains(lines.Text(), "deleted before") {
+		if strings.Contains(lines.Text(), `"warn"`) || strings.Contains(lines.Text(), `"level":"error"`) {
+			t.Fatal(lines.Text())
+		}
+	}
+	st.Must(t, lines.Err())
 }

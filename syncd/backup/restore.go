@@ -24,7 +24,7 @@ type Restored struct {
 	catalog.Merged
 	// Added counts the changes that the destination lacked.
 	Added int
-	// Damaged lists the backup's documents that the destination still has not got whole.
+	// Damaged lists the backup's documents that are still damaged at the destination.
 	Damaged []integrity.Damaged
 }
 

@@ -13,7 +13,7 @@ import (
 // Role is what a token may do.
 type Role string
 
-// The roles. The last three belong to one room.
+// These are the roles. The last three belong to one room.
 const (
 	RoleKey   Role = "key"
 	RoleApp   Role = "app"

@@ -16,7 +16,7 @@ import (
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
-// Errors that callers tell apart. Any other means that storage did not answer.
+// Callers tell these errors apart. Any other means that storage did not answer.
 var (
 	ErrBadToken      = errors.New("this token is wrong or was revoked: ask for a new link")
 	ErrDeleted       = errors.New("this room was deleted")
@@ -101,8 +101,8 @@ func RenewStorageID(ctx context.Context, s store.Values) error {
 }
 
 // OnChange calls changed with the id of each room or app token whose row any node
-// writes. Each call has a goroutine of its own, and Authorize
-// already gives the new answer.
+// writes. Each call has a goroutine of its own, and Authorize already gives
+// the new answer.
 func (c *Catalog) OnChange(changed func(id string)) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -11,7 +11,7 @@ import (
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
-// The catalog's keys. Their values are part of the store's format and of the
+// These are the catalog's keys. Their values are part of the store's format and of the
 // backup's: add fields, but never change what one means.
 const (
 	roomPrefix    = store.RoomPrefix // + room id: roomRow

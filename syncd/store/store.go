@@ -158,7 +158,7 @@ type Store interface {
 	Close() error
 }
 
-// Errors that callers tell apart.
+// Callers tell these errors apart.
 var (
 	ErrNotFound = errors.New("not found")
 	ErrConflict = errors.New("changed by another writer")

@@ -35,21 +35,21 @@ func startBalancer(listener net.Listener, nodes []*Node) *balancer {
 	b.server.BaseContext = func(net.Listener) context.Context { return ctx }
 	b.server.Handler = &httputil.ReverseProxy{
 		Transport: &b.transport,
-		ErrorLog:  log.New(io.Discard, "", 0), // a killed node is no news here
+		ErrorLog:  log.New(io.Discard, "", 0), // Killed nodes are expected here.
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.SetURL(b.next().url.Load())
 			r.SetXForwarded()
 			r.Out.Host = r.In.Host
 		},
 	}
-	b.running.Go(func() { _ = b.server.Serve(listener) }) // ends with Close
+	b.running.Go(func() { _ = b.server.Serve(listener) }) // Close ends it.
 	for i := range nodes {
 		b.running.Go(func() { b.watch(ctx, i) })
 	}
 	return b
 }
 
-// next gives an unready node only if all are: its refusal says why.
+// next returns a node that is not ready only if none is. That node's refusal says why.
 func (b *balancer) next() *Node {
 	var i uint32
 	for range b.nodes {

@@ -41,7 +41,7 @@ type Options struct {
 
 // Cluster is a running cluster.
 type Cluster struct {
-	// URL is the load balancer's.
+	// URL is the load balancer's address.
 	URL   string
 	NATS  []*NATSServer
 	Nodes []*Node

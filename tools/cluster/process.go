@@ -47,7 +47,7 @@ func (p *Process) PID() int { return p.running.Process.Pid }
 // Kill ends the process at once, if it runs.
 func (p *Process) Kill() {
 	if p.running != nil {
-		_, _ = p.running.Process.Kill(), p.running.Wait() // it ends by the signal, or has ended
+		_, _ = p.running.Process.Kill(), p.running.Wait() // It ends by the signal, or has ended already.
 		p.running = nil
 	}
 }

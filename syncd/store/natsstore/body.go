@@ -89,7 +89,7 @@ func (s *Store) PutSnapshot(ctx context.Context, doc docid.ID, snapshot []byte) 
 	if _, err := s.publishBody(ctx, &secret{s: s, doc: doc}, partSnapshot, replacing, snapshot); err != nil {
 		return err
 	}
-	// Checked afterwards, since an erasure may have passed while it was written.
+	// This is checked afterwards, since the document may have been erased meanwhile.
 	if err := s.checkNotErased(ctx, doc); errors.Is(err, store.ErrErased) {
 		return errors.Join(err, s.scrub(ctx, doc))
 	} else if err != nil || old.sequence == 0 {

@@ -14,9 +14,9 @@ const (
 	// and read from the stream.
 	liveBuffer = 256
 	// A lost message shows when the next one comes. In case none does, a cursor
-	// looks once soon after subscribing, and then now and then.
-	firstLook = time.Second
-	laterLook = 30 * time.Second
+	// reads the stream soon after subscribing, and then at intervals.
+	firstPoll = time.Second
+	laterPoll = 30 * time.Second
 )
 
 // cursor delivers the messages under a filter once each and in order. It takes
@@ -33,10 +33,10 @@ type cursor struct {
 	at           uint64
 	subscription *nats.Subscription
 	live         chan *nats.Msg
-	// known and doubt are what expect was told, and wake says so.
-	known atomic.Uint64
-	doubt atomic.Bool
-	wake  chan struct{}
+	// expect sets known or mayHaveMissed, and then signals wake.
+	known         atomic.Uint64
+	mayHaveMissed atomic.Bool
+	wake          chan struct{}
 }
 
 // subscribe comes before the first read, so that nothing falls between the two.
@@ -47,14 +47,14 @@ func (c *cursor) subscribe(subject string) (err error) {
 }
 
 func (c *cursor) unsubscribe() {
-	_ = c.subscription.Unsubscribe() // fails only on a closed connection
+	_ = c.subscription.Unsubscribe() // It fails only on a closed connection.
 }
 
 // expect says that the stream holds a message at sequence or, with zero, that
 // some may have been missed. It is safe to call from any goroutine.
 func (c *cursor) expect(sequence uint64) {
 	if sequence == 0 {
-		c.doubt.Store(true)
+		c.mayHaveMissed.Store(true)
 	} else {
 		c.known.Store(sequence)
 	}
@@ -66,8 +66,8 @@ func (c *cursor) expect(sequence uint64) {
 
 // run delivers messages until ctx ends or the stream cannot be read.
 func (c *cursor) run(ctx context.Context) (err error) {
-	look := time.NewTimer(firstLook)
-	defer look.Stop()
+	poll := time.NewTimer(firstPoll)
+	defer poll.Stop()
 	for err == nil && ctx.Err() == nil {
 		select {
 		case m := <-c.live:
@@ -77,11 +77,11 @@ func (c *cursor) run(ctx context.Context) (err error) {
 			for n := len(c.live); n > 0 && err == nil; n-- {
 				err = c.take(ctx, <-c.live)
 			}
-			if err == nil && (c.doubt.Swap(false) || c.known.Load() > c.at) {
+			if err == nil && (c.mayHaveMissed.Swap(false) || c.known.Load() > c.at) {
 				err = c.catchUp(ctx)
 			}
-		case <-look.C:
-			look.Reset(laterLook/2 + rand.N(laterLook/2))
+		case <-poll.C:
+			poll.Reset(laterPoll/2 + rand.N(laterPoll/2))
 			err = c.read(ctx, 0)
 		case <-ctx.Done():
 		}

@@ -32,7 +32,8 @@ func (s *Store) scrub(ctx context.Context, doc docid.ID) error {
 	return errors.Join(s.wipe(ctx, secretPrefix+string(doc)), s.wipe(ctx, store.LabelKey(doc)))
 }
 
-// wipe looks again after each try, since other nodes wipe the same value.
+// wipe has NATS overwrite a value in its files. It looks the value up again for each
+// try, since other nodes wipe the same one.
 func (s *Store) wipe(ctx context.Context, key string) error {
 	return s.retry(ctx, func(ctx context.Context) error {
 		m, err := s.values.last(ctx, valueSubjects+key)
@@ -40,16 +41,16 @@ func (s *Store) wipe(ctx context.Context, key string) error {
 			return err
 		}
 		if err := s.values.handle.SecureDeleteMsg(ctx, m.sequence); err != nil {
-			return fmt.Errorf("wipe %s: %s", key, err.Error()) // unwrapped, so that no refusal is final
+			return fmt.Errorf("wipe %s: %s", key, err.Error()) // It is not wrapped, so that every refusal is tried again.
 		}
 		return nil
 	})
 }
 
-// erased runs on every node when a document is marked. A batch of this node may
-// have reached the stream after the purge, so it scrubs again once it has none
-// under way.
-func (s *Store) erased(doc docid.ID) {
+// onErased runs on every node when a document is marked as erased. A batch of this
+// node's may have reached the stream after the purge, so the node scrubs the
+// document again once it has no batch under way.
+func (s *Store) onErased(doc docid.ID) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closing {

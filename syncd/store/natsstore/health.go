@@ -71,7 +71,7 @@ func (s *Store) watchHealth() {
 			s.outage.Store(&outage{since: down.since, cause: err})
 			if time.Since(moved) > moveAfter && s.conn.IsConnected() {
 				moved = time.Now()
-				_ = s.conn.ForceReconnect() // fails only on a closed connection
+				_ = s.conn.ForceReconnect() // It fails only on a closed connection.
 			}
 		}
 		// Peers are better off on another node than on one that hears nothing.
@@ -88,7 +88,8 @@ func (s *Store) watchHealth() {
 	}
 }
 
-// probe describes the way from the streams' leaders to this node.
+// probe asks both streams for their state. The route that it returns changes
+// whenever a leader or this node's connection does.
 func (s *Store) probe() (route string, err error) {
 	ctx, cancel := context.WithTimeout(s.ctx, attemptTimeout)
 	defer cancel()

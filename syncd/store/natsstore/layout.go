@@ -60,7 +60,7 @@ func liveSubject(doc docid.ID, part string) string { return liveSubjects + strin
 // operators may tune them.
 func (s *Store) prepare(ctx context.Context, replicas int) error {
 	metadata := map[string]string{formatField: strconv.Itoa(format), idField: rand.Text()}
-	remembered := max(2*s.patience, time.Minute) // message ids, for longer than any retry
+	remembered := max(2*s.patience, time.Minute) // NATS remembers message ids for longer than any retry.
 	err := s.logs.prepare(ctx, func(ctx context.Context) error {
 		_, err := s.js.CreateStream(ctx, jetstream.StreamConfig{
 			Name:        logStream,
@@ -81,7 +81,7 @@ func (s *Store) prepare(ctx context.Context, replicas int) error {
 		return err
 	}
 	return s.values.prepare(ctx, func(ctx context.Context) error {
-		// This is the stream that CreateKeyValue makes, but for letting a value be wiped.
+		// This is the stream that CreateKeyValue makes, except that a value can be wiped.
 		_, err := s.js.CreateStream(ctx, jetstream.StreamConfig{
 			Name:              valueStream,
 			Subjects:          []string{valueSubjects + ">"},

@@ -24,9 +24,9 @@ type log struct {
 	ctx    context.Context
 	cancel context.CancelCauseFunc
 	writer sync.WaitGroup
-	secret secret // the writer's
+	secret secret // Only the writer uses it.
 
-	// Guarded by Store.mu.
+	// Store.mu guards the rest.
 	queue           [][][]byte
 	writing, closed bool
 }
@@ -64,7 +64,7 @@ func (s *Store) Follow(ctx context.Context, doc docid.ID, f store.Follower, hear
 	s.open[l] = struct{}{}
 	s.mu.Unlock()
 
-	// Erasure is checked last: one from here on finds l among the open logs.
+	// This is checked last, since an erasure from here on finds l among the open logs.
 	err := l.cursor.catchUp(ctx)
 	if erased := s.checkNotErased(ctx, doc); erased != nil {
 		err = erased
@@ -134,7 +134,7 @@ func (l *log) write() {
 // take returns the batches for one message, or nil when the writer is to stop.
 func (l *log) take() [][][]byte {
 	s := l.s
-	room := s.pieceSize()
+	space := s.pieceSize()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(l.queue) == 0 {
@@ -144,7 +144,7 @@ func (l *log) take() [][][]byte {
 	}
 	n := 0
 	for ; n < min(len(l.queue), batchesPerMessage); n++ {
-		if room -= store.PackedSize(l.queue[n]) + batchOverhead; room < 0 && n > 0 {
+		if space -= store.PackedSize(l.queue[n]) + batchOverhead; space < 0 && n > 0 {
 			break
 		}
 	}
@@ -154,7 +154,7 @@ func (l *log) take() [][][]byte {
 }
 
 func (l *log) Broadcast(data []byte) {
-	_ = l.s.conn.Publish(liveSubject(l.doc, partBroadcast), data) // no promise of delivery
+	_ = l.s.conn.Publish(liveSubject(l.doc, partBroadcast), data) // Delivery is not promised.
 }
 
 func (l *log) Close() {
@@ -165,7 +165,7 @@ func (l *log) Close() {
 	l.forgetIfDone()
 }
 
-// end drops what is queued, and has the follower told why.
+// end drops what is queued. The follower is then told the cause.
 func (l *log) end(cause error) {
 	l.s.mu.Lock()
 	defer l.s.mu.Unlock()
@@ -174,7 +174,7 @@ func (l *log) end(cause error) {
 	l.cancel(cause)
 }
 
-// forgetIfDone needs Store.mu.
+// forgetIfDone removes a closed log that has nothing to store. The caller holds Store.mu.
 func (l *log) forgetIfDone() {
 	if l.closed && !l.writing {
 		delete(l.s.open, l)

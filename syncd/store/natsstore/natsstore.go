@@ -48,7 +48,7 @@ type Options struct {
 // DefaultPatience outlasts the election of a stream's leader, which takes up to 9 s.
 const DefaultPatience = 15 * time.Second
 
-// oldestServer is the first with batched direct reads.
+// oldestServer is the first whose direct reads return many messages.
 const oldestServer = "v2.11.0"
 
 // Store implements store.Store.
@@ -76,8 +76,8 @@ type Store struct {
 	// ctx ends when the store has closed.
 	ctx        context.Context
 	stop       context.CancelCauseFunc
-	writers    sync.WaitGroup // what Close lets finish
-	background sync.WaitGroup // what Close stops
+	writers    sync.WaitGroup // Close lets these finish.
+	background sync.WaitGroup // Close stops these.
 }
 
 var _ store.Store = (*Store)(nil)

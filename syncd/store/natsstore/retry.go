@@ -23,7 +23,7 @@ const (
 	longestPause   = 250 * time.Millisecond
 )
 
-// JetStream's error codes that nats.go has no name for.
+// nats.go has no names for these error codes of JetStream's.
 const (
 	codeNoRoom        jetstream.ErrorCode = 10023
 	codeAccountFull   jetstream.ErrorCode = 10002

@@ -17,7 +17,7 @@ import (
 type secret struct {
 	s    *Store
 	doc  docid.ID
-	aead cipher.AEAD // nil until it is needed
+	aead cipher.AEAD // It is nil until it is needed.
 }
 
 const secretSize = 32

@@ -14,7 +14,7 @@ import (
 )
 
 // stream reads and writes one JetStream stream. It makes its own requests for
-// reading, since nats.go asks any replica for a last message, and has no batches.
+// reading, since nats.go asks any replica for a last message, and reads one message at a time.
 type stream struct {
 	s        *Store
 	name, id string
@@ -29,7 +29,7 @@ type message struct {
 	data     []byte
 }
 
-// storedMessage reads a message that JetStream republished, or gave in a batch.
+// storedMessage reads a message that JetStream republished, or gave in a page.
 func storedMessage(m *nats.Msg) message {
 	return message{subject: m.Header.Get(jetstream.SubjectHeader), sequence: number(m, jetstream.SequenceHeader), header: m.Header, data: m.Data}
 }
@@ -70,7 +70,7 @@ type getRequest struct {
 }
 
 func (r getRequest) encode() []byte {
-	data, _ := json.Marshal(r) // strings and numbers cannot fail
+	data, _ := json.Marshal(r) // Strings and numbers always encode.
 	return data
 }
 
@@ -112,7 +112,7 @@ const (
 	unbounded    = math.MaxUint64
 )
 
-// span is the messages under filter with sequences from from to last.
+// span selects the messages under a filter, between two sequences that are both included.
 type span struct {
 	filter     string
 	from, last uint64
@@ -163,7 +163,7 @@ func (st *stream) page(ctx context.Context, sp span) (page []message, more bool,
 	if err != nil {
 		return nil, false, err
 	}
-	defer func() { _ = replies.Unsubscribe() }() // fails only on a closed connection
+	defer func() { _ = replies.Unsubscribe() }() // It fails only on a closed connection.
 	request := getRequest{NextFor: sp.filter, Sequence: sp.from, Batch: min(sp.last-sp.from+1, pageMessages), MaxBytes: pageBytes}
 	if err := conn.PublishRequest(jetstream.DefaultAPIPrefix+"DIRECT.GET."+st.name, replies.Subject, request.encode()); err != nil {
 		return nil, false, err
@@ -181,7 +181,7 @@ func (st *stream) page(ctx context.Context, sp span) (page []message, more bool,
 			return nil, false, fmt.Errorf("JetStream answered %s %s", status, reply.Header.Get("Description"))
 		case number(reply, jetstream.LastSequenceHeader) != previous:
 			return nil, false, errors.New("a part of JetStream's answer was lost")
-		case status == "204": // the end of the batch
+		case status == "204": // This marks the end of the page.
 			return page, number(reply, "Nats-Num-Pending") > 0, nil
 		}
 		page = append(page, storedMessage(reply))

@@ -115,7 +115,7 @@ func (s *Store) followValues(ctx context.Context) error {
 		deliver: func(m message) error {
 			if value, set := valueOf(m); set {
 				if doc, ok := strings.CutPrefix(value.Key, erasedPrefix); ok {
-					s.erased(docid.ID(doc))
+					s.onErased(docid.ID(doc))
 				}
 				s.watchers.Tell(value, func(prefix string) bool { return strings.HasPrefix(value.Key, prefix) })
 			}
@@ -141,7 +141,7 @@ func (s *Store) followValues(ctx context.Context) error {
 
 // Announce hands data to the topic's listeners on every node.
 func (s *Store) Announce(topic string, data []byte) {
-	_ = s.conn.Publish(topicSubjects+topic, data) // no promise of delivery
+	_ = s.conn.Publish(topicSubjects+topic, data) // Delivery is not promised.
 	s.listeners.Tell(data, func(wanted string) bool { return wanted == topic })
 }
 
@@ -151,7 +151,7 @@ func (s *Store) Listen(ctx context.Context, topic string, heard func(data []byte
 	if err != nil {
 		return err
 	}
-	context.AfterFunc(ctx, func() { _ = subscription.Unsubscribe() }) // fails only on a closed connection
+	context.AfterFunc(ctx, func() { _ = subscription.Unsubscribe() }) // It fails only on a closed connection.
 	s.listeners.Join(ctx, topic, heard)
 	return s.retry(ctx, s.conn.FlushWithContext)
 }

@@ -30,7 +30,7 @@ func (m member[T]) gone() bool {
 	}
 }
 
-// Join has hear called with news on subject until ctx ends.
+// Join adds a callback for the news on a subject, until ctx ends.
 func (a *Audience[T]) Join(ctx context.Context, subject string, hear func(T)) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
