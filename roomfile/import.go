@@ -22,19 +22,44 @@ type Room struct {
 	ID              docid.ID
 	Title, Language string
 	Changes         [][]byte
+	// Summary says how a transcript was read. A saved room has none.
+	Summary *transcript.Summary
 }
 
-// Import makes a room of a transcript or a saved room.
+// Imported answers POST /api/rooms/import.
+type Imported struct {
+	api.RoomAccess
+	Summary *transcript.Summary `json:"summary,omitempty"`
+}
+
+// Preview answers POST /api/rooms/import?preview=true.
+type Preview struct {
+	Title   string              `json:"title"`
+	Summary *transcript.Summary `json:"summary,omitempty"`
+}
+
+// Import makes a room of a transcript or a saved room. For a preview, it gives
+// only the title and the summary.
 func Import(file []byte, options transcript.Options) (Room, error) {
 	if IsSaved(file) {
-		return restore(file, options)
+		restored, err := restore(file, options)
+		if options.Preview {
+			restored = Room{Title: restored.Title}
+		}
+		return restored, err
 	}
 	t, err := ReadTranscript(file, options)
 	if err != nil {
 		return Room{}, err
 	}
+	summary := t.Summary()
+	if options.Preview {
+		return Room{Title: summary.Title, Summary: &summary}, nil
+	}
 	id, changes, err := Compose(t.Room(), t.Entries()[1:])
-	return newRoom(id, t.Room(), changes), err
+	imported := newRoom(id, t.Room(), changes)
+	imported.Summary = &summary
+	return imported, err
 }
 
 // ReadTranscript is [transcript.Read], with errors in the form of the HTTP API's.
@@ -76,6 +101,14 @@ func newRoom(id docid.ID, meta graphcore.Room, changes []*change.Change) Room {
 // restore keeps a saved room's history, so that its heads still name it and
 // browsers that hold it can sync again.
 func restore(file []byte, options transcript.Options) (Room, error) {
+	if len(options.Join)+len(options.Speakers)+len(options.NotSpeakers) > 0 {
+		return Room{}, refusef("the file is a saved room, whose speakers cannot be corrected")
+	}
+	if options.Language != "" {
+		if err := graphcore.CheckLanguage(options.Language); err != nil {
+			return Room{}, refusef("%v", err)
+		}
+	}
 	changes, err := Load(file)
 	if err != nil {
 		return Room{}, err

@@ -7,6 +7,7 @@ import (
 	"io"
 	"mime"
 	"net/http"
+	"net/url"
 	"strconv"
 	"strings"
 	"time"
@@ -42,11 +43,9 @@ func (s *Server) save(ctx context.Context, changes hub.Changes) ([]byte, error) 
 func (s *Server) exportRoom(w http.ResponseWriter, c call) error {
 	query := c.URL.Query()
 	options := roomfile.ExportOptions{Format: cmp.Or(query.Get("format"), "md"), At: strings.FieldsFunc(query.Get("at"), func(r rune) bool { return r == ',' })}
-	if query.Has("transcript") {
-		var err error
-		if options.Transcript, err = strconv.ParseBool(query.Get("transcript")); err != nil {
-			return problem(http.StatusBadRequest, "transcript must be true or false")
-		}
+	var err error
+	if options.Transcript, err = queryFlag(query, "transcript"); err != nil {
+		return err
 	}
 	found, err := s.findRoom(c)
 	if err != nil {
@@ -76,6 +75,15 @@ func (s *Server) exportRoom(w http.ResponseWriter, c call) error {
 	return nil
 }
 
+// queryFlag is false where the query lacks the name.
+func queryFlag(query url.Values, name string) (bool, error) {
+	set, err := strconv.ParseBool(query.Get(name))
+	if err != nil && query.Has(name) {
+		return false, problem(http.StatusBadRequest, "%s must be true or false", name)
+	}
+	return set, nil
+}
+
 func attach(w http.ResponseWriter, name, contentType string) {
 	w.Header().Set("Content-Type", contentType)
 	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
@@ -90,14 +98,22 @@ func (s *Server) importRoom(w http.ResponseWriter, c call) error {
 		return problem(http.StatusBadRequest, "the file did not arrive whole: send it again")
 	}
 	query := c.URL.Query()
+	preview, err := queryFlag(query, "preview")
+	if err != nil {
+		return err
+	}
 	room, err := s.jobs.Import(c.Context(), file, transcript.Options{
 		Name: query.Get("name"), Title: query.Get("title"), Language: query.Get("language"),
 		Channel: query.Get("channel"), Dates: query.Get("dates"),
+		Join: query["join"], Speakers: query["speaker"], NotSpeakers: query["not-speaker"], Preview: preview,
 	})
 	if err != nil {
 		return err
 	}
-	// A trial first, since the changes before a refused one would be stored.
+	if preview {
+		return answer(w, http.StatusOK, roomfile.Preview{Title: room.Title, Summary: room.Summary})
+	}
+	// Every change is checked before any is stored, so that a bad file leaves nothing behind.
 	trial := check.New(check.Room, s.config.DocumentLimits)
 	for _, raw := range room.Changes {
 		parsed, err := change.Parse(raw)
@@ -107,6 +123,10 @@ func (s *Server) importRoom(w http.ResponseWriter, c call) error {
 		if err != nil && !errors.Is(err, history.ErrDuplicate) {
 			return problem(http.StatusUnprocessableEntity, "the file does not hold a valid room: %v", err)
 		}
+	}
+	// A caller who has given up wants no room.
+	if err := c.Context().Err(); err != nil {
+		return err
 	}
 	// A room that the server has lost keeps its id, so that browsers' copies of it
 	// sync again. Beside itself, or after its deletion, it is a new room.

@@ -9,7 +9,8 @@ import (
 )
 
 var (
-	cueTiming = regexp.MustCompile(`^\s*[\d:]+[.,]\d+\s*-->\s*[\d:]+[.,]\d+(?:\s+[a-z]+:\S+)*`)
+	// cueTiming has an arrow in WebVTT and SRT, and a comma in SBV. Teams has written negative times.
+	cueTiming = regexp.MustCompile(`^\s*(?:-?\d[\d:-]*[.,]-?\d+\s*-->\s*[\d:-]+[.,]-?\d+(?:\s+[a-z]+:\S+)*|\d+:\d\d:\d\d\.\d+,\d+:\d\d:\d\d\.\d+$)`)
 	// badTiming has lost a time, a fraction or part of its arrow.
 	badTiming = regexp.MustCompile(`^[\d:.,\s]*-->[\d:.,\s]*$|^\s*\d+:[\d:]+[.,]\d+\W{1,8}\d+:[\d:]+[.,]\d+$`)
 	// cueID is how Zoom and Teams number cues.
@@ -20,7 +21,9 @@ var (
 	styleTag    = regexp.MustCompile(`</?(?:[cibuv]|ruby|rt)(?:\.[^\s>]*)?>|</?(?:lang|font)\b[^>]*>|<[\d:]+\.\d+>`)
 )
 
-func isTiming(l line) bool { return strings.Contains(l.text, "-->") && cueTiming.MatchString(l.text) }
+func isTiming(l line) bool { return cueTiming.MatchString(l.text[:min(len(l.text), maxShortLine)]) }
+
+func fitCaptions(f *file) float64 { return certain(isCaptions(f.lines)) }
 
 // isCaptions holds where the header or a cue's timing comes before any speaker.
 func isCaptions(lines []line) bool {
@@ -37,39 +40,52 @@ func isCaptions(lines []line) bool {
 
 // fragment is a line of a cue, or the part of one that has a single voice.
 type fragment struct {
-	// voice is from a tag, as Teams writes it. Zoom puts "Name: " in the text.
+	line line
+	// voice is from a tag, as Teams writes it. For other programs, findVoices sets it.
 	voice, text string
 	startsCue   bool
+	// id is the line above the cue's timing, on the cue's first fragment.
+	id string
 }
 
 // captionFragments leaves out the header, comments, and cues' ids and timings.
-func captionFragments(lines []line) ([]fragment, error) {
+func captionFragments(d *draft) ([]fragment, error) {
 	var fragments []fragment
-	inCue, startsCue := false, false
-	add := func(text string) {
+	inCue, startsCue, inHeader, id := false, false, true, ""
+	add := func(l line, text string) {
 		for _, f := range splitVoices(text) {
-			f.startsCue, startsCue = startsCue, false
-			fragments = append(fragments, f)
+			f.line, f.startsCue, f.id = l, startsCue, id
+			fragments, startsCue, id = append(fragments, f), false, ""
 		}
 	}
-	for i, l := range lines {
-		beforeTiming := i+1 < len(lines) && isTiming(lines[i+1])
+	for i, l := range d.lines {
+		beforeTiming := i+1 < len(d.lines) && isTiming(d.lines[i+1])
 		switch {
 		case isTiming(l):
-			inCue, startsCue = true, true
+			inCue, startsCue, inHeader = true, true, false
 			if rest := l.text[len(cueTiming.FindString(l.text)):]; rest != "" {
-				add(rest)
+				add(l, rest)
+				continue
 			}
 		case badTiming.MatchString(l.text):
 			return nil, l.errorf("%s is not a cue's timing, such as 00:01:02.000 --> 00:01:04.500", l.excerpt())
-		case l.afterBlank && cueBlock.MatchString(l.text):
-			inCue = false
-		case beforeTiming && (cueID.MatchString(l.text) && !startsCue || l.afterBlank && !lines[i+1].afterBlank):
+		case l.afterBlank && cueBlock.MatchString(l.text), inHeader && strings.HasPrefix(strings.TrimSpace(l.text), "WEBVTT"):
+			inCue, inHeader = false, false
+		case beforeTiming && (cueID.MatchString(l.text) && !startsCue || l.afterBlank && !startsCue && !d.lines[i+1].afterBlank && !endsSentence(l.text)):
+			id = strings.TrimSpace(l.text)
+		case inCue && isProgramNotice(l.text):
+			d.omit(l, reasonNotice)
+			continue
 		case inCue:
-			add(l.text)
+			add(l, l.text)
+			continue
 		case l.afterBlank && i > 0 && (voiceTag.MatchString(l.text) || namesSpeaker(l.text) && !headerField.MatchString(l.text)):
 			return nil, l.errorf("%s is in no cue: put a timing above it, such as 00:01:02.000 --> 00:01:04.500", l.excerpt())
+		case inHeader && !pointLabel.MatchString(l.text):
+			d.carryOn(l)
+			continue
 		}
+		d.omit(l, reasonLayout)
 	}
 	return fragments, nil
 }
@@ -92,72 +108,66 @@ func splitVoices(text string) []fragment {
 	return append(fragments, fragment{voice: voice, text: plain(text[from:])})
 }
 
-// findVoices moves "Name: " out of the text, in a file that has no voice tags.
-func findVoices(fragments []fragment) {
-	uses := map[string]int{}
-	for _, f := range fragments {
-		if f.voice != "" {
-			return
+// repeats says, for each fragment, how many bytes at its start the cue before
+// it has shown already. Live captions roll: each cue repeats the last line, or
+// the start of this one. In a file that seldom does, people repeated themselves.
+func repeats(fragments []fragment) []int {
+	lengths := make([]int, len(fragments))
+	cues, rolled := 0, 0
+	var previous []fragment
+	for start, end := 0, 0; start < len(fragments); start = end {
+		for end++; end < len(fragments) && !fragments[end].startsCue; end++ {
 		}
-		// Further into a cue, a word in lower case before a colon is the end of a clause.
-		if name, _, ok := cutName(f.text); ok && (f.startsCue || name != strings.ToLower(name)) {
-			uses[name]++
+		cue := fragments[start:end]
+		same := func(a, b fragment) bool { return a.text == b.text && a.voice == b.voice }
+		shown := min(len(cue), len(previous), 4)
+		for shown > 0 && !slices.EqualFunc(cue[:shown], previous[len(previous)-shown:], same) {
+			shown--
 		}
+		for i := range shown {
+			lengths[start+i] = len(cue[i].text)
+		}
+		if shown == 0 && len(previous) > 0 {
+			if last := previous[len(previous)-1]; last.voice == cue[0].voice && last.text != "" && !endsSentence(last.text) && strings.HasPrefix(cue[0].text, last.text+" ") {
+				lengths[start] = len(last.text)
+			}
+		}
+		if cues++; lengths[start] > 0 && shown < len(cue) {
+			rolled++
+		}
+		previous = cue
 	}
-	names := speakers(uses, len(fragments))
-	for i, f := range fragments {
-		if name, text, ok := cutName(f.text); ok && names[name] {
-			fragments[i].voice, fragments[i].text = name, strings.TrimSpace(text)
-		} else if text, changed := strings.CutPrefix(f.text, ">> "); changed {
-			fragments[i].voice, fragments[i].text = unknownSpeaker, text
-		}
+	if 5*rolled < cues {
+		clear(lengths)
 	}
+	return lengths
 }
 
-func cutName(text string) (name, rest string, ok bool) {
-	return cutPrefix(strings.TrimPrefix(strings.TrimPrefix(text, "- "), ">> "))
-}
-
-// namesEveryCue tells the programs that do from those that name a speaker only
-// when it changes. With the first kind, a cue with no name could be anybody's.
-func namesEveryCue(fragments []fragment) bool {
-	last, named, cues := "", 0, 0
-	for _, f := range fragments {
-		if !f.startsCue {
-			continue
-		}
-		if f.voice != "" && f.voice == last {
-			return true
-		}
-		if cues++; f.voice != "" {
-			last = f.voice
-			named++
-		}
-	}
-	return 3*named > 2*cues
-}
-
-// readCaptions reads WebVTT. A speaker's run of cues becomes one message.
-func readCaptions(lines []line) (*Transcript, error) {
-	fragments, err := captionFragments(lines)
+// readCaptions reads WebVTT, SRT and SBV. A speaker's run of cues becomes one message.
+func readCaptions(f *file) (*draft, error) {
+	d := newDraft(f.lines)
+	fragments, err := captionFragments(d)
 	if err != nil {
 		return nil, err
 	}
-	findVoices(fragments)
+	findVoices(d, fragments, f.options.Speakers)
 	everyCue := namesEveryCue(fragments)
-	var d draft
 	speaker := unknownSpeaker
-	for _, f := range fragments {
+	for i, repeated := range repeats(fragments) {
+		f := fragments[i]
 		if f.voice != "" || f.startsCue && everyCue {
 			speaker = cmp.Or(f.voice, unknownSpeaker)
 		}
-		switch {
+		switch text := strings.TrimSpace(f.text[repeated:]); {
 		case f.text == "":
+			d.take(f.line)
+		case text == "":
+			d.omit(f.line, reasonRepeat)
 		case speaker == d.lastSpeaker():
-			d.extend(" ", f.text)
+			d.extend(f.line, " ", text)
 		default:
-			d.start(speaker, f.text, nil)
+			d.start(f.line, speaker, text, nil)
 		}
 	}
-	return d.finish(Options{})
+	return d, nil
 }

@@ -1,85 +1,168 @@
 package transcript
 
 import (
+	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 )
 
-const nickPattern = `[~&@%+ ]?([\pL\d_\[\]\\^{}|` + "`" + `][^\s<>]{0,63})`
+const nickPattern = `[~&@%+ ]?([\pL\d_\[\]\\^{}|` + "`" + `][^\s<>]{0,127})`
 
 var (
-	// ircSpeech matches "<nick>", and WeeChat's nick between tabs.
+	// ircSpeech matches "<nick>". After a stamp, tabSpeech matches WeeChat's nick
+	// before a tab or a bar, and oddStamp is a time in a form that parseStamp lacks.
 	ircSpeech = regexp.MustCompile(`^(?:<\s*` + nickPattern + `>:?(?:\s+|$))`)
-	tabSpeech = regexp.MustCompile(`^` + nickPattern + `\t`)
+	tabSpeech = regexp.MustCompile(`^` + nickPattern + `(?:\t| +[|│] )`)
+	oddStamp  = regexp.MustCompile(`^[\[(]?(?:\pL{2,4}\.?,? ){0,2}\d(?:[\d\s:./,_+-]|\pL{1,4}){2,32}?[\])]?\s*<`)
 	ircAction = regexp.MustCompile(`^\*\s+` + nickPattern + `\s+`)
 	// ircMarker starts the lines that clients write about the channel.
-	ircMarker = regexp.MustCompile(`^(?:\*\*+|-!-|-->\|?|\|?<--|<->|=[-!=]=|--+|[→←⇐»«]|-\S+-|>\S+<|\[INFO\])\s|^Session (?:Start|Close|Time|Ident):`)
+	ircMarker = regexp.MustCompile(`^(?:\*\*+|-!-|-->\|?|\|?<--|<->|=[-!=]?=|--+|[→←⇐⇒»«•—*]{2,}|[→←⇐⇒»«•—]|\*\S+\*|-\S+-|>\S+<|\[INFO\])\s|^Session (?:Start|Close|Time|Ident):`)
 	// ircEvent is for the clients that write such lines as they do actions.
 	ircEvent = regexp.MustCompile(`^(?:\*\s+)?(?:(?:Joins|Parts|Quits): |Now talking (?:in|on) |Topic (?:is|for) |Set by |Disconnected|Loaded log from |Channel #\S+ |You are now known as |\S+ (?:[(\[]\S+[)\]] )?(?:has (?:joined|left|quit)(?:$| [#(\[]| IRC| \S+ \()|(?:joined|left) (?:#|the channel)|(?:entered|left) the room|Quit \(|is now known as |sets? (?:mode|ban)|(?:gives|removes) (?:voice|channel operator|ban)|(?:has changed|changes) (?:the )?topic|was kicked |has kicked ))`)
 	// ircDay precedes the date in irssi, HexChat and mIRC logs.
 	ircDay = regexp.MustCompile(`^(?:--- (?:Log opened|Day changed)(?: to)?|\*+ BEGIN LOGGING AT|Session (?:Start|Time):) `)
 )
 
-func isIRCEvent(text string) bool { return ircMarker.MatchString(text) || ircEvent.MatchString(text) }
+// clientWords are in most lines that a client writes, and that ircEvent does not know.
+var clientWords = regexp.MustCompile(`(?i)^[^\pL\d"¿¡]|[#@!]\w|\b(?:join|quit|part(?:s|ed)?\b|left\b|mode|topic|nick|(?:dis|re)?connect|server|channel|users?\b|away\b|ban(?:s|ned)?\b|kick|log(?:s|ged|ging)?\b|netsplit|ping\b|session|irc|ctcp|motd|services|signed|entered|invit|entr[oó]|sali[oó]|canal|conecta)`)
 
-func (l line) afterStamp() string {
-	if l.stamp != nil {
-		return l.stamp.rest
-	}
-	return strings.TrimSpace(l.text)
+func isIRCEvent(text string) bool {
+	text = text[:min(len(text), maxShortLine)]
+	return ircMarker.MatchString(text) || ircEvent.MatchString(text)
 }
 
 // speech splits a line in which somebody speaks.
 func speech(l line) (nick, text string, ok bool) {
 	rest := l.afterStamp()
-	start := rest[:min(len(rest), 100)]
+	start := rest[:min(len(rest), 160)]
+	if !strings.ContainsAny(start, "<\t|│") {
+		return "", "", false
+	}
 	match := ircSpeech.FindStringSubmatch(start)
 	if match == nil && l.stamp != nil {
 		match = tabSpeech.FindStringSubmatch(start)
+		// "Ana | Acme: text" is a name with its company.
+		if match != nil && !strings.HasSuffix(match[0], "\t") && namesSpeaker(rest) {
+			match = nil
+		}
+	}
+	if odd := oddStamp.FindString(strings.TrimSpace(l.text[:min(len(l.text), 60)])); match == nil && odd != "" {
+		rest = strings.TrimSpace(l.text)[len(odd)-1:]
+		match = ircSpeech.FindStringSubmatch(rest[:min(len(rest), 160)])
 	}
 	if match == nil || strings.HasSuffix(match[1], ":") {
 		return "", "", false
 	}
-	nick, _, _ = strings.Cut(match[1], ":#") // irssi adds the channel, outside its own window
+	// irssi adds the channel outside its own window, and some loggers add the user and host.
+	nick, _, _ = strings.Cut(match[1], ":#")
+	nick, _, _ = strings.Cut(nick, "!")
 	return nick, rest[len(match[0]):], true
 }
 
-func isIRC(lines []line) bool {
-	spoken, named := 0, 0
-	for _, l := range opening(lines) {
-		rest := l.afterStamp()
-		if _, _, ok := speech(l); ok {
-			spoken++
-		} else if name, _, ok := cutPrefix(rest); ok && !isIRCEvent(rest) && isName(name, 2) {
-			if spoken == 0 && l.stamp != nil && isWhatsApp(l.stamp.shape) {
-				return false
-			}
-			named++
-		}
-	}
-	return spoken > named
+func isSpeech(l line) bool {
+	_, _, ok := speech(l)
+	return ok
 }
 
-func readIRC(lines []line, options Options) (*Transcript, error) {
-	var d draft
-	minutes := newMinutes(lines)
-	for _, l := range lines {
+// fitIRC counts the client's own lines too, since they can outnumber the talk.
+func fitIRC(f *file) float64 {
+	if !slices.ContainsFunc(f.lines, isSpeech) {
+		return 0
+	}
+	return f.share(func(l line) bool {
+		return isSpeech(l) || isIRCEvent(l.afterStamp()) && (l.stamp != nil || ircDay.MatchString(l.text))
+	}, unusualLine)
+}
+
+// said is what a line's speaker typed. It has no nick for any other line.
+type said struct {
+	nick, text string
+	// omitted says why the line is not a message, if it is not.
+	omitted Reason
+}
+
+func readIRC(f *file) (*draft, error) {
+	d := newDraft(f.lines)
+	talk := make([]said, len(f.lines))
+	for i, l := range f.lines {
+		talk[i].nick, talk[i].text, _ = speech(l)
+	}
+	unwrapRelays(talk)
+	meeting := newMeeting(talk)
+	if meeting.scribed {
+		applyCorrections(talk)
+	}
+	for i, l := range f.lines {
 		rest := l.afterStamp()
-		if nick, text, ok := speech(l); ok {
-			minutes.hear(&d, nick, text, l.stamp)
-		} else if prefix := ircDay.FindString(l.text); prefix != "" {
-			d.day = parseStamp(l.text[len(prefix):], l.number)
-		} else if isIRCEvent(rest) || rest == "" || l.stamp != nil && strings.HasSuffix(l.text, "\t\t"+rest) {
-			continue // WeeChat leaves the nick's column empty on some of its own lines
-		} else if action := ircAction.FindStringSubmatch(rest); action != nil {
-			if !isBot(action[1]) {
-				d.start(action[1], action[1]+" "+rest[len(action[0]):], l.stamp)
-			}
-		} else if l.stamp != nil && l.stamp.timed && len(d.turns) > 0 {
-			return nil, l.errorf(`%s has a time and no speaker: write "<nick> text" after the time`, l.excerpt())
-		} else {
+		switch s, day, action := talk[i], ircDay.FindString(l.text), ircAction.FindStringSubmatch(rest); {
+		case s.omitted != "":
+			d.omit(l, s.omitted)
+		case s.nick != "" && strings.HasPrefix(s.text, s.nick+" has ") && isIRCEvent(s.text):
+			// RRSAgent logs a join or a part as if the person had said it.
+			d.omit(l, reasonNotice)
+		case s.nick != "":
+			meeting.hear(d, l, s.nick, s.text)
+		case day != "":
+			d.omit(l, reasonLayout)
+			d.day = parseStamp(l.text[len(day):], l.number)
+		case l.stamp.dated() && rest == "":
+			d.omit(l, reasonLayout)
+			d.day = l.stamp
+		case isIRCEvent(rest) || rest == "" || l.stamp != nil && strings.HasSuffix(l.text, "\t\t"+rest):
+			// WeeChat leaves the nick's column empty on some of its own lines.
+			d.omit(l, reasonNotice)
+		case action != nil && isBot(action[1]):
+			d.omit(l, reasonBot)
+		case action != nil:
+			d.start(l, action[1], action[1]+" "+rest[len(action[0]):], l.stamp)
+		case !l.timed():
 			d.carryOn(l)
+		case clientWords.MatchString(rest) && !hasPersonalWord(strings.TrimPrefix(rest, "You")) && !meeting.isAddressed(rest):
+			d.omit(l, reasonNotice)
+		case len(d.turns) == 0:
+			d.carryOn(l)
+		default:
+			return nil, l.errorf(`%s has a time and no speaker: write "<nick> text" after the time`, l.excerpt())
 		}
 	}
-	return d.finish(options)
+	return d, nil
+}
+
+var (
+	// relayed is how a bridge to another network names who spoke there.
+	relayed        = regexp.MustCompile(`^(?:\[\w+\] *)?<@?([^<>]{1,100})>:?(?: +|$)`)
+	relayedLoosely = regexp.MustCompile(`^[\[(]@?([^\])]{1,100})[\])]:? +`)
+	bridgeNick     = regexp.MustCompile(`(?i)bridge|relay|gateway|matrix|slack|discord|gitter|telegram`)
+	// Bridges put invisible characters in a name, so that its owner is not notified.
+	withoutInvisibles = strings.NewReplacer("\u200b", "", "\u200c", "", "\u200d", "", "\u2060", "", "\ufeff", "")
+)
+
+// unwrapRelays gives what a bridge passes on to the person who said it. Anyone
+// may quote "<ana> …" now and then, so a bridge is a nick that does little else.
+func unwrapRelays(talk []said) {
+	inner := func(s said) []string {
+		start := s.text[:min(len(s.text), 160)]
+		if match := relayed.FindStringSubmatch(start); match != nil || !strings.ContainsAny(start, "[(") || !bridgeNick.MatchString(s.nick) {
+			return match
+		}
+		return relayedLoosely.FindStringSubmatch(start)
+	}
+	lines, relays := map[string]int{}, map[string]int{}
+	for _, s := range talk {
+		if lines[s.nick]++; inner(s) != nil {
+			relays[s.nick]++
+		}
+	}
+	for i, s := range talk {
+		count := relays[s.nick]
+		if count == 0 || !bridgeNick.MatchString(s.nick) && count < lines[s.nick] && (count < 3 || 4*count < 3*lines[s.nick]) {
+			continue
+		}
+		if match := inner(s); match != nil {
+			// A name on Matrix ends with its server.
+			name, _, _ := strings.Cut(withoutInvisibles.Replace(match[1]), ":")
+			talk[i] = said{nick: cmp.Or(strings.TrimSpace(name), s.nick), text: s.text[len(match[0]):]}
+		}
+	}
 }

@@ -3,18 +3,14 @@ package transcript
 import (
 	"strings"
 	"unicode"
-)
 
-// The languages in which a room can be.
-const (
-	english = "en"
-	spanish = "es"
+	"github.com/synapse-rooms/synapse/graphcore"
 )
 
 var (
-	untitled = map[string]string{english: "Transcript", spanish: "Transcripción"}
+	untitled = []string{graphcore.English: "Transcript", graphcore.Spanish: "Transcripción"}
 
-	// Common words of each language that the other lacks.
+	// These are the common words of each language that the other lacks.
 	englishWords = set("the and is are to of it that this we you i for with not but be have on in should what think do will yes")
 	spanishWords = set("el la los las es que de del y en un una por para con pero lo se más qué sí hay está creo porque al como esto yo hola")
 )
@@ -33,7 +29,7 @@ func detectLanguage(messages []Message) string {
 		}
 	}
 	if lead > 0 {
-		return spanish
+		return graphcore.Spanish.String()
 	}
-	return english
+	return graphcore.English.String()
 }

@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,14 +11,17 @@ var (
 	listMarker = regexp.MustCompile(`^(?:[-*•>]|\d{1,6}[.)])[ \t]+`)
 	// comingOrGoing is what meeting programs write when somebody joins or leaves.
 	comingOrGoing = regexp.MustCompile(`(?i)^(?:(?:\*+|-!-|-->|<--) )?([^:]{1,150}?) (?:(?:has )?(?:joined|left) (?:the (?:meeting|call|channel|chat|room|conference)|#\S+)|has (?:joined|left|quit)|se (?:unió a|ha unido a) la (?:reunión|llamada)|(?:salió de|abandonó) la (?:reunión|llamada))(?: [(\[].*[)\]])?\.?$`)
-	// timeMark is the time that Google Meet writes every few minutes, and at the end.
-	timeMark = regexp.MustCompile(`^(?:(?:Meeting|Transcription) ended after )?\d\d:\d\d:\d\d(?: 👋)?$`)
+	// timeMark is the time that Google Meet writes every few minutes.
+	timeMark = regexp.MustCompile(`^[#* ]*\d\d:\d\d:\d\d\**(?: \{#[\d:]+\})?$`)
 	// timeAfterName is the likes of "Ana (10:03)" and "Ana - 10:03 AM".
 	timeAfterName = regexp.MustCompile(`^(.+?)(?:\s*([(\[][^(\[]+)|(?:,| -)?\s+(\d\d?:\d\d[\d: APMapm.]*))$`)
 	clockTime     = regexp.MustCompile(`\p{Nd}:\p{Nd}{2}`)
 )
 
 func isComingOrGoing(text string) bool {
+	if len(text) > maxShortLine {
+		return false
+	}
 	match := comingOrGoing.FindStringSubmatch(text)
 	return match != nil && isName(match[1], 1)
 }
@@ -82,75 +84,134 @@ func usualLayout(parsed []named) layout {
 	return layout{}
 }
 
-// judgeNames says which prefixes are speakers, and how many lines each starts.
-func judgeNames(lines []line, parsed []named, usual layout) (names map[string]bool, uses map[string]int) {
-	uses = map[string]int{}
-	for _, n := range parsed {
-		if n.name != "" && n.fits(usual) {
-			uses[n.name]++
+// namedLines is a file read as "Name: text". The other readers of lines consult
+// it too, to learn whether people talk in that form.
+type namedLines struct {
+	lines  []line
+	parsed []named
+	// front is how many lines are the front matter of minutes.
+	front int
+	usual layout
+	// names says which prefixes are speakers, and uses how many lines each starts.
+	names map[string]bool
+	uses  map[string]int
+	// given holds the keys of the names that a person has said are speakers.
+	given map[string]bool
+}
+
+func (f *file) namedLines() *namedLines {
+	if f.named != nil {
+		return f.named
+	}
+	n := &namedLines{lines: f.lines, parsed: make([]named, len(f.lines)), uses: map[string]int{}, given: nameKeys(f.options.Speakers)}
+	for i, l := range f.lines {
+		n.parsed[i] = parseNamed(l)
+	}
+	n.front = frontMatter(n.lines, n.parsed)
+	clearFields(n.lines, n.parsed, n.front, n.given)
+	n.usual = usualLayout(n.parsed)
+	for _, p := range n.parsed {
+		if p.name != "" && p.fits(n.usual) {
+			n.uses[p.name]++
 		}
 	}
-	names = speakers(uses, len(lines))
+	n.names = speakers(n.uses, len(n.lines)-n.front, f.options.Speakers)
 	// A first line that stands apart, as in "Weekly sync: launch", is a title.
-	if len(lines) > 2 && lines[1].afterBlank && !lines[2].afterBlank && uses[parsed[0].name] == 1 && !isName(parsed[0].name, 1) {
-		names[parsed[0].name] = false
+	if lines := n.lines; len(lines) > 2 && lines[1].afterBlank && !lines[2].afterBlank {
+		if first := n.parsed[0].name; n.uses[first] == 1 && !isName(first, 1) && !n.given[nameKey(first)] {
+			n.names[first] = false
+		}
 	}
-	return names, uses
+	f.named = n
+	return n
+}
+
+// speaks holds for a line with no stamp before it that names a speaker.
+func (n *namedLines) speaks(i int) bool {
+	return n.names[n.parsed[i].name] && n.lines[i].stamp == nil && n.parsed[i].fits(n.usual)
+}
+
+// recurs holds for a line whose speaker has another.
+func (n *namedLines) recurs(i int) bool { return n.speaks(i) && n.uses[n.parsed[i].name] > 1 }
+
+// talksAbove says whether the lines above first belong to a conversation in
+// this form, rather than to the heading of one that has so many messages.
+func (n *namedLines) talksAbove(first, messages int) bool {
+	above, all := 0, 0
+	for i := range n.lines {
+		if !n.speaks(i) {
+			continue
+		} else if all++; i < first && n.recurs(i) {
+			return true
+		} else if text := n.parsed[i].text; i < first && (endsSentence(text) || soundsLikeTalk(text)) {
+			above++
+		}
+	}
+	return above > 1 || above > 0 && all >= messages
+}
+
+// fitNamed counts a speaker who has only one line for less than the others.
+func fitNamed(f *file) float64 {
+	n := f.namedLines()
+	total, started := 0.0, false
+	for i, p := range n.parsed {
+		started = started || n.names[p.name] || pointLabel.MatchString(n.lines[i].text)
+		switch {
+		case n.recurs(i):
+			total++
+		case n.speaks(i):
+			total += 2 * unusualLine
+		case started:
+			total += unusualLine
+		}
+	}
+	return total / float64(max(1, len(f.lines)))
 }
 
 // readNamed reads "Name: text".
-func readNamed(lines []line, options Options) (*Transcript, error) {
-	parsed := make([]named, len(lines))
-	for i, l := range lines {
-		parsed[i] = parseNamed(l)
-	}
-	usual, spoken := usualLayout(parsed), map[string]bool{}
-	names, uses := judgeNames(lines, parsed, usual)
-	// Where people take turns, two names in a row that never come back may be the items of a list.
-	takeTurns := slices.ContainsFunc(parsed, func(n named) bool { return names[n.name] && uses[n.name] > 1 })
-	isOneOff := func(i int) bool { return i < len(lines) && !lines[i].afterBlank && uses[parsed[i].name] == 1 }
-	mayStartList := func(i int) bool {
-		return takeTurns && !usual.marked && isOneOff(i) && isOneOff(i+1) && announces(lines[i-1], parsed[i-1])
-	}
-	var d draft
-	var bareTimes []line
-	inCode := false
-	for i, l := range lines {
-		n := parsed[i]
+func readNamed(f *file) (*draft, error) {
+	d, n := newDraft(f.lines), f.namedLines()
+	readFrontMatter(d, f.lines[:n.front])
+	habits := n.habits()
+	spoken := map[string]bool{}
+	inCode, inSection := false, false
+	for _, l := range f.lines[n.front:] {
+		p := n.parsed[l.index]
 		switch {
-		case names[n.name] && (spoken[n.name] && !n.marked || !inCode && (n.fits(usual) || !n.listed)):
-			if strings.Contains(n.name, ":") && clockTime.MatchString(n.name) {
-				return nil, l.errorf(`cannot tell the time from the name in %q: write "[2024-03-24 10:03] Name: text"`, n.name)
+		case n.names[p.name] && (spoken[p.name] && !p.marked || !inCode && (p.fits(n.usual) || !p.listed)) && !habits.isLabel(l.index):
+			if strings.Contains(p.name, ":") && clockTime.MatchString(p.name) {
+				return nil, l.errorf(`cannot tell the time from the name in %q: write "[2024-03-24 10:03] Name: text"`, p.name)
 			}
-			if d.lastSpeaker() != "" && mayStartList(i) {
-				return nil, l.errorf("%q may be a speaker or part of the message above: put a blank line before a speaker, or indent the line", n.name)
+			if d.lastSpeaker() != "" && habits.isDoubtful(l.index) {
+				d.doubts = append(d.doubts, doubt{p.name, l.number, "put a blank line before a speaker, or indent the line"})
 			}
-			d.start(n.name, n.text, n.stamp)
-			spoken[n.name], inCode = true, false
-		case !inCode && (isComingOrGoing(l.text) || timeMark.MatchString(l.text)):
-		case !inCode && l.stamp.dated() && l.stamp.rest == "" && (l.afterBlank || len(d.turns) == 0):
+			d.start(l, p.name, p.text, p.stamp)
+			spoken[p.name], inCode, inSection = true, false, false
+		case inCode:
+			d.carryOn(l)
+		case isComingOrGoing(l.text) || isProgramNotice(l.text):
+			d.omit(l, reasonNotice)
+		case matchShort(timeMark, l.text):
+			d.omit(l, reasonLayout)
+		case l.stamp.dated() && l.stamp.rest == "" && (l.afterBlank || len(d.turns) == 0):
+			d.omit(l, reasonLayout)
 			d.day = l.stamp
+		case n.front > 0 && isSectionTitle(l) || inSection && isSectionDetail(l):
+			d.omit(l, reasonHeading)
+			inSection = true
+		case inSection && len(d.turns) > 0:
+			// The notes under a section's title are not the words of the last speaker above it.
+			d.start(l, unknownSpeaker, l.text, nil)
+			inSection = false
+		case isOfficeTitle(p.name) && !p.marked:
+			return nil, l.errorf(`%q looks like a speaker's title in an official record: write "Name: text"`, p.name)
 		default:
-			if l.stamp != nil && l.stamp.timed && l.stamp.rest == "" {
-				bareTimes = append(bareTimes, l)
+			if p.name != "" && p.fits(n.usual) && len(d.turns) > 0 {
+				d.noteLabel(p.name)
 			}
 			d.carryOn(l)
 		}
 		inCode = inCode != (strings.Count(l.text, "```")%2 == 1)
 	}
-	if len(d.turns) > 0 && len(d.turns) < 3 && len(lines) > 50*len(d.turns) {
-		return nil, lines[0].errorf(`only %d of %d lines name a speaker: write each message as "Name: text"`, len(d.turns), len(lines))
-	}
-	// Chat copied from a screen has a name and a time on lines of their own.
-	if len(bareTimes) > max(len(d.turns), 1) {
-		return nil, bareTimes[0].errorf(`%s has a time and no speaker: write each message as "Name: text"`, bareTimes[0].excerpt())
-	}
-	return d.finish(options)
-}
-
-// announces holds for "Ana: Two options:", and not for a name alone or a frown.
-func announces(l line, n named) bool {
-	words, found := strings.CutSuffix(l.text, ":")
-	last, _ := utf8.DecodeLastRuneInString(words)
-	return found && unicode.IsLetter(last) && (n.name == "" || n.text != "")
+	return d, n.checkWhole(d)
 }

@@ -18,24 +18,27 @@ var (
 
 func isBot(nick string) bool { return bots[strings.ToLower(nick)] }
 
-// minutes credits what a scribe types to the person who said it. In a log with
+// meeting credits what a scribe types to the person who said it. In a log with
 // no scribe, "ana: text" is said to Ana and not by her, and stays as it is.
-type minutes struct {
+type meeting struct {
 	nicks map[string]string
-	// formal is set where the meeting has a scribe or the bots that go with one.
-	formal bool
+	// formal is set once the meeting has a scribe or the bots that go with one.
+	// scribed is set from the start, if it ever does.
+	formal, scribed bool
 	// scribes holds the person whom each scribe last quoted.
 	scribes map[string]string
 }
 
-func newMinutes(lines []line) *minutes {
-	m := &minutes{nicks: map[string]string{}, scribes: map[string]string{}}
-	for _, l := range lines {
-		if nick, _, ok := speech(l); ok {
-			m.nicks[strings.ToLower(nick)] = nick
+func newMeeting(talk []said) *meeting {
+	m := &meeting{nicks: map[string]string{}, scribes: map[string]string{}}
+	for _, s := range talk {
+		if s.nick != "" {
+			m.nicks[strings.ToLower(s.nick)] = s.nick
+			m.scribed = m.scribed || matchShort(appointment, s.text)
 		}
 	}
 	m.formal = m.nicks["zakim"] != "" || m.nicks["rrsagent"] != ""
+	m.scribed = m.scribed || m.formal
 	// Scribes shorten nicks: "manu" for manu1, "niklas" for niklasl.
 	short := map[string][]string{}
 	for key, nick := range m.nicks {
@@ -52,14 +55,20 @@ func newMinutes(lines []line) *minutes {
 }
 
 // person gives the nick that name stands for, or name where none clearly does.
-func (m *minutes) person(name string) string {
+func (m *meeting) person(name string) string {
 	if nick := m.nicks[strings.ToLower(name)]; nick != "" {
 		return nick
 	}
 	return name
 }
 
-func (m *minutes) appoint(by, how, names string) {
+// isAddressed holds for a text that starts with a known nick and a colon.
+func (m *meeting) isAddressed(text string) bool {
+	name, _, ok := cutPrefix(text)
+	return ok && m.nicks[strings.ToLower(name)] != ""
+}
+
+func (m *meeting) appoint(by, how, names string) {
 	m.formal = true
 	if how == ":" {
 		clear(m.scribes)
@@ -76,36 +85,78 @@ func (m *minutes) appoint(by, how, names string) {
 	}
 }
 
-func (m *minutes) hear(d *draft, nick, text string, at *stamp) {
+func (m *meeting) hear(d *draft, l line, nick, text string) {
 	nick = m.person(nick)
 	if match := appointment.FindStringSubmatch(text); match != nil {
 		m.appoint(nick, match[1], match[2])
+		d.omit(l, reasonBot)
 		return
 	}
 	addressee := text[:max(0, strings.IndexAny(text, ",:"))]
 	if isBot(nick) || m.formal && (isBot(addressee) || floorCommand.MatchString(text)) {
+		d.omit(l, reasonBot)
 		return
 	}
 	quoted, scribing := m.scribes[nick]
-	name, said, prefixed := cutPrefix(text)
+	name, words, prefixed := cutPrefix(text)
 	switch {
 	case !m.formal:
 	case prefixed && strings.EqualFold(name, "meeting") && d.title == "":
-		d.title = strings.TrimSpace(said)
+		d.title = strings.TrimSpace(words)
+		d.omit(l, reasonHeading)
 		return
-	case prefixed && strings.HasPrefix(said, " ") && (m.person(name) == nick || scribing && isName(name, 1) && !minutesKeywords[strings.ToLower(name)]):
+	case prefixed && strings.HasPrefix(words, " ") && (m.person(name) == nick || scribing && (isName(name, 1) || m.isAddressed(text)) && !minutesKeywords[strings.ToLower(name)]):
 		if scribing {
 			m.scribes[nick] = m.person(name)
 		}
-		nick, text = m.person(name), said
+		nick, text = m.person(name), words
 	case quoted != "" && (strings.HasPrefix(text, "..") || strings.HasPrefix(text, "…")):
 		if d.lastSpeaker() == quoted {
-			d.extend("\n", strings.TrimLeft(text, ".… "))
+			d.extend(l, "\n", strings.TrimLeft(text, ".… "))
 			return
 		}
 		nick, text = quoted, strings.TrimLeft(text, ".… ")
 	case scribing:
 		m.scribes[nick] = ""
 	}
-	d.start(nick, text, at)
+	d.start(l, nick, text, l.stamp)
+}
+
+// substitution is "s/old/new/" or "s|old|new|". The last mark may be missing. A
+// "g" after it corrects every earlier line, and a "G" the later ones too.
+var substitution = regexp.MustCompile(`^s(?:/([^/]+)/(.*?)(?:/([gG]?))?|\|([^|]+)\|(.*?)(?:\|([gG]?))?)\s*$`)
+
+// maxCorrectedLine keeps corrections from growing a line without end. IRC carries no line this long.
+const maxCorrectedLine = 1000
+
+// applyCorrections follows the W3C's scribe.perl: anyone may correct the latest
+// line that holds the old words, and a correction that finds none stays a message.
+func applyCorrections(talk []said) {
+	for i, s := range talk {
+		if len(s.text) > maxCorrectedLine {
+			continue
+		}
+		match := substitution.FindStringSubmatch(s.text)
+		if match == nil {
+			continue
+		}
+		old, replacement, scope := match[1]+match[4], match[2]+match[5], match[3]+match[6]
+		from := i - 1
+		if scope == "G" {
+			from = min(len(talk)-1, i+maxLookBack)
+		}
+		for j := from; j >= max(0, i-maxLookBack) && (scope != "" || talk[i].omitted == ""); j-- {
+			text := talk[j].text
+			if j == i || talk[j].omitted != "" || len(text) > maxCorrectedLine || !strings.Contains(text, old) || isBot(talk[j].nick) {
+				continue
+			}
+			count := 1
+			if scope != "" {
+				count = strings.Count(text, old)
+			}
+			if len(text)+count*(len(replacement)-len(old)) <= maxCorrectedLine {
+				talk[j].text, talk[i].omitted = strings.Replace(text, old, replacement, count), reasonCorrection
+			}
+		}
+	}
 }

@@ -8,7 +8,6 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -27,15 +26,19 @@ type slackUser struct {
 }
 
 type slackMessage struct {
-	Subtype  string       `json:"subtype"`
-	User     string       `json:"user"`
-	Username string       `json:"username"`
-	Profile  slackProfile `json:"user_profile"`
-	Bot      slackProfile `json:"bot_profile"`
-	Text     string       `json:"text"`
-	TS       string       `json:"ts"`
-	ThreadTS string       `json:"thread_ts"`
-	Comment  *struct {
+	Subtype     string         `json:"subtype"`
+	User        string         `json:"user"`
+	Username    string         `json:"username"`
+	Profile     slackProfile   `json:"user_profile"`
+	Bot         slackProfile   `json:"bot_profile"`
+	Text        string         `json:"text"`
+	TS          string         `json:"ts"`
+	ThreadTS    string         `json:"thread_ts"`
+	Blocks      []slackElement `json:"blocks"`
+	Files       []ignored      `json:"files"`
+	Attachments []ignored      `json:"attachments"`
+	Reactions   []ignored      `json:"reactions"`
+	Comment     *struct {
 		User    string `json:"user"`
 		Comment string `json:"comment"`
 	} `json:"comment"`
@@ -44,18 +47,31 @@ type slackMessage struct {
 // slackSpeech lists the subtypes in which somebody speaks. The rest are notices.
 var slackSpeech = set("thread_broadcast reply_broadcast me_message file_share file_comment bot_message")
 
-func readSlack(a *archive, channels map[string][]*zip.File, wanted string) (*Transcript, error) {
-	names := slices.Sorted(maps.Keys(channels))
-	channel := strings.TrimPrefix(wanted, "#")
-	if wanted == "" && len(names) == 1 {
-		channel = names[0]
+// directChat is how an export names the folder of a direct or a group message.
+var directChat = regexp.MustCompile(`^(?:D[A-Z0-9]{8,}$|mpdm-)`)
+
+// chooseChannel takes the one channel of an export, or the one that is wanted.
+func chooseChannel(export string, names []string, wanted string) (string, error) {
+	switch channel := strings.TrimPrefix(wanted, "#"); {
+	case len(names) == 0:
+		return "", fmt.Errorf("the %s export holds only private messages, which are never imported", export)
+	case wanted == "" && len(names) == 1:
+		return names[0], nil
+	case wanted == "":
+		return "", &ChoiceError{fmt.Sprintf("the %s export has %d channels", export, len(names)), "channel", names}
+	case slices.Contains(names, wanted):
+		return wanted, nil
+	case slices.Contains(names, channel):
+		return channel, nil
+	default:
+		return "", &ChoiceError{fmt.Sprintf("the %s export has no channel %q", export, channel), "channel", names}
 	}
-	if channels[channel] == nil {
-		cause := fmt.Sprintf("the Slack export has no channel %q", channel)
-		if wanted == "" {
-			cause = fmt.Sprintf("the Slack export has %d channels", len(names))
-		}
-		return nil, &ChoiceError{Cause: cause, Option: "channel", Choices: names}
+}
+
+func readSlack(a *archive, channels map[string][]*zip.File, wanted string) (*draft, error) {
+	channel, err := chooseChannel("Slack", slices.DeleteFunc(slices.Sorted(maps.Keys(channels)), directChat.MatchString), wanted)
+	if err != nil {
+		return nil, err
 	}
 	people := map[string]string{}
 	for _, file := range a.files {
@@ -80,7 +96,21 @@ func readSlack(a *archive, channels map[string][]*zip.File, wanted string) (*Tra
 			return nil, fmt.Errorf("the channel holds more than %d messages: export a shorter period", MaxMessages)
 		}
 	}
-	return &Transcript{Title: "#" + channel, Messages: slackMessages(all, people)}, nil
+	d := slackMessages(all, people)
+	d.title = "#" + channel
+	return d, nil
+}
+
+// readSlackJSON reads one day's file from an export, or an answer from Slack's API.
+func readSlackJSON(f *file) (*draft, error) {
+	all, err := decodeMessages[[]slackMessage](f.text)
+	if err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(all, func(m slackMessage) bool { return m.TS == "" }); i >= 0 {
+		return nil, fmt.Errorf(`item %d has no "ts", as each message from Slack does`, i+1)
+	}
+	return slackMessages(all, map[string]string{}), nil
 }
 
 func readList[T any](a *archive, file *zip.File) ([]T, error) {
@@ -89,7 +119,7 @@ func readList[T any](a *archive, file *zip.File) ([]T, error) {
 		return nil, err
 	}
 	var list []T
-	if err := decode(data, &list); err != nil {
+	if err := decode(string(data), &list); err != nil {
 		return nil, fmt.Errorf("%q, %w", file.Name, err)
 	}
 	return list, nil
@@ -97,7 +127,7 @@ func readList[T any](a *archive, file *zip.File) ([]T, error) {
 
 // slackMessages puts messages in order of time, with each reply in a thread
 // pointing at the thread's first message. people maps user ids to names.
-func slackMessages(all []slackMessage, people map[string]string) []Message {
+func slackMessages(all []slackMessage, people map[string]string) *draft {
 	// A ts is seconds with six decimals, so its length and then its digits order it.
 	slices.SortStableFunc(all, func(a, b slackMessage) int {
 		return cmp.Or(cmp.Compare(len(a.TS), len(b.TS)), cmp.Compare(a.TS, b.TS))
@@ -107,40 +137,80 @@ func slackMessages(all []slackMessage, people map[string]string) []Message {
 			people[m.User] = cmp.Or(people[m.User], m.Profile.name())
 		}
 	}
-	var messages []Message
-	position := map[string]int{}
+	d := &draft{}
 	for _, m := range all {
 		if m.Subtype == "file_comment" && m.Comment != nil {
 			m.User, m.Text = m.Comment.User, m.Comment.Comment
 		}
-		text := strings.TrimSpace(slackText(m.Text, people))
-		if text == "" || m.Subtype != "" && !slackSpeech[m.Subtype] {
-			continue
+		if strings.TrimSpace(m.Text) == "" {
+			var text strings.Builder
+			writeSlackBlocks(&text, m.Blocks)
+			m.Text = text.String()
 		}
-		seconds, _ := strconv.ParseFloat(m.TS, 64)
-		if !(seconds > 0 && seconds < 1e11) {
-			seconds = 0
+		t := turn{
+			speaker: cmp.Or(people[m.User], m.Username, m.Bot.Name, m.User), account: m.User,
+			sentAt: unixMilliseconds(m.TS), id: m.TS, parent: m.ThreadTS,
 		}
-		messages = append(messages, Message{
-			Speaker: cmp.Or(people[m.User], m.Username, m.Bot.Name, m.User, unknownSpeaker),
-			Text:    text,
-			SentAt:  int64(seconds * 1000),
-			ReplyTo: position[m.ThreadTS],
-			account: m.User,
-		})
-		if m.TS != "" {
-			position[m.TS] = len(messages)
+		if m.Subtype != "" && !slackSpeech[m.Subtype] {
+			t.omitted = reasonNotice
 		}
-		// Where a thread starts with a file alone, its first reply stands in.
-		if m.ThreadTS != "" && position[m.ThreadTS] == 0 {
-			position[m.ThreadTS] = len(messages)
+		d.addWithExtras(t, slackText(m.Text, people), len(m.Files)+len(m.Attachments), len(m.Reactions))
+	}
+	return d
+}
+
+// slackElement is a block of a message, or a part of one.
+type slackElement struct {
+	Type string `json:"type"`
+	// Text is a string in rich text, and an element of its own in other blocks.
+	Text      any            `json:"text"`
+	URL       string         `json:"url"`
+	Name      string         `json:"name"`
+	UserID    string         `json:"user_id"`
+	ChannelID string         `json:"channel_id"`
+	Range     string         `json:"range"`
+	Elements  []slackElement `json:"elements"`
+	Fields    []slackElement `json:"fields"`
+}
+
+// writeSlackBlocks writes blocks in the markup of a message's "text".
+func writeSlackBlocks(out *strings.Builder, elements []slackElement) {
+	for _, e := range elements {
+		text, _ := e.Text.(string)
+		if inner, ok := e.Text.(map[string]any); ok {
+			text, _ = inner["text"].(string)
+		}
+		switch e.Type {
+		case "text":
+			out.WriteString(slackEscaper.Replace(text))
+		case "link":
+			fmt.Fprintf(out, "<%s|%s>", e.URL, text)
+		case "user":
+			fmt.Fprintf(out, "<@%s>", e.UserID)
+		case "channel":
+			fmt.Fprintf(out, "<#%s>", e.ChannelID)
+		case "broadcast":
+			fmt.Fprintf(out, "<!%s>", e.Range)
+		case "emoji":
+			fmt.Fprintf(out, ":%s:", e.Name)
+		case "actions": // These are buttons.
+		default:
+			if e.Type == "rich_text_quote" {
+				out.WriteString("&gt; ")
+			}
+			out.WriteString(text)
+			writeSlackBlocks(out, e.Elements)
+			writeSlackBlocks(out, e.Fields)
+			if !strings.HasSuffix(out.String(), "\n") {
+				out.WriteString("\n")
+			}
 		}
 	}
-	return messages
 }
 
 var (
 	slackReference = regexp.MustCompile(`<[^<>]+>`)
+	slackEscaper   = strings.NewReplacer("<", "&lt;", ">", "&gt;", "&", "&amp;")
 	slackEscapes   = strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&")
 )
 

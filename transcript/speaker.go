@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -43,42 +44,73 @@ func cutPrefix(line string) (prefix, text string, ok bool) {
 	return "", "", false
 }
 
-func set(words string) map[string]bool {
-	members := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		members[word] = true
-	}
-	return members
-}
-
-var (
-	// labels start a line as a name would, but say what the line is.
-	labels = set(`action actions agenda attendees background caveat caveats conclusion con cons context cost date
-		deadline decided decision decisions duration edit eg e.g. error evidence example examples fyi goal goals idea
-		important issue link links location meeting nb note notes option options participants plan pro pros problem
-		proposal proposed ps p.s. question questions reason regrets resolution resolved result results risk risks
-		solution source status step subject subtopic summary time title tldr tl;dr todo topic update warning why
-		acción acuerdo asistentes asunto conclusión contexto contras decisión desventajas ejemplo enlace fecha fuente
-		hora importante lugar motivo nota notas objetivo ojo opción opciones participantes paso pd p.d. pregunta
-		problema propuesta resultado resumen reunión riesgo riesgos solución tema título ventajas`)
-	// sentenceWords are common in clauses and absent from names.
-	sentenceWords = set(`also and another are as at be because but can for from has have here here's i i'm if in is it
-		it's its like me more my no not of on one only or our said says see so that that's the there these thing things
-		this those three to two was we were what with would yes you your
-		algo aquí como cosa cosas dijo dos en es esta esto está hay lo mi más nos nuestro para pero por porque que se
-		si son sí tres un una yo`)
-	comingUp = set("step steps meeting up time week")
-	// pronouns are how people name themselves in their own notes.
-	pronouns = set("Me You Yo")
-	// particles are the parts of a name that take no capital.
-	particles = set("al bin da das de del den der di do dos du el la las le los ter van von y")
-	aside     = regexp.MustCompile(`\([^)]*\)|\[[^\]]*\]| [|/@-] .*`)
-)
+// aside is what follows a name to describe its owner, such as "(she/her)" or " | Acme".
+var aside = regexp.MustCompile(`\([^)]*\)|\[[^\]]*\]| [|/@-] .*`)
 
 // isLabel holds for "Note", "Option B" and "PROPOSAL 2", and not for "Con Murphy".
 func isLabel(prefix string) bool {
 	first, rest, _ := strings.Cut(strings.ToLower(prefix), " ")
 	return labels[first] && (len(rest) <= 2 || labels[rest] || rest == "items" || rest == "item") || first == "next" && (rest == "" || comingUp[rest])
+}
+
+// isTopic holds for "Latency" and "Expected result".
+func isTopic(prefix string) bool {
+	for word := range strings.FieldsSeq(strings.ToLower(prefix)) {
+		if !topics[word] && !topics[strings.TrimSuffix(word, "s")] && !labels[word] {
+			return false
+		}
+	}
+	return true
+}
+
+// insideQuotes holds where the colon after prefix is part of a quotation, as in
+// the notice `Ana changed the subject to "Plan: B"`.
+func insideQuotes(prefix string) bool {
+	quotes := 0
+	for _, r := range prefix {
+		if strings.ContainsRune(`"“”„«»`, r) {
+			quotes++
+		}
+	}
+	return quotes%2 == 1
+}
+
+// isProperName is the test for a name that has no colon after it, such as one
+// on a line of its own. Each of its words starts with a capital or a digit.
+func isProperName(text string) bool {
+	words := strings.Fields(aside.ReplaceAllString(text, ""))
+	if len(text) > 100 || len(words) == 0 || len(words) > 5 || strings.ContainsAny(text, ":♪") || endsSentence(text) || strings.HasSuffix(text, ",") {
+		return false
+	}
+	for i, word := range words {
+		first, _ := utf8.DecodeRuneInString(word)
+		if i == 0 && !unicode.IsLetter(first) || unicode.IsLower(first) && (i == 0 || !particles[word]) {
+			return false
+		}
+	}
+	return isName(text, 1) && !talkOpeners[strings.ToLower(strings.TrimRight(words[0], ","))]
+}
+
+func endsSentence(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(text)
+	return strings.ContainsRune(".?!…。？！", last)
+}
+
+// firstWords gives the words at the start of a text, in lower case.
+func firstWords(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text[:min(len(text), maxShortLine)]), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '+'
+	})
+}
+
+func hasPersonalWord(text string) bool {
+	return slices.ContainsFunc(firstWords(text), func(word string) bool { return personalWords[word] })
+}
+
+// soundsLikeTalk tells what somebody said from the value after a label.
+func soundsLikeTalk(text string) bool {
+	words := firstWords(text)
+	return len(words) == 0 || talkOpeners[words[0]] || strings.ContainsAny(text, "?!") || strings.HasPrefix(text, "-1") || hasPersonalWord(text)
 }
 
 // namesSpeaker judges one line alone.
@@ -96,12 +128,12 @@ func hasLabel(line string) bool {
 // does, the less it has to look like a name.
 func isName(prefix string, uses int) bool {
 	first, _ := utf8.DecodeRuneInString(prefix)
-	if isLabel(prefix) || strings.ContainsRune(`-*•>#"“{<|`, first) && !strings.HasSuffix(prefix, ">") {
+	if isLabel(prefix) || uses <= 3 && isTopic(prefix) || strings.ContainsRune(`-*•>#"“{<|`, first) && !strings.HasSuffix(prefix, ">") {
 		return false
 	}
 	bare := aside.ReplaceAllString(prefix, "")
 	words := strings.Fields(bare)
-	if len(words) == 0 || len(words) > 7 || strings.ContainsAny(bare, "?!;=({`") || listMarker.MatchString(prefix) {
+	if len(words) == 0 || len(words) > 7 || strings.ContainsAny(bare, "?!;=({") || strings.Contains(strings.TrimSuffix(bare, "`"), "`") || insideQuotes(bare) || listMarker.MatchString(prefix) {
 		return false
 	}
 	lowerCase, common := 0, 0
@@ -125,20 +157,21 @@ func isName(prefix string, uses int) bool {
 
 // speakers says which prefixes of a file's lines are names, given how many of
 // the lines each starts. Where all but a title have a prefix, no message runs on to a
-// second line, so an odd prefix is more likely a name than a clause.
-func speakers(uses map[string]int, lines int) map[string]bool {
+// second line, so an odd prefix is more likely a name than a clause. The given
+// names are speakers whatever they look like.
+func speakers(uses map[string]int, lines int, given []string) map[string]bool {
 	bare := lines
 	for _, count := range uses {
 		bare -= count
 	}
-	names := make(map[string]bool, len(uses))
+	names, forced := make(map[string]bool, len(uses)), nameKeys(given)
 	for prefix, count := range uses {
 		// In an interview, "Question" is a speaker.
 		takesTurns := count >= 3 && 3*count > lines && !strings.Contains(prefix, " ")
 		if bare <= 1 && strings.Count(prefix, " ") < 3 {
 			count++
 		}
-		names[prefix] = takesTurns || isName(prefix, count)
+		names[prefix] = takesTurns || forced[nameKey(prefix)] || isName(prefix, count)
 	}
 	return names
 }

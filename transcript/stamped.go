@@ -1,90 +1,98 @@
 package transcript
 
-import (
-	"regexp"
-	"strings"
-)
+import "strings"
 
-// stampedShape finds whether messages start with a stamp, and of what shape.
-func stampedShape(lines []line) (shape, bool) {
-	counts, unstamped := map[shape]int{}, 0
-	var usual shape
-	for _, l := range opening(lines) {
+// starts holds for a line that has a stamp of this shape, and words after it.
+func (s shape) starts(l line) bool { return l.stamp != nil && l.stamp.shape == s && l.stamp.rest != "" }
+
+// stampedSpeech splits what follows a line's stamp into a speaker and their words.
+func stampedSpeech(l line) (name, text string, ok bool) {
+	name, text, ok = cutPrefix(l.stamp.rest)
+	return name, strings.TrimLeft(text, " \t"), ok && !insideQuotes(name)
+}
+
+// usualShape finds the shape of the stamps that stand before a name. It fails
+// where most stamps stand before IRC's "<nick>".
+func usualShape(lines []line) (usual shape, ok bool) {
+	counts, nicks := map[shape]int{}, 0
+	for _, l := range lines {
 		if l.stamp == nil {
-			if namesSpeaker(l.text) {
-				unstamped++
-			}
-		} else if _, _, ok := cutPrefix(l.stamp.rest); ok || l.stamp.shape.dashed {
-			counts[l.stamp.shape]++
-			if counts[l.stamp.shape] > counts[usual] {
+			continue
+		}
+		if isSpeech(l) {
+			nicks++
+		} else if _, _, named := stampedSpeech(l); named && !ircMarker.MatchString(l.stamp.rest) {
+			if counts[l.stamp.shape]++; counts[l.stamp.shape] > counts[usual] {
 				usual = l.stamp.shape
 			}
 		}
 	}
-	// The lines of one long message in an export can outnumber the stamps.
-	if first := lines[0].stamp; first != nil && first.timed && isWhatsApp(first.shape) && first.rest != "" {
-		return first.shape, true
+	if counts[usual] == 0 {
+		return usual, false
 	}
-	return usual, counts[usual] > unstamped
+	// The lines of one long message in an export can outnumber the export's own.
+	if first := lines[0]; first.timed() && isWhatsApp(first.stamp.shape) && counts[first.stamp.shape] > 0 && !isSpeech(first) {
+		return first.stamp.shape, true
+	}
+	return usual, counts[usual] >= nicks
 }
 
-var (
-	// zoomChat is how Zoom names the speaker in a saved chat.
-	zoomChat = regexp.MustCompile(`^From\s+(.+?)(?:\s+(?:to|To)\s+.+)?$`)
-	// dayPeriod is a word for morning or evening, between a time and WhatsApp's dash.
-	dayPeriod = regexp.MustCompile(`^([\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\pM. ]{0,20}) - [^:]+: `)
-)
-
-// stampedSpeech splits what follows a stamp into a speaker and their words.
-func stampedSpeech(rest string) (name, text string, ok bool) {
-	name, text, ok = cutPrefix(rest)
-	if strings.HasPrefix(name, "From") {
-		name = zoomChat.ReplaceAllString(name, "$1")
+func fitStamped(f *file) float64 {
+	usual, ok := usualShape(f.lines)
+	if !ok {
+		return 0
 	}
-	return name, strings.TrimLeft(text, " \t"), ok && !insideQuotes(name)
+	return f.share(func(l line) bool {
+		if !usual.starts(l) {
+			return false
+		}
+		_, _, named := stampedSpeech(l)
+		return named
+	}, unusualLine)
 }
 
-// readStamped reads "STAMP Name: text". In a WhatsApp export, a line without a
-// stamp of the file's shape continues a message, whatever it looks like. Other
-// files may be typed by people, who leave a stamp out now and then.
-func readStamped(lines []line, usual shape, options Options) (*Transcript, error) {
-	exported, known := isExport(lines, usual), map[string]bool{}
-	for _, l := range lines {
-		if !exported && l.stamp != nil {
-			name, _, _ := stampedSpeech(l.stamp.rest)
+// readStamped reads "STAMP Name: text". Such a file may be typed by people, who
+// leave a stamp out now and then.
+func readStamped(f *file) (*draft, error) {
+	usual, _ := usualShape(f.lines)
+	known, given := map[string]bool{}, nameKeys(f.options.Speakers)
+	for _, l := range f.lines {
+		if l.stamp != nil {
+			name, _, _ := stampedSpeech(l)
 			known[name] = true
 		}
 	}
-	var d draft
-	for _, l := range lines {
-		if l.stamp.dated() && l.stamp.timed && !l.stamp.shape.dashed && !l.stamp.shape.bracketed {
-			if period := dayPeriod.FindStringSubmatch(l.stamp.rest); period != nil {
-				return nil, l.errorf("%q after the time is not AM or PM: export the chat with a 24-hour clock", period[1])
-			}
+	d := newDraft(f.lines)
+	for _, l := range f.lines {
+		if err := checkDayPeriod(l); err != nil {
+			return nil, err
 		}
-		if l.stamp == nil || l.stamp.shape != usual || l.stamp.rest == "" {
-			switch n := parseNamed(l); {
-			case exported || !n.fits(layout{}) || !isName(n.name, 1):
-				d.carryOn(l)
-			case !known[n.name] && n.stamp == nil && d.lastSpeaker() != "":
-				return nil, l.errorf("%q may be a speaker or part of the message above: give the line a time, or indent it", n.name)
+		if usual.starts(l) {
+			switch name, text, ok := stampedSpeech(l); {
+			case ok:
+				d.start(l, name, text, l.stamp)
+			case isIRCEvent(l.stamp.rest) || isComingOrGoing(l.stamp.rest) || isProgramNotice(l.stamp.rest):
+				d.startOmitted(l, reasonNotice)
 			default:
-				d.start(n.name, n.text, n.stamp)
+				return nil, l.errorf(`%s has a time and no speaker: write "Name: text" after the time`, l.excerpt())
 			}
 			continue
 		}
-		switch name, text, ok := stampedSpeech(l.stamp.rest); {
-		case ok:
-			d.start(name, text, l.stamp)
-		case exported || isIRCEvent(l.stamp.rest) || isComingOrGoing(l.stamp.rest):
-			d.notice(l.stamp)
+		n := parseNamed(l)
+		switch unmarked := n.name != "" && n.fits(layout{}); {
+		case isProgramNotice(l.text):
+			d.omit(l, reasonNotice)
+		case unmarked && (known[n.name] || given[nameKey(n.name)] || isName(n.name, 1) && !isField(n)):
+			if !known[n.name] && n.stamp == nil && d.lastSpeaker() != "" {
+				d.doubts = append(d.doubts, doubt{n.name, l.number, "give the line a time, or indent it"})
+			}
+			d.start(l, n.name, n.text, n.stamp)
 		default:
-			return nil, l.errorf(`%s has a time and no speaker: write "Name: text" after the time`, l.excerpt())
+			if unmarked && d.lastSpeaker() != "" {
+				d.noteLabel(n.name)
+			}
+			d.carryOn(l)
 		}
 	}
-	t, err := d.finish(options)
-	if err == nil && exported {
-		t.Messages = withoutPlaceholders(t.Messages, !usual.dashed)
-	}
-	return t, err
+	return d, nil
 }

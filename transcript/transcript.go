@@ -1,5 +1,8 @@
 // Package transcript reads conversations that took place elsewhere, and gives
 // them as the entries of a room. The same bytes always give the same entries.
+//
+// The formats are the rows of the table in readers.go. Each reader puts every
+// line of a file into a draft, as part of a message or as something left out.
 package transcript
 
 import (
@@ -8,14 +11,10 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-	"golang.org/x/text/unicode/norm"
+	"github.com/synapse-rooms/synapse/graphcore"
 )
 
 // Limits on what Read takes.
@@ -27,22 +26,33 @@ const (
 	// maxLines bounds lines of text and items in JSON, which can each cost a
 	// hundred times their size in memory.
 	maxLines = 4 * MaxMessages
+	// maxCorrections bounds each of the lists in Options.
+	maxCorrections = 1000
 )
 
 // ErrTooLarge is for a file of more than MaxBytes.
 var ErrTooLarge = fmt.Errorf("the file is larger than %d MiB: split it, or export it without media", MaxBytes>>20)
 
-// Options say what a file may not. All are optional.
+// Options supply what a file leaves open, and correct how it is read. All are optional.
 type Options struct {
 	// Name is the file's name, which is the title of last resort.
 	Name  string
 	Title string
-	// Language is "en" or "es". It is detected when empty.
+	// Language is a tag such as "en" or "es". It is detected when empty.
 	Language string
-	// Channel picks one channel of a Slack export.
+	// Channel picks one channel of a Slack export, or one chat of a Telegram export.
 	Channel string
 	// Dates is "dmy" or "mdy": how to read a date such as 01/02/2024.
 	Dates string
+	// Join holds pairs such as "ana_=Ana Ruiz". The messages of the first name go to the second.
+	Join []string
+	// Speakers are names to take as speakers, though they look like labels.
+	Speakers []string
+	// NotSpeakers are names whose lines belong to the message above them.
+	NotSpeakers []string
+	// Preview is for showing a person how the file is read. A name that may not
+	// be a speaker is then marked in the summary, and is not an error.
+	Preview bool
 }
 
 // Transcript is a conversation, in the order in which it was held.
@@ -50,6 +60,11 @@ type Transcript struct {
 	Title    string
 	Language string
 	Messages []Message
+
+	format  Format
+	leftOut tally
+	labels  []string
+	doubts  []doubt
 }
 
 // Message is what one speaker said in one turn.
@@ -62,136 +77,67 @@ type Message struct {
 	ReplyTo int
 	// account tells apart speakers of the same name, where the file can.
 	account string
+	// line is where the message starts, in a file that is read by lines.
+	line int
 }
 
 // ChoiceError says that a file can be read in several ways, and that one of
-// Choices must be given for Option ("channel" or "dates").
+// Choices must be given for Option: "channel", "dates" or OptionSpeaker.
 type ChoiceError struct {
 	Cause   string
 	Option  string
 	Choices []string
 }
 
+// OptionSpeaker has one choice: a name to give in Speakers, or else in NotSpeakers.
+const OptionSpeaker = "speaker"
+
 func (e *ChoiceError) Error() string { return e.Cause }
 
 // Read finds the format of a file from its contents, and reads it.
 func Read(data []byte, options Options) (*Transcript, error) {
-	switch {
-	case len(data) > MaxBytes:
+	if len(data) > MaxBytes {
 		return nil, ErrTooLarge
-	case !slices.Contains([]string{"", dayFirst, monthFirst}, options.Dates):
-		return nil, fmt.Errorf("dates must be %s or %s, not %q", dayFirst, monthFirst, options.Dates)
-	case !slices.Contains([]string{"", english, spanish}, options.Language):
-		return nil, fmt.Errorf("the language must be %s or %s, not %q", english, spanish, options.Language)
+	}
+	if err := options.check(); err != nil {
+		return nil, err
 	}
 	read := readText
 	if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
 		read = readZip
 	}
 	t, err := read(data, options)
+	if err == nil {
+		err = t.correct(options)
+	}
 	switch {
 	case err != nil:
 		return nil, err
+	case len(t.Messages) == 0 && len(t.leftOut) > 0:
+		return nil, fmt.Errorf("the file holds no messages, only %s", t.leftOut)
 	case len(t.Messages) == 0:
 		return nil, errors.New(`the file holds no messages: write each on its own line, as "Name: text"`)
 	case len(t.Messages) > MaxMessages:
 		return nil, fmt.Errorf("the file holds %d messages, and the limit is %d: split it", len(t.Messages), MaxMessages)
 	}
 	t.Language = cmp.Or(options.Language, t.Language, detectLanguage(t.Messages))
-	t.Title = cmp.Or(strings.TrimSpace(options.Title), t.Title, titleOfFile(options.Name), untitled[t.Language])
+	t.Title = cmp.Or(strings.TrimSpace(options.Title), t.Title, titleOfFile(options.Name), untitled[graphcore.LanguageOf(t.Language)])
 	return t, nil
+}
+
+func (o Options) check() error {
+	switch {
+	case !slices.Contains([]string{"", dayFirst, monthFirst}, o.Dates):
+		return fmt.Errorf("dates must be %s or %s, not %q", dayFirst, monthFirst, o.Dates)
+	case max(len(o.Join), len(o.Speakers), len(o.NotSpeakers)) > maxCorrections:
+		return fmt.Errorf("at most %d speakers can be corrected at once", maxCorrections)
+	case o.Language != "":
+		return graphcore.CheckLanguage(o.Language)
+	}
+	return nil
 }
 
 func titleOfFile(name string) string {
 	base := name[strings.LastIndexAny(name, `/\`)+1:]
 	return strings.Trim(strings.TrimSuffix(base, path.Ext(base)), " _-")
-}
-
-func readText(data []byte, options Options) (*Transcript, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return nil, fmt.Errorf("the file is not text: %w", err)
-	}
-	lines, err := splitLines(norm.NFC.String(string(text)))
-	switch {
-	case err != nil:
-		return nil, err
-	case len(lines) == 0:
-		return &Transcript{}, nil
-	case isJSON(text):
-		return readJSON(text)
-	case isCaptions(lines):
-		return readCaptions(lines)
-	}
-	stampLines(lines)
-	if isIRC(lines) {
-		return readIRC(lines, options)
-	}
-	if isHeaded(lines) {
-		return readHeaded(lines, options)
-	}
-	if shape, ok := stampedShape(lines); ok {
-		return readStamped(lines, shape, options)
-	}
-	return readNamed(lines, options)
-}
-
-// line is a line that is not blank.
-type line struct {
-	number int
-	text   string
-	// afterBlank marks the start of a paragraph.
-	afterBlank bool
-	// stamp is the date or time with which text starts, if it does.
-	stamp *stamp
-}
-
-func (l line) errorf(format string, args ...any) error {
-	return fmt.Errorf("line %d: %s", l.number, fmt.Sprintf(format, args...))
-}
-
-// excerpt is enough of the line to recognise it in an error.
-func (l line) excerpt() string {
-	return fmt.Sprintf("%.60q", strings.TrimSpace(l.text))
-}
-
-var (
-	// plainSpacing undoes other systems' line ends, and the no-break spaces that
-	// web pages and phones put in names and times.
-	plainSpacing = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u202f", " ")
-	// styleCode sets colour or weight, in a terminal or on IRC.
-	styleCode = regexp.MustCompile(`\x1b\[[\d;]*[mK]|\x03(?:\d\d?(?:,\d\d?)?)?|[\x02\x0f\x11\x16\x1d-\x1f]`)
-)
-
-func splitLines(text string) ([]line, error) {
-	var lines []line
-	number, afterBlank := 0, false
-	for raw := range strings.SplitSeq(plainSpacing.Replace(text), "\n") {
-		number++
-		l := line{number: number, text: clean(raw), afterBlank: afterBlank}
-		if !utf8.ValidString(raw) || strings.ContainsRune(raw, 0) {
-			return nil, l.errorf("this is not UTF-8 text: save the file as plain text in UTF-8")
-		}
-		if afterBlank = l.text == ""; afterBlank {
-			continue
-		}
-		if len(lines) == maxLines {
-			return nil, l.errorf("the file has more than %d lines: split it", maxLines)
-		}
-		lines = append(lines, l)
-	}
-	return lines, nil
-}
-
-func clean(text string) string {
-	if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' && r != '\t' }) {
-		text = styleCode.ReplaceAllString(text, "")
-	}
-	// Files that were joined keep their byte-order marks, and DOS ends one with 0x1a.
-	return strings.TrimRight(strings.TrimPrefix(text, "\ufeff"), " \t\f\v\u3000\x1a")
-}
-
-// opening is the part of a file from which its format is judged.
-func opening(lines []line) []line {
-	return lines[:min(len(lines), 200)]
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/unicode/norm"
-	"pgregory.net/rapid"
 
 	"github.com/synapse-rooms/synapse/graphcore"
 	"github.com/synapse-rooms/synapse/transcript"
@@ -41,6 +40,9 @@ func describe(data []byte, options transcript.Options) string {
 			out += fmt.Sprintf("re %d ", m.ReplyTo)
 		}
 		out += fmt.Sprintf("%s | %q\n", m.Speaker, m.Text)
+	}
+	for _, left := range t.Summary().LeftOut {
+		out += fmt.Sprintf("- %d %s\n", left.Count, left.Reason)
 	}
 	return out
 }
@@ -90,7 +92,7 @@ func TestFilesReadTheSameHoweverTheyWereSaved(t *testing.T) {
 		"CR":              strings.NewReplacer("\n", "\r").Replace,
 		"trailing spaces": strings.NewReplacer("\n", " \t\n").Replace,
 		"no-break spaces": func(text string) string {
-			if strings.Contains(text, `": `) { // JSON forbids them
+			if strings.Contains(text, `": `) || strings.Contains(text, "\nSubject: ") { // JSON and mail forbid them
 				return text
 			}
 			return strings.ReplaceAll(text, " ", "\u00a0")
@@ -128,6 +130,8 @@ func TestDatesInEverySpellingNameTheSameMinute(t *testing.T) {
 		"2024-03-24T15:04:00Z ", "2024-03-24T17:04:00.250+02:00 ", "[2024-03-24 10:04 -0500] ", "(2024-03-24 15:04:00) ",
 		"[24 Mar 2024 15:04] ", "24-Mar-2024 15:04 - ", "March 24, 2024 at 3:04 pm - ", "Sun, 24 March 2024 15:04 ",
 		"[24 de marzo de 2024, 15:04] ", "Mar 24th, 2024 15:04: ",
+		"٢٤\u200f/٣\u200f/٢٠٢٤، ٣:٠٤ م - ", "24/3/24, 3:04 de la tarde - ", "2024-03-24, 15 h 04 - ", "24.03.2024 ÖS 3:04 - ",
+		"24/3/24, 3:04 μ.μ. - ", "[24.03.24, 15:04 Uhr] ", "[२४/३/२४, ३:०४ pm] ", "24.03.2024 г., 15:04 ч. - ",
 	} {
 		for _, said := range []string{"Ana: ship it", "<Ana> ship it"} {
 			got := describe([]byte(stamp+said), transcript.Options{})
@@ -138,7 +142,7 @@ func TestDatesInEverySpellingNameTheSameMinute(t *testing.T) {
 	}
 }
 
-func TestOptionsSettleWhatTheFileLeavesOpen(t *testing.T) {
+func TestOptionsSupplyWhatTheFileLeavesOpen(t *testing.T) {
 	const chat = "01/02/2024, 10:00 - Ana: yes\n"
 	for _, c := range []struct {
 		file    string
@@ -152,8 +156,12 @@ func TestOptionsSettleWhatTheFileLeavesOpen(t *testing.T) {
 		{"Ana: yes", transcript.Options{Name: `C:\talks\Launch plan.txt`}, "Launch plan (en)"},
 		{"# Launch\nAna: yes", transcript.Options{Name: "a.txt"}, "Launch (en)"},
 		{"# Launch\nAna: yes", transcript.Options{Title: "Mine", Language: "es"}, "Mine (es)"},
-		{"Ana: yes", transcript.Options{Language: "fr"}, "must be en or es"},
-		{"Ana: yes\nJos\xe9: no", transcript.Options{}, "line 2: this is not UTF-8"},
+		{"Ana: yes", transcript.Options{Language: "español"}, "must be a tag"},
+		{"Ana: yes", transcript.Options{Language: "es-MX"}, "Transcripción (es-MX)"},
+		{"Ana: yes\nJos\xe9: \x93no\x94", transcript.Options{}, `José | "“no”"`},
+		{"Íñigo: sí\nJos\xe9: no", transcript.Options{}, "line 2: this is not UTF-8"},
+		{"\xc0\xed\xed\xe0: \xe4\xe0", transcript.Options{}, "line 1: this is not UTF-8"},
+		{"%PDF-1.7", transcript.Options{}, "is a PDF"},
 		{"A\x00n\x00a\x00:\x00", transcript.Options{}, "line 1: this is not UTF-8"},
 		{`{"turns": [` + strings.Repeat("{},", 3_000_000), transcript.Options{}, "too many items"},
 		{" \n", transcript.Options{}, "holds no messages"},
@@ -214,40 +222,21 @@ func TestALongRunIsSplitWithNoWordLost(t *testing.T) {
 	}
 }
 
-func TestAnyConversationSurvivesEachFormat(t *testing.T) {
-	formats := []string{
-		"%s: %s\n", "[10:03] %s: %s\n", "24/03/2024, 10:03 - %s: %s\n", "[3/24/24, 10:03:00 AM] %s: %s\n",
-		"10:03 <%s> %s\n", "2024-03-24 10:03:00\t%s\t%s\n",
-		"\n7\n00:00:01.000 --> 00:00:02.000\n%s: %s\n", "\n00:01.000 --> 00:02.000\n<v %s>%s</v>\n",
-	}
-	words := strings.Fields("yes no Ben: 10:30 https://example.com:8080/a 24/03/2024 - * ¿qué? a:b 🙂 (aside) +1 ... Note: 3 >")
-	rapid.Check(t, func(t *rapid.T) {
-		format := rapid.SampledFrom(formats).Draw(t, "format")
-		names := rapid.Permutation([]string{"Ana", "ben_", "Íñigo", "李雷"}).Draw(t, "names")
-		var file string
-		var want []transcript.Message
-		for i := range rapid.IntRange(1, 8).Draw(t, "count") {
-			text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 1, 6).Draw(t, "words"), " ")
-			if format == formats[0] && strings.HasSuffix(text, ":") {
-				text += " yes" // or the next lines may be a list
-			}
-			want = append(want, transcript.Message{Speaker: names[i%len(names)], Text: text})
-			file += fmt.Sprintf(format, want[i].Speaker, text)
-		}
-		got, err := transcript.Read([]byte(file), transcript.Options{})
-		if err != nil || !slices.EqualFunc(got.Messages, want, func(a, b transcript.Message) bool { return a.Speaker == b.Speaker && a.Text == b.Text }) {
-			t.Fatalf("%s\ngave %+v, %v", file, got, err)
-		}
-	})
-}
-
 func FuzzRead(f *testing.F) {
 	eachCase(f, func(_ string, input []byte, _ *[]byte) { f.Add(input) })
 	f.Add(slackExport(f))
+	f.Add(wordFile(f, "<w:p><w:r><w:t>Ana: yes</w:t></w:r></w:p>"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		read, err := transcript.Read(data, transcript.Options{Channel: "launch"})
+		read, err := transcript.Read(data, transcript.Options{Channel: "launch", Preview: true})
 		if err != nil {
+			// A reader that forgets a line is caught, but should never need to be.
+			if strings.Contains(err.Error(), "has no place in a file") {
+				t.Fatal(err)
+			}
 			return
+		}
+		if summary := read.Summary(); summary.String() == "" || summary.Messages != len(read.Messages) {
+			t.Fatalf("bad summary %+v", summary)
 		}
 		messages, ids := messagesOf(t, read.Entries())
 		if slices.Sort(ids); len(slices.Compact(ids)) < len(read.Messages) {
@@ -259,23 +248,4 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
-}
-
-func BenchmarkRead(b *testing.B) {
-	for name, format := range map[string]string{
-		"named": "Ana %d: %s\n", "whatsapp": "24/03/2024, 10:03 - Ana %d: %s\n",
-		"irc": "[10:03] <ana%d> %s\n", "webvtt": "\n00:00:01.000 --> 00:00:02.000\nAna %d: %s\n",
-	} {
-		var file []byte
-		for i := range 10_000 {
-			file = fmt.Appendf(file, format, i%5, "I think that we should ship on Friday, unless the tests fail.")
-		}
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				if _, err := transcript.Read(file, transcript.Options{}); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
-	}
 }

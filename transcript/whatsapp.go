@@ -2,30 +2,62 @@ package transcript
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 )
 
 // isWhatsApp holds for "01/02/24, 10:00 - " (Android) and "[01/02/24, 10:00:00] " (iOS).
 func isWhatsApp(s shape) bool { return s.dated && (s.dashed || s.bracketed) }
 
-// isExport tells a WhatsApp export from other files with stamps. Logs use
+// whatsAppShape finds the shape of the stamps in a WhatsApp export. Logs use
 // "[2024-03-24 10:00]" far more than iOS does, and only iOS leaves its marks.
-func isExport(lines []line, usual shape) bool {
-	return isWhatsApp(usual) && (usual.dashed || !usual.yearFirst) ||
-		usual.dated && slices.ContainsFunc(opening(lines), func(l line) bool { return strings.Contains(l.text, appMark) })
+func whatsAppShape(f *file) (usual shape, ok bool) {
+	usual, ok = usualShape(f.lines)
+	return usual, ok && usual.dated && (usual.dashed || usual.bracketed && !usual.yearFirst || strings.Contains(f.text, appMark))
 }
 
-// insideQuotes holds where the colon after prefix is part of a quotation, as in
-// the notice `Ana changed the subject to "Plan: B"`.
-func insideQuotes(prefix string) bool {
-	quotes := 0
-	for _, r := range prefix {
-		if strings.ContainsRune(`"“”„«»`, r) {
-			quotes++
+func fitWhatsApp(f *file) float64 {
+	usual, ok := whatsAppShape(f)
+	if !ok {
+		return 0
+	}
+	return f.share(usual.starts, usualLine)
+}
+
+// dayPeriod is an unknown word for morning or evening, between a time and WhatsApp's dash.
+var dayPeriod = regexp.MustCompile(`^([\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\pM. ]{0,20}|\p{Lu}{2,3}) - [^:]+: `)
+
+func checkDayPeriod(l line) error {
+	if l.stamp.dated() && l.stamp.timed && !l.stamp.shape.dashed && !l.stamp.shape.bracketed {
+		if period := dayPeriod.FindStringSubmatch(l.stamp.rest[:min(len(l.stamp.rest), maxShortLine)]); period != nil {
+			return l.errorf("%q after the time is not AM or PM: export the chat with a 24-hour clock", period[1])
 		}
 	}
-	return quotes%2 == 1
+	return nil
+}
+
+// readWhatsApp reads an export or copied messages. A line without a stamp of the
+// file's shape continues a message, whatever it looks like.
+func readWhatsApp(f *file) (*draft, error) {
+	d := newDraft(f.lines)
+	usual, _ := whatsAppShape(f)
+	for _, l := range f.lines {
+		if err := checkDayPeriod(l); err != nil {
+			return nil, err
+		}
+		if !usual.starts(l) {
+			d.carryOn(l)
+		} else if name, text, ok := stampedSpeech(l); ok {
+			d.start(l, name, text, l.stamp)
+		} else {
+			d.startOmitted(l, reasonNotice)
+		}
+	}
+	for i := range d.turns {
+		if d.turns[i].omitted == "" {
+			removePlaceholders(d, &d.turns[i], !usual.dashed)
+		}
+	}
+	return d, nil
 }
 
 // appMark starts what iOS itself wrote: a notice, or a stand-in for a picture.
@@ -50,25 +82,28 @@ var (
 	withoutMarks = strings.NewReplacer(appMark, "", "\u2068", "", "\u2069", "")
 )
 
-// withoutPlaceholders drops what WhatsApp wrote under people's names, and keeps
-// the captions and polls that they wrote themselves.
-func withoutPlaceholders(messages []Message, iOS bool) []Message {
-	kept := messages[:0]
-	for _, m := range messages {
-		first, rest, several := strings.Cut(m.Text, "\n")
-		marked := strings.HasPrefix(first, appMark) && !strings.Contains(first, "://") && !strings.HasPrefix(first, appMark+"@")
-		if erased[strings.TrimSuffix(m.Text, ".")] || iOS && !several && (marked || unmarkedNotice.MatchString(first)) {
-			continue
-		}
-		m.Text = dropPlaceholder(first)
-		if several {
-			m.Text += "\n" + dropPlaceholder(rest)
-		}
-		if m.Text = strings.TrimSpace(withoutMarks.Replace(m.Text)); m.Text != "" {
-			kept = append(kept, m)
-		}
+// removePlaceholders leaves out what WhatsApp wrote under a person's name, and
+// keeps the captions and polls that they wrote themselves.
+func removePlaceholders(d *draft, t *turn, iOS bool) {
+	text := t.text()
+	first, rest, several := strings.Cut(text, "\n")
+	marked := strings.HasPrefix(first, appMark) && !strings.Contains(first, "://") && !strings.HasPrefix(first, appMark+"@")
+	kept := dropPlaceholder(first)
+	if several {
+		kept += "\n" + dropPlaceholder(rest)
 	}
-	return kept
+	kept = strings.TrimSpace(withoutMarks.Replace(kept))
+	switch {
+	case kept == "" && text != "":
+		t.omitted = reasonAttachment
+	case erased[strings.TrimSuffix(text, ".")] || iOS && !several && (marked || unmarkedNotice.MatchString(first)):
+		t.omitted = reasonNotice
+	default:
+		if several && dropPlaceholder(first) == "" {
+			d.leftOut.add(reasonAttachment, t.line, first)
+		}
+		t.setText(kept)
+	}
 }
 
 func dropPlaceholder(text string) string {

@@ -39,9 +39,13 @@ func damaged(err error) error {
 	return fmt.Errorf("the zip file is damaged or cut short (%w): download it again", err)
 }
 
-var slackDay = regexp.MustCompile(`([^/]+)/\d{4}-\d\d-\d\d\.json$`)
+var (
+	slackDay     = regexp.MustCompile(`([^/]+)/\d{4}-\d\d-\d\d\.json$`)
+	wordDocument = regexp.MustCompile(`^word/document\d*\.xml$`)
+)
 
-// readZip reads a Slack export, or the one chat in a WhatsApp export.
+// readZip reads a Word document, a Slack export, or the one chat in an export
+// from WhatsApp or Telegram.
 func readZip(data []byte, options Options) (*Transcript, error) {
 	reader, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
@@ -50,6 +54,7 @@ func readZip(data []byte, options Options) (*Transcript, error) {
 	a := &archive{left: maxInflated}
 	channels := map[string][]*zip.File{}
 	var texts []*zip.File
+	var document *zip.File
 	for _, file := range reader.File {
 		// Windows' own tools have written zip files with backslashes.
 		file.Name = strings.ReplaceAll(file.Name, `\`, "/")
@@ -59,17 +64,29 @@ func readZip(data []byte, options Options) (*Transcript, error) {
 		a.files = append(a.files, file)
 		if day := slackDay.FindStringSubmatch(file.Name); day != nil {
 			channels[day[1]] = append(channels[day[1]], file)
-		} else if name := path.Base(file.Name); name == "_chat.txt" || strings.Contains(name, "WhatsApp") && path.Ext(name) == ".txt" {
+		} else if wordDocument.MatchString(file.Name) {
+			document = file
+		} else if name := path.Base(file.Name); name == "_chat.txt" || name == "result.json" || strings.Contains(name, "WhatsApp") && path.Ext(name) == ".txt" {
 			texts = append(texts, file)
 		}
 	}
-	if len(channels) > 0 {
-		return readSlack(a, channels, options.Channel)
+	var text []byte
+	switch {
+	case len(channels) > 0:
+		d, err := readSlack(a, channels, options.Channel)
+		if err != nil {
+			return nil, err
+		}
+		return d.finish(formatSlack, options)
+	case document != nil:
+		if text, err = a.read(document); err == nil {
+			text, err = wordText(text)
+		}
+	case len(texts) == 1:
+		text, err = a.read(texts[0])
+	default:
+		err = errors.New("the zip file is not a Word document, a Slack export, or one chat from WhatsApp or Telegram: give the transcript as text, and a spreadsheet as CSV")
 	}
-	if len(texts) != 1 {
-		return nil, errors.New("the zip file is neither a Slack export nor one WhatsApp chat: give the transcript as plain text or WebVTT")
-	}
-	text, err := a.read(texts[0])
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"os"
 
 	"github.com/synapse-rooms/synapse/api"
+	"github.com/synapse-rooms/synapse/roomfile"
 )
 
 type importCommand struct {
@@ -30,9 +31,11 @@ func (c *importCommand) Run(ctx context.Context) error {
 	}
 	options := c.options()
 	status := startProgress("making the room")
-	access, err := client.Import(ctx, bytes.NewReader(file), url.Values{
+	var room roomfile.Imported
+	err = client.ImportInto(ctx, bytes.NewReader(file), &room, url.Values{
 		"name": {options.Name}, "title": {options.Title}, "language": {options.Language},
 		"channel": {options.Channel}, "dates": {options.Dates},
+		"join": options.Join, "speaker": options.Speakers, "not-speaker": options.NotSpeakers,
 	})
 	status.stop()
 	if problem, ok := errors.AsType[*api.Problem](err); ok && problem.Status == http.StatusUnprocessableEntity {
@@ -40,12 +43,15 @@ func (c *importCommand) Run(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
+	if room.Summary != nil {
+		fmt.Fprint(os.Stderr, room.Summary)
+	}
 	if c.JSON {
-		return json.NewEncoder(os.Stdout).Encode(access)
+		return json.NewEncoder(os.Stdout).Encode(room.RoomAccess)
 	}
 	if isTerminal(os.Stdout) {
-		fmt.Fprintf(os.Stderr, "Made the room %q. This is the owner's link; invite others from the room.\n", access.Title)
+		fmt.Fprintf(os.Stderr, "Made the room %q. This is the owner's link; invite others from the room.\n", room.Title)
 	}
-	_, err = fmt.Println(access.Links.Owner)
+	_, err = fmt.Println(room.Links.Owner)
 	return err
 }

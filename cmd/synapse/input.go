@@ -20,15 +20,21 @@ const standardStream = "-"
 
 // transcriptFlags are shared by the commands that read a transcript.
 type transcriptFlags struct {
-	File     string `arg:"" optional:"" default:"-" env:"-" help:"\"Name: text\", WebVTT, an IRC log, or a Slack or WhatsApp export. Standard input if absent or -."`
-	Title    string `help:"The room's title (default: the file's heading, or its name)."`
-	Language string `placeholder:"en|es" help:"The conversation's language (default: detected)."`
-	Channel  string `placeholder:"NAME" help:"The channel to read from a Slack export."`
-	Dates    string `placeholder:"dmy|mdy" help:"Whether 01/02/2024 has the day or the month first, where the file leaves it open."`
+	File       string   `arg:"" optional:"" default:"-" env:"-" help:"\"Name: text\", captions, a Word transcript, a chat's export, log or copied text, a GitHub thread, mbox or CSV. Standard input if absent or -."`
+	Title      string   `help:"The room's title (default: the file's heading, or its name)."`
+	Language   string   `placeholder:"en|es" help:"The conversation's language (default: detected)."`
+	Channel    string   `placeholder:"NAME" help:"The channel to read from a Slack or Telegram export."`
+	Dates      string   `placeholder:"dmy|mdy" help:"Whether 01/02/2024 has the day or the month first, where the file leaves it open."`
+	Join       []string `sep:"none" placeholder:"NAME=OTHER" env:"-" help:"Give NAME's messages to OTHER, who may be a new name. May be repeated."`
+	NotSpeaker []string `sep:"none" placeholder:"NAME" env:"-" help:"Read NAME's lines as part of the message above them. May be repeated."`
+	Speaker    []string `sep:"none" placeholder:"NAME" env:"-" help:"Take NAME for a speaker, though it looks like a label. May be repeated."`
 }
 
 func (f transcriptFlags) options() transcript.Options {
-	return transcript.Options{Name: filepath.Base(f.File), Title: f.Title, Language: f.Language, Channel: f.Channel, Dates: f.Dates}
+	return transcript.Options{
+		Name: filepath.Base(f.File), Title: f.Title, Language: f.Language, Channel: f.Channel, Dates: f.Dates,
+		Join: f.Join, Speakers: f.Speaker, NotSpeakers: f.NotSpeaker,
+	}
 }
 
 // readInput reads a whole file, or standard input.
@@ -52,7 +58,7 @@ func readInput(ctx context.Context, path string) ([]byte, error) {
 	})
 }
 
-// aboutInput names the file in an error, and the flag that settles a choice.
+// aboutInput names the file in an error, and the flag that makes a choice.
 func aboutInput(path string, err error) error {
 	if errors.Is(err, context.Canceled) {
 		return err
@@ -62,6 +68,9 @@ func aboutInput(path string, err error) error {
 		name = "standard input"
 	}
 	if problem, ok := errors.AsType[*api.Problem](err); ok && problem.Code == api.CodeChoose {
+		if problem.Option == transcript.OptionSpeaker {
+			return fmt.Errorf("%s: %w; or give --speaker or --not-speaker with that name", name, err)
+		}
 		return fmt.Errorf("%s: %w: give --%s with one of %s", name, err, problem.Option, strings.Join(problem.Choices, ", "))
 	}
 	return fmt.Errorf("%s: %w", name, err)

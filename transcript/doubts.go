@@ -1,0 +1,118 @@
+package transcript
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// habits are how the speakers who have several lines write them, in a file of
+// "Name: text". They help to judge a name that has only one.
+type habits struct {
+	*namedLines
+	takeTurns bool
+	// spaced is set where a blank line comes before each of their messages.
+	spaced bool
+	// capitalised is set where none of their messages starts in lower case.
+	capitalised bool
+	// oneLine is set in a long file in which no message has a second line.
+	oneLine bool
+}
+
+func (n *namedLines) habits() habits {
+	count, unnamed, spaced, capitalised := 0, 0, true, true
+	for i, p := range n.parsed {
+		if n.recurs(i) {
+			first, _ := utf8.DecodeRuneInString(p.text)
+			spaced = spaced && (count == 0 || n.lines[i].afterBlank)
+			capitalised = capitalised && !unicode.IsLower(first)
+			count++
+		} else if count > 0 && !n.speaks(i) {
+			unnamed++
+		}
+	}
+	return habits{n, count > 0, count >= 3 && spaced, count >= 2 && capitalised, count >= 30 && unnamed == 0}
+}
+
+// isOneOff holds for a name that starts only this line, in the middle of a paragraph.
+func (h habits) isOneOff(i int) bool {
+	return i > 0 && i < len(h.lines) && !h.lines[i].afterBlank && h.uses[h.parsed[i].name] == 1
+}
+
+// mayBeLabel holds for a single word whose text does not sound like talk.
+func (h habits) mayBeLabel(i int) bool {
+	p := h.parsed[i]
+	return h.isOneOff(i) && p.stamp == nil && !strings.Contains(p.name, " ") && !soundsLikeTalk(p.text) && !h.given[nameKey(p.name)]
+}
+
+func (h habits) isLabel(i int) bool {
+	return h.spaced && h.mayBeLabel(i) && h.names[h.parsed[i].name] && i > h.front && slices.ContainsFunc(h.parsed[max(0, i-maxHeading):i], func(p named) bool { return h.names[p.name] })
+}
+
+// isDoubtful holds for "Jitter: 20 ms" among people who write whole sentences,
+// and for two names in a row that never come back and may be the items of a list.
+func (h habits) isDoubtful(i int) bool {
+	name, _ := utf8.DecodeRuneInString(h.parsed[i].name)
+	text, _ := utf8.DecodeRuneInString(h.parsed[i].text)
+	if h.capitalised && !h.oneLine && h.mayBeLabel(i) && unicode.IsUpper(name) && (unicode.IsLower(text) || unicode.IsDigit(text) || unicode.Is(unicode.Sc, text)) {
+		return true
+	}
+	startsList := func(i int) bool { return h.isOneOff(i) && h.isOneOff(i+1) && h.announces(i-1) }
+	return h.takeTurns && !h.usual.marked && (startsList(i) || startsList(i-1))
+}
+
+// announces holds for "Ana: Two options:", and not for a name alone or a frown.
+func (h habits) announces(i int) bool {
+	words, found := strings.CutSuffix(h.lines[i].text, ":")
+	last, _ := utf8.DecodeLastRuneInString(words)
+	return found && unicode.IsLetter(last) && (h.parsed[i].name == "" || h.parsed[i].text != "")
+}
+
+var office = regexp.MustCompile(`^(?:The (?:\p{Lu}\S* |of |for |and |the |to )*(?:Minister|(?:Under-)?Secretary|Speaker|President|Chancellor|Chair\pL*|Leader|General|Hon\.)[\pL ,-]*\(\p{Lu}.*\)|(?:El señor|La señora) \p{Lu}{2}.*)$`)
+
+// isOfficeTitle holds for a title that is too long to pass for a name, such as
+// "The Secretary of State for Health (Ana Ruiz)".
+func isOfficeTitle(prefix string) bool { return prefix != "" && office.MatchString(prefix) }
+
+// agoPhrase is how a screen tells the time of a recent message.
+var agoPhrase = regexp.MustCompile(`(?i)\b(?:\d+|an?) ?\pL{1,8} ago\b|\bhace (?:\d+|una?) \pL+`)
+
+// checkWhole refuses a file in an unknown layout, in which a stray colon or two
+// would otherwise pass for its speakers.
+func (n *namedLines) checkWhole(d *draft) error {
+	body, messages := n.lines[n.front:], len(d.turns)
+	if messages > 0 && messages < 3 && len(body) > 50*messages {
+		return body[0].errorf(`only %d of %d lines name a speaker: write each message as "Name: text"`, messages, len(body))
+	}
+	// Chat that was copied from a screen has its times on short lines.
+	var bare, timed []line
+	recurring := 0
+	for _, l := range body {
+		switch {
+		case n.recurs(l.index):
+			recurring++
+		case len(l.text) > 80 || n.names[n.parsed[l.index].name] || timeMark.MatchString(l.text) || isProgramNotice(l.text):
+		case l.timed() && l.stamp.rest == "":
+			bare, timed = append(bare, l), append(timed, l)
+		case clockTime.MatchString(l.text) || agoPhrase.MatchString(l.text):
+			timed = append(timed, l)
+		}
+	}
+	if len(bare) > max(messages, 1) {
+		timed = bare
+	} else if messages == 0 || len(timed) < max(2, recurring) || timed[0].number > d.turns[0].line || timed[len(timed)-1].number < d.turns[0].line {
+		timed = nil
+	}
+	if timed != nil {
+		return timed[0].errorf(`%s has a time and no speaker: write each message as "Name: text"`, timed[0].excerpt())
+	}
+	sentences := slices.DeleteFunc(slices.Clone(d.heading), func(l line) bool {
+		return !endsSentence(l.text) && !hasPersonalWord(l.text) || hasLabel(l.text) || l.index == 0 && len(d.heading) == 1
+	})
+	if recurring == 0 && len(sentences) > 0 && len(body) > 2*messages {
+		return errNoSpeaker(sentences[0])
+	}
+	return nil
+}
