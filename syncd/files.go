@@ -130,13 +130,14 @@ func (s *Server) importRoom(w http.ResponseWriter, c call) error {
 	}
 	// A room that the server has lost keeps its id, so that browsers' copies of it
 	// sync again. Beside itself, or after its deletion, it is a new room.
-	if room.ID.IsRoom() {
-		err = s.found(w, c, room.ID, room.Title, room.Language, room.Changes)
-		if !errors.Is(err, catalog.ErrExists) && !errors.Is(err, catalog.ErrDeleted) {
-			return err
-		}
+	access, err := s.addRoom(c, room.ID, room.Title, room.Language, room.Changes)
+	if errors.Is(err, catalog.ErrExists) || errors.Is(err, catalog.ErrDeleted) {
+		access, err = s.addRoom(c, docid.NewRoom(), room.Title, room.Language, room.Changes)
 	}
-	return s.found(w, c, docid.NewRoom(), room.Title, room.Language, room.Changes)
+	if err != nil {
+		return err
+	}
+	return answer(w, http.StatusCreated, roomfile.Imported{RoomAccess: access, Summary: room.Summary})
 }
 
 func (s *Server) backup(w http.ResponseWriter, c call) error {

@@ -38,7 +38,11 @@ func (s *Server) createRoom(w http.ResponseWriter, c call) error {
 	if err != nil {
 		return err
 	}
-	return s.found(w, c, id, meta.Title, meta.Language, [][]byte{root.Raw})
+	access, err := s.addRoom(c, id, meta.Title, meta.Language, [][]byte{root.Raw})
+	if err != nil {
+		return err
+	}
+	return answer(w, http.StatusCreated, access)
 }
 
 // checkTitle returns the title without the space around it.
@@ -48,15 +52,6 @@ func checkTitle(title string) (string, error) {
 		return "", problem(http.StatusBadRequest, `a room needs a "title" of 1 to %d characters`, graphcore.MaxTitleLength)
 	}
 	return title, nil
-}
-
-// found is addRoom, and answers with its result.
-func (s *Server) found(w http.ResponseWriter, c call, id docid.ID, title, language string, changes [][]byte) error {
-	access, err := s.addRoom(c, id, title, language, changes)
-	if err != nil {
-		return err
-	}
-	return answer(w, http.StatusCreated, access)
 }
 
 // addRoom makes a room of its first changes, and returns its tokens and links.
