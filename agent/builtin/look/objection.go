@@ -1,0 +1,132 @@
+package look
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/synapse-rooms/synapse/agent/builtin"
+	"github.com/synapse-rooms/synapse/agent/builtin/clause"
+	"github.com/synapse-rooms/synapse/agent/encoder"
+	"github.com/synapse-rooms/synapse/graphcore"
+)
+
+// findObjections keeps the first reading's contradictions that the model bears
+// out, adds those of which the model is sure, and says whether each stands.
+func (r *review) findObjections() {
+	raised := map[int]bool{}
+	for _, e := range ofType(r.graph.edges, graphcore.Contradicts) {
+		if r.isBorneOut(e) && !raised[e.turn] {
+			e.keepWithEnds()
+			raised[e.turn] = true
+		}
+	}
+	type candidate struct {
+		turn, target int
+		chance       float64
+	}
+	var candidates []candidate
+	for turn := range r.turns {
+		if target, share := r.target(turn); !raised[turn] && share > 0 {
+			candidates = append(candidates, candidate{turn, target, r.chance(turn, encoder.Objection) * share})
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.chance, a.chance) })
+	for _, c := range candidates {
+		if c.chance < objections.suggest {
+			break
+		}
+		p, opposed := r.passage(c.turn, encoder.Objection), r.passage(c.target, encoder.Substance)
+		if c.chance < objections.state || p.name == "" || opposed.name == "" {
+			r.suggest(graphcore.SuggestObjection, p.name, c.chance, p.source)
+		} else if from, to := r.statement(p), r.opposedNode(opposed, p); from != to {
+			r.graph.link(graphcore.Contradicts, from, to, p.source).keepWithEnds()
+		}
+	}
+	r.judgeObjections()
+}
+
+// isBorneOut reports whether a contradiction of the first reading is to be kept.
+func (r *review) isBorneOut(e *edge) bool {
+	if e.to.Type == graphcore.Decision && !e.to.keep || e.from.Type == graphcore.Decision && !e.from.keep {
+		return false
+	}
+	// Dissent from a decision, in so many words, is never lost.
+	if e.to.Type == graphcore.Decision && r.messages[e.turn].Cues.Has(clause.Object) {
+		return true
+	}
+	return r.chance(e.turn, encoder.Objection) >= objections.confirm && r.author(e.turn) != r.author(e.to.turn()) &&
+		(r.turns[e.turn].ReplyTo != "" || r.targetShare(e.turn, r.author(e.to.turn())) >= minTargetShare)
+}
+
+// target returns the turn that a turn would be opposing, and the chance that it
+// opposes that turn's speaker. An explicit reply opposes its parent or nothing.
+func (r *review) target(turn int) (target int, share float64) {
+	if reply := r.turns[turn].ReplyTo; reply != "" {
+		if parent, ok := r.positions[reply]; ok && r.author(parent) != r.author(turn) {
+			return parent, 1
+		}
+		return 0, 0
+	}
+	highest := 0.0
+	for d, pair := range r.scores[turn].Earlier {
+		earlier := turn - 1 - d
+		speaker := r.targetShare(turn, r.author(earlier))
+		if merit := speaker * pair.Target; merit > highest {
+			target, share, highest = earlier, speaker, merit
+		}
+	}
+	return target, share
+}
+
+func (r *review) targetShare(turn int, author string) (share float64) {
+	for d, pair := range r.scores[turn].Earlier {
+		if r.author(turn-1-d) == author {
+			share += pair.Target
+		}
+	}
+	return share
+}
+
+// opposedNode picks what an objection opposes in its target turn: a decision if
+// there is one, or else the statement with which it shares the most words.
+func (r *review) opposedNode(opposed, objection passage) *node {
+	for _, d := range r.decisions {
+		if d.turn() == opposed.turn {
+			return d
+		}
+	}
+	var best *node
+	most := -1
+	for _, n := range r.graph.said[opposed.turn] {
+		if common := shared(r.content(n), objection.content); common > most && n.Type != graphcore.Question && n.Type != graphcore.Decision {
+			best, most = n, common
+		}
+	}
+	if best == nil {
+		return r.statement(opposed)
+	}
+	return best
+}
+
+// judgeObjections ends those that their author took back, and those that the
+// model sees settled. Dissent from a decision ends only in the first way.
+func (r *review) judgeObjections() {
+	withdrawals := builtin.FindWithdrawals(r.language, r.turns)
+	kept := slices.DeleteFunc(ofType(r.graph.edges, graphcore.Contradicts), func(e *edge) bool { return !e.keep })
+	slices.SortStableFunc(kept, func(a, b *edge) int { return a.turn - b.turn })
+	for _, e := range kept {
+		e.Ended = e.to.Type != graphcore.Decision && r.chance(e.turn, encoder.Stands) < minStands
+	}
+	// A withdrawal takes back its author's last objection.
+	for _, words := range withdrawals {
+		at := r.positions[words.Message]
+		for _, e := range slices.Backward(kept) {
+			if e.turn < at && r.author(e.turn) == r.author(at) {
+				if e.EndedBy == nil && at-e.turn <= Context {
+					e.Ending = graphcore.Ending{Ended: true, EndedBy: &words}
+				}
+				break
+			}
+		}
+	}
+}

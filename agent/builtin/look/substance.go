@@ -1,0 +1,40 @@
+package look
+
+import (
+	"slices"
+
+	"github.com/synapse-rooms/synapse/agent/encoder"
+	"github.com/synapse-rooms/synapse/graphcore"
+)
+
+// keepSubstance keeps what the first reading found in turns of substance, and
+// what a decision rests on. All else is left to be set aside.
+func (r *review) keepSubstance() {
+	hasSubstance := func(s source) bool { return r.chance(s.turn, encoder.Substance) >= minSubstance }
+	for _, n := range r.graph.nodes {
+		switch n.Type {
+		case graphcore.Decision:
+		case graphcore.Concept:
+			n.keep = slices.ContainsFunc(n.sources, hasSubstance)
+		default:
+			n.keep = n.keep || hasSubstance(n.sources[0])
+		}
+	}
+	for _, e := range r.graph.edges {
+		switch {
+		case e.edgeType == graphcore.Contradicts || e.keep:
+		case e.edgeType == graphcore.Resolves && e.from.keep:
+			e.keepWithEnds()
+		default:
+			e.keep = e.from.keep && e.to.keep && (e.edgeType != graphcore.Supports || !r.opposes(e))
+		}
+	}
+}
+
+// opposes reports whether the turn that states an edge of support is in truth
+// against the speaker that it was taken to support.
+func (r *review) opposes(support *edge) bool {
+	speaker := r.author(support.to.turn())
+	objects := slices.ContainsFunc(ofType(support.from.out, graphcore.Contradicts), func(e *edge) bool { return e.keep && e.to == support.to })
+	return objects || r.chance(support.turn, encoder.Objection)*r.targetShare(support.turn, speaker) >= objections.suggest
+}
