@@ -32,7 +32,7 @@ func (v *View) Closed() bool { return v.closingReview() != nil }
 // changesRecord reports whether a review bears on what the record says of the debate.
 func (v *View) changesRecord(r *review) bool {
 	r = v.endOfUndos(r)
-	return r != nil && r.item() != ""
+	return r != nil && (r.item() != "" || r.Action == ActionEdit || r.Action == ActionWithdraw)
 }
 
 // LateReviews returns, in order, the reviews that change the record and that
@@ -42,7 +42,7 @@ func (v *View) LateReviews() []ViewReview {
 	if closing == nil {
 		return nil
 	}
-	isLate := func(r *review) bool { return closing.missed(r.Author, r.Clock) }
+	isLate := func(r *review) bool { return closing.missed(r.source("")) }
 	var late []ViewReview
 	for _, r := range v.reviews {
 		// A review that was made and undone after closing has left nothing to report.

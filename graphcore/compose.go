@@ -17,7 +17,7 @@ const (
 	RefusedGone       RefusalCode = "gone"      // what it names is not in the room, or was rejected
 	RefusedWrongType  RefusalCode = "wrongType" // the action or the edge does not apply to that type of item
 	RefusedSameItem   RefusalCode = "sameItem"  // it needs two different items
-	RefusedNotYours   RefusalCode = "notYours"  // only the author can undo that review
+	RefusedNotYours   RefusalCode = "notYours"  // only someone else may do that
 )
 
 // Refusal is the error of NewMessage and NewReview.
@@ -37,7 +37,7 @@ func (v *View) NewMessage(author string, now int64, text, replyTo string) (Messa
 		return Message{}, &Refusal{RefusedTooLong, "the message is too long: send it in parts"}
 	}
 	clock, after := v.order.next(now)
-	return Message{Author: author, Clock: clock, After: after, SentAt: now, Text: text, ReplyTo: replyTo}, nil
+	return Message{Author: author, Clock: clock, After: after, SentAt: now, Text: text, ReplyTo: replyTo, Mentions: v.mentionsIn(text)}, nil
 }
 
 // NewReview completes what author asks for at now (Unix ms) with its clock,
@@ -47,6 +47,7 @@ func (v *View) NewReview(author string, now int64, r Review) (Review, error) {
 	r.Author, r.SentAt = author, now
 	r.Clock, r.After = v.order.next(now)
 	r.Name, r.Reason = oneLine(r.Name), strings.TrimSpace(r.Reason)
+	r.Text, r.Due = strings.TrimSpace(r.Text), Shorten(r.Due, MaxNameLength)
 	name := ""
 	if n := v.Node(r.Item); n != nil {
 		name = n.Name
@@ -63,6 +64,15 @@ func (v *View) NewReview(author string, now int64, r Review) (Review, error) {
 		r.Seen = v.seen()
 	case r.Action == ActionAccept:
 		r.Name, r.Seen = cmp.Or(r.Name, name), v.seen()
+	case r.Action == ActionAnswer:
+		r.Name, r.Seen = cmp.Or(r.Name, name), v.seen()
+		if n := v.Node(r.Item); n != nil && n.SignOff != nil {
+			r.Review = n.SignOff.Request
+		}
+	case r.Action == ActionMark:
+		if err := v.completeMark(&r); err != nil {
+			return Review{}, err
+		}
 	case r.Action == ActionRename:
 		r.Was = name
 	case r.Action == ActionAdd && r.Node != nil:
@@ -88,89 +98,4 @@ func (v *View) NewReview(author string, now int64, r Review) (Review, error) {
 		return Review{}, err
 	}
 	return r, nil
-}
-
-// validateInRoom says why a review does not fit this room. It is stricter than
-// the fold, which must go on showing stored rooms as they were.
-func (v *View) validateInRoom(r Review) error {
-	item, edge := v.Node(r.Item), v.Edge(r.Item)
-	isDecision := func(n *ViewNode) bool { return n != nil && n.Type == Decision }
-	switch {
-	case utf8.RuneCountInString(r.Reason) > MaxReasonLength:
-		return &Refusal{RefusedTooLong, "the reason is too long: give the details in a message"}
-	case utf8.RuneCountInString(r.Name) > MaxNodeNameLength || r.Node != nil && utf8.RuneCountInString(r.Node.Name) > MaxNodeNameLength:
-		return &Refusal{RefusedTooLong, "the name is too long: give the details in a message"}
-	case item != nil && (item == v.Node(r.Into) || item == v.Node(r.By)) || r.Edge != nil && r.Edge.From == r.Edge.To:
-		return &Refusal{RefusedSameItem, "that needs two different nodes"}
-	}
-	if err := r.check(); err != nil {
-		return err
-	}
-	switch r.Action {
-	case ActionRename:
-		if edge != nil {
-			return &Refusal{RefusedWrongType, "an edge has no name"}
-		}
-	case ActionObject:
-		if item == nil {
-			return &Refusal{RefusedWrongType, "only a node can be objected to"}
-		} else if r.Reason == "" {
-			return &Refusal{RefusedIncomplete, "an objection needs a reason"}
-		}
-	case ActionRetype:
-		if edge != nil {
-			return v.validateEdge(EdgeType(r.Type), edge.From, edge.To)
-		} else if item == nil || !NodeType(r.Type).Writable() {
-			return &Refusal{RefusedWrongType, "a node takes a node type, and an edge an edge type"}
-		}
-	case ActionMerge:
-		if item == nil || v.Node(r.Into) == nil {
-			return &Refusal{RefusedGone, "a merge needs two nodes that are in the graph"}
-		}
-	case ActionAccept:
-		if !isDecision(item) {
-			return &Refusal{RefusedWrongType, "only a decision can be accepted: change its type first"}
-		}
-	case ActionSupersede:
-		if !isDecision(item) || !isDecision(v.Node(r.By)) {
-			return &Refusal{RefusedWrongType, "only a decision can supersede a decision"}
-		}
-	case ActionComplete:
-		if v.action(r.Item) == nil {
-			return &Refusal{RefusedWrongType, "only a task can be completed"}
-		}
-	case ActionLink:
-		return v.validateEdge(r.Edge.Type, r.Edge.From, r.Edge.To)
-	case ActionUndo:
-		if target := v.reviewsByID[r.Review]; target == nil {
-			return &Refusal{RefusedGone, "this room has no such review"}
-		} else if v.speaksForAuthor(target) && target.Author != r.Author {
-			return &Refusal{RefusedNotYours, "only its author can undo that"}
-		}
-	}
-	return nil
-}
-
-func (v *View) validateEdge(t EdgeType, fromID, toID string) error {
-	from, to := v.Node(fromID), v.Node(toID)
-	switch {
-	case from == nil || to == nil || from.Status == StatusRejected || to.Status == StatusRejected:
-		return &Refusal{RefusedGone, "an edge needs two nodes that are in the graph, neither of them rejected"}
-	case from == to:
-		return &Refusal{RefusedSameItem, "an edge needs two different nodes"}
-	case !t.Joins(from.Type, to.Type):
-		return &Refusal{RefusedWrongType, "no such edge joins those nodes: only a question is answered, and only a decision resolves"}
-	}
-	return nil
-}
-
-// seen is each author's highest clock.
-func (v *View) seen() map[string]int64 {
-	seen := map[string]int64{}
-	for id, m := range v.members {
-		if m.highest > 0 || m.first != nil {
-			seen[id] = m.highest
-		}
-	}
-	return seen
 }

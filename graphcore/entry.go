@@ -29,16 +29,23 @@ type Entry struct {
 	Text    string  `json:"text"`          // JSON
 }
 
+const idLength = 20
+
 // EntryID is the first 20 hex digits of the SHA-256 of an entry's text.
 func EntryID(text string) string {
 	sum := sha256.Sum256([]byte(text))
-	var digits [20]byte
-	hex.Encode(digits[:], sum[:10])
+	var digits [idLength]byte
+	hex.Encode(digits[:], sum[:idLength/2])
 	return string(digits[:])
 }
 
-// ID is the entry's id.
-func (e Entry) ID() string { return EntryID(e.Text) }
+// ID is the entry's id. A stub has the id of the entry that it replaces.
+func (e Entry) ID() string {
+	if e.IsStub() {
+		return e.Text[len(stubStart):][:idLength]
+	}
+	return EntryID(e.Text)
+}
 
 // Room is a room's own entry.
 type Room struct {
@@ -47,7 +54,7 @@ type Room struct {
 	CreatedAt int64  `json:"createdAt"` // Unix ms
 }
 
-// Member is one browser, or one speaker of a transcript.
+// Member is a person, a script, or a speaker of a transcript.
 type Member struct {
 	Name string `json:"name"`
 }
@@ -56,10 +63,13 @@ type Member struct {
 type Message struct {
 	Author  string `json:"author"`
 	Clock   int64  `json:"clock"`
-	After   string `json:"after,omitempty"` // the id of the entry that it follows, once clocks have reached 2^52
-	SentAt  int64  `json:"sentAt"`          // Unix ms; 0 where a transcript gives no date
+	After   string `json:"after,omitempty" parse:"leniently"` // the id of the entry that it follows, once clocks have reached 2^52
+	SentAt  int64  `json:"sentAt"`                            // Unix ms; 0 where a transcript gives no date
 	Text    string `json:"text"`
 	ReplyTo string `json:"replyTo,omitempty"`
+	// Device tells apart the devices of one author.
+	Device   string   `json:"device,omitempty" parse:"leniently"`
+	Mentions []string `json:"mentions,omitempty" parse:"leniently"` // the ids of the members that it names with "@"
 }
 
 // Turn is a message as extractors see it.
@@ -90,19 +100,28 @@ type Reading struct {
 	Extractor string      `json:"extractor"`
 	Kind      ReadingKind `json:"kind"`
 	Clock     int64       `json:"clock"`
-	After     string      `json:"after,omitempty"`
+	After     string      `json:"after,omitempty" parse:"leniently"`
 	Messages  []string    `json:"messages"`
 	Nodes     []Node      `json:"nodes"`
 	Edges     []Edge      `json:"edges"`
 
+	// Edits says which edit it read, for each edited message that it covers or cites.
+	Edits []Edit `json:"edits,omitempty" parse:"leniently"`
+
 	// A synthesis has its text, and the View.Revision that it was written from.
 	Summary  string `json:"summary,omitempty"`
-	Revision int    `json:"revision,omitempty"`
+	Revision int    `json:"revision,omitempty" parse:"leniently"`
 
 	// Only a look has these.
-	Actions     []ActionItem `json:"actions,omitempty"`
-	Topics      []TopicStart `json:"topics,omitempty"`
-	Suggestions []Suggestion `json:"suggestions,omitempty"`
+	Actions     []ActionItem `json:"actions,omitempty" parse:"leniently"`
+	Topics      []TopicStart `json:"topics,omitempty" parse:"leniently"`
+	Suggestions []Suggestion `json:"suggestions,omitempty" parse:"leniently"`
+}
+
+// Edit names the review that gave a message the text that an extractor read.
+type Edit struct {
+	Message string `json:"message"`
+	Review  string `json:"review"`
 }
 
 // Action is what a review does.
@@ -122,6 +141,17 @@ const (
 	ActionSupersede Action = "supersede" // Item, By
 	ActionComplete  Action = "complete"  // Item, which is a task
 	ActionLook      Action = "look"      // asks the agent for a second look
+	ActionMark      Action = "mark"      // Message, Type (a MarkKind), and Node with any Edge, or Task
+	ActionDecline   Action = "decline"   // Message, Type (a SuggestionKind)
+	ActionAssign    Action = "assign"    // Item (a task), Member, Due
+	ActionDescribe  Action = "describe"  // Item, Type (an Aspect), Text
+	ActionRequest   Action = "request"   // Item, Members, Due
+	ActionRemove    Action = "remove"    // Item, Member (a decider)
+	ActionAnswer    Action = "answer"    // Item, Review (the request), Name, Type (a Position), Reason, Seen
+	ActionRefer     Action = "refer"     // Item, Type (a Relation), Room, By
+	ActionEdit      Action = "edit"      // Message, Text
+	ActionWithdraw  Action = "withdraw"  // Message
+	ActionJoin      Action = "join"      // Member, Into
 	ActionClose     Action = "close"     // Seen
 	ActionReopen    Action = "reopen"
 	ActionDismiss   Action = "dismiss" // Notice
@@ -132,14 +162,14 @@ const (
 type Review struct {
 	Author string `json:"author"`
 	Clock  int64  `json:"clock"`
-	After  string `json:"after,omitempty"`
+	After  string `json:"after,omitempty" parse:"leniently"`
 	SentAt int64  `json:"sentAt"`
 	Action Action `json:"action"`
 	Item   string `json:"item,omitempty"`
 	// Name is the new name in a rename. In other reviews it is the wording that the author saw.
 	Name   string `json:"name,omitempty"`
-	Was    string `json:"was,omitempty"`  // the name before a rename
-	Type   string `json:"type,omitempty"` // a NodeType or an EdgeType, as Item is
+	Was    string `json:"was,omitempty" parse:"leniently"` // the name before a rename
+	Type   string `json:"type,omitempty"`                  // a NodeType or an EdgeType, as Item is
 	Into   string `json:"into,omitempty"`
 	Node   *Node  `json:"node,omitempty"`
 	Edge   *Edge  `json:"edge,omitempty"`
@@ -147,13 +177,25 @@ type Review struct {
 	By     string `json:"by,omitempty"`
 	Notice string `json:"notice,omitempty"`
 	Review string `json:"review,omitempty"`
-	// Seen is each author's highest clock as the writer had it.
+
+	Message string      `json:"message,omitempty" parse:"leniently"`
+	Text    string      `json:"text,omitempty" parse:"leniently"`
+	Task    *ActionItem `json:"task,omitempty" parse:"leniently"`
+	Member  string      `json:"member,omitempty" parse:"leniently"`
+	Members []string    `json:"members,omitempty" parse:"leniently"`
+	Due     string      `json:"due,omitempty" parse:"leniently"`
+	Room    string      `json:"room,omitempty" parse:"leniently"`
+	// Device tells apart the devices of one author.
+	Device string `json:"device,omitempty" parse:"leniently"`
+	// Seen has the highest clock that the writer had from each author, and from each device of an author.
 	Seen map[string]int64 `json:"seen,omitzero"`
 }
 
-// Author returns who wrote a message or a review, and "" for any other entry.
+// Author returns the member whose message, review or name this is, and "" for any other entry.
 func (e Entry) Author() string {
 	switch e.Section {
+	case SectionMembers:
+		return e.Key
 	case SectionMessages:
 		return parseOrZero(e.Text, messageField).Author
 	case SectionReviews:

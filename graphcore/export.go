@@ -11,6 +11,7 @@ type Export struct {
 	Actions     []ExportAction     `json:"actions"`
 	Topics      []Topic            `json:"topics"`
 	Suggestions []ExportSuggestion `json:"suggestions"` // best first
+	Members     []ViewMember       `json:"members"`
 
 	Title    string   `json:"title"`
 	Language string   `json:"language"`
@@ -30,6 +31,9 @@ type ExportMessage struct {
 	State      MessageState `json:"state"`
 	ReplyTo    string       `json:"replyTo,omitempty"`
 	Late       bool         `json:"late,omitempty"`
+	Edited     bool         `json:"edited,omitempty"`
+	Withdrawn  bool         `json:"withdrawn,omitempty"`
+	Redacted   bool         `json:"redacted,omitempty"`
 }
 
 // ExportNode is a node in an Export. ProposedBy is a member id, like a message's Author.
@@ -51,6 +55,9 @@ type ExportNode struct {
 	Open         *bool          `json:"open,omitempty"`  // on a question
 	About        []string       `json:"about,omitempty"` // on a concept, the ids of the statements that mention it
 	Supersedes   []string       `json:"supersedes,omitempty"`
+	SignOff      *SignOff       `json:"signOff,omitempty"`
+	Descriptions []Description  `json:"descriptions,omitempty"`
+	References   []Reference    `json:"references,omitempty"`
 }
 
 // ExportEdge is an edge in an Export.
@@ -103,9 +110,10 @@ func (v *View) Export() Export {
 		Title: v.room.Title, Language: v.room.Language, Closed: v.Closing(), Summary: v.Summary(),
 		Actions: []ExportAction{}, Topics: v.Topics(), Suggestions: []ExportSuggestion{},
 	}
+	export.Members = orEmpty(v.Members())
 	for i, m := range v.Messages() {
 		export.Messages = append(export.Messages, ExportMessage{
-			m.ID, i + 1, m.Author, v.MemberName(m.Author), m.Text, m.SentAt, m.State, m.ReplyTo, m.Late,
+			m.ID, i + 1, m.Author, v.MemberName(m.Author), m.Text, m.SentAt, m.State, m.ReplyTo, m.Late, m.Edited, m.Withdrawn, m.Redacted,
 		})
 	}
 	nodes, edges := v.Nodes(), v.Edges()
@@ -118,10 +126,10 @@ func (v *View) Export() Export {
 		export.Nodes = append(export.Nodes, ExportNode{
 			n.ID, n.Type, n.Name, n.ProposedBy, n.Status, sources, n.Provisional, n.Member, addedBy,
 			n.Acceptances, n.Objections, n.SupersededBy, n.Aside, n.Reworded, onlyIf(n.Type == Question, n.Open),
-			NodeIDs(mentioning[n.ID]), NodeIDs(supersedes[n.ID]),
+			NodeIDs(mentioning[n.ID]), NodeIDs(supersedes[n.ID]), n.SignOff, n.Descriptions, n.References,
 		})
 		if n.ProposedBy != "" {
-			person := v.members[n.ProposedBy].person
+			person := v.Member(n.ProposedBy).Person
 			edges = append(edges, &ViewEdge{
 				ID: EdgeID(ProposedBy, n.ID, person), Type: ProposedBy, From: n.ID, To: person,
 				Status: StatusProposed, Provisional: n.Provisional, Aside: n.Aside, Sources: []Source{n.Origin()},

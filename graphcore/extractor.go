@@ -67,6 +67,7 @@ func (v *View) NewReading(extractor string, kind ReadingKind, now int64, message
 	})
 	reading := v.newReading(extractor, kind, now, messages)
 	reading.Nodes, reading.Edges = delta.FoundNodes, delta.FoundEdges
+	v.noteEdits(&reading)
 	return reading, delta
 }
 

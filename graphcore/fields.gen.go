@@ -31,13 +31,23 @@ func messageField(p *parser, v *Message, key string) {
 	case "clock":
 		v.Clock = p.number()
 	case "after":
-		v.After = p.text()
+		p.leniently(func(p *parser) {
+			v.After = p.text()
+		})
 	case "sentAt":
 		v.SentAt = p.number()
 	case "text":
 		v.Text = p.text()
 	case "replyTo":
 		v.ReplyTo = p.text()
+	case "device":
+		p.leniently(func(p *parser) {
+			v.Device = p.text()
+		})
+	case "mentions":
+		p.leniently(func(p *parser) {
+			v.Mentions = list(p, func(e *string) { *e = p.text() })
+		})
 	default:
 		p.SkipRecursive()
 	}
@@ -52,23 +62,37 @@ func readingField(p *parser, v *Reading, key string) {
 	case "clock":
 		v.Clock = p.number()
 	case "after":
-		v.After = p.text()
+		p.leniently(func(p *parser) {
+			v.After = p.text()
+		})
 	case "messages":
 		v.Messages = list(p, func(e *string) { *e = p.text() })
 	case "nodes":
 		v.Nodes = list(p, func(e *Node) { object(p, e, nodeField) })
 	case "edges":
 		v.Edges = list(p, func(e *Edge) { object(p, e, edgeField) })
+	case "edits":
+		p.leniently(func(p *parser) {
+			v.Edits = list(p, func(e *Edit) { object(p, e, editField) })
+		})
 	case "summary":
 		v.Summary = p.text()
 	case "revision":
-		v.Revision = int(p.number())
+		p.leniently(func(p *parser) {
+			v.Revision = int(p.number())
+		})
 	case "actions":
-		v.Actions = list(p, func(e *ActionItem) { object(p, e, actionItemField) })
+		p.leniently(func(p *parser) {
+			v.Actions = list(p, func(e *ActionItem) { object(p, e, actionItemField) })
+		})
 	case "topics":
-		v.Topics = list(p, func(e *TopicStart) { object(p, e, topicStartField) })
+		p.leniently(func(p *parser) {
+			v.Topics = list(p, func(e *TopicStart) { object(p, e, topicStartField) })
+		})
 	case "suggestions":
-		v.Suggestions = list(p, func(e *Suggestion) { object(p, e, suggestionField) })
+		p.leniently(func(p *parser) {
+			v.Suggestions = list(p, func(e *Suggestion) { object(p, e, suggestionField) })
+		})
 	default:
 		p.SkipRecursive()
 	}
@@ -81,7 +105,9 @@ func reviewField(p *parser, v *Review, key string) {
 	case "clock":
 		v.Clock = p.number()
 	case "after":
-		v.After = p.text()
+		p.leniently(func(p *parser) {
+			v.After = p.text()
+		})
 	case "sentAt":
 		v.SentAt = p.number()
 	case "action":
@@ -91,7 +117,9 @@ func reviewField(p *parser, v *Review, key string) {
 	case "name":
 		v.Name = p.text()
 	case "was":
-		v.Was = p.text()
+		p.leniently(func(p *parser) {
+			v.Was = p.text()
+		})
 	case "type":
 		v.Type = p.text()
 	case "into":
@@ -110,6 +138,39 @@ func reviewField(p *parser, v *Review, key string) {
 		v.Notice = p.text()
 	case "review":
 		v.Review = p.text()
+	case "message":
+		p.leniently(func(p *parser) {
+			v.Message = p.text()
+		})
+	case "text":
+		p.leniently(func(p *parser) {
+			v.Text = p.text()
+		})
+	case "task":
+		p.leniently(func(p *parser) {
+			v.Task = &ActionItem{}
+			object(p, v.Task, actionItemField)
+		})
+	case "member":
+		p.leniently(func(p *parser) {
+			v.Member = p.text()
+		})
+	case "members":
+		p.leniently(func(p *parser) {
+			v.Members = list(p, func(e *string) { *e = p.text() })
+		})
+	case "due":
+		p.leniently(func(p *parser) {
+			v.Due = p.text()
+		})
+	case "room":
+		p.leniently(func(p *parser) {
+			v.Room = p.text()
+		})
+	case "device":
+		p.leniently(func(p *parser) {
+			v.Device = p.text()
+		})
 	case "seen":
 		v.Seen = p.numbers()
 	default:
@@ -130,12 +191,18 @@ func nodeField(p *parser, v *Node, key string) {
 	case "quote":
 		v.Quote = p.text()
 	case "reworded":
-		v.Reworded = p.Bool()
+		p.leniently(func(p *parser) {
+			v.Reworded = p.Bool()
+		})
 	case "ended":
-		v.Ended = p.Bool()
+		p.leniently(func(p *parser) {
+			v.Ended = p.Bool()
+		})
 	case "endedBy":
-		v.EndedBy = &Citation{}
-		object(p, v.EndedBy, citationField)
+		p.leniently(func(p *parser) {
+			v.EndedBy = &Citation{}
+			object(p, v.EndedBy, citationField)
+		})
 	default:
 		p.SkipRecursive()
 	}
@@ -156,10 +223,25 @@ func edgeField(p *parser, v *Edge, key string) {
 	case "quote":
 		v.Quote = p.text()
 	case "ended":
-		v.Ended = p.Bool()
+		p.leniently(func(p *parser) {
+			v.Ended = p.Bool()
+		})
 	case "endedBy":
-		v.EndedBy = &Citation{}
-		object(p, v.EndedBy, citationField)
+		p.leniently(func(p *parser) {
+			v.EndedBy = &Citation{}
+			object(p, v.EndedBy, citationField)
+		})
+	default:
+		p.SkipRecursive()
+	}
+}
+
+func editField(p *parser, v *Edit, key string) {
+	switch key {
+	case "message":
+		v.Message = p.text()
+	case "review":
+		v.Review = p.text()
 	default:
 		p.SkipRecursive()
 	}

@@ -59,7 +59,7 @@ func holdsTogether(t interface{ Fatalf(string, ...any) }, v *gc.View) {
 		}
 		for i, s := range sources {
 			m := export.Messages[s.Turn-1]
-			if m.ID != s.Message || s.Quote == "" || !strings.Contains(m.Text, s.Quote) || i > 0 && sources[i-1].Turn >= s.Turn {
+			if m.ID != s.Message || s.Quote == "" && !strings.HasPrefix(id, "person-") && m.Text != "" && !m.Withdrawn || !strings.Contains(m.Text, s.Quote) || i > 0 && sources[i-1].Turn >= s.Turn {
 				t.Fatalf("%s has the source %+v", id, s)
 			}
 		}
@@ -94,7 +94,7 @@ func holdsTogether(t interface{ Fatalf(string, ...any) }, v *gc.View) {
 type replica struct {
 	Last     gc.Patch
 	Messages []gc.PatchMessage
-	Members  map[string]gc.PatchMember
+	Members  map[string]gc.ViewMember
 	Reviews  map[string]gc.ViewReview
 	Nodes    map[string]gc.PatchNode
 	Edges    map[string]*gc.ViewEdge
@@ -124,7 +124,7 @@ func (r *replica) apply(p gc.Patch) {
 	for i, n := range p.Nodes.Set {
 		p.Nodes.Set[i].Sources, p.Nodes.Set[i].Kept = slices.Concat(r.Nodes[n.ID].Sources[:n.Kept], n.Sources), 0
 	}
-	r.Members = change(r.Members, gc.Changed[gc.PatchMember]{Set: p.Members}, func(m gc.PatchMember) string { return m.ID })
+	r.Members = change(r.Members, gc.Changed[gc.ViewMember]{Set: p.Members}, func(m gc.ViewMember) string { return m.ID })
 	r.Reviews = change(r.Reviews, gc.Changed[gc.ViewReview]{Set: p.Reviews}, func(r gc.ViewReview) string { return r.ID })
 	r.Nodes = change(r.Nodes, p.Nodes, func(n gc.PatchNode) string { return n.ID })
 	r.Edges = change(r.Edges, p.Edges, func(e *gc.ViewEdge) string { return e.ID })

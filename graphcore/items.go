@@ -49,7 +49,7 @@ func showSources(mentions []*mention, own *node) []Source {
 	for i, m := range mentions {
 		var source Source
 		if m.review != nil {
-			source = Source{Review: m.review.id, Author: m.review.Author, Clock: m.review.Clock, Quote: m.name}
+			source = m.review.source(m.name)
 		} else {
 			source = m.message.source(m.quote, m.offset)
 			source.provisional = m.provisional()
@@ -175,54 +175,12 @@ func (v *View) showNode(n *node) *ViewNode {
 	if shown.Type != Concept {
 		shown.ProposedBy = shown.Origin().Author
 	}
+	answers := v.currentAnswers(reviews)
 	if shown.Type == Decision {
-		showDecision(shown, rule, reviews)
+		showDecision(shown, rule, reviews, answers)
 	}
-	// Objections outlive a retype or a merge.
-	for _, r := range reviews {
-		if r.Action == ActionObject {
-			late := shown.AcceptedWithout(r.Author, r.Clock)
-			shown.Objections = append(shown.Objections, Objection{r.id, r.Author, r.SentAt, r.Reason, late})
-		}
-	}
+	showObjections(shown, reviews, answers)
 	return shown
-}
-
-func showDecision(shown *ViewNode, rule *ruling, reviews []*review) {
-	accepted := false
-	authors := map[string]bool{}
-	for _, r := range slices.Backward(reviews) {
-		if r.Action == ActionAccept && addNew(authors, r.Author) {
-			outdated := !sameWording(r.Name, shown.Name)
-			shown.Acceptances = append(shown.Acceptances, Acceptance{r.id, r.Author, r.SentAt, r.Name, outdated, r})
-			accepted = accepted || !outdated
-		}
-	}
-	slices.Reverse(shown.Acceptances)
-	switch by := rule.superseder; {
-	case shown.Status == StatusRejected:
-	case by != nil && by.root != rule && statusOf(by.root.verdict) != StatusRejected:
-		shown.Status, shown.SupersededBy = StatusSuperseded, by.root.id
-	case accepted:
-		shown.Status = StatusAccepted
-	}
-}
-
-// showPerson returns nil for a member who has neither written a message nor added a node.
-func (v *View) showPerson(m *member) *ViewNode {
-	const quoteLength = 80
-	var source Source
-	if first := m.first; first != nil {
-		source = Source{Message: first.id, Author: m.id, Clock: first.Clock, Quote: Prefix(strings.TrimSpace(first.Text), quoteLength)}
-	} else if add := v.rulings.firstAdd[m.id]; add != nil {
-		source = Source{Review: add.id, Author: m.id, Clock: add.Clock, Quote: add.Node.Name}
-	} else {
-		return nil
-	}
-	return &ViewNode{
-		ID: m.person, Type: Person, Name: v.MemberName(m.id), Status: StatusProposed,
-		Clock: source.Clock, Member: m.id, Sources: []Source{source},
-	}
 }
 
 // Node returns a node other than a Person, or nil. The id of a merged node gives the node that it went into.

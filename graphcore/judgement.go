@@ -23,6 +23,9 @@ func bestLook(mentions []*mention) *mention {
 // namingMention returns the mention that gives a node its name and type. That is
 // the best look's, until a person reviews the node: then it stays as they saw it.
 func namingMention(n *node, current []*mention, rule *ruling) *mention {
+	if marks := where(current, func(m *mention) bool { return m.reading != nil && m.reading.mark != nil && m.counts() }); len(marks) > 0 {
+		return slices.MaxFunc(marks, func(a, b *mention) int { return a.reading.compare(b.reading.stamp) })
+	}
 	look := bestLook(current)
 	if len(rule.reviews) == 0 || !slices.ContainsFunc(n.mentions, (*mention).inLook) {
 		if look != nil {
@@ -56,7 +59,7 @@ func (v *View) endingOf(mentions []*mention) (ended bool, by *Source) {
 	if cited == nil {
 		return true, nil
 	}
-	if source, ok := v.messages[cited.Message].quote(cited.Quote); ok {
+	if source, ok := v.messages[cited.Message].quote(cited.Quote, look.reading); ok {
 		return true, &source
 	}
 	return false, nil

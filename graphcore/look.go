@@ -26,9 +26,9 @@ type Citation struct {
 // Ending is a look's judgement that a question is no longer open, or that an
 // objection no longer stands.
 type Ending struct {
-	Ended bool `json:"ended,omitempty"`
+	Ended bool `json:"ended,omitempty" parse:"leniently"`
 	// EndedBy is the words that show it, if any do. The ending then counts only while they are there.
-	EndedBy *Citation `json:"endedBy,omitempty"`
+	EndedBy *Citation `json:"endedBy,omitempty" parse:"leniently"`
 }
 
 // ActionItem is a task that someone took on.
@@ -103,6 +103,7 @@ func (v *View) NewLook(extractor string, kind ReadingKind, now int64, messages [
 			reading.Suggestions = append(reading.Suggestions, s)
 		}
 	}
+	v.noteEdits(&reading)
 	return reading
 }
 
@@ -165,18 +166,28 @@ func (v *View) quotedAlike(n ProposedNode, eligible func(id string) bool) string
 		if first := slices.MinFunc(cited.node.mentions, compareMentions); first.message != m && n.Type != Decision {
 			continue
 		}
-		shared := min(start+len(n.Quote), cited.offset+len(cited.quote)) - max(start, cited.offset)
-		if 2*shared > min(len(n.Quote), len(cited.quote)) && cmp.Or(shared-most, strings.Compare(best, cited.node.id)) > 0 {
+		if shared := sharedWith(cited, start, n.Quote); shared > 0 && cmp.Or(shared-most, strings.Compare(best, cited.node.id)) > 0 {
 			best, most = cited.node.id, shared
 		}
 	}
 	return best
 }
 
+// sharedWith returns how many bytes a mention's quote shares with another that
+// starts at start, or 0 if that is no more than half of the shorter one.
+func sharedWith(cited *mention, start int, quote string) int {
+	shared := min(start+len(quote), cited.offset+len(cited.quote)) - max(start, cited.offset)
+	if 2*shared <= min(len(quote), len(cited.quote)) {
+		return 0
+	}
+	return shared
+}
+
 // FirstFindings returns what first readings found in the messages at the
 // positions from up to, but not including, to. It also has the first source of
 // each node that one of its edges reaches outside them.
 func (v *View) FirstFindings(from, to int) Proposal {
+	v.refreshReviews()
 	var found Proposal
 	refs := map[*node]NodeRef{}
 	refOf := func(n *node) (*mention, bool) {

@@ -70,20 +70,29 @@ func (v *View) action(id string) *ViewAction {
 	return nil
 }
 
+// notedMessages returns the ids of the messages that a reading's actions and suggestions quote.
+func (r *Reading) notedMessages() []string {
+	var ids []string
+	for _, action := range r.Actions {
+		for _, c := range action.Sources {
+			ids = append(ids, c.Message)
+		}
+	}
+	for _, suggestion := range r.Suggestions {
+		for _, c := range suggestion.Sources {
+			ids = append(ids, c.Message)
+		}
+	}
+	return ids
+}
+
 // awaitNotes has the notes made again whenever a message that they cite arrives.
 func (v *View) awaitNotes(look *Reading) {
 	for _, topic := range look.Topics {
 		v.message(topic.Message).noted = true
 	}
-	for _, action := range look.Actions {
-		for _, c := range action.Sources {
-			v.message(c.Message).noted = true
-		}
-	}
-	for _, suggestion := range look.Suggestions {
-		for _, c := range suggestion.Sources {
-			v.message(c.Message).noted = true
-		}
+	for _, id := range look.notedMessages() {
+		v.message(id).noted = true
 	}
 }
 
@@ -92,6 +101,7 @@ func (v *View) refreshNotes() *Notes {
 	v.refreshReviews()
 	if v.notes == nil {
 		slices.SortFunc(v.looks, compareReadings)
+		slices.SortFunc(v.marks, func(a, b *reading) int { return b.compare(a.stamp) })
 		v.notes = &Notes{v.showTopics(), v.showActions(), v.showSuggestions()}
 	}
 	return v.notes
@@ -112,15 +122,20 @@ func (v *View) showTopics() []TopicStart {
 	return slices.CompactFunc(starts, func(a, b TopicStart) bool { return sameWording(a.Title, b.Title) })
 }
 
-// noteSources returns the true quotes among a note's citations, one for each message, in order.
-func (v *View) noteSources(citations []Citation) []Source {
+// noteSources returns the true quotes among a note's citations, one for each
+// message, in order. It returns none if any of those messages has changed since.
+func (v *View) noteSources(look *reading, citations []Citation) []Source {
 	var sources []Source
 	for _, c := range citations {
-		if source, ok := v.messages[c.Message].quote(c.Quote); ok {
+		m := v.messages[c.Message]
+		if !m.isCurrentIn(look) {
+			return nil
+		}
+		if source, ok := m.quote(c.Quote, look); ok {
 			sources = append(sources, source)
 		}
 	}
-	slices.SortStableFunc(sources, func(a, b Source) int { return a.stamp().compare(b.stamp()) })
+	slices.SortStableFunc(sources, compareSources)
 	return slices.CompactFunc(sources, func(a, b Source) bool { return a.Message == b.Message })
 }
 
@@ -135,57 +150,9 @@ func (v *View) countsForNote(look *reading, sources []Source) bool {
 	return look.counts > 0
 }
 
-func (v *View) showActions() []ViewAction {
-	actions := []ViewAction{}
-	places := map[string]int{}
-	// lookOf has the look that stated an action in each message. Two looks that
-	// overlap can find one task, and cite different turns of it first.
-	lookOf := map[string]*reading{}
-	add := func(look *reading, a ActionItem, sources []Source) {
-		places[a.ID] = len(actions)
-		for _, s := range sources {
-			lookOf[s.Message] = look
-		}
-		rule := v.ruling(a.ID)
-		shown := ViewAction{
-			ID: a.ID, Text: cmp.Or(rule.renamed, oneLine(a.Text)), Owner: Shorten(a.Owner, MaxNameLength), Due: Shorten(a.Due, MaxNameLength),
-			Done: rule.completed, Status: statusOf(rule.verdict), Sources: sources, Reviews: reviewIDs(rule.reviews),
-		}
-		shown.Reworded = rule.renamed == "" && !slices.ContainsFunc(sources, func(s Source) bool { return FindQuote(v.textOf(s.Message), a.Text) != "" })
-		shown.Text = v.Capitalize(shown.Text)
-		if m := v.members[a.OwnerMember]; m != nil {
-			shown.Owner, shown.OwnerMember = v.MemberName(m.id), m.id
-		}
-		actions = append(actions, shown)
-	}
-	// A reviewed action stays as its reviewer saw it, whatever later looks say.
-	passes := []func(look *reading, a ActionItem, rule *ruling, sources []Source) bool{
-		func(_ *reading, a ActionItem, rule *ruling, _ []Source) bool {
-			return strings.EqualFold(oneLine(a.Text), rule.seenName)
-		},
-		func(look *reading, _ ActionItem, rule *ruling, _ []Source) bool {
-			return len(rule.reviews) > 0 && look.compare(rule.reviews[0].stamp) < 0
-		},
-		func(look *reading, _ ActionItem, rule *ruling, sources []Source) bool {
-			return len(rule.reviews) > 0 || v.countsForNote(look, sources) &&
-				!slices.ContainsFunc(sources, func(s Source) bool { return lookOf[s.Message] != nil && lookOf[s.Message] != look })
-		},
-	}
-	for _, wanted := range passes {
-		for _, look := range v.looks {
-			for _, a := range look.actions {
-				rule := v.ruling(a.ID)
-				if _, added := places[a.ID]; added || look.counts == 0 && rule == unruled || a.ID == "" || !isNodeName(a.Text) {
-					continue
-				}
-				if sources := v.noteSources(a.Sources); len(sources) > 0 && wanted(look, a, rule, sources) {
-					add(look, a, sources)
-				}
-			}
-		}
-	}
-	slices.SortFunc(actions, func(a, b ViewAction) int { return compareItems(a.Sources[0], b.Sources[0], a.ID, b.ID) })
-	return actions
+// isChecked reports whether a person has said yes or no to a suggestion.
+func (v *View) isChecked(kind SuggestionKind, sources []Source) bool {
+	return slices.ContainsFunc(sources, func(s Source) bool { return v.rulings.checked[[2]string{s.Message, string(kind)}] })
 }
 
 func (v *View) showSuggestions() []ViewSuggestion {
@@ -196,9 +163,9 @@ func (v *View) showSuggestions() []ViewSuggestion {
 			continue
 		}
 		for _, s := range look.suggestions {
-			sources := v.noteSources(s.Sources)
+			sources := v.noteSources(look, s.Sources)
 			if len(sources) > 0 && isNodeName(s.Text) && slices.Contains(suggestionKinds, s.Kind) && v.countsForNote(look, sources) &&
-				addNew(listed, [3]string{string(s.Kind), sources[0].Message, sources[0].Quote}) {
+				!v.isChecked(s.Kind, sources) && addNew(listed, [3]string{string(s.Kind), sources[0].Message, sources[0].Quote}) {
 				suggestions = append(suggestions, ViewSuggestion{s.Kind, v.Capitalize(oneLine(s.Text)), sources, s.Confidence})
 			}
 		}

@@ -35,7 +35,8 @@ func splitNoticeID(id string) (edge, suffix string) {
 // contradicts a node is reported once to whoever proposed it, and once to
 // whoever they answered, if that is someone else who said the same. An edge that
 // is provisional, rejected or set aside raises none, and nor does contradicting oneself.
-func DetectContradiction(edge *ViewEdge, from, to *ViewNode) []Notice {
+func (v *View) DetectContradiction(edge *ViewEdge) []Notice {
+	from, to := v.nodes[edge.From].shown, v.nodes[edge.To].shown
 	if edge.Type != Contradicts || edge.Provisional || edge.Aside || edge.Status == StatusRejected || to.ProposedBy == "" {
 		return nil
 	}
@@ -54,17 +55,19 @@ func DetectContradiction(edge *ViewEdge, from, to *ViewNode) []Notice {
 			theirs = from.Sources[at]
 		}
 		for _, yours := range []Source{to.Origin(), answered(source, to)} {
-			member := yours.Author
-			if source.Author == member || theirs.Author == member || !addNew(told, [2]string{member, theirs.Author}) {
+			member, objector := v.ShownAs(yours.Author), v.ShownAs(theirs.Author)
+			if v.ShownAs(source.Author) == member || objector == member || !addNew(told, [2]string{member, objector}) {
 				continue
 			}
-			suffix := "\n" + EntryID(member+"\n"+theirs.Author)
-			if !hasFirst && member == to.ProposedBy {
+			suffix := "\n" + EntryID(yours.Author+"\n"+theirs.Author)
+			if !hasFirst && yours.Author == to.ProposedBy {
 				suffix, hasFirst = "", true
 			}
 			notices = append(notices, Notice{
 				ID: edge.ID + suffix, Member: member, Node: to.ID, Yours: yours, Against: from.ID, Theirs: theirs,
-				Clock: source.Clock, Dismissed: slices.Contains(edge.dismissals, dismissal{suffix, member}),
+				Clock: source.Clock, Dismissed: slices.ContainsFunc(edge.dismissals, func(d dismissal) bool {
+					return d.suffix == suffix && v.ShownAs(d.member) == member
+				}),
 			})
 		}
 	}
@@ -82,15 +85,11 @@ func answered(objection Source, n *ViewNode) Source {
 	return n.Sources[max(at-1, 0)]
 }
 
-func (v *View) notices(edge *ViewEdge) []Notice {
-	return DetectContradiction(edge, v.nodes[edge.From].shown, v.nodes[edge.To].shown)
-}
-
 // Inbox returns a member's notices in order, dismissed ones too.
 func (v *View) Inbox(member string) []Notice {
 	var inbox []Notice
 	for _, edge := range v.Edges() {
-		inbox = append(inbox, where(v.notices(edge), func(n Notice) bool { return n.Member == member })...)
+		inbox = append(inbox, where(v.DetectContradiction(edge), func(n Notice) bool { return n.Member == v.ShownAs(member) })...)
 	}
 	return inbox
 }

@@ -55,6 +55,10 @@ func list[T any](p *parser, element func(*T)) []T {
 	return values
 }
 
+// leniently reads a value whose faults do not spoil its entry. A field that was
+// added after the first release needs that: scripts could use its name for anything.
+func (p *parser) leniently(read func(*parser)) { read(&parser{jlexer.Lexer{Data: p.Raw()}}) }
+
 // text shares the memory of the parser's own copy of the entry, which nothing writes to.
 func (p *parser) text() string { return p.UnsafeString() }
 

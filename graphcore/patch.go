@@ -11,7 +11,7 @@ type Patch struct {
 	Closed   *Closing `json:"closed,omitempty"`
 	Summary  string   `json:"summary,omitempty"`
 
-	Members  []PatchMember        `json:"members,omitempty"`
+	Members  []ViewMember         `json:"members,omitempty"`
 	Messages []PatchMessage       `json:"messages,omitempty"` // by rising turn
 	Reviews  []ViewReview         `json:"reviews,omitempty"`
 	Nodes    Changed[PatchNode]   `json:"nodes"`
@@ -27,24 +27,21 @@ type Changed[T any] struct {
 	Removed []string `json:"removed,omitempty"`
 }
 
-// PatchMember is a member with the id of their Person node.
-type PatchMember struct {
-	ID     string `json:"id"`
-	Name   string `json:"name"`
-	Person string `json:"person"`
-}
-
 // PatchMessage is a new message, which pushes those from its turn on back by
 // one, or the new state of a known one.
 type PatchMessage struct {
-	ID      string       `json:"id"`
-	Turn    int          `json:"turn"`
-	Author  string       `json:"author"`
-	SentAt  int64        `json:"sentAt"`
-	Text    string       `json:"text"`
-	ReplyTo string       `json:"replyTo,omitempty"`
-	State   MessageState `json:"state"`
-	Late    bool         `json:"late,omitempty"`
+	ID        string       `json:"id"`
+	Turn      int          `json:"turn"`
+	Author    string       `json:"author"`
+	SentAt    int64        `json:"sentAt"`
+	Text      string       `json:"text"`
+	ReplyTo   string       `json:"replyTo,omitempty"`
+	State     MessageState `json:"state"`
+	Late      bool         `json:"late,omitempty"`
+	Mentions  []string     `json:"mentions,omitempty"`
+	Edited    bool         `json:"edited,omitempty"`
+	Withdrawn bool         `json:"withdrawn,omitempty"`
+	Redacted  bool         `json:"redacted,omitempty"` // it has no text
 }
 
 // PatchNode has its name as View.Wording gives it. It leaves out the first Kept sources, which are as before: a concept may have thousands.

@@ -1,6 +1,7 @@
 package graphcore
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
 	"slices"
@@ -60,7 +61,7 @@ type Patcher struct {
 	// What the copy has.
 	closing *review
 	notes   *Notes
-	names   map[*member]string
+	roster  *roster
 	nodes   map[string]*ViewNode
 	edges   map[string]*ViewEdge
 	outline map[string]OutlineItem
@@ -74,7 +75,7 @@ func NewPatcher() (*View, *Patcher) {
 	v.changes = &changes{members: map[*member]bool{}}
 	return v, &Patcher{
 		view: v, nodes: map[string]*ViewNode{}, edges: map[string]*ViewEdge{},
-		outline: map[string]OutlineItem{}, notices: map[string][]Notice{}, reviews: map[string]ViewReview{}, names: map[*member]string{},
+		outline: map[string]OutlineItem{}, notices: map[string][]Notice{}, reviews: map[string]ViewReview{},
 	}
 }
 
@@ -93,13 +94,13 @@ func (p *Patcher) Next() Patch {
 	p.notes = v.notes
 	patch.Messages = p.patchMessages(c.messages)
 	patch.Nodes.Set = make([]PatchNode, 0, len(c.members)+len(c.nodes))
-	var changedNames []string
+	changedNames, rejoined := p.patchMembers(&patch)
 	for m := range c.members {
-		if had, now := p.names[m], v.MemberName(m.id); had != now {
-			changedNames, p.names[m] = append(changedNames, had, now), now
-		}
-		patch.Members = append(patch.Members, PatchMember{m.id, v.MemberName(m.id), m.person})
-		p.patchNode(&patch, m.person, m.shown)
+		p.patchNode(&patch, PersonID(m.id), m.shown)
+	}
+	if rejoined {
+		// A notice goes to whoever its member is now shown as.
+		c.edges = slices.AppendSeq(c.edges, maps.Keys(p.edges))
 	}
 	moved := map[string]bool{} // the copy sorts the outline's trees by their nodes' clocks
 	for _, n := range c.nodes {
@@ -135,11 +136,34 @@ func (p *Patcher) Next() Patch {
 	return patch
 }
 
+// patchMembers returns the names that have come or gone, and whether anyone is now joined to someone else.
+func (p *Patcher) patchMembers(patch *Patch) (changedNames []string, rejoined bool) {
+	before, after := cmp.Or(p.roster, &roster{}), p.view.refreshRoster()
+	if before == after {
+		return nil, false
+	}
+	p.roster = after
+	for id, m := range after.members {
+		if had := before.members[id]; had != m {
+			patch.Members = append(patch.Members, m)
+			rejoined = rejoined || had.JoinedTo != m.JoinedTo
+		}
+	}
+	for _, names := range []map[string]bool{before.names, after.names} {
+		for name := range names {
+			if before.names[name] != after.names[name] {
+				changedNames = append(changedNames, name)
+			}
+		}
+	}
+	return changedNames, rejoined
+}
+
 func (p *Patcher) patchMessages(changed []*message) []PatchMessage {
 	v := p.view
 	if closing := v.closingReview(); closing != p.closing {
 		for _, m := range v.timeline.messages {
-			if (closing != nil && closing.missed(m.Author, m.Clock)) != (p.closing != nil && p.closing.missed(m.Author, m.Clock)) {
+			if (closing != nil && closing.missed(m.source("", 0))) != (p.closing != nil && p.closing.missed(m.source("", 0))) {
 				changed = append(changed, m)
 			}
 		}
@@ -155,7 +179,7 @@ func (p *Patcher) patchMessages(changed []*message) []PatchMessage {
 		}
 		at++
 		shown := v.showMessage(m)
-		patched[i] = PatchMessage{m.id, at, m.Author, m.SentAt, m.Text, m.ReplyTo, shown.State, shown.Late}
+		patched[i] = PatchMessage{m.id, at, m.Author, m.SentAt, m.Text, m.ReplyTo, shown.State, shown.Late, m.Mentions, shown.Edited, shown.Withdrawn, shown.Redacted}
 	}
 	return patched
 }
@@ -211,7 +235,7 @@ func (p *Patcher) patchEdge(patch *Patch, id string) {
 
 	var notices []Notice
 	if exists {
-		notices = p.view.notices(shown)
+		notices = p.view.DetectContradiction(shown)
 	}
 	had := make(map[string]Notice, len(p.notices[id]))
 	for _, notice := range p.notices[id] {

@@ -13,6 +13,10 @@ type reading struct {
 	counts   int // how many messages have it as the reading that counts
 	failures int // how many of those the model gave up on
 
+	edits    map[string]string // the edit that it read of each edited message
+	outdated map[*node]bool    // the nodes of a look that cite words that have since changed
+	mark     *review           // set if this stands for the items of a person's mark
+
 	summary  string
 	revision int
 
@@ -66,7 +70,9 @@ func compareReadings(a, b *reading) int {
 func (m *mention) inLook() bool { return m.review == nil && m.reading.kind.IsLook() }
 
 // reread reports whether a first reading stated it in a message that a look has since read.
-func (m *mention) reread() bool { return m.review == nil && !m.inLook() && m.message.look != nil }
+func (m *mention) reread() bool {
+	return m.review == nil && m.reading.mark == nil && !m.inLook() && m.message.look != nil
+}
 
 // counts reports whether the mention's reading is the one that counts: for the
 // cited message if it covers that, and otherwise for any message.
@@ -74,6 +80,8 @@ func (m *mention) counts() bool {
 	switch {
 	case m.review != nil:
 		return true
+	case m.reading.mark != nil:
+		return !m.reading.mark.undone
 	case m.covered:
 		return m.message.best == m.reading || m.message.look == m.reading
 	}
@@ -116,8 +124,16 @@ func (v *View) addReading(entry Entry) {
 		return
 	}
 	slices.Sort(r.messages)
-	for _, covered := range r.messages {
-		v.cover(v.message(covered), r)
+	for _, edit := range parsed.Edits {
+		if r.edits == nil {
+			r.edits = map[string]string{}
+		}
+		r.edits[edit.Message] = edit.Review
+	}
+	for _, id := range r.messages {
+		m := v.message(id)
+		m.readings = append(m.readings, r)
+		v.cover(m, r)
 	}
 	if r.kind.IsLook() {
 		r.actions, r.topics, r.suggestions = parsed.Actions, parsed.Topics, parsed.Suggestions
@@ -127,7 +143,10 @@ func (v *View) addReading(entry Entry) {
 			v.lastLook = at
 		}
 	}
+	v.addMentions(r, &parsed)
+}
 
+func (v *View) addMentions(r *reading, parsed *Reading) {
 	// Mentions are pointed to, so the list must never grow past this capacity.
 	r.mentions = make([]mention, 0, len(parsed.Nodes)+len(parsed.Edges))
 	cite := func(m mention, message, quote string) {
@@ -143,9 +162,6 @@ func (v *View) addReading(entry Entry) {
 			ender := v.message(by.Message)
 			ender.ends = append(ender.ends, cited)
 		}
-		if m.message.arrived {
-			v.verify(cited)
-		}
 	}
 	for _, n := range parsed.Nodes {
 		if n.wellFormed() {
@@ -156,6 +172,13 @@ func (v *View) addReading(entry Entry) {
 		if e.wellFormed() {
 			cite(v.edgeMention(e), e.Message, e.Quote)
 		}
+	}
+	if r.kind.IsLook() {
+		v.verifyLook(r)
+		return
+	}
+	for i := range r.mentions {
+		v.verify(&r.mentions[i])
 	}
 }
 
@@ -169,6 +192,9 @@ func (v *View) edgeMention(e Edge) mention {
 
 // cover notes that r read m.
 func (v *View) cover(m *message, r *reading) {
+	if !m.isCurrentIn(r) {
+		return
+	}
 	counting := &m.best
 	if r.kind.IsLook() {
 		counting = &m.look
@@ -216,28 +242,54 @@ func (v *View) tallyReading(r *reading, m *message, by int) {
 	}
 }
 
-// verify is the only way from a reading into the graph: the quote must be in its message.
+// verify is the only way from a reading into the graph: the quote must be in its
+// message, as that is now. It takes out a mention of which this has stopped being true.
 func (v *View) verify(m *mention) {
-	if m.offset = strings.Index(m.message.Text, m.quote); m.offset < 0 {
+	was := m.offset
+	if m.offset = -1; m.message.isCurrentIn(m.reading) && !m.reading.outdated[m.node] {
+		m.offset = strings.Index(m.message.Text, m.quote)
+	}
+	if m.offset == was {
 		return
 	}
-	if n := m.node; n != nil {
-		if len(n.mentions) == 0 {
-			// Edges and reviews may have been waiting for it.
-			v.touchEdgesOf(n)
-			v.stale.reviews = v.stale.reviews || v.awaited[n.id]
-		}
-		if len(n.mentions) == 0 || m.inLook() {
-			v.names.unlisted = append(v.names.unlisted, m)
-		}
-		n.mentions = append(n.mentions, m)
-	} else {
-		e := m.edge
+	v.touch(m)
+	v.stale.reviews = v.stale.reviews || m.message.marked
+	switch {
+	case was < 0:
+		v.attach(m)
+	case m.offset < 0:
+		v.detach(m)
+	}
+}
+
+func (v *View) attach(m *mention) {
+	if e := m.edge; e != nil {
 		if len(e.mentions) == 0 || e.mentions[0].from != m.from || e.mentions[0].to != m.to {
 			m.from.edges = append(m.from.edges, e)
 			m.to.edges = append(m.to.edges, e)
 		}
 		e.mentions = append(e.mentions, m)
+		return
 	}
-	v.touch(m)
+	n := m.node
+	if len(n.mentions) == 0 {
+		// Edges and reviews may have been waiting for it.
+		v.touchEdgesOf(n)
+		v.stale.reviews = v.stale.reviews || v.awaited[n.id]
+	}
+	if len(n.mentions) == 0 || m.inLook() {
+		v.names.unlisted = append(v.names.unlisted, m)
+	}
+	n.mentions = append(n.mentions, m)
+}
+
+func (v *View) detach(m *mention) {
+	isIt := func(other *mention) bool { return other == m }
+	if e := m.edge; e != nil {
+		e.mentions = slices.DeleteFunc(e.mentions, isIt)
+		return
+	}
+	m.node.mentions = slices.DeleteFunc(m.node.mentions, isIt)
+	v.touchEdgesOf(m.node)
+	v.stale.reviews = true
 }

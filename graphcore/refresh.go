@@ -128,6 +128,9 @@ func (v *View) touchRuled() {
 	for author := range v.rulings.firstAdd {
 		v.stale.members[v.members[author]] = true
 	}
+	for _, r := range v.rulings.joins {
+		v.stale.members[v.members[r.Member]], v.stale.members[v.members[r.Into]] = true, true
+	}
 }
 
 // refresh brings every shown value up to date. One that comes out the same keeps its pointer.
@@ -163,8 +166,10 @@ func (v *View) refresh() {
 		n.stale = false
 	}
 	for m := range v.stale.members {
-		m.shown = v.showPerson(m)
-		v.changes.member(m)
+		for _, affected := range []*member{m, v.members[v.ShownAs(m.id)]} {
+			affected.shown = v.showPerson(affected)
+			v.changes.member(affected)
+		}
 	}
 	v.stale.edges, v.stale.bundles, v.stale.nodes = nil, nil, nil
 	if len(v.stale.members) > 0 {

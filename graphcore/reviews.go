@@ -1,5 +1,7 @@
 package graphcore
 
+import "slices"
+
 // ViewReview is a review as the list of reviews shows it. For add and link, its
 // Item, Name and Type are those of the new item.
 type ViewReview struct {
@@ -12,21 +14,47 @@ type ViewReview struct {
 type review struct {
 	Review
 	stamp
+	stub     bool // true if redaction rewrote it, so that no signature vouches for it
 	undone   bool
 	chainEnd *review // what endOfUndos found for an undo
 }
 
-// missed reports whether the writer had not seen what author wrote at clock.
-func (r *review) missed(author string, clock int64) bool {
-	if r.Seen == nil {
-		return clock > r.Clock
-	}
-	seen, ok := r.Seen[author]
-	return !ok || clock > seen
+func (r *review) source(quote string) Source {
+	return Source{Review: r.id, Author: r.Author, Clock: r.Clock, Quote: quote, device: r.Device}
 }
 
-// personal reviews can be undone only by their author, so that nobody drops another's dissent.
-func (r *Review) personal() bool { return r.Action == ActionObject || r.Action == ActionDismiss }
+// missed reports whether the writer had not seen the entry that a source is from.
+func (r *review) missed(s Source) bool {
+	if r.Seen == nil {
+		return s.Clock > r.Clock
+	}
+	seen, ok := r.Seen[writer(s.Author, s.device)]
+	if !ok {
+		// A writer that knows nothing of devices gives one clock for each author.
+		seen, ok = r.Seen[s.Author]
+	}
+	return !ok || s.Clock > seen
+}
+
+// personal reviews can be undone only by their author, so that nobody drops another's position.
+func (r *Review) personal() bool {
+	return r.Action == ActionObject || r.Action == ActionDismiss || r.Action == ActionAnswer || r.Action == ActionRequest
+}
+
+// stated returns the items that a review makes.
+func (r *Review) stated() Reading {
+	var stated Reading
+	if r.Node != nil {
+		stated.Nodes = []Node{*r.Node}
+	}
+	if r.Edge != nil {
+		stated.Edges = []Edge{*r.Edge}
+	}
+	if r.Task != nil {
+		stated.Actions = []ActionItem{*r.Task}
+	}
+	return stated
+}
 
 // speaksForAuthor reports whether a review gives or takes back its author's own
 // position. Our clients let nobody else undo such a review.
@@ -47,6 +75,9 @@ func (v *View) FindReview(id string) (ViewReview, bool) {
 func (v *View) showReview(r *review) ViewReview {
 	shown := ViewReview{r.id, r.Review, r.undone, v.speaksForAuthor(r)}
 	shown.Item, shown.Seen = r.item(), nil
+	if r.Action == ActionEdit {
+		shown.Text = "" // Only the message shows its text, since a later edit may have taken this one back.
+	}
 	switch r.Action {
 	case ActionAdd:
 		shown.Name, shown.Type = r.Node.Name, string(r.Node.Type)
@@ -77,22 +108,27 @@ func (v *View) endOfUndos(r *review) *review {
 
 // item is the id of what the review is about.
 func (r *Review) item() string {
-	switch r.Action {
-	case ActionAdd:
+	switch {
+	case r.Task != nil && r.Action == ActionMark:
+		return r.Task.ID
+	case r.Node != nil && (r.Action == ActionAdd || r.Action == ActionMark):
 		return r.Node.ID
-	case ActionLink:
+	case r.Edge != nil && r.Action == ActionLink:
 		return r.Edge.ID
-	case ActionClose, ActionReopen, ActionLook, ActionDismiss, ActionUndo:
+	case slices.Contains(aboutNoItem, r.Action):
 		return ""
 	}
 	return r.Item
 }
 
+// aboutNoItem lists the actions that are about the room, a member, a message or another review.
+var aboutNoItem = []Action{ActionClose, ActionReopen, ActionLook, ActionDismiss, ActionUndo, ActionDecline, ActionEdit, ActionWithdraw, ActionJoin}
+
 // check returns why the review can have no effect in any room.
 func (r *Review) check() error {
 	complete := r.Item != ""
 	switch r.Action {
-	case ActionConfirm, ActionReject, ActionObject, ActionComplete:
+	case ActionConfirm, ActionReject, ActionObject, ActionComplete, ActionAssign:
 	case ActionRename, ActionAccept:
 		complete = complete && isNodeName(r.Name)
 	case ActionRetype:
@@ -107,6 +143,25 @@ func (r *Review) check() error {
 		complete = r.Edge != nil && r.Edge.wellFormed()
 	case ActionClose, ActionReopen, ActionLook:
 		complete = true
+	case ActionMark:
+		complete = r.Message != "" && (r.Task != nil && r.Task.ID != "" && r.Node == nil && r.Edge == nil ||
+			r.Task == nil && r.Node != nil && r.Node.wellFormed() && r.Node.Message == r.Message && (r.Edge == nil || r.Edge.wellFormed()))
+	case ActionDecline, ActionWithdraw:
+		complete = r.Message != ""
+	case ActionEdit:
+		complete = r.Message != "" && !isBlank(r.Text)
+	case ActionDescribe:
+		complete = complete && slices.Contains(Aspects, Aspect(r.Type))
+	case ActionRequest:
+		complete = complete && len(r.Members) > 0 && len(r.Members) <= MaxDeciders
+	case ActionRemove:
+		complete = complete && r.Member != ""
+	case ActionAnswer:
+		complete = complete && r.Review != "" && slices.Contains(positions, Position(r.Type))
+	case ActionRefer:
+		complete = complete && r.Room != "" && r.By != "" && slices.Contains(relations, Relation(r.Type))
+	case ActionJoin:
+		complete = r.Member != "" && r.Into != "" && r.Member != r.Into
 	case ActionDismiss:
 		complete = r.Notice != ""
 	case ActionUndo:
@@ -130,16 +185,24 @@ func (v *View) addReview(entry Entry) {
 		return
 	}
 	parsed.Clock = at.clock
-	v.sawAuthor(parsed.Author, parsed.Clock)
+	v.sawWriter(parsed.Author, parsed.Device, parsed.Clock)
 	if parsed.check() != nil {
 		return
 	}
-	r := &review{Review: parsed, stamp: at}
+	r := &review{Review: parsed, stamp: at, stub: entry.IsStub()}
 	v.reviews = append(v.reviews, r)
 	v.reviewsByID[at.id] = r
 	v.awaited[r.item()], v.awaited[r.Into], v.awaited[r.By] = true, true, true
-	if r.Action == ActionLink {
+	switch r.Action {
+	case ActionLink:
 		v.awaited[r.Edge.From], v.awaited[r.Edge.To] = true, true
+	case ActionMark:
+		v.addMark(r)
+	case ActionEdit, ActionWithdraw:
+		v.addEdit(r)
+	case ActionJoin:
+		v.member(r.Member)
+		v.member(r.Into)
 	}
 	v.stale.reviews = true
 }

@@ -13,6 +13,9 @@ type rulings struct {
 	lastAsk           *review                // the last request for a look
 	recordChanges     int                    // how many reviews change the record, undone ones too
 	dismissed         map[string][]dismissal // by edge id
+	joins             map[string]*review     // by the member that is joined
+	joinAsked         map[[3]string]bool     // by member, target and who asked
+	checked           map[[2]string]bool     // the messages, with a kind, on which a person has answered a suggestion
 	firstAdd          map[string]*review     // each author's first add
 }
 
@@ -22,6 +25,7 @@ type ruling struct {
 	stated     []*mention // the add and link reviews that state it
 	verdict    *review    // the last review that confirms or rejects it
 	confirmed  bool       // true if someone confirmed it, and nobody has rejected it since
+	assignment *review    // the last that gives a task its owner and date
 	completed  bool
 	seenName   string // its wording when it was last reviewed
 	renamed    string
@@ -62,7 +66,10 @@ func (v *View) refreshReviews() {
 	v.touchRuled()
 	slices.SortFunc(v.reviews, compareReviews)
 	v.markUndone()
-	v.rulings = rulings{items: map[string]*ruling{}, dismissed: map[string][]dismissal{}, firstAdd: map[string]*review{}}
+	v.rulings = rulings{
+		items: map[string]*ruling{}, dismissed: map[string][]dismissal{}, firstAdd: map[string]*review{},
+		joins: map[string]*review{}, joinAsked: map[[3]string]bool{}, checked: map[[2]string]bool{},
+	}
 	// Additions go first: whether a merge has both its nodes must not depend on the order.
 	for _, r := range v.reviews {
 		if !r.undone {
@@ -80,6 +87,7 @@ func (v *View) refreshReviews() {
 			undoneNames[[2]string{r.Item, r.Name}] = true
 		}
 	}
+	v.absorbIntoMarks()
 	for _, r := range v.rulings.items {
 		// An acceptance keeps a decision's wording, but not against the undoing of the rename that gave it.
 		if undoneNames[[2]string{r.id, r.accepted}] {
@@ -90,7 +98,7 @@ func (v *View) refreshReviews() {
 		}
 	}
 	v.touchRuled()
-	v.names.reviewed, v.notes = nil, nil
+	v.names.reviewed, v.notes, v.roster = nil, nil, nil
 	v.changes.review()
 }
 
@@ -101,7 +109,12 @@ func compareReviews(a, b *review) int { return a.compare(b.stamp) }
 func (v *View) markUndone() {
 	target := func(r *review) *review {
 		t := v.reviewsByID[r.Review.Review]
-		if r.Action != ActionUndo || t == nil || t.personal() && t.Author != r.Author {
+		if r.Action != ActionUndo || t == nil || t.Action == ActionEdit || t.Action == ActionWithdraw {
+			return nil
+		}
+		// Undoing someone's undo of their answer would give that answer in their name.
+		end := v.endOfUndos(t)
+		if t.Author != r.Author && (t.personal() || end != nil && end.Action == ActionAnswer) {
 			return nil
 		}
 		return t
@@ -154,7 +167,13 @@ func (v *View) apply(r *review) {
 	case ActionLook:
 		v.rulings.lastAsk = r
 		return
-	case ActionUndo:
+	case ActionDecline:
+		v.rulings.checked[[2]string{r.Message, r.Type}] = true
+		return
+	case ActionJoin:
+		v.rulings.join(r)
+		return
+	case ActionUndo, ActionEdit, ActionWithdraw:
 		return
 	}
 	item := v.rule(r.item())
@@ -167,6 +186,10 @@ func (v *View) apply(r *review) {
 	switch r.Action {
 	case ActionConfirm, ActionReject, ActionAdd, ActionLink:
 		item.verdict, item.confirmed = r, r.Action != ActionReject
+	case ActionMark:
+		v.applyMark(r, item)
+	case ActionAssign:
+		item.assignment = r
 	case ActionComplete:
 		item.completed = true
 	case ActionAccept:

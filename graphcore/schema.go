@@ -67,7 +67,7 @@ type Node struct {
 	Message string   `json:"message,omitempty"`
 	Quote   string   `json:"quote,omitempty"`
 	// Reworded says that a look wrote the name, which is not in the speaker's words.
-	Reworded bool `json:"reworded,omitempty"`
+	Reworded bool `json:"reworded,omitempty" parse:"leniently"`
 	Ending
 }
 

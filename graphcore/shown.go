@@ -25,6 +25,8 @@ type ViewMessage struct {
 	Message
 	State MessageState
 	Late  bool // whoever closed the room had not seen it
+	// Its author has edited or withdrawn it, or it has been redacted and has no text.
+	Edited, Withdrawn, Redacted bool
 }
 
 // Status is where people have left an item.
@@ -51,10 +53,13 @@ type Source struct {
 
 	offset      int // where the quote starts in its message
 	provisional bool
+	device      string
 	replyTo     string
 }
 
 func (s Source) stamp() stamp { return stamp{s.Clock, s.Message + s.Review} }
+
+func compareSources(a, b Source) int { return a.stamp().compare(b.stamp()) }
 
 // ViewNode is a node as people see it, with all merges and reviews applied.
 type ViewNode struct {
@@ -73,9 +78,12 @@ type ViewNode struct {
 	Reviews     []string `json:"reviews,omitempty"`
 	Merged      []string `json:"merged,omitempty"`
 
-	Acceptances  []Acceptance `json:"acceptances,omitempty"` // each author's last acceptance
-	Objections   []Objection  `json:"objections,omitempty"`
-	SupersededBy string       `json:"supersededBy,omitempty"`
+	Acceptances  []Acceptance  `json:"acceptances,omitempty"` // each author's last acceptance
+	Objections   []Objection   `json:"objections,omitempty"`
+	SupersededBy string        `json:"supersededBy,omitempty"` // empty if its successor is in another room
+	SignOff      *SignOff      `json:"signOff,omitempty"`
+	Descriptions []Description `json:"descriptions,omitempty"`
+	References   []Reference   `json:"references,omitempty"`
 }
 
 // InRecord reports whether the node is neither rejected nor set aside.
@@ -128,14 +136,15 @@ type Objection struct {
 	Author string `json:"author"`
 	SentAt int64  `json:"sentAt"`
 	Reason string `json:"reason"`
-	Late   bool   `json:"late,omitempty"` // see ViewNode.AcceptedWithout
+	Late   bool   `json:"late,omitempty"`  // see ViewNode.AcceptedWithout
+	Block  bool   `json:"block,omitempty"` // it is the answer of someone who was asked to sign off
 }
 
 // AcceptedWithout reports whether someone accepted the decision without having
-// seen what author wrote at clock.
-func (n *ViewNode) AcceptedWithout(author string, clock int64) bool {
+// seen the entry that a source is from.
+func (n *ViewNode) AcceptedWithout(s Source) bool {
 	for _, a := range n.Acceptances {
-		if !a.Outdated && a.review.missed(author, clock) {
+		if !a.Outdated && a.review.missed(s) {
 			return true
 		}
 	}

@@ -1,32 +1,42 @@
 package graphcore
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
 
 type message struct {
 	Message
-	id      string
-	arrived bool
-	best    *reading // the first reading that counts
-	look    *reading // the look that counts
-	failed  bool
-	cited   []*mention
-	ends    []*mention // the mentions whose endings cite it
-	noted   bool       // true if a topic, an action or a suggestion cites it
+	id       string
+	arrived  bool
+	best     *reading // the first reading that counts
+	look     *reading // the look that counts
+	failed   bool
+	readings []*reading // all that cover it, whichever text they read
+	marked   bool       // true if any mark cites it
+
+	// Its Text is that of its author's last edit, if there is one.
+	original            string
+	edits               []*review // the edits and withdrawals that name it
+	edit                string    // the id of the edit that gave it its text
+	withdrawn, redacted bool
+
+	cited []*mention
+	ends  []*mention // the mentions whose endings cite it
+	noted bool       // true if a topic, an action or a suggestion cites it
 }
 
 func (m *message) stamp() stamp { return stamp{m.Clock, m.id} }
 
-// quote returns a source for some words of the message, if it has arrived and holds them.
-func (m *message) quote(words string) (Source, bool) {
+// quote returns a source for the words that a reading cites, if the message has arrived and still holds them.
+func (m *message) quote(words string, by *reading) (Source, bool) {
 	offset := strings.Index(m.Text, words)
-	return m.source(words, offset), offset >= 0 && !isBlank(words)
+	return m.source(words, offset), offset >= 0 && !isBlank(words) && m.isCurrentIn(by)
 }
 
 func (m *message) source(quote string, offset int) Source {
-	return Source{Message: m.id, Author: m.Author, Clock: m.Clock, Quote: quote, offset: offset, replyTo: m.ReplyTo}
+	return Source{Message: m.id, Author: m.Author, Clock: m.Clock, Quote: quote, offset: offset, replyTo: m.ReplyTo, device: m.Device}
 }
 
 func compareMessages(a, b *message) int { return a.stamp().compare(b.stamp()) }
@@ -70,7 +80,7 @@ func (m *message) lookDepth() depth {
 
 // lookProgress is lookDepth, but a message on which the model gave up needs no more than the built-in look.
 func (m *message) lookProgress() depth {
-	if m.failed && m.look != nil {
+	if m.isGone() || m.failed && m.look != nil {
 		return depthModel
 	}
 	return m.lookDepth()
@@ -79,7 +89,7 @@ func (m *message) lookProgress() depth {
 // depth counts a model's look too, since that leaves a model nothing to read.
 func (m *message) depth() depth {
 	switch {
-	case m.failed || m.lookDepth() == depthModel:
+	case m.isGone() || m.failed || m.lookDepth() == depthModel:
 		return depthModel
 	case m.best == nil:
 		return depthNone
@@ -89,7 +99,7 @@ func (m *message) depth() depth {
 
 func (m *message) state() MessageState {
 	switch {
-	case m.lookDepth() == depthModel:
+	case m.isGone() || m.lookDepth() == depthModel:
 		return StateRead
 	case m.best == nil:
 		return StateUnread
@@ -174,17 +184,17 @@ func (v *View) message(id string) *message {
 	return m
 }
 
-// textOf returns "" for a message that has not arrived.
+// textOf returns "" for a message that has not arrived, or is withdrawn or redacted.
 func (v *View) textOf(id string) string {
 	if m := v.messages[id]; m != nil {
-		return m.Text
+		return m.readable()
 	}
 	return ""
 }
 
 func (v *View) addMessage(entry Entry) {
 	parsed, ok := parse(entry.Text, messageField)
-	if !ok || parsed.Author == "" || isBlank(parsed.Text) {
+	if !ok || parsed.Author == "" || isBlank(parsed.Text) && !entry.IsStub() {
 		return
 	}
 	at, placed := v.order.place(entry, parsed.Clock, parsed.After)
@@ -192,20 +202,29 @@ func (v *View) addMessage(entry Entry) {
 	if !placed || m.arrived {
 		return
 	}
-	m.Message, m.arrived = parsed, true
-	m.Clock = at.clock
+	v.tally(m, -1)
+	m.Message, m.original, m.arrived = parsed, parsed.Text, true
+	if m.Clock = at.clock; entry.IsStub() {
+		m.Text, m.redacted, m.best, m.look = "", true, nil, nil
+	}
+	v.tally(m, +1)
 	v.timeline.messages = append(v.timeline.messages, m)
-	v.timeline.count(m, +1)
 	v.changes.message(m)
-	if author := v.sawAuthor(m.Author, m.Clock); author.first == nil || compareMessages(m, author.first) < 0 {
+	if author := v.sawWriter(m.Author, m.Device, m.Clock); author.first == nil || compareMessages(m, author.first) < 0 {
 		author.first = m
 		v.stale.members[author] = true
+	}
+	if m.redacted {
+		v.verifyAgain(m)
 	}
 	for _, cited := range m.cited {
 		v.verify(cited)
 	}
 	for _, ended := range m.ends {
 		v.touch(ended)
+	}
+	if len(m.edits) > 0 {
+		v.applyEdits(m)
 	}
 	if m.noted {
 		v.notes = nil
@@ -244,8 +263,8 @@ func (v *View) Messages() []ViewMessage {
 
 func (v *View) showMessage(m *message) ViewMessage {
 	closing := v.closingReview()
-	late := closing != nil && closing.missed(m.Author, m.Clock)
-	return ViewMessage{ID: m.id, Message: m.Message, State: m.state(), Late: late}
+	late := closing != nil && closing.missed(m.source("", 0))
+	return ViewMessage{ID: m.id, Message: m.Message, State: m.state(), Late: late, Edited: m.edit != "", Withdrawn: m.withdrawn, Redacted: m.redacted}
 }
 
 // Turns returns the messages at the positions from up to, but not including, to, as far as they exist.
@@ -258,7 +277,7 @@ func (v *View) Turns(from, to int) []Turn {
 }
 
 func (v *View) turn(m *message) Turn {
-	return Turn{ID: m.id, Author: m.Author, AuthorName: v.MemberName(m.Author), Text: m.Text, ReplyTo: m.ReplyTo}
+	return Turn{ID: m.id, Author: m.Author, AuthorName: v.MemberName(m.Author), Text: cmp.Or(m.readable(), goneText), ReplyTo: m.ReplyTo}
 }
 
 // PendingCount is the number of messages that lack a reading of this kind or a

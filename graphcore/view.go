@@ -7,16 +7,18 @@ package graphcore
 // out when someone asks for them, and only the marked ones, so reading a View
 // also writes to it: it is not safe for concurrent use.
 type View struct {
-	room        Room
-	members     map[string]*member
-	memberNames map[string]int // how many members have each name
-	order       order
+	room    Room
+	members map[string]*member
+	roster  *roster          // nil when it must be made again
+	highest map[string]int64 // the highest clock of each writer
+	order   order
 
 	messages map[string]*message // also those only named by a reading so far
 	timeline timeline
 	readings map[string]bool
 	summary  *reading // the last in order
 	looks    []*reading
+	marks    []*reading
 	lastLook stamp
 	notes    *Notes // nil when they must be made again
 
@@ -33,19 +35,11 @@ type View struct {
 	changes *changes // nil until a Patcher follows the view
 }
 
-type member struct {
-	id, name string
-	person   string
-	highest  int64
-	first    *message
-	shown    *ViewNode
-}
-
 // NewView returns the view of a room with no entries.
 func NewView() *View {
 	return &View{
 		members:     map[string]*member{},
-		memberNames: map[string]int{},
+		highest:     map[string]int64{},
 		order:       order{high: map[string]int64{}, waiting: map[string][]Entry{}},
 		messages:    map[string]*message{},
 		readings:    map[string]bool{},
@@ -78,10 +72,8 @@ func (v *View) add(entry Entry) {
 		v.room.Title = Shorten(v.room.Title, MaxTitleLength)
 	case SectionMembers:
 		m := v.member(entry.Key)
-		v.memberNames[v.MemberName(m.id)]--
 		m.name = Shorten(parseOrZero(entry.Text, memberField).Name, MaxNameLength)
-		v.memberNames[v.MemberName(m.id)]++
-		v.stale.members[m], v.notes = true, nil
+		v.touchMember(m)
 	case SectionMessages:
 		v.addMessage(entry)
 	case SectionReadings:
@@ -102,33 +94,8 @@ func parseOrZero[T any](text string, field func(*parser, *T, string)) T {
 	return value
 }
 
-func (v *View) member(id string) *member {
-	m := v.members[id]
-	if m == nil {
-		m = &member{id: id, person: PersonID(id)}
-		v.members[id] = m
-		v.memberNames[v.MemberName(id)]++
-		v.stale.members[m], v.notes = true, nil
-	}
-	return m
-}
-
-func (v *View) sawAuthor(author string, clock int64) *member {
-	m := v.member(author)
-	m.highest = max(m.highest, clock)
-	return m
-}
-
 // Room returns the room's own entry.
 func (v *View) Room() Room { return v.room }
 
 // Version is the number of readings.
 func (v *View) Version() int { return len(v.readings) }
-
-// MemberName returns a member's name, or their id while no entry names them.
-func (v *View) MemberName(id string) string {
-	if m := v.members[id]; m != nil && m.name != "" {
-		return m.name
-	}
-	return Shorten(id, MaxNameLength)
-}

@@ -19,7 +19,7 @@ func (v *View) Wording(n *ViewNode) string {
 func (v *View) Capitalize(statement string) string {
 	word := firstWord(statement)
 	isOdd := func(r rune) bool { return !unicode.IsLower(r) && r != '\'' && r != '’' && r != '-' }
-	if word == "" || strings.ContainsFunc(word, isOdd) || v.memberNames[word] > 0 {
+	if word == "" || strings.ContainsFunc(word, isOdd) || v.refreshRoster().names[word] {
 		return statement
 	}
 	start := strings.TrimLeft(statement, openingMarks)

@@ -2,6 +2,7 @@ package record
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/synapse-rooms/synapse/graphcore"
@@ -21,11 +22,11 @@ func (p *page) afterClosing(messages []graphcore.ViewMessage) {
 	}
 	for _, m := range late {
 		citation := p.cite(graphcore.Source{Message: m.ID, Author: m.Author, Quote: m.Text})
-		p.bullet(0, escapeMarkdown(graphcore.Shorten(m.Text, maxLateText))+" — "+strings.TrimSuffix(citation, p.flag(afterClosing)))
+		p.bullet(0, p.shownText(m, escapeMarkdown(graphcore.Shorten(m.Text, maxLateText)))+" — "+strings.TrimSuffix(citation, p.flag(afterClosing)))
 	}
 	for _, r := range reviews {
 		item := unmarked(graphcore.Shorten(p.reviewed(r), maxLateText))
-		p.bullet(0, p.say(cmp.Or(reviewWords[r.Action], changedWords), p.member(r.Author), item))
+		p.bullet(0, p.say(cmp.Or(reviewWords[r.Action], changedWords), p.signer(r.Author), item))
 	}
 	p.more(0, moreMessages+moreReviews)
 }
@@ -34,6 +35,9 @@ func (p *page) afterClosing(messages []graphcore.ViewMessage) {
 func (p *page) reviewed(r graphcore.ViewReview) string {
 	for r.Action == graphcore.ActionUndo {
 		r, _ = p.view.FindReview(r.Review.Review)
+	}
+	if at, ok := p.view.Position(r.Message); ok && r.Action != graphcore.ActionMark {
+		return p.say(turnHeading, strconv.Itoa(at+1))
 	}
 	if r.Name != "" {
 		return p.view.Capitalize(r.Name)

@@ -117,7 +117,7 @@ func argdownData(o Outcome, n *node, replaces []*node, titles map[*node]string) 
 func memberNames(view *graphcore.View, ids []string) []string {
 	names := make([]string, len(ids))
 	for i, id := range ids {
-		names[i] = view.MemberName(id)
+		names[i] = view.Member(id).Name
 	}
 	return names
 }

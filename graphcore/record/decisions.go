@@ -44,6 +44,8 @@ func (p *page) decisions() {
 			p.bullet(0, p.label(replacesLabel)+" "+p.item(n))
 		}
 		p.more(0, rest)
+		p.signOff(d.Node, p.labelled(0))
+		p.descriptions(d.Node)
 		p.settles(d)
 		p.backers(d)
 		p.reasonsFor(d, p.labelled(0))
@@ -103,6 +105,7 @@ func (p *page) furtherDecisions(decisions []Decision) {
 	}
 	for _, d := range brief {
 		p.bullet(0, p.name(d.Node)+" — "+p.status(d.Node))
+		p.signOff(d.Node, p.labelled(1))
 		p.reasonsAgainst(d, p.labelled(1))
 	}
 	p.leftOut(rest)
@@ -137,16 +140,19 @@ func accepters(n *node) []string {
 }
 
 func (p *page) status(n *node) string {
-	holders, who := p.cite(n.Origin()), p.members(accepters(n), maxAccepters)
+	holders, who := p.cite(n.Origin()), p.nameList(accepters(n), maxAccepters, p.signer)
 	if n.Origin().Review != "" {
-		holders = p.member(n.ProposedBy)
+		holders = p.signer(n.ProposedBy)
 	}
 	var sentences []string
 	switch n.Status {
 	case graphcore.StatusAccepted:
 		sentences = []string{p.say(accepted, who), p.say(proposedBy, holders)}
 	case graphcore.StatusSuperseded:
-		sentences = []string{p.say(superseded, escapeMarkdown(p.view.Wording(p.view.Node(n.SupersededBy)))), p.say(proposedBy, holders)}
+		sentences = []string{p.say(supersededElsewhere), p.say(proposedBy, holders)}
+		if successor := p.view.Node(n.SupersededBy); successor != nil {
+			sentences[0] = p.say(superseded, escapeMarkdown(p.view.Wording(successor)))
+		}
 		if who != "" {
 			sentences = append(sentences, p.say(onceAccepted, who))
 		}
@@ -155,14 +161,14 @@ func (p *page) status(n *node) string {
 	}
 	own, merged := splitMerged(n.Sources)
 	if len(own) > 1 {
-		sentences = append(sentences, p.say(takenUp, p.citeSome(own[1:])))
+		sentences = append(sentences, p.say(seeAlso, p.citeSome(own[1:])))
 	}
 	if len(merged) > 0 {
 		sentences = append(sentences, p.say(mergedInto, p.citeSome(merged)))
 	}
 	for _, a := range n.Acceptances {
 		if a.Outdated {
-			sentences = append(sentences, p.say(otherWording, p.member(a.Author), escapeMarkdown(a.Name)))
+			sentences = append(sentences, p.say(otherWording, p.signer(a.Author), escapeMarkdown(a.Name)))
 		}
 	}
 	return strings.Join(sentences, " ")

@@ -73,12 +73,12 @@ func (p *page) dissenting(d Decision, b branch) string {
 	}
 	own, merged := splitMerged(withObjectors(sources, b))
 	var citations []string
-	for _, s := range distinct(slices.Concat(own, merged), authorOf) {
+	for _, s := range distinct(slices.Concat(own, merged), p.speakerOf) {
 		citation := p.cite(s)
 		if s.Merged {
 			citation = p.say(mergedWith, citation)
 		}
-		if d.Node.AcceptedWithout(s.Author, s.Clock) {
+		if d.Node.AcceptedWithout(s) {
 			citation += p.flag(afterAccept)
 		}
 		citations = append(citations, citation)
@@ -100,9 +100,12 @@ func withObjectors(sources []graphcore.Source, b branch) []graphcore.Source {
 
 func (p *page) objections(depth int, n *node) {
 	for _, o := range n.Objections {
-		line := p.say(objectsMutely, p.member(o.Author))
+		line := p.say(objectsMutely, p.signer(o.Author))
+		if o.Block {
+			line = p.say(positionWords[graphcore.PositionBlock], p.signer(o.Author))
+		}
 		if reason := escapeMarkdown(o.Reason); reason != "" {
-			line = p.say(objects, p.member(o.Author), reason)
+			line += ": " + reason
 		}
 		if o.Late {
 			line += p.flag(afterAccept)
@@ -144,7 +147,7 @@ func (p *page) side(depth int, label string, n *node, sources []graphcore.Source
 		all = append(all, b.Node.Origin())
 	}
 	line := label + p.name(n) + " — " + p.holders(sources)
-	if backers := distinct(all, authorOf)[len(distinct(sources, authorOf)):]; len(backers) > 0 {
+	if backers := distinct(all, p.speakerOf)[len(distinct(sources, p.speakerOf)):]; len(backers) > 0 {
 		line += "; " + p.say(backedBy, p.holders(backers))
 	}
 	p.bullet(depth, line)

@@ -17,6 +17,7 @@ const (
 // RenderDocument writes the record as markdown, in the room's language.
 func RenderDocument(view *graphcore.View, options Options) string {
 	p := newPage(Analyze(view))
+	p.anchors = options.Anchors
 	messages := view.Messages()
 	p.heading(1, p.title())
 	p.facts(messages)
@@ -52,14 +53,9 @@ func RenderDocument(view *graphcore.View, options Options) string {
 
 func (p *page) facts(messages []graphcore.ViewMessage) {
 	var firstDay, lastDay string
-	var authors []string
-	said := map[string]int{}
 	for _, m := range messages {
 		if day := formatDate(m.SentAt); day != "" {
 			firstDay, lastDay = min(cmp.Or(firstDay, day), day), max(lastDay, day)
-		}
-		if said[m.Author]++; said[m.Author] == 1 {
-			authors = append(authors, m.Author)
 		}
 	}
 	if firstDay != lastDay {
@@ -69,14 +65,11 @@ func (p *page) facts(messages []graphcore.ViewMessage) {
 		p.bullet(0, p.label(dateLabel)+" "+date)
 	}
 	if len(messages) > 0 {
-		if len(authors) > maxParticipants {
-			slices.SortStableFunc(authors, func(a, b string) int { return said[b] - said[a] })
-		}
-		p.bullet(0, p.label(participants)+" "+p.members(authors, maxParticipants))
+		p.participants(messages)
 		p.bullet(0, p.label(outcomeLabel)+" "+p.totals(len(messages)))
 	}
 	if closing := p.view.Closing(); closing != nil {
-		p.bullet(0, strings.TrimSuffix(p.label(closedLabel)+" "+p.member(closing.Author)+", "+formatDate(closing.SentAt), ", "))
+		p.bullet(0, strings.TrimSuffix(p.label(closedLabel)+" "+p.signer(closing.Author)+", "+formatDate(closing.SentAt), ", "))
 	}
 }
 

@@ -34,7 +34,7 @@ func (p *page) actions() {
 
 // action says who is to do what, and by when.
 func (p *page) action(a graphcore.ViewAction) string {
-	line := cmp.Or(escapeMarkdown(a.Owner), p.say(noOwner)) + ": " + p.worded(a.Text, a.Reworded)
+	line := cmp.Or(escapeMarkdown(a.Owner), p.say(noOwner)) + ": " + p.worded(a.Text, a.Reworded) + p.anchor("item", a.ID)
 	if a.Status == graphcore.StatusConfirmed {
 		line += " ✓"
 	}
@@ -82,6 +82,6 @@ func (p *page) toCheck() {
 	}
 	for _, s := range suggestions {
 		text := unmarked(graphcore.Shorten(s.Text, maxSuggestion))
-		p.bullet(0, "*"+p.say(suggestionWords[s.Kind])+"* "+text+" — "+p.holders(s.Sources))
+		p.bullet(0, "*"+p.say(suggestionWords[s.Kind])+"* "+text+p.anchor("suggestion", string(s.Kind)+" "+s.Sources[0].Message)+" — "+p.holders(s.Sources))
 	}
 }

@@ -26,6 +26,9 @@ var ErrUnknownFormat = errors.New("unknown format")
 type Options struct {
 	Heads      []string `json:"heads"`      // of the document, in hex and in any order; none for a transcript
 	Transcript bool     `json:"transcript"` // append every message to the md format
+	// Anchors puts an empty link after each item of the md format, to "#item-" and its id in hex.
+	// A suggestion gets one to "#suggestion-" and, in hex too, its kind, a space and its first message's id.
+	Anchors bool `json:"anchors"`
 }
 
 func (o Options) heads() []string { return slices.Sorted(slices.Values(o.Heads)) }

@@ -48,6 +48,10 @@ func (p *page) concepts() {
 		return
 	}
 	about := graphcore.About(slices.Concat(concepts, where(p.outcome.nodes, func(n *node) bool { return n.Type != graphcore.Concept })))
+	isMentioned := func(n *node) bool { return len(about[n.ID]) > 0 }
+	if slices.ContainsFunc(concepts, isMentioned) {
+		concepts = where(concepts, isMentioned)
+	}
 	p.block(p.label(conceptsLabel))
 	for _, concept := range concepts {
 		said := where(about[concept.ID], func(n *node) bool { return n.Origin().Message != "" })
@@ -69,7 +73,7 @@ func (p *page) isWorthListing(n *node, rank int) bool {
 	switch {
 	case p.named[n]:
 		return false
-	case n.Status == graphcore.StatusConfirmed || len(distinct(n.Sources, authorOf)) > 1 || len(p.unnamed(p.view.Branches(n.ID))) > 0:
+	case n.Status == graphcore.StatusConfirmed || len(distinct(n.Sources, p.speakerOf)) > 1 || len(p.unnamed(p.view.Branches(n.ID))) > 0:
 		return true
 	}
 	stems := p.view.Stems(n.ID)

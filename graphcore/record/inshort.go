@@ -31,6 +31,9 @@ func (p *page) inShort() {
 		return
 	}
 	p.heading(2, p.say(shortHeading))
+	// A line is corrected where it is given in full.
+	defer func(anchors bool) { p.anchors = anchors }(p.anchors)
+	p.anchors = false
 	lines, rest := first(all, maxShortLines)
 	slices.SortStableFunc(lines, func(a, b shortLine) int { return a.topic - b.topic })
 	depth := 0
@@ -67,6 +70,9 @@ func (p *page) shortLines() []shortLine {
 	weightiest, _ := keep(inForce, maxShortLines, o.weighDecision)
 	for _, d := range distinct(slices.Concat(weightiest, inForce), func(d Decision) *node { return d.Node }) {
 		add(decidedLabel, d.Node.Origin(), func() string {
+			if s := d.Node.SignOff; s != nil && len(s.Awaited) > 0 {
+				return brief(d.Node) + " *(" + p.say(awaiting, p.nameList(s.Awaited, maxShortLines, p.member)) + ")*"
+			}
 			if d.hasDissent() {
 				return brief(d.Node) + " *(" + p.say(dissentStands) + ")*"
 			}

@@ -26,10 +26,11 @@ type Outcome struct {
 	Topics    []graphcore.Topic
 	Rejected  int
 
-	graph   *graph
-	nodes   []*node // all but persons and what is rejected or set aside, in order
-	weights map[*node]int
-	placed  map[*node]bool // those that have their place under a decision
+	someVerified bool // true if any member is
+	graph        *graph
+	nodes        []*node // all but persons and what is rejected or set aside, in order
+	weights      map[*node]int
+	placed       map[*node]bool // those that have their place under a decision
 }
 
 // Dispute is a node and what contradicts it.
@@ -45,6 +46,7 @@ func Analyze(view *graphcore.View) Outcome {
 	decider := newDecider(g)
 	o := Outcome{graph: g, weights: map[*node]int{}, placed: decider.placed, Topics: view.Topics()}
 	o.Actions = where(view.Actions(), func(a graphcore.ViewAction) bool { return a.Status != graphcore.StatusRejected })
+	o.someVerified = slices.ContainsFunc(view.Members(), func(m graphcore.ViewMember) bool { return m.Verified })
 	o.Rejected = len(view.Actions()) - len(o.Actions)
 	var answered []*node
 	for _, n := range view.Nodes() {

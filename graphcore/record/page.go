@@ -1,6 +1,7 @@
 package record
 
 import (
+	"encoding/hex"
 	"math"
 	"slices"
 	"strconv"
@@ -17,6 +18,7 @@ type page struct {
 	*graph
 	outcome Outcome
 	text    strings.Builder
+	anchors bool
 	inList  bool
 	quotes  map[int][]string // by the position of their message
 	named   map[*node]bool
@@ -77,21 +79,6 @@ func (p *page) label(l phrase) string { return "**" + p.say(l) + ":**" }
 
 func (p *page) flag(f phrase) string { return " **(" + p.say(f) + ")**" }
 
-func (p *page) member(id string) string { return escapeMarkdown(p.view.MemberName(id)) }
-
-// members names up to limit of them.
-func (p *page) members(ids []string, limit int) string {
-	ids, rest := first(ids, limit)
-	names := make([]string, len(ids))
-	for i, id := range ids {
-		names[i] = p.member(id)
-	}
-	if rest > 0 {
-		return strings.Join(names, ", ") + " " + p.say(andMore, strconv.Itoa(rest))
-	}
-	return strings.Join(names, ", ")
-}
-
 func (p *page) title() string {
 	if title := escapeMarkdown(p.view.Room().Title); title != "" {
 		return title
@@ -105,7 +92,7 @@ func (p *page) name(n *node) string { return p.marked(n, p.view.Wording(n)) }
 // marked is n, in the words given, with its status. The words cannot bring that mark themselves.
 func (p *page) marked(n *node, words string) string {
 	p.named[n] = true
-	name := p.worded(words, n.Reworded)
+	name := p.worded(words, n.Reworded) + p.anchor("item", n.ID)
 	switch {
 	case n.Status == graphcore.StatusConfirmed || n.Status == graphcore.StatusAccepted:
 		return name + " ✓"
@@ -120,6 +107,14 @@ func (p *page) marked(n *node, words string) string {
 // item is a node with who said it, and where.
 func (p *page) item(n *node) string { return p.name(n) + " — " + p.holders(n.Sources) }
 
+// anchor is an empty link that tells a screen which item or suggestion a line is about. Only a page for a screen has any.
+func (p *page) anchor(kind, id string) string {
+	if !p.anchors {
+		return ""
+	}
+	return " [](#" + kind + "-" + hex.EncodeToString([]byte(id)) + ")"
+}
+
 // worded marks words that a machine wrote in place of the speaker's.
 func (p *page) worded(words string, byMachine bool) string {
 	if !byMachine {
@@ -129,8 +124,6 @@ func (p *page) worded(words string, byMachine bool) string {
 }
 
 func unmarked(words string) string { return escapeMarkdown(strings.ReplaceAll(words, "✓", "√")) }
-
-func authorOf(s graphcore.Source) string { return s.Author }
 
 // holders cites who said something. Those whose own words a person merged into it are kept apart.
 func (p *page) holders(sources []graphcore.Source) string {
@@ -150,7 +143,7 @@ func splitMerged(sources []graphcore.Source) (own, merged []graphcore.Source) {
 func (p *page) citeSome(sources []graphcore.Source) string {
 	const maxCited, maxNamed = 3, 7
 	var citations, others []string
-	for i, s := range distinct(sources, authorOf) {
+	for i, s := range distinct(sources, p.speakerOf) {
 		if i < maxCited {
 			citations = append(citations, p.cite(s))
 		} else {
@@ -158,14 +151,14 @@ func (p *page) citeSome(sources []graphcore.Source) string {
 		}
 	}
 	if len(others) > 0 {
-		citations = append(citations, p.say(also, p.members(others, maxNamed)))
+		citations = append(citations, p.say(also, p.nameList(others, maxNamed, p.member)))
 	}
 	return strings.Join(citations, "; ")
 }
 
 func (p *page) cite(s graphcore.Source) string {
 	if s.Message == "" {
-		return p.say(addedBy, p.member(s.Author))
+		return p.say(addedBy, p.signer(s.Author))
 	}
 	return p.member(s.Author) + ", " + p.turnLink(s)
 }
@@ -187,6 +180,10 @@ func (p *page) turnLink(s graphcore.Source) string {
 // footer says what the page was made from, and what it cannot vouch for.
 func (p *page) footer(heads []string) {
 	notes := []string{p.say(namesNote)}
+	if p.outcome.someVerified {
+		notes = []string{p.say(verifiedNote)}
+	}
+	notes = append(notes, p.joins()...)
 	if p.outcome.Rejected > 0 {
 		notes = append(notes, p.count(rejectedNote, p.outcome.Rejected))
 	}

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -109,7 +110,7 @@ func TestTheSameEntriesGiveTheSameBytesAndKeepAllDissent(t *testing.T) {
 		for _, n := range a.Nodes() {
 			objections += len(n.Objections)
 		}
-		if shown := strings.Count(document, ": because "); shown != objections {
+		if shown := len(regexp.MustCompile(`(objects|objeta|blocks|bloquea): because `).FindAllString(document, -1)); shown != objections {
 			t.Fatalf("%d of %d objections are in\n%s", shown, objections, document)
 		}
 		if problem := parseMarkdown(document).brokenLink(); problem != "" {

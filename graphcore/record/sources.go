@@ -59,5 +59,23 @@ func (p *page) turn(level, at int, m graphcore.ViewMessage, text string) {
 	if m.Late {
 		speaker += p.flag(afterClosing)
 	}
+	if m.Edited {
+		speaker += " (" + p.say(edited) + ")"
+	}
+	if m.Withdrawn || m.Redacted {
+		p.block(speaker + ": " + p.shownText(m, ""))
+		return
+	}
 	p.block(speaker + ":\n" + blockQuote(text))
+}
+
+// shownText returns a message's markdown, or says why its words are not given.
+func (p *page) shownText(m graphcore.ViewMessage, markdown string) string {
+	switch {
+	case m.Redacted:
+		return "*" + p.say(redacted) + "*"
+	case m.Withdrawn:
+		return "*" + p.say(withdrawnMessage) + "*"
+	}
+	return markdown
 }

@@ -165,3 +165,24 @@ func TestTheRecordGrowsInProportionToARoomThatDecidesOneQuestionOverAndOver(t *t
 		}
 	}
 }
+
+func TestTheRecordKeepsEachPositionAndSaysWhoIsUnverified(t *testing.T) {
+	r := rt.New("", "en")
+	ana, ben, carla, dev := r.Join("Ana"), r.Join("Ben"), r.Join("Carla"), r.Join("Dev")
+	r.Post(gc.Member{Name: "Ana"}.Entry("script"))
+	id := r.State(ana, gc.Decision, "Ship on Friday")
+	r.Say("script", "hello")
+	r.Review(ana, gc.Review{Action: gc.ActionDescribe, Item: id, Type: "revisit", Text: "in June"})
+	r.Review(ana, gc.Review{Action: gc.ActionRequest, Item: id, Members: []string{ben, carla, dev}, Due: "2027-03-05"})
+	r.Review(ben, gc.Review{Action: gc.ActionAnswer, Item: id, Type: "commit"})
+	r.Review(carla, gc.Review{Action: gc.ActionAnswer, Item: id, Type: "block", Reason: "untested"})
+	r.Review(ana, gc.Review{Action: gc.ActionRemove, Item: id, Member: carla})
+	contains(t, record.RenderDocument(r.View, record.Options{}), map[string]bool{
+		"**Participants:** Ana, Ana (2) (unverified)": true, "Ben disagrees, but commits": true, "Waiting for Dev (due: 2027-03-05)": true,
+		"Ana removed Carla from the deciders": true, "**Dissent:**\n  - Carla blocks: untested": true, "**Revisit:** in June — Ana": true,
+	})
+	r.Review(ben, gc.Review{Action: gc.ActionJoin, Member: "script", Into: ana})
+	contains(t, record.RenderDocument(r.View, record.Options{}), map[string]bool{
+		"**Participants:** Ana\n": true, "Ana (unverified) is shown as Ana, at the request of Ben.": true,
+	})
+}

@@ -58,6 +58,12 @@ var (
 		"Participants choose their own names, and nothing verifies them.",
 		"Cada participante elige su nombre y nada lo verifica.",
 	}
+	verifiedNote = phrase{
+		"People choose their own names. Each signed what they wrote with their own key, but for those marked as unverified.",
+		"Cada persona elige su nombre. Todas firmaron lo que escribieron con su propia clave, salvo las marcadas como no verificadas.",
+	}
+	joined    = phrase{"% is shown as %, at the request of %.", "% figura como %, a petición de %."}
+	moreJoins = phrase{"% more members are shown as others.", "Otros % miembros figuran como otras personas."}
 	headsNote = phrase{"Made from heads %.", "Generado a partir de los heads %."}
 
 	synthesisHeading  = phrase{"Synthesis", "Síntesis"}
@@ -82,35 +88,45 @@ var (
 	none              = phrase{"None found.", "No se encontró ninguna."}
 	nothingYet        = phrase{"Nothing yet", "Nada todavía"}
 
-	turnHeading   = phrase{"Turn %", "Turno %"}
-	turnLink      = phrase{"[turn %](#turn-%)", "[turno %](#turno-%)"}
-	addedBy       = phrase{"added by %", "añadido por %"}
-	mergedWith    = phrase{"merged with a point from %", "unido a una idea de %"}
-	done          = phrase{"done", "hecha"}
-	noOwner       = phrase{"No owner named", "Sin responsable"}
-	dissentStands = phrase{"with dissent", "con disenso"}
-	backedBy      = phrase{"backed by %", "con el apoyo de %"}
-	provisional   = phrase{"provisional", "provisional"}
-	rejected      = phrase{"rejected in review", "rechazado en revisión"}
-	afterClosing  = phrase{"arrived after closing", "llegó después del cierre"}
-	afterAccept   = phrase{"arrived after acceptance", "llegó después de la aceptación"}
+	turnHeading      = phrase{"Turn %", "Turno %"}
+	turnLink         = phrase{"[turn %](#turn-%)", "[turno %](#turno-%)"}
+	addedBy          = phrase{"added by %", "añadido por %"}
+	mergedWith       = phrase{"merged with a point from %", "unido a una idea de %"}
+	done             = phrase{"done", "hecha"}
+	unverified       = phrase{"unverified", "sin verificar"}
+	edited           = phrase{"edited", "editado"}
+	withdrawnMessage = phrase{"withdrawn by its author", "retirado por quien lo escribió"}
+	redacted         = phrase{"removed for good", "eliminado definitivamente"}
+	noOwner          = phrase{"No owner named", "Sin responsable"}
+	dissentStands    = phrase{"with dissent", "con disenso"}
+	backedBy         = phrase{"backed by %", "con el apoyo de %"}
+	provisional      = phrase{"provisional", "provisional"}
+	rejected         = phrase{"rejected in review", "rechazado en revisión"}
+	afterClosing     = phrase{"arrived after closing", "llegó después del cierre"}
+	afterAccept      = phrase{"arrived after acceptance", "llegó después de la aceptación"}
 
-	proposed      = phrase{"**Proposed** by %.", "**Propuesta** por %."}
-	accepted      = phrase{"**Accepted** by %.", "**Aceptada** por %."}
-	superseded    = phrase{"**Superseded** by “%”.", "**Sustituida** por «%»."}
-	onceAccepted  = phrase{"It had been accepted by %.", "Había sido aceptada por %."}
-	proposedBy    = phrase{"Proposed by %.", "Propuesta por %."}
-	otherWording  = phrase{"% accepted another wording: “%”.", "% aceptó otra redacción: «%»."}
-	takenUp       = phrase{"Taken up by %.", "Retomada por %."}
-	mergedInto    = phrase{"A point from % was merged into it.", "Se le unió una idea de %."}
-	withdrawn     = phrase{"Withdrawn: “%” — %", "Retirada: «%» — %"}
-	answeredWith  = phrase{"Answered: “%” — %", "Respondida: «%» — %"}
-	contested     = phrase{"What was said against “%”, as listed under an earlier decision", "Lo dicho contra «%», que figura en una decisión anterior"}
-	objects       = phrase{"% objects: %", "% objeta: %"}
-	objectsMutely = phrase{"% objects", "% objeta"}
-	laterAccepted = phrase{"later accepted it", "después la aceptó"}
+	proposed            = phrase{"**Proposed** by %.", "**Propuesta** por %."}
+	accepted            = phrase{"**Accepted** by %.", "**Aceptada** por %."}
+	superseded          = phrase{"**Superseded** by “%”.", "**Sustituida** por «%»."}
+	supersededElsewhere = phrase{"**Superseded** by a decision in another room.", "**Sustituida** por una decisión de otra sala."}
+	inOtherRoom         = phrase{"a decision in another room, %", "una decisión de otra sala, %"}
+	awaiting            = phrase{"Waiting for %", "A la espera de %"}
+	toOtherWording      = phrase{"to an earlier wording", "a una redacción anterior"}
+	notADecider         = phrase{"no longer a decider", "ya no decide"}
+	removedDecider      = phrase{"% removed % from the deciders", "% quitó a % de quienes deciden"}
+	onceAccepted        = phrase{"It had been accepted by %.", "Había sido aceptada por %."}
+	proposedBy          = phrase{"Proposed by %.", "Propuesta por %."}
+	otherWording        = phrase{"% accepted another wording: “%”.", "% aceptó otra redacción: «%»."}
+	seeAlso             = phrase{"See also %.", "Véase también %."}
+	mergedInto          = phrase{"A point from % was merged into it.", "Se le unió una idea de %."}
+	withdrawn           = phrase{"Withdrawn: “%” — %", "Retirada: «%» — %"}
+	answeredWith        = phrase{"Answered: “%” — %", "Respondida: «%» — %"}
+	contested           = phrase{"What was said against “%”, as listed under an earlier decision", "Lo dicho contra «%», que figura en una decisión anterior"}
+	objectsMutely       = phrase{"% objects", "% objeta"}
+	laterAccepted       = phrase{"later accepted it", "después la aceptó"}
 
 	replacesLabel   = phrase{"Replaces", "Sustituye a"}
+	signOffLabel    = phrase{"Sign-off", "Aprobación"}
 	contextLabel    = phrase{"Context", "Contexto"}
 	detailsLabel    = phrase{"Details", "Detalles"}
 	optionLabel     = phrase{"Option", "Opción"}
@@ -233,7 +249,30 @@ var reviewWords = map[graphcore.Action]phrase{
 	graphcore.ActionObject:    {"% objected to “%”", "% objetó a «%»"},
 	graphcore.ActionSupersede: {"% superseded “%”", "% sustituyó «%»"},
 	graphcore.ActionComplete:  {"% marked “%” as done", "% marcó «%» como hecha"},
+	graphcore.ActionEdit:      {"% edited “%”", "% editó «%»"},
+	graphcore.ActionWithdraw:  {"% withdrew “%”", "% retiró «%»"},
+	graphcore.ActionAnswer:    {"% answered the request to sign off “%”", "% respondió a la petición de aprobar «%»"},
 	graphcore.ActionUndo:      {"% undid a review of “%”", "% deshizo una revisión de «%»"},
 }
 
 var changedWords = phrase{"% changed “%”", "% cambió «%»"}
+
+var positionWords = map[graphcore.Position]phrase{
+	graphcore.PositionAgree:   {"% agrees", "% está de acuerdo"},
+	graphcore.PositionCommit:  {"% disagrees, but commits", "% discrepa, pero se compromete"},
+	graphcore.PositionAbstain: {"% abstains", "% se abstiene"},
+	graphcore.PositionBlock:   {"% blocks", "% la bloquea"},
+}
+
+var aspectWords = map[graphcore.Aspect]phrase{
+	graphcore.AspectContext:      contextLabel,
+	graphcore.AspectConsequences: {"Consequences", "Consecuencias"},
+	graphcore.AspectRevisit:      {"Revisit", "Revisar"},
+}
+
+var relationWords = map[graphcore.Relation]phrase{
+	graphcore.RelationSupersedes:   replacesLabel,
+	graphcore.RelationSupersededBy: {"Replaced by", "Sustituida por"},
+	graphcore.RelationCites:        {"Cites", "Cita"},
+	graphcore.RelationCitedBy:      {"Cited by", "Citada por"},
+}

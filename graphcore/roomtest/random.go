@@ -11,7 +11,7 @@ import (
 func Tangle(t *rapid.T) []graphcore.Entry {
 	pick := func(values ...string) string { return rapid.SampledFrom(values).Draw(t, "") }
 	upTo := func(n int) int { return rapid.IntRange(0, n).Draw(t, "") }
-	author := func() string { return pick("ana", "ben", "carla") }
+	author := func() string { return pick("ana", "ben", Person("carla").Member(), Person("dev").Member()) }
 	clock := func() int64 { return int64(1 + upTo(12)) }
 	node := func() string { return pick("n1", "n2", "n3", "n4", "n5") }
 	edge := func() string { return pick("e1", "e2", "e3", "e4", "e5", "e6") }
@@ -55,15 +55,19 @@ func Tangle(t *rapid.T) []graphcore.Entry {
 		post(reading.Entry())
 	}
 	reviews := []string{"never arrives"}
-	for range upTo(14) {
-		reviews = append(reviews, post(graphcore.Review{
+	for range upTo(18) {
+		review := graphcore.Review{
 			Author: author(), Clock: clock(), Seen: map[string]int64{author(): clock()},
-			Action: graphcore.Action(pick("merge", "undo", "accept", "object", "reject", "confirm", "rename", "retype", "add", "link", "supersede", "close", "reopen", "dismiss", "complete", "look")),
-			Item:   pick(node(), node(), edge(), action()), Name: name(), Reason: "because " + name(), Type: pick(string(nodeType()), string(edgeType())),
-			Into: node(), By: node(), Notice: edge(), Review: pick(reviews...),
-			Node: &graphcore.Node{ID: node(), Type: nodeType(), Name: name()},
-			Edge: &graphcore.Edge{ID: edge(), Type: edgeType(), From: node(), To: node()},
-		}.Entry()))
+			Action: graphcore.Action(pick("merge", "undo", "accept", "object", "reject", "confirm", "rename", "retype", "add", "link", "supersede", "close", "reopen", "dismiss", "complete", "look",
+				"mark", "decline", "assign", "describe", "request", "remove", "answer", "refer", "edit", "withdraw", "join")),
+			Item: pick(node(), node(), edge(), action()), Name: name(), Reason: "because " + name(), Type: pick(string(nodeType()), string(edgeType()), "agree", "block", "context", "decision", "supersededBy"),
+			Into: pick(node(), author()), By: node(), Notice: edge(), Review: pick(reviews...),
+			Message: pick(messages...), Text: pick("red", "green blue"), Member: author(), Members: []string{author()}, Room: "other",
+			Node: &graphcore.Node{ID: node(), Type: nodeType(), Name: name(), Quote: quote()},
+			Edge: &graphcore.Edge{ID: edge(), Type: edgeType(), From: node(), To: node(), Quote: quote()},
+		}
+		review.Node.Message, review.Edge.Message = review.Message, review.Message
+		reviews = append(reviews, post(review.Entry()))
 	}
 	return entries
 }

@@ -2,6 +2,7 @@
 package roomtest
 
 import (
+	"crypto/sha256"
 	"strconv"
 	"strings"
 
@@ -42,6 +43,20 @@ func (r *Room) Tick() int64 {
 func (r *Room) Say(author, text string) string {
 	now := r.Tick()
 	return r.Post(graphcore.Message{Author: author, Clock: now, SentAt: now, Text: text}.Entry())
+}
+
+// Person returns the same key for the same name.
+func Person(name string) graphcore.Signer {
+	secret := sha256.Sum256([]byte(name))
+	signer, _ := graphcore.NewSigner(secret[:]) // Only a secret of another size fails.
+	return signer
+}
+
+// Join adds a verified member with a name, and returns their id.
+func (r *Room) Join(name string) string {
+	id := Person(name).Member()
+	r.Post(graphcore.Member{Name: name}.Entry(id))
+	return id
 }
 
 // Link is an edge from the node being stated to another.

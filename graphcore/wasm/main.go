@@ -22,18 +22,24 @@ const largeBatch = 256 << 10 // bytes
 type room struct {
 	view    *graphcore.View
 	patcher *graphcore.Patcher
+	// These say who composes entries, on which device, and for which room.
+	signer          graphcore.Signer
+	device, firstID string
 }
 
 func main() {
 	var r room
 	r.view, r.patcher = graphcore.NewPatcher()
 	js.Global().Set("graphcore", map[string]any{
-		"add":       expose(r.add),
-		"compose":   expose(r.compose),
-		"export":    expose(r.export),
-		"diagram":   expose(r.diagram),
-		"about":     expose(r.about),
-		"writtenBy": expose(writtenBy),
+		"add":           expose(r.add),
+		"compose":       expose(r.compose),
+		"signIn":        expose(r.signIn),
+		"command":       expose(r.command),
+		"signRedaction": expose(r.signRedaction),
+		"export":        expose(r.export),
+		"diagram":       expose(r.diagram),
+		"about":         expose(r.about),
+		"writtenBy":     expose(writtenBy),
 	})
 	select {}
 }
@@ -84,59 +90,6 @@ func (r *room) add(request []byte) (map[string]any, error) {
 	}
 	r.view.Add(entries...)
 	return map[string]any{"patch": toJS(r.patcher.Next().JSON())}, nil
-}
-
-func (r *room) compose(request []byte) (map[string]any, error) {
-	var draft struct {
-		Author  string
-		Now     int64
-		Message *graphcore.Message
-		Review  *graphcore.Review
-	}
-	if err := json.Unmarshal(request, &draft); err != nil {
-		return nil, err
-	}
-	// The next entry may be composed before this one is added, so the view is told to follow it.
-	var entry graphcore.Entry
-	switch {
-	case draft.Message != nil:
-		message, err := r.view.NewMessage(draft.Author, draft.Now, draft.Message.Text, draft.Message.ReplyTo)
-		if err != nil {
-			return nil, err
-		}
-		entry = message.Entry()
-		r.view.Follow(entry, message.Clock, message.After)
-	case draft.Review != nil:
-		review, err := r.view.NewReview(draft.Author, draft.Now, *draft.Review)
-		if err != nil {
-			return nil, err
-		}
-		entry = review.Entry()
-		r.view.Follow(entry, review.Clock, review.After)
-	default:
-		return nil, errors.New("compose takes a message or a review")
-	}
-	return withID(entry), nil
-}
-
-func withID(entry graphcore.Entry) map[string]any {
-	return map[string]any{"id": entry.ID(), "section": string(entry.Section), "text": entry.Text}
-}
-
-// writtenBy picks out one author's messages and reviews.
-func writtenBy(request []byte) (map[string]any, error) {
-	var query struct {
-		Author  string
-		Entries []graphcore.Entry
-	}
-	err := json.Unmarshal(request, &query)
-	own := []any{}
-	for _, entry := range query.Entries {
-		if entry.Author() == query.Author {
-			own = append(own, withID(entry))
-		}
-	}
-	return map[string]any{"entries": own}, err
 }
 
 func listToJS(ids []string) []any {

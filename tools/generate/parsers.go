@@ -24,7 +24,11 @@ func parsers(s source) ([]byte, error) {
 	for i := 0; i < len(w.wanted); i++ {
 		fmt.Fprintf(&w.code, "\nfunc %s(p *parser, v *%s, key string) {\nswitch key {\n", w.parserOf(w.wanted[i]), w.wanted[i])
 		for _, f := range s.fieldsOf(w.wanted[i]) {
-			fmt.Fprintf(&w.code, "case %q:\n%s\n", f.key, w.read("v."+f.name, f.goType))
+			read := w.read("v."+f.name, f.goType)
+			if f.lenient {
+				read = "p.leniently(func(p *parser) {\n" + read + "\n})"
+			}
+			fmt.Fprintf(&w.code, "case %q:\n%s\n", f.key, read)
 		}
 		w.code.WriteString("default:\np.SkipRecursive()\n}\n}\n")
 	}

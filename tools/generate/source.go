@@ -27,6 +27,7 @@ type declaredType struct {
 // field is a field of a struct as JSON has it.
 type field struct {
 	name, key, goType, comment string
+	lenient                    bool // true if a value of the wrong type is to be ignored
 	optional                   bool
 }
 
@@ -75,9 +76,10 @@ func (s source) fieldsOf(name string) []field {
 		if len(f.Names) == 0 {
 			fields = append(fields, s.fieldsOf(goType)...)
 		} else if f.Tag != nil {
-			key, options, _ := strings.Cut(reflect.StructTag(strings.Trim(f.Tag.Value, "`")).Get("json"), ",")
+			tag := reflect.StructTag(strings.Trim(f.Tag.Value, "`"))
+			key, options, _ := strings.Cut(tag.Get("json"), ",")
 			if key != "-" {
-				fields = append(fields, field{f.Names[0].Name, key, goType, f.Doc.Text() + f.Comment.Text(), options != ""})
+				fields = append(fields, field{f.Names[0].Name, key, goType, f.Doc.Text() + f.Comment.Text(), tag.Get("parse") == "leniently", options != ""})
 			}
 		}
 	}

@@ -1,10 +1,19 @@
 import "./generated/wasm_exec.js";
 import type { Diagram, Entry, Refusal } from "./graphcore.gen";
-import type { ComposedEntry, ExportedFile, ExportOptions, PackedEntries, RecordFormat, ReviewAction } from "./types";
+import type {
+  ComposedEntry,
+  ExportedFile,
+  ExportOptions,
+  Identity,
+  PackedEntries,
+  RecordFormat,
+  ReviewAction,
+} from "./types";
 
 export interface Draft {
   author: string;
   now: number;
+  name?: string;
   message?: { text: string; replyTo?: string };
   review?: ReviewAction;
 }
@@ -16,9 +25,12 @@ export interface Engine {
   /** A refusal is returned and not thrown, since an error loses its fields on the way out of a worker. */
   compose: (draft: Draft) => ComposedEntry | Refusal;
   export: (order: ExportOptions & { format: RecordFormat }) => ExportedFile;
+  signIn: (identity: Identity) => string;
+  command: (text: string) => ReviewAction | undefined;
+  signRedaction: (message: string) => string;
   diagram: (request: null) => Diagram;
   about: (concept: string) => readonly string[];
-  writtenBy: (query: { author: string; entries: readonly Entry[] }) => ComposedEntry[];
+  writtenBy: (query: { author: string; entries: readonly Entry[]; redacted?: readonly string[] }) => ComposedEntry[];
 }
 
 type Call<Reply> = (request: Uint8Array) => Reply | { error: string } | undefined;
@@ -29,6 +41,9 @@ interface GoScope {
     add: Call<{ patch: Uint8Array<ArrayBuffer> }>;
     compose: Call<ComposedEntry | Refusal>;
     export: Call<ExportedFile>;
+    signIn: Call<{ member: string }>;
+    command: Call<{ review?: string }>;
+    signRedaction: Call<{ signature: string }>;
     diagram: Call<Diagram>;
     about: Call<{ nodes: string[] }>;
     writtenBy: Call<{ entries: ComposedEntry[] }>;
@@ -55,6 +70,12 @@ export async function startEngine(wasm: Response | Promise<Response>): Promise<E
     add: (entries) => accepted(core.add(entries)).patch,
     compose: (draft) => accepted(core.compose(json(draft))),
     export: (order) => accepted(core.export(json(order))),
+    signIn: (identity) => accepted(core.signIn(json(identity))).member,
+    command: (text) => {
+      const { review } = accepted(core.command(encoder.encode(text)));
+      return review === undefined ? undefined : (JSON.parse(review) as ReviewAction);
+    },
+    signRedaction: (message) => accepted(core.signRedaction(encoder.encode(message))).signature,
     diagram: (request) => accepted(core.diagram(json(request))),
     about: (concept) => accepted(core.about(encoder.encode(concept))).nodes,
     writtenBy: (query) => accepted(core.writtenBy(json(query))).entries,

@@ -9,7 +9,7 @@ export interface Patch {
   readonly unlooked: number;
   readonly closed?: Closing;
   readonly summary?: string;
-  readonly members?: readonly PatchMember[];
+  readonly members?: readonly ViewMember[];
   /** by rising turn */
   readonly messages?: readonly PatchMessage[];
   readonly reviews?: readonly ViewReview[];
@@ -32,22 +32,26 @@ export interface ViewNode {
   readonly aside?: boolean;
   /** a machine wrote the name */
   readonly reworded?: boolean;
-  /** on a question */
+  /** true on a question that is still open */
   readonly open?: boolean;
-  /** of its first source */
+  /** the clock of its first source */
   readonly clock: number;
   /** a member id; not on concepts or persons */
   readonly proposedBy?: string;
-  /** on a person */
+  /** the member id, on a person */
   readonly member?: string;
   /** in order, never empty */
   readonly sources: readonly Source[];
   readonly reviews?: readonly string[];
   readonly merged?: readonly string[];
-  /** each author's last */
+  /** each author's last acceptance */
   readonly acceptances?: readonly Acceptance[];
   readonly objections?: readonly Objection[];
+  /** empty if its successor is in another room */
   readonly supersededBy?: string;
+  readonly signOff?: SignOff;
+  readonly descriptions?: readonly Description[];
+  readonly references?: readonly Reference[];
 }
 
 /** Entry is one string of a room document. */
@@ -80,7 +84,16 @@ export interface Review {
   readonly by?: string;
   readonly notice?: string;
   readonly review?: string;
-  /** Seen is each author's highest clock as the writer had it. */
+  readonly message?: string;
+  readonly text?: string;
+  readonly task?: ActionItem;
+  readonly member?: string;
+  readonly members?: readonly string[];
+  readonly due?: string;
+  readonly room?: string;
+  /** Device tells apart the devices of one author. */
+  readonly device?: string;
+  /** Seen has the highest clock that the writer had from each author, and from each device of an author. */
   readonly seen?: Readonly<Record<string, number>>;
 }
 
@@ -98,6 +111,9 @@ export interface Diagram {
   readonly edges: readonly string[];
 }
 
+/** MarkKind is what a person says that some words of a message are. */
+export type MarkKind = "question" | "option" | "reason" | "objection" | "decision" | "action";
+
 /** Room is a room's own entry. */
 export interface Room {
   readonly title: string;
@@ -113,11 +129,17 @@ export interface Closing {
   readonly sentAt: number;
 }
 
-/** PatchMember is a member with the id of their Person node. */
-export interface PatchMember {
+/** ViewMember is a member as people see them. */
+export interface ViewMember {
   readonly id: string;
+  /** Name has a number after it where several people share it. */
   readonly name: string;
+  /** Person is the id of their Person node, which is in the view once they have written something. */
   readonly person: string;
+  /** Verified is true if all that is under this id was signed with their key. */
+  readonly verified?: boolean;
+  /** JoinedTo is the member whom this one is shown as, and whose inbox hears for it. */
+  readonly joinedTo?: string;
 }
 
 /** PatchMessage is a new message, which pushes those from its turn on back by one, or the new state of a known one. */
@@ -130,6 +152,11 @@ export interface PatchMessage {
   readonly replyTo?: string;
   readonly state: MessageState;
   readonly late?: boolean;
+  readonly mentions?: readonly string[];
+  readonly edited?: boolean;
+  readonly withdrawn?: boolean;
+  /** it has no text */
+  readonly redacted?: boolean;
 }
 
 /** ViewReview is a review as the list of reviews shows it. For add and link, its Item, Name and Type are those of the new item. */
@@ -154,7 +181,16 @@ export interface ViewReview {
   readonly by?: string;
   readonly notice?: string;
   readonly review?: string;
-  /** Seen is each author's highest clock as the writer had it. */
+  readonly message?: string;
+  readonly text?: string;
+  readonly task?: ActionItem;
+  readonly member?: string;
+  readonly members?: readonly string[];
+  readonly due?: string;
+  readonly room?: string;
+  /** Device tells apart the devices of one author. */
+  readonly device?: string;
+  /** Seen has the highest clock that the writer had from each author, and from each device of an author. */
   readonly seen?: Readonly<Record<string, number>>;
   readonly undone?: boolean;
   /** only its author can undo it */
@@ -178,22 +214,26 @@ export interface PatchNode {
   readonly aside?: boolean;
   /** a machine wrote the name */
   readonly reworded?: boolean;
-  /** on a question */
+  /** true on a question that is still open */
   readonly open?: boolean;
-  /** of its first source */
+  /** the clock of its first source */
   readonly clock: number;
   /** a member id; not on concepts or persons */
   readonly proposedBy?: string;
-  /** on a person */
+  /** the member id, on a person */
   readonly member?: string;
   /** in order, never empty */
   readonly sources: readonly Source[];
   readonly reviews?: readonly string[];
   readonly merged?: readonly string[];
-  /** each author's last */
+  /** each author's last acceptance */
   readonly acceptances?: readonly Acceptance[];
   readonly objections?: readonly Objection[];
+  /** empty if its successor is in another room */
   readonly supersededBy?: string;
+  readonly signOff?: SignOff;
+  readonly descriptions?: readonly Description[];
+  readonly references?: readonly Reference[];
   readonly kept?: number;
 }
 
@@ -285,13 +325,44 @@ export interface Objection {
   readonly reason: string;
   /** see ViewNode.AcceptedWithout */
   readonly late?: boolean;
+  /** it is the answer of someone who was asked to sign off */
+  readonly block?: boolean;
+}
+
+/** SignOff is where a decision stands with the people who were asked to decide it. */
+export interface SignOff {
+  /** Request is the id of the latest request, which a new answer names. */
+  readonly request: string;
+  /** member ids, in the order in which they were named */
+  readonly deciders: readonly string[];
+  /** the deciders who have not answered this wording */
+  readonly awaited: readonly string[];
+  readonly due?: string;
+  /** Answers has each person's last answer, also from those who have been removed. */
+  readonly answers?: readonly Answer[];
+  readonly removals?: readonly Removal[];
+}
+
+/** Description is what someone last wrote on one aspect of a decision. */
+export interface Description {
+  readonly aspect: Aspect;
+  readonly text: string;
+  readonly author: string;
+}
+
+/** Reference points to a decision in another room. It holds ids only, since a reader of this room may have no right to that one. */
+export interface Reference {
+  readonly review: string;
+  readonly relation: Relation;
+  readonly room: string;
+  readonly id: string;
 }
 
 /** Section is the root key of the room document that an entry lives under. */
 export type Section = "room" | "members" | "messages" | "readings" | "reviews";
 
 /** Action is what a review does. */
-export type Action = "confirm" | "reject" | "rename" | "retype" | "merge" | "add" | "link" | "accept" | "object" | "supersede" | "complete" | "look" | "close" | "reopen" | "dismiss" | "undo";
+export type Action = "confirm" | "reject" | "rename" | "retype" | "merge" | "add" | "link" | "accept" | "object" | "supersede" | "complete" | "look" | "mark" | "decline" | "assign" | "describe" | "request" | "remove" | "answer" | "refer" | "edit" | "withdraw" | "join" | "close" | "reopen" | "dismiss" | "undo";
 
 /** Node is a node as one reading or review states it. A review's has no message or quote. */
 export interface Node {
@@ -318,6 +389,18 @@ export interface Edge {
   readonly ended?: boolean;
   /** EndedBy is the words that show it, if any do. The ending then counts only while they are there. */
   readonly endedBy?: Citation;
+}
+
+/** ActionItem is a task that someone took on. */
+export interface ActionItem {
+  readonly id: string;
+  readonly text: string;
+  /** Owner is a name as it was said. OwnerMember is that person's member id, if they are in the room. */
+  readonly owner?: string;
+  readonly ownerMember?: string;
+  /** as it was said, such as "by Friday" */
+  readonly due?: string;
+  readonly sources: readonly Citation[];
 }
 
 /** RefusalCode says why an entry could not be composed, so that a screen can say it in its own language. */
@@ -363,6 +446,30 @@ export interface ViewSuggestion {
   readonly sources: readonly Source[];
 }
 
+/** Answer is one person's position on one wording of a decision. */
+export interface Answer {
+  readonly review: string;
+  readonly author: string;
+  readonly sentAt: number;
+  readonly position: Position;
+  readonly reason?: string;
+  readonly name: string;
+  /** it was given to other words, so it does not count */
+  readonly outdated?: boolean;
+}
+
+/** Removal says who took whom off the list of deciders. */
+export interface Removal {
+  readonly author: string;
+  readonly member: string;
+}
+
+/** Aspect is something about a decision that people write themselves. */
+export type Aspect = "context" | "consequences" | "revisit";
+
+/** Relation is what a decision is to one in another room. */
+export type Relation = "supersedes" | "supersededBy" | "cites" | "citedBy";
+
 /** Citation is some words of a message. */
 export interface Citation {
   readonly message: string;
@@ -371,3 +478,6 @@ export interface Citation {
 
 /** SuggestionKind is what a suggestion may turn out to be. */
 export type SuggestionKind = "decision" | "action" | "objection" | "question";
+
+/** Position is a decider's answer to a request to sign off. */
+export type Position = "agree" | "commit" | "abstain" | "block";

@@ -58,9 +58,13 @@ export function createStore(engine: RemoteEngine, broken: Promise<never>, close:
     composeMessage: (author, text, replyTo) => compose({ author, message: { text, replyTo } }),
     composeReview: (author, review) => compose({ author, review }),
     export: (format, options) => answer(engine.export({ ...options, format })),
+    signIn: (identity) => answer(engine.signIn(identity)),
+    composeName: (author, name) => compose({ author, name }),
+    command: (text) => answer(engine.command(text)),
+    signRedaction: (message) => answer(engine.signRedaction(message)),
     diagram: () => answer(engine.diagram(null)),
     about: (concept) => answer(engine.about(concept)),
-    writtenBy: (author, entries) => answer(engine.writtenBy({ author, entries })),
+    writtenBy: (author, entries, redacted) => answer(engine.writtenBy({ author, entries, redacted })),
     close,
   };
 }

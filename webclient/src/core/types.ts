@@ -13,7 +13,13 @@ export type {
   Notice,
   Objection,
   OutlineItem,
-  PatchMember as Member,
+  ViewMember as Member,
+  Answer,
+  Aspect,
+  MarkKind,
+  Position,
+  Reference,
+  SignOff,
   PatchMessage as Message,
   RefusalCode,
   Role as OutlineRole,
@@ -51,7 +57,7 @@ export interface GraphEdge extends go.ViewEdge {
 }
 
 /** What a person asks for. The core adds the author, the clock, `seen`, the wording seen and new items' ids. */
-export interface ReviewAction extends Omit<go.Review, "author" | "clock" | "sentAt" | "node" | "edge"> {
+export interface ReviewAction extends Omit<go.Review, "author" | "clock" | "sentAt" | "node" | "edge" | "task"> {
   readonly node?: Pick<go.Node, "type" | "name">;
   readonly edge?: Pick<go.Edge, "type" | "from" | "to">;
 }
@@ -75,7 +81,7 @@ export interface Snapshot {
   readonly room: go.Room;
   /** The number of readings. */
   readonly version: number;
-  readonly members: ReadonlyMap<string, go.PatchMember>;
+  readonly members: ReadonlyMap<string, go.ViewMember>;
   /** In turn order. */
   readonly messages: readonly go.PatchMessage[];
   readonly messageById: ReadonlyMap<string, go.PatchMessage>;
@@ -106,6 +112,8 @@ export interface ExportOptions {
   readonly heads: readonly string[];
   /** Append the whole chat to `md`. */
   readonly transcript?: boolean;
+  /** Follow each item of `md` with an empty link that holds its id. See `Options` in graphcore/record/formats.go. */
+  readonly anchors?: boolean;
 }
 
 /** The same bytes as the server's export. `madr` is a zip. */
@@ -113,6 +121,16 @@ export interface ExportedFile {
   readonly name: string;
   readonly contentType: string;
   readonly bytes: Uint8Array<ArrayBuffer>;
+}
+
+/** Who writes from this browser. */
+export interface Identity {
+  /** The person's 32 secret bytes, in base64. */
+  readonly secret: string;
+  /** Tells this browser from the person's others. */
+  readonly device: string;
+  /** The room's first id, for which entries are signed. */
+  readonly room: string;
 }
 
 /** A room's view, folded in a worker. Calls take effect in the order in which they are made. */
@@ -125,6 +143,13 @@ export interface RoomView {
   /** With `getSnapshot`, for `useSyncExternalStore`. */
   readonly subscribe: (listener: () => void) => () => void;
   readonly getSnapshot: () => Snapshot;
+  /** Has all that is composed under this person's id signed from now on. Resolves with that id. */
+  readonly signIn: (identity: Identity) => Promise<string>;
+  readonly composeName: (author: string, name: string) => Promise<ComposedEntry>;
+  /** The mark that a text such as "/decide …" asks for, less its `message`. Its `text` is the message to send. */
+  readonly command: (text: string) => Promise<ReviewAction | undefined>;
+  /** The proof that a message's author asks for it to be redacted. */
+  readonly signRedaction: (message: string) => Promise<string>;
   /** Composing changes nothing: write the entry to the document, then `add` it like any other. */
   readonly composeMessage: (author: string, text: string, replyTo?: string) => Promise<ComposedEntry>;
   /** Rejects, with a `Refused`, a review that could have no effect. */
@@ -134,8 +159,12 @@ export interface RoomView {
   readonly diagram: () => Promise<go.Diagram>;
   /** The ids of the statements that mention a concept. */
   readonly about: (concept: string) => Promise<readonly string[]>;
-  /** Picks out one author's messages and reviews. */
-  readonly writtenBy: (author: string, entries: readonly go.Entry[]) => Promise<ComposedEntry[]>;
+  /** Picks out one author's messages and reviews, less those that hold the words of the `redacted` messages. */
+  readonly writtenBy: (
+    author: string,
+    entries: readonly go.Entry[],
+    redacted?: readonly string[],
+  ) => Promise<ComposedEntry[]>;
   /** Ends the worker. */
   readonly close: () => void;
 }

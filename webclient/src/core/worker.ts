@@ -16,6 +16,9 @@ expose({
     const file = (await started).export(order);
     return transfer(file, [file.bytes.buffer]);
   },
+  signIn: async (identity) => (await started).signIn(identity),
+  command: async (text) => (await started).command(text),
+  signRedaction: async (message) => (await started).signRedaction(message),
   diagram: async (request) => (await started).diagram(request),
   about: async (concept) => (await started).about(concept),
   writtenBy: async (query) => (await started).writtenBy(query),

@@ -1,0 +1,72 @@
+package record
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/synapse-rooms/synapse/graphcore"
+)
+
+// This file names people, and says how far each name can be trusted.
+
+const maxJoins = 10
+
+func (p *page) member(id string) string { return escapeMarkdown(p.view.Member(id).Name) }
+
+// signer names the author of a review. Where some are verified, it says who is not.
+func (p *page) signer(id string) string {
+	if p.outcome.someVerified && !graphcore.IsVerified(id) {
+		return p.member(id) + " (" + p.say(unverified) + ")"
+	}
+	return p.member(id)
+}
+
+// nameList gives up to limit members, each as name words them.
+func (p *page) nameList(ids []string, limit int, name func(id string) string) string {
+	ids, rest := first(ids, limit)
+	names := make([]string, len(ids))
+	for i, id := range ids {
+		names[i] = name(id)
+	}
+	if rest > 0 {
+		return strings.Join(names, ", ") + " " + p.say(andMore, strconv.Itoa(rest))
+	}
+	return strings.Join(names, ", ")
+}
+
+// speakerOf is who a source is shown to be from.
+func (g *graph) speakerOf(s graphcore.Source) string { return g.view.ShownAs(s.Author) }
+
+// participants lists who wrote, and who joined one member to another.
+func (p *page) participants(messages []graphcore.ViewMessage) {
+	var speakers []string
+	said := map[string]int{}
+	for _, m := range messages {
+		speaker := p.view.ShownAs(m.Author)
+		if said[speaker]++; said[speaker] == 1 {
+			speakers = append(speakers, speaker)
+		}
+	}
+	if len(speakers) > maxParticipants {
+		slices.SortStableFunc(speakers, func(a, b string) int { return said[b] - said[a] })
+	}
+	p.bullet(0, p.label(participants)+" "+p.nameList(speakers, maxParticipants, p.signer))
+}
+
+// joins says who had one member shown as another.
+func (p *page) joins() []string {
+	joins, rest := first(p.view.Joins(), maxJoins)
+	var notes []string
+	for _, r := range joins {
+		name := escapeMarkdown(p.view.OwnName(r.Member))
+		if !graphcore.IsVerified(r.Member) {
+			name += " (" + p.say(unverified) + ")"
+		}
+		notes = append(notes, p.say(joined, name, p.member(r.Into), p.signer(r.Author)))
+	}
+	if rest > 0 {
+		notes = append(notes, p.say(moreJoins, strconv.Itoa(rest)))
+	}
+	return notes
+}
