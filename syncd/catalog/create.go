@@ -1,7 +1,9 @@
 package catalog
 
 import (
+	"bytes"
 	"context"
+	"strings"
 	"time"
 
 	"github.com/synapse-rooms/synapse/crdt/docid"
@@ -80,12 +82,18 @@ const abandonedAfter = time.Hour
 
 // removeAbandoned deletes the rows and labels of rooms that were begun and never stored.
 func (c *Catalog) removeAbandoned(ctx context.Context) error {
-	rows, err := loadAll[roomRow](ctx, c.store, roomPrefix)
-	for id, row := range rows {
-		absent, err := row.absent(ctx, c.store, docid.ID(id))
+	values, err := c.store.List(ctx, roomPrefix)
+	for _, v := range values {
+		// Decoding every row would slow each start, and a damaged one must not stop it.
+		if !bytes.Contains(v.Data, []byte(`"creating"`)) {
+			continue
+		}
+		row, _ := decode[roomRow](v)
+		id := docid.ID(strings.TrimPrefix(v.Key, roomPrefix))
+		absent, err := row.absent(ctx, c.store, id)
 		if err == nil && absent && time.Since(time.UnixMilli(row.CreatedAt)) > abandonedAfter {
-			if err = c.store.Delete(ctx, store.LabelKey(docid.ID(id))); err == nil {
-				err = c.store.Delete(ctx, roomPrefix+id)
+			if err = c.store.Delete(ctx, store.LabelKey(id)); err == nil {
+				err = c.store.Delete(ctx, v.Key)
 			}
 		}
 		if err != nil {

@@ -189,7 +189,8 @@ func (p *peer) next() (heads, changes []change.Hash) {
 }
 
 func (p *peer) awaitHead(c *change.Change) {
-	for heads, _ := p.next(); !slices.Contains(heads, c.Hash); heads, _ = p.next() {
+	for heads := []change.Hash(nil); !slices.Contains(heads, c.Hash); {
+		heads, _ = p.next()
 	}
 }
 

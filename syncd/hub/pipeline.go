@@ -292,7 +292,10 @@ func (d published) Has(hash change.Hash) bool {
 
 func (d published) Hashes() iter.Seq[change.Hash] {
 	return func(yield func(change.Hash) bool) {
-		for r := 0; r < d.log.Len() && yield(d.log.Hash(r)); r++ {
+		for r := range d.log.Len() {
+			if !yield(d.log.Hash(r)) {
+				return
+			}
 		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"encoding/base64"
+	"encoding/binary"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -50,19 +52,29 @@ func (s *Store) syncAccess() error {
 	return s.access.Sync()
 }
 
+// checksumDigits is the length of a line's checksum, in hex.
+const checksumDigits = 2 * crc32.Size
+
+func appendChecksum(to, text []byte) []byte {
+	return hex.AppendEncode(to, binary.BigEndian.AppendUint32(nil, crc32.Checksum(text, castagnoli)))
+}
+
 func appendAccessLine(lines []byte, v store.Value) []byte {
-	rest := fmt.Appendf(nil, "%s %d %s", v.Key, v.Revision, base64.StdEncoding.EncodeToString(v.Data))
-	return fmt.Appendf(lines, "%08x %s\n", crc32.Checksum(rest, castagnoli), rest)
+	start := len(lines)
+	lines = append(lines, make([]byte, checksumDigits)...)
+	lines = base64.StdEncoding.AppendEncode(fmt.Appendf(lines, " %s %d ", v.Key, v.Revision), v.Data)
+	appendChecksum(lines[:start], lines[start+checksumDigits+1:])
+	return append(lines, '\n')
 }
 
 func parseAccessLine(line []byte) (v store.Value, ok bool) {
-	fields := strings.Split(string(line), " ")
-	if len(fields) != 4 || fields[0] != fmt.Sprintf("%08x", crc32.Checksum(line[len(fields[0])+1:], castagnoli)) {
+	fields := bytes.Split(line, []byte(" "))
+	if len(fields) != 4 || !bytes.Equal(fields[0], appendChecksum(nil, line[len(fields[0])+1:])) {
 		return v, false
 	}
-	revision, badNumber := strconv.ParseUint(fields[2], 10, 64)
-	data, badData := base64.StdEncoding.DecodeString(fields[3])
-	return store.Value{Key: fields[1], Revision: revision, Data: data}, badNumber == nil && badData == nil
+	revision, badNumber := strconv.ParseUint(string(fields[2]), 10, 64)
+	data, badData := base64.StdEncoding.AppendDecode(nil, fields[3])
+	return store.Value{Key: string(fields[1]), Revision: revision, Data: data}, badNumber == nil && badData == nil
 }
 
 func (s *Store) readAccessFile() (map[string]store.Value, error) {
@@ -93,34 +105,32 @@ func (s *Store) openAccess(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for key, copied := range copies {
-		stored, err := s.Get(ctx, key)
-		if err != nil && !errors.Is(err, store.ErrNotFound) && !errors.Is(err, store.ErrDamaged) {
-			return err
-		}
-		// The store is ahead after a crash between the two writes.
-		if err == nil && (stored.Revision > copied.Revision || bytes.Equal(stored.Data, copied.Data)) {
-			continue
-		}
-		s.logger.Error("the store had lost or damaged a row of the catalog: taking its second copy", zap.String("key", key))
-		err = s.perform(len(key)+len(copied.Data), task{urgent: true, stage: func(txn *badger.Txn, revision uint64) error {
-			return setValue(txn, store.Value{Key: key, Data: copied.Data, Revision: revision})
-		}})
-		if err != nil {
-			return err
-		}
-	}
-
 	var lines []byte
 	for _, prefix := range accessPrefixes {
 		values, err := s.List(ctx, prefix)
 		if err != nil {
 			return err
 		}
-		for _, v := range values {
-			lines = appendAccessLine(lines, v)
+		for _, stored := range values {
+			// The store is ahead after a crash between the two writes.
+			if copied := copies[stored.Key]; stored.Revision > copied.Revision || bytes.Equal(stored.Data, copied.Data) {
+				lines = appendAccessLine(lines, stored)
+				delete(copies, stored.Key)
+			}
 		}
 	}
+	for key, copied := range copies {
+		s.logger.Error("the store had lost or damaged a row of the catalog: taking its second copy", zap.String("key", key))
+		err = s.perform(len(key)+len(copied.Data), task{urgent: true, stage: func(txn *badger.Txn, revision uint64) error {
+			copied.Revision = revision
+			return setValue(txn, copied)
+		}})
+		if err != nil {
+			return err
+		}
+		lines = appendAccessLine(lines, copied)
+	}
+
 	path := filepath.Join(s.dir, accessFile)
 	if err := s.disk.admitUrgent(flushSpace + int64(len(lines))); err != nil {
 		return err

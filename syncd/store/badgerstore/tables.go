@@ -38,12 +38,18 @@ func (f *findings) checkTables(dir string) error {
 	} else if err != nil {
 		return fmt.Errorf("%w: cannot read the list of tables in %s: restore a backup into an empty folder: %w", store.ErrDamaged, dir, err)
 	}
+	var buffer bytes.Buffer
 	for _, id := range slices.Sorted(maps.Keys(manifest.Tables)) {
-		data, err := os.ReadFile(table.NewFilename(id, dir))
+		buffer.Reset()
+		file, err := os.Open(table.NewFilename(id, dir))
+		if err == nil {
+			_, err = buffer.ReadFrom(file)
+			err = errors.Join(err, file.Close())
+		}
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		f.checkTable(dir, id, data)
+		f.checkTable(dir, id, slices.Clip(buffer.Bytes()))
 	}
 	return nil
 }
