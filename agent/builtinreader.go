@@ -29,10 +29,18 @@ func (b *builtinReader) read(view *graphcore.View, turn graphcore.Turn) graphcor
 	if next := c.next(view); at < next-crossed {
 		c = &b.late
 	} else if at < next {
-		return c.reader.Read(turn)
+		return c.read(view, turn)
 	}
 	c.moveTo(view, at)
 	c.last = turn.ID
+	return c.read(view, turn)
+}
+
+// read hands the extractor the message that a turn replies to, which it may have forgotten.
+func (c *cursor) read(view *graphcore.View, turn graphcore.Turn) graphcore.Proposal {
+	if at, ok := view.Position(turn.ReplyTo); ok {
+		return c.reader.ReadReply(turn, view.Turns(at, at+1)[0])
+	}
 	return c.reader.Read(turn)
 }
 
@@ -55,7 +63,7 @@ func (c *cursor) moveTo(view *graphcore.View, at int) {
 		from = at - builtin.Memory
 	}
 	for _, turn := range view.Turns(from, at) {
-		c.reader.Read(turn)
+		c.read(view, turn)
 		c.last = turn.ID
 	}
 }
