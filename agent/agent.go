@@ -67,11 +67,11 @@ type agent struct {
 	tokens  int64 // the model's, as last reported
 
 	mu   sync.Mutex
-	held map[docid.ID]*holding
+	held map[docid.ID]*heldRoom
 }
 
-// holding is a lease that is being worked on.
-type holding struct {
+// heldRoom is a lease that is being worked on.
+type heldRoom struct {
 	*session
 	stop context.CancelFunc
 	done chan struct{}
@@ -87,7 +87,7 @@ func Run(ctx context.Context, config Config) error {
 		shared: newShared(config), id: rand.Text(),
 		peer:    peer.Connect(config.Server, peer.Options{Agent: true, Logger: config.Logger}),
 		opening: make(chan struct{}, maxOpening), freed: make(chan struct{}, 1),
-		held: map[docid.ID]*holding{},
+		held: map[docid.ID]*heldRoom{},
 	}
 	defer a.peer.Close()
 	working, refused := context.WithCancelCause(ctx)
@@ -189,7 +189,7 @@ func (a *agent) start(ctx context.Context, lease api.Lease) {
 		return
 	}
 	ctx, stop := context.WithCancel(ctx)
-	h := &holding{session: newSession(a.shared, lease), stop: stop, done: make(chan struct{})}
+	h := &heldRoom{session: newSession(a.shared, lease), stop: stop, done: make(chan struct{})}
 	a.mu.Lock()
 	// The feed may grant a room again before its release has been answered.
 	previous := a.held[lease.Room]
@@ -210,7 +210,7 @@ func (a *agent) start(ctx context.Context, lease api.Lease) {
 		}
 		a.mu.Unlock()
 		close(h.done)
-		nudge(a.freed)
+		wake(a.freed)
 	})
 }
 
@@ -219,12 +219,12 @@ func (a *agent) work(ctx context.Context, s *session, lease api.Lease) {
 	release := api.Release{Agent: a.id, Lease: lease}
 	room, err := a.peer.OpenRoom(ctx, lease.Room, s.events())
 	<-a.opening
-	nudge(a.freed)
+	wake(a.freed)
 	if err == nil {
 		release.Outcome, release.Heads, err = s.run(ctx, room)
 		room.Close()
 	}
-	s.freeBacklog()
+	s.freeBacklogSlot()
 	a.stopIfRefused(err)
 	if err != nil && ctx.Err() == nil {
 		release.Outcome = api.OutcomeUnread
@@ -244,8 +244,8 @@ func (a *agent) work(ctx context.Context, s *session, lease api.Lease) {
 	}
 }
 
-// nudge wakes whoever waits on a channel of capacity one, now or next.
-func nudge(signal chan struct{}) {
+// wake signals whoever waits on a channel of capacity one, now or next.
+func wake(signal chan struct{}) {
 	select {
 	case signal <- struct{}{}:
 	default:

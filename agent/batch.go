@@ -51,7 +51,7 @@ func (p *pipeline) batch() llm.Batch {
 		}
 	}
 	for _, edge := range slices.Backward(p.view.ReviewedEdges()) {
-		batch.Links = append(batch.Links, llm.Link{
+		batch.Edges = append(batch.Edges, llm.ReviewedEdge{
 			From: p.view.Node(edge.From).Name, Type: edge.Type, To: p.view.Node(edge.To).Name, Review: verdict(edge.Status),
 		})
 	}

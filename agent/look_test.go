@@ -69,6 +69,10 @@ func TestALookFollowsAPauseAndRereadsOnlyTheLastTurns(t *testing.T) {
 
 func TestALookDoesNotWaitForAPauseWhenATopicEndsOrSomeoneAsksOrTheRoomCloses(t *testing.T) {
 	extractors(t, func(t *testing.T, s *stage, kind graphcore.ReadingKind, _ time.Duration) {
+		empty := s.live()
+		empty.review(graphcore.Review{Action: graphcore.ActionLook})
+		want(t, "looks that answer a request in an empty room", len(empty.looks()), 1)
+
 		room := s.live()
 		for i, cause := range []func(){
 			func() { room.say("OK, next topic: the budget") },

@@ -68,8 +68,8 @@ func (s *session) startLook(group *errgroup.Group, l *looker, look func() (*setb
 			s.logSetback("the model has not taken a second look; the built-in look stands in", l.setback, setback)
 			l.running, l.setback = false, setback
 		})
-		nudge(s.arrived)
-		nudge(s.queued)
+		wake(s.arrived)
+		wake(s.queued)
 		return err
 	})
 }

@@ -61,10 +61,8 @@ func (p *pipeline) giveUpLook(ctx context.Context, turns []graphcore.Turn) error
 	from, _ := p.view.Position(turns[0].ID)
 	last, _ := p.view.Position(turns[len(turns)-1].ID)
 	p.mu.Unlock()
-	for ; from <= last; from += builtinStretch {
-		if err := p.lookBuiltinAt(ctx, from, min(from+builtinStretch, last+1)); err != nil {
-			return err
-		}
+	if err := p.lookBuiltinAt(ctx, from, last+1); err != nil {
+		return err
 	}
 	if err := p.commitModel(ctx, graphcore.KindFailed, turns, graphcore.Proposal{}); err != nil {
 		return err

@@ -89,5 +89,5 @@ func (s *session) finishRound(setback *setback) {
 			s.batchStart = time.Time{}
 		}
 	})
-	nudge(s.arrived)
+	wake(s.arrived)
 }

@@ -29,7 +29,7 @@ const (
 // First readings and looks, by the built-in extractor and by the model, may each
 // have a goroutine of their own.
 type pipeline struct {
-	model *llm.Model // nil if there is none
+	model *llm.Model // It is nil if there is none.
 	// now gives the time for readings' clocks, in Unix ms.
 	now func() int64
 	// save returns once the entries are safe.

@@ -76,7 +76,7 @@ func TestALivelyRoomIsReadWithinFiveSecondsOneCallAtATime(t *testing.T) {
 	}
 }
 
-func TestThePromptHoldsEightEarlierTurnsTheSettledNodesAndPeoplesReviews(t *testing.T) {
+func TestThePromptHoldsEightEarlierTurnsTheKnownNodesAndPeoplesReviews(t *testing.T) {
 	groq := &llmtest.Groq{}
 	onStage(t, groq, func(t *testing.T, s *stage) {
 		room := s.live()
@@ -102,7 +102,7 @@ func TestThePromptHoldsEightEarlierTurnsTheSettledNodesAndPeoplesReviews(t *test
 		want(t, "known nodes", len(reviews), 12)
 		want(t, "the rejected one", reviews[line(0)], "rejected")
 		want(t, "the renamed one is marked", reviews["Our own words"] != "", true)
-		want(t, "the link", data.Links[0].To, "Our own words")
+		want(t, "the edge", data.Edges[0].To, "Our own words")
 	})
 }
 
@@ -240,13 +240,13 @@ func TestTheAgentGreetsNewcomersAndStaysWhileSomeoneIsPresent(t *testing.T) {
 			room.events.Ephemeral(sender, data)
 			pass(time.Second)
 		}
-		room.say(line(0))
 		broadcast("browser", "hello")
 		want(t, "statuses", len(room.heard()), 2)
 		for range 60 {
 			broadcast("browser", "presence")
 		}
 		want(t, "statuses after a minute", len(room.heard()), 8)
+		room.say(line(0))
 		want(t, "outcome while someone is there", room.left(), "")
 		for range 31 {
 			broadcast(wire.AgentPrefix+"other", "agent")

@@ -21,8 +21,8 @@ import (
 // More unread messages than bulkSize make a backlog.
 const bulkSize = 32
 
-// link is an open room: a *peer.Room, or its stand-in under a simulated clock.
-type link interface {
+// openRoom is a room that has been opened: a *peer.Room, or its stand-in under a simulated clock.
+type openRoom interface {
 	Post(entries ...graphcore.Entry) error
 	Saved(ctx context.Context) error
 	Heads() []change.Hash
@@ -38,19 +38,19 @@ type session struct {
 	*shared
 	lease    api.Lease
 	pipeline *pipeline
-	link     link
+	room     openRoom
 	// backlog is how many messages wait.
 	backlog atomic.Int64
-	// counted is set while the session holds a token of shared.backlogs.
-	counted bool
+	// hasBacklogSlot is set while the session holds a token of shared.backlogs.
+	hasBacklogSlot bool
 	// These wake the three goroutines.
-	arrived, queued, stirred chan struct{}
+	arrived, queued, statusChanged chan struct{}
 
 	mu    sync.Mutex
 	inbox []graphcore.Entry
 	// When someone last wrote or joined, and when someone last showed their presence.
 	active, present time.Time
-	greeted         bool // someone waits to hear the status
+	statusWanted    bool // true while someone waits to hear the status
 	// When the first message of the next batch came, and the last.
 	batchStart, batchEnd time.Time
 	// When someone last wrote a message, and last made a review.
@@ -64,7 +64,7 @@ type session struct {
 func newSession(shared *shared, lease api.Lease) *session {
 	s := &session{
 		shared: shared, lease: lease,
-		arrived: make(chan struct{}, 1), queued: make(chan struct{}, 1), stirred: make(chan struct{}, 1),
+		arrived: make(chan struct{}, 1), queued: make(chan struct{}, 1), statusChanged: make(chan struct{}, 1),
 	}
 	s.modelLook.pauses = newPauses()
 	p := newPipeline(shared.Model, graphcore.NewView(), &shared.figures)
@@ -75,7 +75,7 @@ func newSession(shared *shared, lease api.Lease) *session {
 		s.active, s.spoke = time.Now(), time.Now()
 	}
 	if lease.Backlog {
-		s.countBacklog()
+		s.takeBacklogSlot()
 	}
 	return s
 }
@@ -97,7 +97,7 @@ func (s *session) events() peer.RoomEvents {
 			s.mu.Lock()
 			defer s.mu.Unlock()
 			s.inbox = append(s.inbox, entries...)
-			nudge(s.arrived)
+			wake(s.arrived)
 		},
 		Ephemeral: func(sender string, data []byte) {
 			var said struct {
@@ -110,11 +110,11 @@ func (s *session) events() peer.RoomEvents {
 			defer s.mu.Unlock()
 			s.present = time.Now()
 			if said.Kind == "hello" {
-				s.greeted = true
-				nudge(s.stirred)
+				s.statusWanted = true
+				wake(s.statusChanged)
 			}
 		},
-		Reconnected: func() { s.update(func() { s.greeted = true }) },
+		Reconnected: func() { s.update(func() { s.statusWanted = true }) },
 	}
 }
 
@@ -123,20 +123,20 @@ func (s *session) update(change func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	change()
-	nudge(s.stirred)
+	wake(s.statusChanged)
 }
 
 func (s *session) save(ctx context.Context, entries []graphcore.Entry) error {
-	if err := s.link.Post(entries...); err != nil {
+	if err := s.room.Post(entries...); err != nil {
 		return err
 	}
-	return s.link.Saved(ctx)
+	return s.room.Saved(ctx)
 }
 
 // run reads the room until it can be given back, and says how far it got, and
 // with which heads.
-func (s *session) run(ctx context.Context, room link) (outcome api.Outcome, heads []string, err error) {
-	s.link = room
+func (s *session) run(ctx context.Context, room openRoom) (outcome api.Outcome, heads []string, err error) {
+	s.room = room
 	s.takeIn(true)
 	ctx, stop := context.WithCancel(ctx)
 	group, ctx := errgroup.WithContext(ctx)
@@ -180,8 +180,8 @@ func (s *session) followChat(ctx context.Context, group *errgroup.Group) (api.Ou
 		select {
 		case <-s.arrived:
 		case <-tick.C:
-		case <-s.link.Done():
-			return "", nil, s.link.Err()
+		case <-s.room.Done():
+			return "", nil, s.room.Err()
 		case <-ctx.Done():
 			return "", nil, ctx.Err()
 		}
@@ -216,8 +216,8 @@ func (s *session) takeIn(history bool) {
 	s.mu.Unlock()
 
 	if s.pipeline.add(entries, visited) {
-		nudge(s.queued)
-		nudge(s.stirred)
+		wake(s.queued)
+		wake(s.statusChanged)
 	}
 }
 
@@ -233,8 +233,8 @@ func (s *session) readBuiltin(ctx context.Context, bulk bool) error {
 	if bulk {
 		<-s.bulk
 	}
-	defer nudge(s.stirred)
-	defer nudge(s.queued)
+	defer wake(s.statusChanged)
+	defer wake(s.queued)
 	return s.pipeline.commit(ctx, readings...)
 }
 
@@ -248,12 +248,12 @@ func (s *session) canLeave(w work) bool {
 	s.mu.Unlock()
 	switch {
 	case w.none():
-		s.freeBacklog()
+		s.freeBacklogSlot()
 		return !stay && !looking
 	case s.Model == nil:
 		return !w.synthesis && s.rooms.Load() >= maxRooms
 	default:
-		return !stay && !s.countBacklog()
+		return !stay && !s.takeBacklogSlot()
 	}
 }
 
@@ -261,11 +261,11 @@ func (s *session) canLeave(w work) bool {
 func (s *session) finish(ctx context.Context) (api.Outcome, []string, error) {
 	outcome := s.pipeline.outcome()
 	var heads []string
-	for _, head := range s.link.Heads() {
+	for _, head := range s.room.Heads() {
 		heads = append(heads, head.String())
 	}
 	// After Saved, all that those heads hold has reached the inbox.
-	if err := s.link.Saved(ctx); err != nil {
+	if err := s.room.Saved(ctx); err != nil {
 		return "", nil, err
 	}
 	s.mu.Lock()
@@ -276,20 +276,20 @@ func (s *session) finish(ctx context.Context) (api.Outcome, []string, error) {
 	return outcome, heads, nil
 }
 
-func (s *session) countBacklog() bool {
-	if !s.counted {
+func (s *session) takeBacklogSlot() bool {
+	if !s.hasBacklogSlot {
 		select {
 		case s.backlogs <- struct{}{}:
-			s.counted = true
+			s.hasBacklogSlot = true
 		default:
 		}
 	}
-	return s.counted
+	return s.hasBacklogSlot
 }
 
-func (s *session) freeBacklog() {
-	if s.counted {
+func (s *session) freeBacklogSlot() {
+	if s.hasBacklogSlot {
 		<-s.backlogs
-		s.counted = false
+		s.hasBacklogSlot = false
 	}
 }

@@ -33,7 +33,7 @@ func onStage(t *testing.T, groq *llmtest.Groq, play func(*testing.T, *stage), ch
 	})
 }
 
-// stageRoom is a room as its members see it, and the agent's link to it.
+// stageRoom is a room as its members see it, and as the agent has it open.
 type stageRoom struct {
 	t      *testing.T
 	events peer.RoomEvents
@@ -57,7 +57,7 @@ func (s *stage) open(lease api.Lease, fill func(*graphcore.View) []graphcore.Ent
 	var running sync.WaitGroup
 	running.Go(func() {
 		outcome, _, _ := session.run(s.t.Context(), r)
-		session.freeBacklog()
+		session.freeBacklogSlot()
 		r.with(func() { r.outcome = outcome })
 	})
 	s.t.Cleanup(running.Wait)

@@ -66,14 +66,14 @@ func (s *session) showStatus(ctx context.Context) {
 		if s.Model != nil {
 			hold, holdChanged = s.Model.Hold()
 		}
-		status, greeted := s.status(hold)
-		if due || greeted || status != shown {
-			_ = s.link.Broadcast(status) // fails only once the room has ended
+		status, statusWanted := s.status(hold)
+		if due || statusWanted || status != shown {
+			_ = s.room.Broadcast(status) // fails only once the room has ended
 			shown, due = status, false
 			sleep(ctx, statusGap)
 		}
 		select {
-		case <-s.stirred:
+		case <-s.statusChanged:
 		case <-holdChanged:
 		case <-repeat.C:
 			due = true
@@ -83,11 +83,11 @@ func (s *session) showStatus(ctx context.Context) {
 	}
 }
 
-func (s *session) status(hold llm.Hold) (status Status, greeted bool) {
+func (s *session) status(hold llm.Hold) (status Status, statusWanted bool) {
 	w := s.pipeline.work()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	greeted, s.greeted = s.greeted, false
+	statusWanted, s.statusWanted = s.statusWanted, false
 	status = Status{Kind: "agent", Reader: builtinName, State: Idle}
 	if s.Model != nil {
 		status.Reader, status.Model = s.Model.Provider(), s.Model.Name()
@@ -114,5 +114,5 @@ func (s *session) status(hold llm.Hold) (status Status, greeted bool) {
 	case w.look != "" && (s.modelLook.running || s.builtinLook.running || w.lookNow):
 		status.State, status.Done, status.Total = Looking, w.total-w.unlooked, w.total
 	}
-	return status, greeted
+	return status, statusWanted
 }

@@ -11,17 +11,17 @@ import (
 // they give one, limit is zero and everything is allowed.
 type allowance struct {
 	limit int
-	// left was available at heard, less what has been reserved since. It goes
+	// left was available at updated, less what has been reserved since. It goes
 	// negative when calls spend what has refilled in the meantime.
 	left int
-	// refill is what comes back between heard and full.
-	refill      int
-	heard, full time.Time
+	// refill is what comes back between updated and full.
+	refill        int
+	updated, full time.Time
 }
 
-// hear takes the x-ratelimit-*-unit headers of the reply to a call that was sent
+// update takes the x-ratelimit-*-unit headers of the reply to a call that was sent
 // at start. They may not yet count the other calls in flight, which reserve inFlight.
-func (a *allowance) hear(header http.Header, unit string, inFlight int, start time.Time) {
+func (a *allowance) update(header http.Header, unit string, inFlight int, start time.Time) {
 	limit, errLimit := strconv.Atoi(header.Get("x-ratelimit-limit-" + unit))
 	left, errLeft := strconv.Atoi(header.Get("x-ratelimit-remaining-" + unit))
 	reset, errReset := parseWait(header.Get("x-ratelimit-reset-" + unit))
@@ -29,12 +29,12 @@ func (a *allowance) hear(header http.Header, unit string, inFlight int, start ti
 		return
 	}
 	// Of two calls that overlapped, the one that shows less left was counted last.
-	if !start.After(a.heard) && limit-left < a.refill {
+	if !start.After(a.updated) && limit-left < a.refill {
 		a.left = a.limit - a.refill - inFlight
 		return
 	}
 	now := time.Now()
-	*a = allowance{limit: limit, left: left - inFlight, refill: limit - left, heard: now, full: now.Add(min(reset, longestHold))}
+	*a = allowance{limit: limit, left: left - inFlight, refill: limit - left, updated: now, full: now.Add(min(reset, longestHold))}
 }
 
 // readyAt is when need will be available. Groq refills steadily; a provider
@@ -47,7 +47,7 @@ func (a *allowance) readyAt(need int, steady bool) time.Time {
 	case !steady || short >= a.refill:
 		return a.full
 	default:
-		return a.heard.Add(time.Duration(float64(a.full.Sub(a.heard)) * float64(short) / float64(a.refill)))
+		return a.updated.Add(time.Duration(float64(a.full.Sub(a.updated)) * float64(short) / float64(a.refill)))
 	}
 }
 

@@ -147,7 +147,7 @@ func (m *Model) takeReply(reply openai.ChatCompletionResponse, p *prompt, answer
 		}
 		return m.badAnswer()
 	}
-	m.thinking.hear(reply.Usage.CompletionTokens - estimate(content))
+	m.thinking.update(reply.Usage.CompletionTokens - estimate(content))
 	return nil
 }
 

@@ -24,7 +24,7 @@ type Stretch struct {
 	Continues bool
 }
 
-// KnownItem is something that a look may repeat, link to or end.
+// KnownItem is something that a look may repeat, point an edge at, or end.
 type KnownItem struct {
 	// Node has the item's id and its first source. An action has only a Name.
 	Node    graphcore.ProposedNode

@@ -80,7 +80,7 @@ func parseLook(text []byte, sent Stretch) (graphcore.Look, bool) {
 	if len(a.Points) > 1 && len(b.look.Nodes) == 0 {
 		return graphcore.Look{}, false
 	}
-	b.link(a)
+	b.addEdges(a)
 	b.judge(a)
 	for _, topic := range a.Topics {
 		b.addTopic(topic.N, topic.Title)

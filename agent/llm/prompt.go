@@ -37,11 +37,11 @@ const (
 // readData is the user message. As JSON strings, nothing that members write can
 // pass for another message or for the instructions.
 type readData struct {
-	Language string        `json:"language,omitempty"`
-	Known    []dataNode    `json:"known,omitempty"`
-	Links    []Link        `json:"links,omitempty"`
-	Earlier  []dataMessage `json:"earlier,omitempty"`
-	New      []dataMessage `json:"new"`
+	Language string         `json:"language,omitempty"`
+	Known    []dataNode     `json:"known,omitempty"`
+	Edges    []ReviewedEdge `json:"edges,omitempty"`
+	Earlier  []dataMessage  `json:"earlier,omitempty"`
+	New      []dataMessage  `json:"new"`
 }
 
 type dataNode struct {
@@ -98,11 +98,11 @@ func fit(offered Batch, most budget) (Batch, *prompt) {
 		data.Earlier = slices.Insert(data.Earlier, 0, message)
 	}
 
-	forLinks := room / 4
-	for _, link := range offered.Links {
-		if size := cost(link); size <= forLinks {
-			forLinks, room = forLinks-size, room-size
-			data.Links = append(data.Links, link)
+	forEdges := room / 4
+	for _, edge := range offered.Edges {
+		if size := cost(edge); size <= forEdges {
+			forEdges, room = forEdges-size, room-size
+			data.Edges = append(data.Edges, edge)
 		}
 	}
 

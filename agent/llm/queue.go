@@ -18,8 +18,8 @@ const (
 	// freeCalls is how many calls at once Groq's free plan has tokens for. No more
 	// start after a 429, or before Groq's first reply has shown the limits.
 	freeCalls = 2
-	// blindCalls may start before the first reply of any other provider.
-	blindCalls = 8
+	// firstCalls may start before the first reply of any other provider.
+	firstCalls = 8
 
 	misconfiguredHold = 30 * time.Second
 	unstatedHold      = 10 * time.Second
@@ -43,7 +43,7 @@ type Hold struct {
 // queue admits calls in the order that they came, as the limits allow. A room
 // has one batch and one look at a time, so that order is fair across rooms.
 type queue struct {
-	concurrency, blind, context int
+	concurrency, atFirst, context int
 	// front is held by the call that goes next. Backlogs line up for it one at
 	// a time, through backlog, so a live room waits behind one of them at most.
 	front, backlog chan struct{}
@@ -51,7 +51,7 @@ type queue struct {
 	mu               sync.Mutex
 	tokens, requests allowance
 	calls, reserved  int       // in flight
-	heard            bool      // a call has ended since the start, or the last misconfiguration
+	limitsKnown      bool      // a call has ended since the start, or the last misconfiguration
 	window           int       // the most calls in flight: few after a 429, and one more for each success
 	windowed         bool      // a 429 has shown that steady refill cannot be counted on
 	learned          int       // a ceiling from the last call that was too large; it creeps back up
@@ -64,12 +64,12 @@ type queue struct {
 }
 
 func newQueue(concurrency, context int, groq bool) *queue {
-	blind := blindCalls
+	atFirst := firstCalls
 	if groq {
-		blind = freeCalls
+		atFirst = freeCalls
 	}
 	return &queue{
-		concurrency: concurrency, window: concurrency, blind: blind, context: context, longestAnswer: math.MaxInt,
+		concurrency: concurrency, window: concurrency, atFirst: atFirst, context: context, longestAnswer: math.MaxInt,
 		front: make(chan struct{}, 1), backlog: make(chan struct{}, 1),
 		changed: make(chan struct{}), ended: make(chan struct{}, 1),
 	}
@@ -128,7 +128,7 @@ func (q *queue) reserve(need int) (at time.Time, ok bool) {
 		return at, false
 	}
 	unsure := q.tokens.exhausted(need) || q.requests.exhausted(1)
-	if q.calls >= q.window || (!q.heard && q.calls >= q.blind) || (unsure && q.calls > 0) {
+	if q.calls >= q.window || (!q.limitsKnown && q.calls >= q.atFirst) || (unsure && q.calls > 0) {
 		return time.Time{}, false
 	}
 	q.calls++
@@ -146,9 +146,9 @@ func (q *queue) end(need int, start time.Time, header http.Header, failure *Fail
 	countedOnRefill := q.tokens.limit != 0 && q.tokens.left < 0
 	q.calls--
 	q.reserved -= need
-	q.heard = true
-	q.tokens.hear(header, "tokens", q.reserved, start)
-	q.requests.hear(header, "requests", q.calls, start)
+	q.limitsKnown = true
+	q.tokens.update(header, "tokens", q.reserved, start)
+	q.requests.update(header, "requests", q.calls, start)
 	hold := q.current
 	hold.TimingOut = q.countTimeout(failure != nil && failure.Code == CodeTimeout)
 	switch {
@@ -163,7 +163,7 @@ func (q *queue) end(need int, start time.Time, header http.Header, failure *Fail
 		q.window = min(freeCalls, q.concurrency)
 		hold.Misconfigured = nil
 	case failure.Cause == Misconfigured:
-		q.notBefore, q.heard = now.Add(misconfiguredHold), false
+		q.notBefore, q.limitsKnown = now.Add(misconfiguredHold), false
 		hold.Misconfigured = failure
 	case failure.limit.answer > 0:
 		q.longestAnswer = min(q.longestAnswer, max(failure.limit.answer, leastAnswer))

@@ -13,10 +13,10 @@ type Batch struct {
 	New, Earlier []graphcore.Turn
 	// Replied holds, by id, the text of messages that these reply to.
 	Replied map[string]string
-	// Known are the settled nodes, newest first.
+	// Known are the graph's nodes that are not provisional, newest first.
 	Known []Known
-	// Links are the edges that people have reviewed.
-	Links []Link
+	// Edges are the edges that people have reviewed.
+	Edges []ReviewedEdge
 }
 
 // Known is a node that the graph has. Review is people's word on it, if any.
@@ -25,8 +25,8 @@ type Known struct {
 	Review string
 }
 
-// Link is an edge, with people's word on it.
-type Link struct {
+// ReviewedEdge is an edge, with people's word on it.
+type ReviewedEdge struct {
 	From   string             `json:"from"`
 	Type   graphcore.EdgeType `json:"type"`
 	To     string             `json:"to"`

@@ -22,9 +22,9 @@ type thinking struct {
 	needed atomic.Int64
 }
 
-// hear takes what one answer spent on reasoning. The room grows at once, and
+// update takes what one answer spent on reasoning. The room grows at once, and
 // shrinks slowly.
-func (t *thinking) hear(spent int) {
+func (t *thinking) update(spent int) {
 	t.counted.Store(max(int64(spent*5/4-thinkingTokens), t.counted.Load()*9/10))
 }
 

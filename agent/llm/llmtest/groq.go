@@ -76,7 +76,7 @@ type Request struct {
 type Data struct {
 	Language     string
 	Known        []struct{ ID, Type, Name, Review string }
-	Links        []struct{ From, Type, To, Review string }
+	Edges        []struct{ From, Type, To, Review string }
 	Earlier, New []Message
 	Points       []struct{ Kind, Text string }
 }

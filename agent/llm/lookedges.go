@@ -19,8 +19,8 @@ func (b *lookBuilder) end(id string) graphcore.ProposedNode {
 	return graphcore.ProposedNode{}
 }
 
-// link adds the edges, once all the nodes that they may name are there.
-func (b *lookBuilder) link(a lookAnswer) {
+// addEdges adds the edges, once all the nodes that they may name are there.
+func (b *lookBuilder) addEdges(a lookAnswer) {
 	add := func(from graphcore.ProposedNode, t graphcore.EdgeType, to, shownBy graphcore.ProposedNode) {
 		if t.Joins(from.Type, to.Type) {
 			b.look.Edges = append(b.look.Edges, graphcore.ProposedEdge{Type: t, From: from.Ref(), To: to.Ref(), Message: shownBy.Message, Quote: shownBy.Quote})
