@@ -32,6 +32,7 @@ func (s *Server) guard(needs need, h handler) http.Handler {
 		w.Header().Set("Cache-Control", "no-store")
 		c, err := s.authorize(r, needs)
 		if err == nil {
+			s.descriptors.Trust(r)
 			err = h(w, c)
 		}
 		if err != nil {

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"time"
@@ -25,7 +26,7 @@ const (
 	checkInterval     = time.Second
 )
 
-var errFrozen = errors.New("it made no request to the server for too long, and was killed")
+var errFrozen = errors.New("it made no request to the server for too long")
 
 // supervisor keeps the server's own agent running.
 type supervisor struct {
@@ -91,6 +92,5 @@ func (s supervisor) runOnce(ctx context.Context) error {
 		}
 	}
 	_ = child.Process.Kill() // It fails only if the child has just ended.
-	<-ended
-	return errFrozen
+	return fmt.Errorf("%w (%w)", errFrozen, <-ended)
 }

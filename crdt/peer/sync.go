@@ -75,10 +75,10 @@ func (r *Room) connect() {
 func (r *Room) disconnect() { r.session, r.synced = nil, false }
 
 // refused starts again from a fresh copy, since every later change would depend
-// on the refused one.
+// on the refused one. If a fresh copy cannot help, it ends the room.
 func (r *Room) refused(refusal *wire.Refusal) {
-	r.peer.log.Warn("the server refused a room's changes", zap.String("room", string(r.id)), zap.Error(refusal))
-	if r.refusal != nil {
+	r.peer.log.Warn("the server refused a room", zap.String("room", string(r.id)), zap.Error(refusal))
+	if r.refusal != nil || !refusal.Permanent() {
 		r.end(refusal)
 		return
 	}

@@ -18,6 +18,8 @@ const (
 	// CodeRate and CodeStorage are temporary: the client reconnects after a while.
 	CodeRate    Code = "rate"
 	CodeStorage Code = "storage"
+	// CodeDamaged says that one document cannot be served until it has healed.
+	CodeDamaged Code = "damaged"
 	// CodeRevoked and CodeDeleted end the token's use.
 	CodeRevoked Code = "revoked"
 	CodeDeleted Code = "deleted"
@@ -41,12 +43,14 @@ func Refuse(code Code, format string, args ...any) *Refusal {
 func (r *Refusal) Error() string { return r.Message }
 
 // Permanent reports whether sending the same again would be refused again.
-func (r *Refusal) Permanent() bool { return r.Code != CodeRate && r.Code != CodeStorage }
+func (r *Refusal) Permanent() bool {
+	return r.Code != CodeRate && r.Code != CodeStorage && r.Code != CodeDamaged
+}
 
 // KeepsConnection reports whether only the refusal's document is affected. The
 // server drops that document's changes from then on, until it is requested afresh.
 func (r *Refusal) KeepsConnection() bool {
-	return r.Document != "" && (r.Code == CodeInvalid || r.Code == CodeLimit || r.Code == CodeProtocol)
+	return r.Document != "" && (r.Code == CodeInvalid || r.Code == CodeLimit || r.Code == CodeProtocol || r.Code == CodeDamaged)
 }
 
 // Frame returns the refusal as an error frame.

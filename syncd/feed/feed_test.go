@@ -269,7 +269,7 @@ func TestAModelIsOfferedRoomsThatAreOwedOrWereUsedLately(t *testing.T) {
 		return r.id
 	}
 	leave(api.OutcomeRead)
-	recent, old := leave(api.OutcomeBuiltin), docid.ID(leave(api.OutcomeBuiltin))
+	recent, old := leave(api.OutcomeBuiltin), leave(api.OutcomeBuiltin)
 	m, err := f.load(t.Context(), old)
 	check(t, err)
 	m.At -= improvableFor.Milliseconds()
@@ -381,7 +381,7 @@ func BenchmarkFirstScanOf10000ReadRooms(b *testing.B) {
 	for range 200 {
 		writers.Go(func() {
 			for range 50 {
-				room := docid.ID(s.room(nil).id)
+				room := s.room(nil).id
 				end, err := s.End(b.Context(), room)
 				check(b, err)
 				check(b, f.save(b.Context(), room, mark{Read: end, Outcome: api.OutcomeRead}))

@@ -126,8 +126,7 @@ func (c *conn) open(id docid.ID, how mode) (*channel, error) {
 		return nil, nil
 	}
 	if most := c.config.Limits.Documents; len(c.docs) >= most {
-		c.reportDocument(refusalFor(id, wire.Refuse(wire.CodeLimit, "a connection may have %d documents open: use another for the rest", most)))
-		c.unavailable(id)
+		c.refuseToOpen(refusalFor(id, wire.Refuse(wire.CodeLimit, "a connection may have %d documents open: use another for the rest", most)))
 		return nil, nil
 	}
 	doc, err := c.config.Hub.Open(c.ctx, id)

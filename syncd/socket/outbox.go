@@ -269,7 +269,8 @@ func (o *outbox) stream(ch *channel, m protocol.Message, changes *hub.Changes) e
 		return writeErr
 	})
 	if err != nil {
-		if writeErr == nil && c.ctx.Err() == nil {
+		// The hub logs damage itself, and a deletion is no fault.
+		if writeErr == nil && c.ctx.Err() == nil && !errors.Is(err, hub.ErrDamaged) && !errors.Is(err, hub.ErrDeleted) {
 			c.config.Logger.Error("cannot read a document for a peer", zap.Error(err))
 		}
 		return err

@@ -16,10 +16,17 @@ import (
 // the connection for its other documents. The document becomes read-only on this
 // connection: a stock client would otherwise offer the same changes for ever.
 //
-// A temporary cause is returned instead, for the caller to close the connection.
+// A failure of the store is returned instead, for the caller to close the connection.
 // A stock client sends its changes again only when it reconnects.
 func (c *conn) refuseDocument(id docid.ID, cause error) error {
 	refusal := refusalFor(id, cause)
+	// A room's token opens no other document, and its browser retries by reconnecting.
+	if errors.Is(cause, hub.ErrDamaged) && c.grant.Room == "" {
+		refusal.Code = wire.CodeDamaged
+		c.unsubscribe(id)
+		c.refuseToOpen(refusal)
+		return nil
+	}
 	if !refusal.Permanent() || c.ctx.Err() != nil {
 		return cause
 	}
@@ -29,6 +36,12 @@ func (c *conn) refuseDocument(id docid.ID, cause error) error {
 	}
 	_, err := c.reopen(id, mode{readOnly: true})
 	return err
+}
+
+// refuseToOpen refuses a document that is not open, and ends a stock client's wait for it.
+func (c *conn) refuseToOpen(refusal *wire.Refusal) {
+	c.reportDocument(refusal)
+	c.unavailable(refusal.Document)
 }
 
 // reportDocument gives a refusal to the peer and to the operator. The messages of

@@ -16,6 +16,7 @@ import (
 	"github.com/synapse-rooms/synapse/crdt/room"
 	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/syncd/socket"
+	"github.com/synapse-rooms/synapse/syncd/store/storetest"
 	"github.com/synapse-rooms/synapse/syncd/syncdtest"
 )
 
@@ -172,4 +173,36 @@ func TestAnOversizedFrameCostsOnlyTheDocumentThatItNames(t *testing.T) {
 	if refusal := app.Refused(wire.CodeLimit); refusal.KeepsConnection() {
 		t.Error("a frame that names no document left the connection open")
 	}
+}
+
+func TestADamagedDocumentCostsAnAppOnlyThatDocument(t *testing.T) {
+	s := syncdtest.Start(t)
+	r, id, app := s.NewRoom("Lunch"), docid.New(), syncdtest.Join(t, s.Client)
+	var writer syncdtest.Writer
+	changes := []*change.Change{writer.Next("first"), writer.Next("a damaged value"), writer.Next("third")}
+	for _, c := range changes {
+		app.Save(id, c)
+	}
+	ana := s.Enter(r.ID, r.Tokens.Edit)
+	ana.Say("a damaged message")
+	_, _ = app.CloseNow(), ana.CloseNow()
+	s.Stop()
+	storetest.FlipBit(t, s.Dir, ".sst", "a damaged value")
+	storetest.FlipBit(t, s.Dir, ".sst", "a damaged message")
+	s.Restart()
+
+	app = syncdtest.Join(t, s.Client)
+	app.Sync(id, protocol.Message{})
+	if refusal := app.Expect(wire.TypeError).Refusal(); refusal.Code != wire.CodeDamaged || refusal.Permanent() {
+		t.Errorf("refused with %+v", refusal)
+	}
+	app.Expect(wire.TypeUnavailable)
+	syncdtest.Join(t, s.Client).Save(id, changes...)
+	if healed := app.Fetch(id); len(healed) != len(changes) {
+		t.Errorf("once it has healed, the same socket gets %d changes", len(healed))
+	}
+
+	browser := syncdtest.Join(t, s.As(r.Tokens.Edit))
+	browser.Sync(r.ID, protocol.Message{})
+	browser.Refused(wire.CodeStorage)
 }

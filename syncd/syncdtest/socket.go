@@ -24,7 +24,7 @@ type Socket struct {
 // Dial opens a socket that has not joined.
 func Dial(t testing.TB, client api.Client) *Socket {
 	t.Helper()
-	conn, _, err := websocket.Dial(Context(t), client.Server+"/sync", &websocket.DialOptions{Subprotocols: wire.Subprotocols(client.Token)})
+	conn, err := client.Dial(Context(t))
 	check(t, err)
 	conn.SetReadLimit(-1)
 	t.Cleanup(func() { _ = conn.CloseNow() })
