@@ -18,7 +18,7 @@ export interface Exported {
 
 /** The real `synapse serve`, on a port and in a folder of its own. */
 export class Server {
-  readonly key = randomUUID();
+  readonly key: string;
   readonly folder = mkdtempSync(join(tmpdir(), "synapse-"));
   readonly data = join(this.folder, "data");
   url = "";
@@ -31,7 +31,9 @@ export class Server {
   constructor(
     private readonly flags: string[],
     private readonly settings: NodeJS.ProcessEnv = {},
-  ) {}
+  ) {
+    this.key = settings.SYNAPSE_KEY ?? randomUUID();
+  }
 
   /** After `stop`, it starts again on the same port and data. */
   async start(): Promise<void> {
@@ -67,6 +69,10 @@ export class Server {
     const response = await fetch(`${this.url}/api/${path}`, { method, body, headers });
     if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${await response.text()}`);
     return response;
+  }
+
+  async metrics(): Promise<string> {
+    return (await fetch(`${this.url}/metrics`, { headers: { Authorization: `Bearer ${this.key}` } })).text();
   }
 
   async createRoom(title = "Which database?", language = "en"): Promise<NewRoom> {
