@@ -12,6 +12,7 @@ import {
   reached,
   say,
   startServer,
+  storedKeys,
 } from "./harness";
 
 test("home asks for the server key, says when it is wrong, and lists rooms until they are left", async () => {
@@ -48,9 +49,7 @@ test("home asks for the server key, says when it is wrong, and lists rooms until
   await page.getByRole("link", { name: "Lunch", exact: true }).waitFor();
   await otherTab.getByRole("heading", { name: "Your rooms" }).waitFor();
   expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain(id);
-  const storedKeys = `new Promise((done) => { indexedDB.open("synapse").onsuccess = ({ target }) =>
-    target.result.transaction("chunks").objectStore("chunks").getAllKeys().onsuccess = ({ target }) => done(target.result.join()) })`;
-  await expect.poll(() => page.evaluate(storedKeys)).not.toContain(id);
+  await expect.poll(() => storedKeys(page)).not.toContain(id);
 
   await page.getByRole("button", { name: "Settings" }).click();
   await page.getByRole("menuitem", { name: "Forget the server key" }).click();

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
-import { installed, join, newTab, reached, type Server, startServer } from "./harness";
+import { installed, join, newTab, reached, type Server, startServer, storedKeys } from "./harness";
 import { percentile, readDebate, timeMessage } from "./harness/debate";
 
 const MESSAGES = Number(process.env.SYNAPSE_BENCH_MESSAGES ?? 10_000);
@@ -38,9 +38,23 @@ function watchOpening(): void {
   Object.assign(window, { usable });
 }
 
+/** Waits until something uses less than a tenth of a core between two readings of its CPU time. */
+async function idle(cpuSeconds: () => Promise<number>): Promise<void> {
+  let before = -Infinity;
+  async function used(): Promise<number> {
+    const [earlier, now] = [before, await cpuSeconds()];
+    before = now;
+    return Math.abs(now - earlier);
+  }
+  await expect.poll(used, { interval: 1000 }).toBeLessThan(0.1);
+}
+
 async function visit(page: Page, link: string): Promise<number> {
   // Chromium is still busy with a new window, or with the page that it has just left.
-  await page.waitForTimeout(1500);
+  const devtools = await page.context().browser()!.newBrowserCDPSession();
+  await idle(async () =>
+    (await devtools.send("SystemInfo.getProcessInfo")).processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0),
+  );
   await page.goto(link, { waitUntil: "commit" });
   return page.evaluate<number>("usable");
 }
@@ -65,13 +79,13 @@ async function timeChat(size: string, sender: Page, other: Page): Promise<void> 
   );
 }
 
-/** Waits for the agent to read the room, and then for the server to go quiet, snapshot and all. */
-async function settle(server: Server, room: { id: string }): Promise<number> {
+/** Waits for the agent to read the room, and then for the server to go quiet. It returns the number of nodes. */
+async function readWhole(server: Server, room: { id: string }): Promise<number> {
   const unread = async (): Promise<boolean> =>
     (await server.exported(room)).messages.some(({ state }) => state === "unread");
   await expect.poll(unread, { interval: 2000, timeout: 300_000 }).toBe(false);
   const { nodes } = await server.exported(room);
-  await new Promise((resolve) => setTimeout(resolve, 4000));
+  await idle(async () => Number(/^process_cpu_seconds_total (.+)$/m.exec(await server.metrics())?.[1]));
   return nodes.length;
 }
 
@@ -88,7 +102,7 @@ test("a long room", async () => {
   const transcript = Array.from({ length: MESSAGES }, (_, n) => `${turn(n).speaker}: ${turn(n).text}`);
   const room = await server.importRoom("long.txt", transcript.join("\n"));
   const size = `${MESSAGES.toLocaleString("en")} messages`;
-  console.log(`${size} gave ${(await settle(server, room)).toLocaleString("en")} nodes`);
+  console.log(`${size} gave ${(await readWhole(server, room)).toLocaleString("en")} nodes`);
 
   const [first, again, pages] = [[] as number[], [] as number[], [] as Page[]];
   for (let n = 0; n < VISITS; n++) {
@@ -96,7 +110,7 @@ test("a long room", async () => {
     await page.addInitScript(watchOpening);
     first.push(await visit(page, room.links.edit));
     await installed(page);
-    await page.waitForTimeout(1000);
+    await expect.poll(() => storedKeys(page)).toContain("head-start");
     await page.goto("about:blank");
     again.push(await visit(page, `${server.url}/r/${room.id}`));
     await page.goto("about:blank");

@@ -2,7 +2,7 @@
 import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { promisify } from "node:util";
-import { type AutomergeUrl, type DocHandle, ImmutableString, Repo, splice } from "@automerge/automerge-repo";
+import { type AutomergeUrl, cbor, type DocHandle, ImmutableString, Repo, splice } from "@automerge/automerge-repo";
 import { WebSocketClientAdapter } from "@automerge/automerge-repo-network-websocket";
 import { expect, onTestFinished, test } from "vitest";
 import { type Server, startServer } from "./harness/server";
@@ -17,8 +17,14 @@ async function connect(server: Server, token: string) {
   // The adapter throws socket errors other than a refused connection.
   adapter.onError = () => undefined;
   const repo = new Repo({ network: [adapter] });
-  const peer = { repo, frames: 0, find: <T>(url: string) => repo.find<T>(url as AutomergeUrl) };
-  adapter.on("message", () => peer.frames++);
+  let ponged = () => {};
+  const roundTrip = () =>
+    new Promise<void>((resolve) => {
+      ponged = resolve;
+      adapter.socket?.send(cbor.encode({ type: "ping" }));
+    });
+  const peer = { repo, frames: 0, roundTrip, find: <T>(url: string) => repo.find<T>(url as AutomergeUrl) };
+  adapter.on("message", ({ type }) => (type === "pong" ? ponged() : peer.frames++));
   onTestFinished(() => repo.shutdown());
   await new Promise((connected) => repo.networkSubsystem.once("peer", connected));
   return peer;
@@ -30,14 +36,14 @@ const say = (room: DocHandle<Room>, text: string, clock: number) =>
 const texts = (room: DocHandle<Room>) =>
   room.doc().messages.map((entry) => (JSON.parse(entry.toString()) as { text: string }).text);
 
-const pause = (ms: number) => new Promise((done) => setTimeout(done, ms));
-
-async function goesQuiet(...peers: { frames: number }[]) {
+/** Waits until several round trips in a row, by every peer, bring nothing else. Peers caught in a loop never get there. */
+async function goesQuiet(...peers: Awaited<ReturnType<typeof connect>>[]) {
+  const frames = () => peers.map((peer) => peer.frames).join();
   await expect
     .poll(async () => {
-      const before = peers.map((peer) => peer.frames).join();
-      await pause(400);
-      return peers.map((peer) => peer.frames).join() === before;
+      const before = frames();
+      for (let round = 0; round < 5; round++) await Promise.all(peers.map((peer) => peer.roundTrip()));
+      return frames() === before;
     })
     .toBe(true);
 }
@@ -86,9 +92,7 @@ test("a late joiner takes a snapshot and does not send the history back", async 
   const server = await startServer("--no-agent");
   const lines = Array.from({ length: 4000 }, (_, i) => `Speaker ${i % 5}: This is the line numbered ${i}.`);
   const { url, tokens, id } = await server.importRoom("long.txt", lines.join("\n"));
-  const metrics = async () =>
-    (await fetch(`${server.url}/metrics`, { headers: { Authorization: `Bearer ${server.key}` } })).text();
-  await expect.poll(metrics).toContain("synapse_snapshots_total 1");
+  await expect.poll(() => server.metrics()).toContain("synapse_snapshots_total 1");
   const late = await connect(server, tokens.edit);
   const room = await late.find<Room>(url);
   expect(texts(room)).toHaveLength(4000);

@@ -124,6 +124,12 @@ export async function installed(page: Page): Promise<void> {
   await expect.poll(() => page.evaluate(() => navigator.serviceWorker.controller?.state)).toBe("activated");
 }
 
+/** The keys of the rows in the app's IndexedDB, joined. */
+export function storedKeys(page: Page): Promise<string> {
+  return page.evaluate(`new Promise((done) => { indexedDB.open("synapse").onsuccess = ({ target }) =>
+    target.result.transaction("chunks").objectStore("chunks").getAllKeys().onsuccess = ({ target }) => done(target.result.join()) })`);
+}
+
 /** What axe finds wrong with the page as it is now. */
 export async function violations(page: Page): Promise<string[]> {
   await page.evaluate(`globalThis.axe || (() => { ${axe.source} })(); null`);
