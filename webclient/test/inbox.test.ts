@@ -55,5 +55,5 @@ test("a contradiction waits for its claim's author alone, with both quotes, unti
   await doubleClick(unread.getByRole("button", { name: "Mark as read" }).first());
   await say(ana, "Noted");
   await reached(ana, "Noted", "saved");
-  expect(await unread.getByRole("heading", { level: 3 }).allTextContents()).toEqual(["Omar contradicted your claim"]);
+  expect(await unread.getByRole("heading", { level: 3 }).allInnerTexts()).toEqual(["Omar contradicted your claim"]);
 });

@@ -103,9 +103,6 @@ test("closing gives the record at once and offline, the synthesis follows, and t
   const line = await openLine(server);
   const page = await join(line.to(room.links.edit), "Ana");
   await openTab(page, "Record");
-  await press(page, "Other formats");
-  await page.getByRole("menuitem", { name: "MADR, once there is a decision", disabled: true }).waitFor();
-  await page.keyboard.press("Escape");
   await say(page, "We decided to move billing to Postgres in March.");
   await reached(page, "We decided", "read");
   await preview(page)

@@ -55,6 +55,14 @@ test("every review works offline, and two people's reviews converge", async () =
   expect(await violations(ana)).toEqual([]);
   await submit(ana, "Merge");
   await details(ana).getByRole("heading", { name: "Auditors" }).waitFor();
+  await more(ana, "Link");
+  const relation = dialog(ana).getByLabel("Relation");
+  expect(await relation.getByRole("option").allTextContents()).not.toContain("resolves");
+  await relation.selectOption("answers");
+  await expect
+    .poll(() => dialog(ana).getByRole("radiogroup").locator("bdi").allTextContents())
+    .toEqual([DEBATE[0]!.name]);
+  await press(dialog(ana), "Cancel");
   await open(ana, "load test");
   await doubleClick(details(ana).getByRole("button", { name: "Reject" }));
   await press(ana, "Add");
@@ -68,6 +76,9 @@ test("every review works offline, and two people's reviews converge", async () =
   await submit(ana, "Link");
   await open(ana, "We move billing");
   await press(details(ana), "Object");
+  await dialog(ana).getByLabel("Reason").fill("   ");
+  await press(dialog(ana), "Object");
+  await dialog(ana).getByRole("alert").getByText("Write a few words").waitFor();
   await dialog(ana).getByLabel("Reason").fill("March is the audit.");
   await submit(ana, "Object");
 
@@ -80,13 +91,20 @@ test("every review works offline, and two people's reviews converge", async () =
     await details(page).getByText("Accepted by Ben").waitFor();
   }
   expect(await violations(ben)).toEqual([]);
+  const undoAcceptance = (page: Page) =>
+    details(page).getByRole("listitem").filter({ hasText: "Ben accepted" }).getByRole("button");
+  expect([await undoAcceptance(ana).count(), await undoAcceptance(ben).count()]).toEqual([0, 1]);
 
   await more(ben, "Supersede");
   await dialog(ben).getByRole("radio", { name: "managed service" }).check();
   await submit(ben, "Supersede");
   await press(ben, "Reviews");
   await press(dialog(ben).getByRole("listitem").filter({ hasText: "Ana rejected" }), "Undo");
-  await dialog(ben).getByText("Undone").waitFor();
+  await dialog(ben).getByText("Undone by Ben").waitFor();
+  await dialog(ben)
+    .getByText(/renamed Postgres gives us real transactions to Postgres has/)
+    .waitFor();
+  await dialog(ben).getByText("March is the audit.").waitFor();
   expect(await violations(ben)).toEqual([]);
   await ben.keyboard.press("Escape");
 
@@ -164,4 +182,40 @@ test("an edge can be retyped and rejected, and the rejection undone", async () =
   await expect.poll(() => edge.count()).toBe(0);
   await press(details(page).getByRole("listitem").filter({ hasText: "Ana rejected this" }), "Undo");
   await edge.getByText("elaborates").waitFor();
+});
+
+test("details show what a second look reworded, ended and set aside, and an editor can ask for another", async () => {
+  const { room, scribe } = await arguedRoom([]);
+  const messages = scribe.argue(DEBATE);
+  const page = await join(room.links.edit, "Ana");
+  await openTab(page, "Record");
+  await press(page, "Read again now");
+  await page.getByRole("status").getByText("Asked.").waitFor();
+
+  const cite = (at: number) => ({ message: messages[at], quote: DEBATE[at]!.name });
+  const node = (at: number) => ({ id: DEBATE[at]!.id, type: DEBATE[at]!.type, name: DEBATE[at]!.name, ...cite(at) });
+  const look = {
+    extractor: "test",
+    kind: "model-look",
+    clock: Date.now() + 1000,
+    messages,
+    nodes: [node(0), node(2), { ...node(3), name: "SQLite locks under load", reworded: true }],
+    edges: [
+      { id: "load-sqlite", type: "CONTRADICTS", from: "load", to: "sqlite", ...cite(3), ended: true, endedBy: cite(6) },
+    ],
+  };
+  scribe.change((doc) => doc.readings.push(new ImmutableString(JSON.stringify(look))));
+  await page.getByRole("button", { name: "Read again now" }).waitFor({ state: "detached" });
+  await press(page, "Other formats");
+  await page.getByRole("menuitem", { name: "MADR, once there is a decision", disabled: true }).waitFor();
+  await page.keyboard.press("Escape");
+
+  await openTab(page, "Outline");
+  await open(page, "SQLite locks under load");
+  await details(page).getByText("Reworded by a machine").waitFor();
+  await details(page).getByRole("blockquote").getByText(DEBATE[3]!.name).waitFor();
+  await press(details(page), "Review the relation: contradicts");
+  await details(page).getByRole("heading", { name: "No longer stands" }).waitFor();
+  await details(page).getByRole("blockquote").getByText(DEBATE[6]!.name).waitFor();
+  expect(await violations(page)).toEqual([]);
 });

@@ -3,7 +3,7 @@ import { Check, CheckCheck, Inbox as InboxIcon, Waypoints } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Notice } from "../core";
 import { useStrings } from "../i18n";
-import { Author, List, Quote, Time, useReview } from "../reviews";
+import { Author, EndedBadge, List, Quote, Time, useReview } from "../reviews";
 import { useRoom, useView } from "../room/useRoom";
 import { Button, Empty } from "../ui";
 import { strings } from "./strings";
@@ -32,7 +32,7 @@ export function Inbox(): ReactNode {
           {action}
         </div>
         <List items={these} first={20}>
-          {(notice) => <NoticeCard notice={notice} onRead={() => void markRead([notice])} />}
+          {(notice) => <NoticeCard key={notice.id} notice={notice} onRead={() => void markRead([notice])} />}
         </List>
       </section>
     );
@@ -64,13 +64,15 @@ function NoticeCard({ notice, onRead }: { notice: Notice; onRead: () => void }):
   const t = useStrings(strings);
   const room = useRoom();
   const sentAt = useView((snapshot) => snapshot.messageById.get(notice.theirs.message ?? "")?.sentAt);
+  // A notice's id is its edge's, with a second line if it is not that edge's first.
+  const edge = useView((snapshot) => snapshot.edges.get(notice.id.split("\n")[0]!));
   return (
     <article
       className={clsx("flex flex-col gap-3 rounded-xl border p-4", !notice.dismissed && "bg-surface shadow-card")}
     >
       <div className="flex flex-wrap items-baseline justify-between gap-x-3">
         <h3 className="min-w-0 font-medium">
-          <Author member={notice.theirs.author} /> {t.contradicted}
+          <Author member={notice.theirs.author} /> {t.contradicted} {edge && <EndedBadge edge={edge} />}
         </h3>
         <span className="text-xs text-muted">{sentAt !== undefined && <Time at={sentAt} />}</span>
       </div>

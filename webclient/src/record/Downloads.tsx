@@ -16,7 +16,9 @@ export function Downloads(): ReactNode {
   const t = useStrings(strings);
   const room = useRoom();
   const nodes = useView((snapshot) => snapshot.nodes);
-  const hasDecision = [...nodes.values()].some(({ type, status }) => type === "Decision" && status !== "rejected");
+  const hasDecision = [...nodes.values()].some(
+    ({ type, status, aside }) => type === "Decision" && status !== "rejected" && !aside,
+  );
   const download = (choice: Choice): void =>
     void fileOf(room, choice).then(save, (error) => toast(t.failed(String(error))));
   return (

@@ -5,6 +5,7 @@ import { useView } from "../room/useRoom";
 import { CopyButton, IconButton } from "../ui";
 import { CloseButton, ClosingState } from "./Closing";
 import { Downloads } from "./Downloads";
+import { LookAgain } from "./LookAgain";
 import { Preview } from "./Preview";
 import { strings } from "./strings";
 import { useRecord } from "./useRecord";
@@ -33,6 +34,7 @@ export function RecordPanel(): ReactNode {
           <CloseButton />
         </div>
       </div>
+      <LookAgain />
       <section
         tabIndex={0}
         aria-label={t.preview}

@@ -12,6 +12,10 @@ export const strings = defineStrings(
       "Closing marks the record as final and asks the agent for a synthesis. Whatever is written afterwards is flagged as late. You can reopen the room at any time.",
     stillUnread: (count: number) =>
       `The agent has not yet read ${count === 1 ? "1 message" : `${count} messages`}. The record will say so until it has.`,
+    unlooked: (count: number) =>
+      `The agent has not yet taken a second look at ${count === 1 ? "1 message" : `${count} messages`}.`,
+    lookAgain: "Read again now",
+    lookAsked: "Asked. The record will change when the agent has read them again.",
     reopen: "Reopen",
     awaitingSynthesis: "The synthesis will appear when the agent has written it. The record is complete without it.",
     copy: "Copy",
@@ -44,6 +48,9 @@ export const strings = defineStrings(
       "Al cerrar, el acta queda como definitiva y se pide una síntesis al agente. Lo que se escriba después se marca como tardío. Puedes reabrir la sala cuando quieras.",
     stillUnread: (count) =>
       `El agente aún no ha leído ${count === 1 ? "1 mensaje" : `${count} mensajes`}. El acta lo dirá mientras sea así.`,
+    unlooked: (count) => `El agente aún no ha releído ${count === 1 ? "1 mensaje" : `${count} mensajes`}.`,
+    lookAgain: "Releer ahora",
+    lookAsked: "Pedido. El acta cambiará cuando el agente los haya releído.",
     reopen: "Reabrir",
     awaitingSynthesis: "La síntesis aparecerá cuando el agente la haya escrito. El acta está completa sin ella.",
     copy: "Copiar",

@@ -9,7 +9,8 @@ import { IconButton } from "../ui";
 import { Actions } from "./Actions";
 import { Author, Quote, StatusBadges } from "./attribution";
 import { type DialogName, ItemDialog } from "./dialogs";
-import { NodeButton, Section } from "./parts";
+import { List, NodeButton, Section } from "./parts";
+import { Mentions, Proposals, Relations } from "./related";
 import { ReviewLine, itemReviews } from "./ReviewLine";
 import { Standing } from "./Standing";
 import { strings } from "./strings";
@@ -78,6 +79,7 @@ function Contents({ item, onOpen }: ComponentProps<typeof Actions>): ReactNode {
   );
   const isNode = "name" in item;
   const isPerson = item.type === "Person";
+  const reworded = isNode && item.reworded;
 
   return (
     <>
@@ -92,14 +94,28 @@ function Contents({ item, onOpen }: ComponentProps<typeof Actions>): ReactNode {
         <IconButton icon={X} size="sm" label={t.closeDetails} onClick={() => room.select({})} />
       </div>
       {isNode ? <NodeHeading node={item} /> : <EdgeHeading edge={item} />}
+      {reworded && (
+        <div className="flex flex-col gap-2">
+          <p className="text-xs text-muted">{t.reworded}</p>
+          <List items={item.sources} first={2}>
+            {(source) => <Quote source={source} />}
+          </List>
+        </div>
+      )}
       {room.role !== "view" && !isPerson && <Actions item={item} onOpen={onOpen} />}
       {isNode && <Standing node={item} />}
-      {!isPerson && (
+      {!isPerson && !reworded && (
         <Section title={t.quotes} items={item.sources}>
           {(source) => <Quote source={source} />}
         </Section>
       )}
-      {isNode && (isPerson ? <Proposals member={item.member} /> : <Relations id={item.id} />)}
+      {!isNode && item.endedBy && (
+        <Section title={item.withdrawn ? t.withdrawn : t.ended} items={[item.endedBy]}>
+          {(source) => <Quote source={source} />}
+        </Section>
+      )}
+      {isNode && (isPerson ? <Proposals member={item.member} /> : <Relations node={item} />)}
+      {isNode && item.type === "Concept" && <Mentions concept={item} />}
       <Section title={t.history} items={own}>
         {(review) => <ReviewLine review={review} about={item.id} />}
       </Section>
@@ -133,47 +149,5 @@ function EdgeHeading({ edge }: { edge: GraphEdge }): ReactNode {
       </h2>
       <NodeButton id={edge.to} />
     </div>
-  );
-}
-
-/** A node's edges. This is also the keyboard's way to an edge. */
-function Relations({ id }: { id: string }): ReactNode {
-  const t = useStrings(strings);
-  const words = useStrings(vocabulary);
-  const room = useRoom();
-  const edges = useView((snapshot) => snapshot.edges);
-  const own = [...edges.values()].filter(({ from, to, status }) => (from === id || to === id) && status !== "rejected");
-  return (
-    <Section title={t.relations} items={own} first={8}>
-      {(edge) => {
-        const relation = (edge.from === id ? words.edge : words.edgeBackwards)[edge.type];
-        return (
-          <>
-            <button
-              type="button"
-              data-type={edge.type}
-              aria-label={t.reviewRelation(relation)}
-              title={t.reviewRelation(relation)}
-              onClick={() => room.select({ item: edge.id })}
-              className="min-h-6 rounded text-xs font-medium hover:underline"
-            >
-              {relation}
-            </button>
-            <NodeButton id={edge.from === id ? edge.to : edge.from} />
-          </>
-        );
-      }}
-    </Section>
-  );
-}
-
-function Proposals({ member }: { member: string | undefined }): ReactNode {
-  const t = useStrings(strings);
-  const nodes = useView((snapshot) => snapshot.nodes);
-  const own = [...nodes.values()].filter(({ proposedBy, status }) => proposedBy === member && status !== "rejected");
-  return (
-    <Section title={t.proposals} items={own.sort((a, b) => a.clock - b.clock)} first={12}>
-      {(node) => <NodeButton id={node.id} />}
-    </Section>
   );
 }

@@ -25,7 +25,7 @@ export function NodePicker({ beside, fits = () => true }: NodePickerProps): Reac
   const found = searchFor(query);
   const listed = [...nodes.values()]
     .filter((node) => node.id !== beside.id && node.type !== "Person" && node.status !== "rejected")
-    .filter((node) => fits(node) && found(node.name))
+    .filter((node) => !node.aside && fits(node) && found(node.name))
     .sort((a, b) => Math.abs(a.clock - beside.clock) - Math.abs(b.clock - beside.clock))
     .slice(0, MOST_LISTED);
 

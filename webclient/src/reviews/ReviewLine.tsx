@@ -5,14 +5,14 @@ import type { Review } from "../core";
 import { vocabulary } from "../graph/vocabulary";
 import { useStrings } from "../i18n";
 import { useRoom, useView } from "../room/useRoom";
-import { Badge, Button } from "../ui";
+import { Button } from "../ui";
 import { Author, Time } from "./attribution";
 import { strings } from "./strings";
 import { useReview } from "./useReview";
 
 export type ItemReview = Review & { action: keyof typeof strings.en.did };
 
-/** The reviews that are about an item, newest first. The rest close the room, read a notice or undo one of these. */
+/** The reviews that are about an item, newest first. The rest are about the room, a notice or another review. */
 export function itemReviews(reviews: readonly Review[]): ItemReview[] {
   return reviews.filter((review): review is ItemReview => Object.hasOwn(strings.en.did, review.action)).reverse();
 }
@@ -24,9 +24,10 @@ export function ReviewLine({ review, about }: { review: ItemReview; about?: stri
   const room = useRoom();
   const make = useReview();
   const sentence = useId();
-  const { nodes, edges } = useView((snapshot) => snapshot);
+  const { nodes, edges, reviews } = useView((snapshot) => snapshot);
 
-  function named(id = "", fallback?: string): ReactNode {
+  /** Names an item in the wording that the reviewer saw, where the review has it. */
+  function named(id = "", wording?: string): ReactNode {
     if (id === about) return t.it;
     const edge = edges.get(id);
     if (edge)
@@ -35,20 +36,21 @@ export function ReviewLine({ review, about }: { review: ItemReview; about?: stri
           {named(edge.from)} {words.edge[edge.type]} {named(edge.to)}
         </>
       );
-    const name = fallback ?? nodes.get(id)?.name;
-    return name === undefined ? t.aCard : <Wording>{name}</Wording>;
+    const name = wording || nodes.get(id)?.name;
+    if (name) return <Wording>{name}</Wording>;
+    return review.action === "link" ? t.someRelation : t.aCard;
   }
 
   const types: Record<string, string | undefined> = { ...words.node, ...words.edge };
   const what: Partial<Record<ItemReview["action"], ReactNode>> = {
     rename: (
       <>
-        {about ? t.it : t.aCard} {t.to} <Wording>{review.name}</Wording>
+        {review.was ? <Wording>{review.was}</Wording> : about ? t.it : t.aCard} {t.to} <Wording>{review.name}</Wording>
       </>
     ),
     retype: (
       <>
-        {named(review.item)} {t.to} {types[review.type ?? ""]}
+        {named(review.item, review.name)} {t.to} {types[review.type ?? ""]}
       </>
     ),
     merge: (
@@ -58,36 +60,46 @@ export function ReviewLine({ review, about }: { review: ItemReview; about?: stri
     ),
     supersede: (
       <>
-        {named(review.item)} {t.with} {named(review.by)}
+        {named(review.item, review.name)} {t.with} {named(review.by)}
       </>
     ),
   };
-  const mayUndo = room.role !== "view" && (!review.personal || review.author === room.me);
+  const undo = review.undone && reviews.findLast((other) => other.review === review.id && !other.undone);
+  const mayUndo = !review.undone && room.role !== "view" && (!review.personal || review.author === room.me);
 
   return (
     <div className="flex items-start justify-between gap-2">
       <div className="min-w-0">
         <p id={sentence} className={clsx("wrap-anywhere", review.undone && "text-muted line-through")}>
-          <Author member={review.author} /> {t.did[review.action]} {what[review.action] ?? named(review.item)}
+          <Author member={review.author} /> {t.did[review.action]}{" "}
+          {what[review.action] ?? named(review.item, review.name)}
         </p>
+        {/* An item's details already give the reason of each objection that stands. */}
+        {review.reason && (!about || review.undone) && (
+          <p dir="auto" className="wrap-anywhere whitespace-pre-line text-muted">
+            {review.reason}
+          </p>
+        )}
         <p className="text-xs text-muted">
           <Time at={review.sentAt} />
+          {undo && (
+            <>
+              {" "}
+              · {t.undoneBy} <Author member={undo.author} />
+            </>
+          )}
         </p>
       </div>
-      {review.undone ? (
-        <Badge>{t.undone}</Badge>
-      ) : (
-        mayUndo && (
-          <Button
-            size="sm"
-            variant="ghost"
-            icon={Undo2}
-            aria-describedby={sentence}
-            onClick={() => void make({ action: "undo", review: review.id })}
-          >
-            {t.undo}
-          </Button>
-        )
+      {mayUndo && (
+        <Button
+          size="sm"
+          variant="ghost"
+          icon={Undo2}
+          aria-describedby={sentence}
+          onClick={() => void make({ action: "undo", review: review.id })}
+        >
+          {t.undo}
+        </Button>
       )}
     </div>
   );

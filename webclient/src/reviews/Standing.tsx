@@ -1,18 +1,21 @@
 import type { ReactNode } from "react";
 import type { GraphNode } from "../core";
 import { useStrings } from "../i18n";
+import { useView } from "../room/useRoom";
 import { Badge } from "../ui";
 import { Author } from "./attribution";
 import { NodeButton } from "./parts";
 import { strings } from "./strings";
 
-/** Who accepted a decision, who objects and why, and what took its place. */
+/** Who accepted a decision, who objects and why, what took its place, and what it replaces. */
 export function Standing({
-  node: { acceptances = [], objections = [], supersededBy },
+  node: { id, acceptances = [], objections = [], supersededBy },
 }: {
   node: GraphNode;
 }): ReactNode {
   const t = useStrings(strings);
+  const nodes = useView((snapshot) => snapshot.nodes);
+  const replaced = [...nodes.values()].filter((node) => node.supersededBy === id);
   return (
     <>
       {acceptances.map(({ review, author, name, outdated }) => (
@@ -30,6 +33,14 @@ export function Standing({
           </p>
         </div>
       ))}
+      {replaced.length > 0 && (
+        <div>
+          <p className="text-xs text-muted">{t.replaces}</p>
+          {replaced.map((node) => (
+            <NodeButton key={node.id} id={node.id} />
+          ))}
+        </div>
+      )}
       {supersededBy && (
         <div>
           <p className="text-xs text-muted">{t.supersededBy}</p>

@@ -43,7 +43,8 @@ export function Quote({ source }: { source: Source }): ReactNode {
       </blockquote>
       <figcaption className="flex flex-wrap items-center gap-x-2 text-xs text-muted">
         <Author member={source.author} />
-        {source.review && t.addedByHand}
+        {source.review && <span>{t.addedByHand}</span>}
+        {source.merged && <span>{t.fromMerged}</span>}
         {message && (
           <button
             type="button"
@@ -59,11 +60,12 @@ export function Quote({ source }: { source: Source }): ReactNode {
   );
 }
 
-/** What people have made of an item. Only a decision says that it is merely proposed. */
+/** What people and second looks have made of an item. Only a decision says that it is merely proposed. */
 export function StatusBadges({ item }: { item: GraphNode | GraphEdge }): ReactNode {
+  const t = useStrings(strings);
   const words = useStrings(vocabulary);
   const objections = ("objections" in item && item.objections?.length) || 0;
-  const looks = {
+  const styles = {
     proposed: { tone: "neutral" },
     confirmed: { tone: "good", icon: Check },
     accepted: { tone: "good", icon: CheckCheck },
@@ -73,14 +75,24 @@ export function StatusBadges({ item }: { item: GraphNode | GraphEdge }): ReactNo
   return (
     <>
       {(item.status !== "proposed" || item.type === "Decision") && (
-        <Badge {...looks[item.status]}>{words.status[item.status]}</Badge>
+        <Badge {...styles[item.status]}>{words.status[item.status]}</Badge>
       )}
       {objections > 0 && (
         <Badge tone="danger" icon={TriangleAlert}>
           {words.objections(objections)}
         </Badge>
       )}
+      {"open" in item && item.open && !item.aside && <Badge tone="accent">{t.open}</Badge>}
+      {"from" in item && <EndedBadge edge={item} />}
+      {item.aside && <Badge>{t.aside}</Badge>}
       {item.provisional && <Badge>{words.provisional}</Badge>}
     </>
   );
+}
+
+/** Says that a second look has found a contradiction to be over. */
+export function EndedBadge({ edge }: { edge: GraphEdge }): ReactNode {
+  const t = useStrings(strings);
+  const ended = edge.type === "CONTRADICTS" && !edge.stands && !edge.aside && edge.status !== "rejected";
+  return ended && <Badge>{edge.withdrawn ? t.withdrawn : t.ended}</Badge>;
 }

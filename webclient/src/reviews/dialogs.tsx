@@ -1,17 +1,19 @@
 import { useState, type KeyboardEvent, type ReactNode } from "react";
 import {
+  canJoin,
   EDGE_TYPES,
   LIMITS,
   NODE_TYPES,
   type GraphEdge,
   type GraphNode,
+  type NodeType,
   type ReviewAction,
   type WritableEdgeType,
   type WritableNodeType,
 } from "../core";
 import { vocabulary } from "../graph/vocabulary";
 import { useStrings } from "../i18n";
-import { useRoom } from "../room/useRoom";
+import { useRoom, useView } from "../room/useRoom";
 import { Field, FormDialog, fieldText, isComposing } from "../ui";
 import { NodePicker } from "./NodePicker";
 import { strings } from "./strings";
@@ -106,9 +108,14 @@ function Wording({ initial }: { initial?: string }): ReactNode {
 function TypeChoice({ item }: { item?: GraphNode | GraphEdge }): ReactNode {
   const t = useStrings(strings);
   const words = useStrings(vocabulary);
+  const nodes = useView((snapshot) => snapshot.nodes);
+  const fits = (type: WritableEdgeType, edge: GraphEdge): boolean => {
+    const [from, to] = [nodes.get(edge.from), nodes.get(edge.to)];
+    return !!from && !!to && canJoin(type, from.type, to.type);
+  };
   const choices =
     item && "from" in item
-      ? EDGE_CHOICES.map((type) => [type, words.edge[type]])
+      ? EDGE_CHOICES.filter((type) => fits(type, item)).map((type) => [type, words.edge[type]])
       : NODE_CHOICES.map((type) => [type, words.node[type]]);
   return (
     <Field label={t.type}>
@@ -186,7 +193,7 @@ function RetypeDialog({ item, onClose }: Closable & { item: GraphNode | GraphEdg
       compose={(field) => ({
         action: "retype",
         item: item.id,
-        type: field("type") as WritableNodeType | WritableEdgeType,
+        type: field("type"),
       })}
     >
       <TypeChoice item={item} />
@@ -210,31 +217,35 @@ function MergeDialog({ node, onClose }: NodeDialogProps): ReactNode {
   );
 }
 
+/** An edge's type, read from the node in hand: that node "supports" another or, backwards, is "supported by" it. */
+const RELATIONS = [false, true].flatMap((backwards) => EDGE_CHOICES.map((type) => ({ type, backwards })));
+
 function LinkDialog({ node, onClose }: NodeDialogProps): ReactNode {
   const t = useStrings(strings);
   const words = useStrings(vocabulary);
+  const [chosen, setChosen] = useState(0);
+  const fits = ({ type, backwards }: (typeof RELATIONS)[number], other: NodeType): boolean =>
+    backwards ? canJoin(type, other, node.type) : canJoin(type, node.type, other);
+  const relation = RELATIONS[chosen]!;
   const compose = (field: (name: string) => string): ReviewAction => {
-    const [type, backwards] = field("relation").split(" ") as [WritableEdgeType, string?];
-    const [from, to] = backwards ? [field("other"), node.id] : [node.id, field("other")];
-    return { action: "link", edge: { type, from, to } };
+    const [from, to] = relation.backwards ? [field("other"), node.id] : [node.id, field("other")];
+    return { action: "link", edge: { type: relation.type, from, to } };
   };
   return (
     <ReviewDialog title={t.linkTitle} action={t.link} subject={node.name} onClose={onClose} compose={compose}>
       <Field label={t.relation}>
-        <select name="relation">
-          {EDGE_CHOICES.map((type) => (
-            <option key={type} value={type}>
-              {words.edge[type]}
-            </option>
-          ))}
-          {EDGE_CHOICES.map((type) => (
-            <option key={`${type} backwards`} value={`${type} backwards`}>
-              {words.edgeBackwards[type]}
-            </option>
-          ))}
+        <select value={chosen} onChange={({ target }) => setChosen(Number(target.value))}>
+          {RELATIONS.map(
+            (each, index) =>
+              NODE_CHOICES.some((other) => fits(each, other)) && (
+                <option key={index} value={index}>
+                  {(each.backwards ? words.edgeBackwards : words.edge)[each.type]}
+                </option>
+              ),
+          )}
         </select>
       </Field>
-      <NodePicker beside={node} />
+      <NodePicker beside={node} fits={(other) => fits(relation, other.type)} />
     </ReviewDialog>
   );
 }

@@ -1,4 +1,4 @@
-export { Author, Quote, StatusBadges, Time } from "./attribution";
+export { Author, EndedBadge, Quote, StatusBadges, Time } from "./attribution";
 export { ItemDetails } from "./ItemDetails";
 export { List } from "./parts";
 export { ReviewTools } from "./ReviewTools";

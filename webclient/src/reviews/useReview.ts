@@ -1,4 +1,4 @@
-import type { ReviewAction } from "../core";
+import { Refused, type ReviewAction } from "../core";
 import { useStrings } from "../i18n";
 import { useRoom } from "../room/useRoom";
 import { toast } from "../ui";
@@ -17,11 +17,8 @@ export function useReview(): MakeReview {
       const done = (t.done as Partial<Record<ReviewAction["action"], string>>)[action.action];
       if (done) toast(done, { label: t.undo, run: () => void make({ action: "undo", review }) });
       return review;
-    } catch {
-      // The screens offer only reviews that fit, so the core can have but these two reasons.
-      const { nodes } = room.view.getSnapshot();
-      const worded = action.action === "add" || (action.action === "rename" && nodes.has(action.item));
-      refused(worded ? t.needsWords : t.overtaken);
+    } catch (error) {
+      refused(error instanceof Refused ? t.refusals[error.code] : t.failed(String(error)));
       return undefined;
     }
   };
