@@ -39,16 +39,23 @@ async function storedMessages(page: Page): Promise<unknown[]> {
   return chunks.reduce(load, Automerge.init()).messages ?? [];
 }
 
-/** Stands in for a server that refuses any change that holds a word, for as long as `refusing` says. */
-async function refuse(page: Page, word: string, refusal: object, refusing: () => boolean): Promise<void> {
+/**
+ * Stands in for a server that refuses any change that holds a word, for as long as `refusing` says.
+ * It returns a growing list of what has happened: "connected" or "refused".
+ */
+async function refuse(page: Page, word: string, refusal: object, refusing: () => boolean): Promise<string[]> {
+  const events: string[] = [];
   await page.routeWebSocket("**/sync", (socket) => {
+    events.push("connected");
     const server = socket.connectToServer();
     socket.onMessage((frame) => {
       if (!refusing() || !frame.includes(word)) return server.send(frame);
       socket.send(cbor.encode({ type: "error", ...refusal }));
+      events.push("refused");
       void socket.close();
     });
   });
+  return events;
 }
 
 test("a message whose connection dies just after the send is there once, when the dead connection has been noticed", async () => {
@@ -169,9 +176,20 @@ test("a message that is always refused is held, with its text, and does not bloc
   const room = await server.createRoom();
   const page = await newTab();
   let refusing = true;
-  await refuse(page, "Too much", { code: "limit", permanent: true, message: "over the limit" }, () => refusing);
+  const events = await refuse(
+    page,
+    "Too much",
+    { code: "limit", permanent: true, message: "over the limit" },
+    () => refusing,
+  );
+  // Each refusal is followed by a fresh copy of the room, which redraws the screen.
+  async function sayRefused(text: string): Promise<void> {
+    events.length = 0;
+    await say(page, text);
+    await expect.poll(() => events.join()).toMatch(/refused.*connected.*refused.*connected/);
+  }
   await enter(page, room.links.edit, "Ana");
-  await say(page, "Too much");
+  await sayRefused("Too much");
   await message(page, "Too much").getByRole("img", { name: "Refused by the server" }).waitFor();
   await say(page, "Something else");
   await reached(page, "Something else", "saved");
@@ -182,7 +200,7 @@ test("a message that is always refused is held, with its text, and does not bloc
 
   await reached(page, "Too much", "saved");
   refusing = true;
-  await say(page, "Too much again");
+  await sayRefused("Too much again");
   await page.getByRole("button", { name: "Discard" }).click();
   await page.getByRole("dialog").getByRole("button", { name: "Discard" }).click();
   await expect.poll(() => chat(page)).toEqual(["Too much", "Something else"]);

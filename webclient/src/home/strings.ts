@@ -13,8 +13,8 @@ export const strings = defineStrings(
     language: "Language",
     key: "Server key",
     keyHint:
-      "Paste the link that the server printed when it started. To print it again, run the server’s command " +
-      "with “link” in place of “serve”.",
+      "Paste the link that the server printed when it started. To see it again, run “synapse link” there, " +
+      "or “go run ./cmd/synapse link” if you run it from source.",
     wrongKey: "The server does not accept that key. Check that you have all of it, and that it is this server’s.",
     enterKey: "Enter the server key",
     useKey: "Use the key",
@@ -59,8 +59,8 @@ export const strings = defineStrings(
     language: "Idioma",
     key: "Clave del servidor",
     keyHint:
-      "Pega el enlace que el servidor mostró al arrancar. Para verlo de nuevo, ejecuta la orden del servidor " +
-      "con «link» en lugar de «serve».",
+      "Pega el enlace que el servidor mostró al arrancar. Para verlo de nuevo, ejecuta allí «synapse link», " +
+      "o «go run ./cmd/synapse link» si lo usas desde el código fuente.",
     wrongKey: "El servidor no acepta esa clave. Comprueba que esté completa y que sea la de este servidor.",
     enterKey: "Introducir la clave del servidor",
     useKey: "Usar la clave",

@@ -60,6 +60,7 @@ export function useOpenRoom(id: string): OpenRoom | undefined {
     return () => {
       wanted = false;
       clearTimeout(again);
+      setOpen(undefined);
       (session ?? view).close();
     };
   }, [id, me, attempt, showBoundary]);

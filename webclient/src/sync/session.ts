@@ -1,5 +1,3 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { createStore } from "zustand";
 import type { ComposedEntry, Entry, ReviewAction, RoomView } from "../core";
 import { Presence } from "../presence/presence";
@@ -24,7 +22,7 @@ export interface Connection {
 export interface Recovery {
   refusal: Refusal;
   /** The person's own entries in that copy. A server restored from a backup may lack some that it once saved. */
-  entries: Entry[];
+  entries: Unsent[];
   /** How many sessions in a row have ended this way. */
   count: number;
 }
@@ -39,7 +37,7 @@ export interface SessionOptions {
   recovery?: Recovery;
   /** The session calls this when its token may have stopped working. */
   recheckAccess: () => void;
-  /** The session has closed and its copy is erased: open another. */
+  /** The session calls this once it has stopped syncing and erased its copy. The caller closes it and opens another. */
   onRefused: (recovery: Recovery) => void;
 }
 
@@ -129,7 +127,6 @@ export class Session {
   }
 
   close(): void {
-    if (this.#closed.signal.aborted) return;
     this.#closed.abort();
     this.document.close();
     this.view.close();
@@ -184,10 +181,8 @@ export class Session {
   #resume(): void {
     if (this.#recovery) {
       const here = this.#writtenTexts();
-      for (const entry of this.#recovery.entries.filter(({ text }) => !here.has(text))) {
-        const id = bytesToHex(sha256(utf8ToBytes(entry.text))).slice(0, 20);
-        if (!this.outbox.store.getState().has(id)) this.outbox.put({ ...entry, id });
-      }
+      for (const entry of this.#recovery.entries)
+        if (!here.has(entry.text) && !this.outbox.store.getState().has(entry.id)) this.outbox.put(entry);
     }
     this.#repost(this.outbox.all());
     this.presence.greet();
@@ -240,17 +235,25 @@ export class Session {
     if (refusal.code === "revoked" || refusal.code === "deleted") return this.options.recheckAccess();
     const aboutTheSocket = refusal.code === "protocol" && !refusal.documentId;
     if (!refusal.permanent || aboutTheSocket) return this.connection.setState({ delayed: refusal });
+    void this.#abandonCopy(refusal);
+  }
 
-    // Every later change depends on the refused one, so this copy can never sync again.
+  /** Every later change depends on the refused one, so this copy can never sync again. */
+  async #abandonCopy(refusal: Refusal): Promise<void> {
     const written = this.document.written();
     const here = new Set(written.map((entry) => entry.text));
     for (const entry of this.outbox.all()) {
       if (here.has(entry.text)) this.outbox.put({ ...entry, refusals: (entry.refusals ?? 0) + 1 });
     }
-    const mine = `"author":${JSON.stringify(this.options.me)}`;
-    const entries = [...this.outbox.all(), ...written.filter(({ text }) => text.includes(mine))];
-    const recovery = { refusal, entries, count: (this.#recovery?.count ?? 0) + 1 };
-    this.close();
-    void eraseDocument(this.options.id).then(() => this.options.onRefused(recovery));
+    // The view stays open until the next session takes over, so what is written meanwhile still reaches the outbox.
+    this.#closed.abort();
+    this.document.close();
+    const own = await this.view.writtenBy(this.options.me, written);
+    await eraseDocument(this.options.id);
+    this.options.onRefused({
+      refusal,
+      entries: [...this.outbox.all(), ...own],
+      count: (this.#recovery?.count ?? 0) + 1,
+    });
   }
 }
