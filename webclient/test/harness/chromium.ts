@@ -8,10 +8,15 @@ const MAC = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
 /** A name for this machine that the browser does not trust, as it would not trust plain HTTP on a LAN. */
 export const LAN_HOST = "synapse.test";
 
+/** The path of the first program on the PATH that has one of these names. */
+export function findProgram(names: string[]): string | undefined {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return folders.flatMap((folder) => names.map((name) => join(folder, name))).find((path) => existsSync(path));
+}
+
 export function findChromium(): string {
-  const onPath = (process.env.PATH ?? "").split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
-  const found = process.env.SYNAPSE_CHROMIUM ?? [...onPath, MAC].find((path) => existsSync(path));
-  if (found && existsSync(found)) return found;
+  const found = process.env.SYNAPSE_CHROMIUM ?? findProgram(NAMES) ?? MAC;
+  if (existsSync(found)) return found;
   throw new Error(
     "The browser tests need Chromium: install it (on Debian, `apt-get install chromium`), " +
       "or set SYNAPSE_CHROMIUM to the path of Chromium or Chrome.",
