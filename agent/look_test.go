@@ -170,6 +170,18 @@ func TestABuiltInLookThatWaitsItsTurnHoldsUpNoFirstReading(t *testing.T) {
 	})
 }
 
+func TestRoomsThatWaitForALookNeverFillTheAgent(t *testing.T) {
+	onStage(t, nil, func(t *testing.T, s *stage) {
+		s.lookTurn <- struct{}{}
+		room := s.imported(1)
+		pass(time.Minute)
+		want(t, "outcome while there are few rooms", room.left(), "")
+		s.rooms.Store(lookingRooms + 1)
+		pass(time.Second)
+		want(t, "outcome", room.left(), api.OutcomeBuiltin)
+	})
+}
+
 func TestTheBuiltInLookStandsInDuringAnOutageAndTheModelsFollows(t *testing.T) {
 	for _, reply := range []llmtest.Reply{
 		{Status: http.StatusServiceUnavailable}, {Status: http.StatusUnauthorized}, {Status: http.StatusTooManyRequests, RetryAfter: 10 * time.Minute},

@@ -240,7 +240,7 @@ func (s *session) readBuiltin(ctx context.Context, bulk bool) error {
 
 // canLeave reports whether nobody needs the room open. A model's backlog keeps
 // it open if there is a place for it, and a call that is being paid for always does.
-// The built-in look keeps it open unless other rooms wait for its place.
+// The built-in look keeps it open unless the agent holds many rooms.
 func (s *session) canLeave(w work) bool {
 	s.mu.Lock()
 	stay := s.inFlight > 0 || s.occupied(s.active, s.present)
@@ -251,7 +251,7 @@ func (s *session) canLeave(w work) bool {
 		s.freeBacklogSlot()
 		return !stay && !looking
 	case s.Model == nil:
-		return !w.synthesis && s.rooms.Load() >= maxRooms
+		return !stay && !w.synthesis && s.rooms.Load() > lookingRooms
 	default:
 		return !stay && !s.takeBacklogSlot()
 	}

@@ -15,6 +15,10 @@ const (
 	crowdedRooms  = 256
 	crowdedLinger = 2 * time.Second
 	maxRooms      = 1024
+	// Past lookingRooms, no room stays open just for its built-in look, so that
+	// looks never fill the places that first readings need. It gets the look at
+	// the next visit.
+	lookingRooms = 512
 	// maxBacklogs is how many rooms stay open for the model alone. Others go back
 	// to the feed, which offers them again.
 	maxBacklogs = 16
