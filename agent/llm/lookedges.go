@@ -33,11 +33,8 @@ func (b *lookBuilder) addEdges(a lookAnswer) {
 		}
 	}
 	for _, point := range a.Points {
-		// Whoever argues against their own words is only qualifying them.
-		from, to := b.stated[point.ID], b.end(point.To)
-		if point.Link != graphcore.Contradicts || b.speaker(point.ID) != b.speaker(point.To) {
-			add(from, point.Link, to, from)
-		}
+		// Both ends of an objection may have one author: a scribe writes for everyone.
+		add(b.stated[point.ID], point.Link, b.end(point.To), b.stated[point.ID])
 	}
 }
 
