@@ -158,7 +158,7 @@ func (s stretch) acceptsOffer(action *graphcore.ActionItem, at int) bool {
 }
 
 func (s stretch) isOrderly(at int) bool {
-	return isOrderly(s.turns[max(at-orderlyWindow, 0) : at+1])
+	return IsOrderly(s.turns[max(at-orderlyWindow, 0) : at+1])
 }
 
 // refuses reports whether a member's next turn, soon after they were given a task, turns it down.

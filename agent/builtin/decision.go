@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/synapse-rooms/synapse/agent/builtin/clause"
 	"github.com/synapse-rooms/synapse/graphcore"
@@ -14,31 +15,47 @@ import (
 func (r *Reader) decides(p *point) bool {
 	m := p.message
 	switch {
-	case len(p.content) == 0 && !p.Markers.Has(clause.Defer):
+	case len(p.content) == 0 && !p.Markers.Has(clause.Defer) && !p.isCurtDecision():
 		return false
 	case p.Opening.Has(clause.Motion):
 		return p.Opening.Has(clause.Decide)
-	case p.Question || p.Trailing || p.Opening.Has(clause.Tag|clause.Suppose) || p.Markers.Has(clause.Unsure):
+	case p.Question || p.Trailing || p.Opening.Has(clause.Tag|clause.Suppose) || p.Markers.Has(clause.Unsure) && !p.Markers.Has(clause.Defer):
 		return false
 	case p.isTask():
 		return p.Task.Form == clause.Promise && r.rulesOnQuestion(p)
 	case p.Opening.Has(clause.Decide):
 		hedged := p.Opening.Has(clause.Opinion) && !p.Opening.Has(clause.Consensus)
-		undecided := p.Words[0].Class.Has(clause.Negation) && (len(p.Words) < 3 || slices.Contains(p.content, "consensus"))
-		return !hedged && !undecided && (!p.saysNothing() || p.Markers.Has(clause.Defer)) && !p.isAbsence()
+		undecided := p.isNegated() && p.hasWord("consensus", "decision", "agreement", "decided", "consenso", "acuerdo", "decidido") && !p.Markers.Has(clause.Defer)
+		return !hedged && !undecided && (!p.saysNothing() || p.Markers.Has(clause.Defer) || p.isCurtDecision()) && !p.isAbsence()
 	case p.Markers.Has(clause.Defer) && p.Words[0].Key == "let's":
-		return p.hasWord("decide") // "Let's not decide yet."
+		return p.hasWord("decide") && !slices.ContainsFunc(m.points[p.index+1:], (*point).defers) // "Let's not decide yet."
 	case !m.isBrief() || p.isHypothetical() || m.markers.Has(clause.Poll):
 		return false
+	case p.defers() && p.index > 0 && m.points[p.index-1].kind == graphcore.Decision:
+		return false // It only says when the decision will be reviewed.
 	case p.defers():
 		return (!p.Class.Has(clause.Condition) || p.hasWord("until", "till", "cuando", "once", "when")) && (m.orderly || p.Opening.Has(clause.Lets) && p.Class.Has(clause.Time))
 	case p.Markers.Has(clause.Procedure) || p.Class.Has(clause.Condition):
 		return false
+	case p.Opening.Has(clause.Recap) && p.commits() && slices.ContainsFunc(m.words, func(w clause.Word) bool { return w.Key == "conclusion" }):
+		return true
 	case p.Markers.Has(clause.Commit) && (p.startsWithUs() && !p.Opening.Has(clause.Lets) || p.Opening.Has(clause.Wrap)):
 		return !p.Class.Has(clause.Negation) || p.Words[0].Class.Has(clause.Group)
 	}
-	goesOn := p.index > 0 && m.points[p.index-1].kind == graphcore.Decision && (p.Opening.Has(clause.Add) || !p.Joined) && p.commits() && len(p.content) > 1
-	return goesOn || r.rulesOnQuestion(p)
+	goesOn := p.index > 0 && m.isTerse() && m.points[p.index-1].kind == graphcore.Decision && (p.Opening.Has(clause.Add) || !p.Joined) && p.commits() && len(p.content) > 1
+	return goesOn || r.addsToDecision(p) || r.rulesOnQuestion(p)
+}
+
+// isCurtDecision holds for "Conclusion: no change for now", which has no word of content.
+func (p *point) isCurtDecision() bool {
+	return p.Opening.Has(clause.Decide) && len(p.Words) > 1 && p.hasWord("change", "changes", "nothing", "cambio", "cambios", "nada") && p.isNegated()
+}
+
+// addsToDecision holds for "And we'll drop the beta" in the message after its author's decision.
+func (r *Reader) addsToDecision(p *point) bool {
+	before := r.previous()
+	decided := before.Author == p.message.Author && slices.ContainsFunc(before.points, func(q *point) bool { return q.kind == graphcore.Decision })
+	return decided && p.index == 0 && (p.Opening.Has(clause.Add) || p.hasWord("also")) && (p.commits() || p.Opening.Has(clause.Lets)) && len(p.content) > 1
 }
 
 // isHypothetical holds for an opinion, a wish, a reason or a supposition.
@@ -55,9 +72,13 @@ func (p *point) defers() bool {
 	if !p.Markers.Has(clause.Defer) || p.Words[0].Class.Has(clause.Negation) || p.Markers.Has(clause.Lets) || p.negatesVerb() {
 		return false
 	}
+	if p.hasWord("discuss", "talk", "vemos", "hablamos", "tratamos") && !p.Class.Has(clause.Time) && !p.hasWord("next", "despues", "proxima", "siguiente") {
+		return false
+	}
 	first := p.Words[0]
-	announces := first.Class.Has(clause.Participle|clause.Past) && !first.Class.Has(clause.Auxiliary) && (p.Class.Has(clause.Time) || p.hasWord("until", "now", "hasta"))
-	return p.Opening.Has(clause.Lets) || p.commits() || announces && countFinite(p.Words[1:]) == 0 || p.hasWord("queda")
+	announces := first.Class.Has(clause.Participle|clause.Past) && !first.Class.Has(clause.Auxiliary) && (p.Class.Has(clause.Time) || p.hasWord("until", "now", "next", "hasta"))
+	doing := first.Key == "i'm" && len(p.Words) > 1 && p.Words[1].Class.Has(clause.Participle)
+	return p.Opening.Has(clause.Lets) || p.commits() || doing || announces && (countFinite(p.Words[1:]) == 0 || p.Words[1].Key == "until") || p.hasWord("queda") || first.Key == "se" && p.hasWord("aplaza", "pospone")
 }
 
 // commits holds for "we keep it", "we'll keep it" and "we're keeping it", and not for "we could" or "we did".
@@ -97,7 +118,7 @@ func (r *Reader) rulesOnQuestion(p *point) bool {
 			return true
 		}
 	}
-	return !promises && m.orderly && len(p.content) > 1 && r.openChoice(p) != nil
+	return !promises && m.orderly && len(p.content) > 1 && (r.openChoice(p) != nil || p.Class.Has(clause.Future) && len(p.content) > 2 && m.number > window)
 }
 
 // saysItIs holds for "Lisbon it is".
@@ -159,7 +180,7 @@ func (p *point) callsForAssent() bool {
 	case m.markers.Has(clause.Poll):
 		return !p.Question && (plans || p.proposes())
 	}
-	return !p.Question && m.orderly && (p.Opening.Has(clause.Lets) || plans && p.Opening.Has(clause.Wrap|clause.Conclude))
+	return !p.Question && m.orderly && (p.Opening.Has(clause.Lets) || plans && (p.Opening|m.opening()).Has(clause.Wrap|clause.Conclude))
 }
 
 // confirm makes decisions of the points that a message assents to, and reports whether there were any.
@@ -193,7 +214,11 @@ func (r *Reader) decideOn(d *draft, p *point) *point {
 		}
 	}
 	decision := &point{Clause: p.Clause, message: p.message, index: p.index, content: p.content, kind: graphcore.Decision, salience: 1}
-	decision.Text = trimQuestionMarks(p.Text)
+	decision.Text = strings.Trim(p.Text, "¿?")
+	if p.Question && len(p.Words) > 2 && p.Words[0].Class.Has(clause.Modal) && p.Words[1].Key == "we" {
+		_, rest, _ := strings.Cut(decision.Text, " ")
+		_, decision.Text, _ = strings.Cut(rest, " ") // "Can we wait?" gives "wait".
+	}
 	r.state(d, decision)
 	r.settle(d, decision, p)
 	return decision

@@ -9,10 +9,11 @@ import (
 )
 
 // salient is the salience at which a point is a node in its own right.
-var salient = 0.5
+const salient = 0.5
 
 // Lengths, in words.
 const (
+	terseTurn = 24 // a longer turn says several things, so rules ask for plainer words in it
 	briefTurn = 45 // a longer turn is a speech
 	maxWords  = 70 // a longer clause is a ramble that could not be cut
 )
@@ -48,6 +49,7 @@ func (r *Reader) judge(p *point) {
 		p.awaitsAssent = p.callsForAssent()
 		r.findOption(p)
 		r.findRebuttal(p)
+		r.findBacking(p)
 		p.findReason()
 	}
 }
@@ -139,7 +141,7 @@ func (p *point) allowedKinds() linear.Labels {
 func (p *point) isAside() bool {
 	first := p.Words[0]
 	narrates := first.Class.Has(clause.Name) && slices.Contains(callNames(p.message.AuthorName), first.Key)
-	return narrates || p.Markers.Has(clause.Agree) && len(p.content) < 2 && !p.Question
+	return narrates || p.Nods() && len(p.content) < 3
 }
 
 // takesSide holds where the speaker says outright that they are arguing: "I

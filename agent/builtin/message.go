@@ -24,7 +24,7 @@ type message struct {
 	foreign   bool
 	style     style
 	register  register
-	orderly   bool // see isOrderly
+	orderly   bool // see IsOrderly
 	mood      mood // of the room as it arrived
 	words     []clause.Word
 	lead      [4]string    // see leadingWords
@@ -35,8 +35,9 @@ type message struct {
 	addressed []string // member ids
 	parent    *message // what it replies to
 	nouns     []*noun
-	assents   bool // it goes along with what it responds to
-	doubted   bool // someone has answered it with dissent, so a later assent decides nothing
+	proposer  string // the author of the message before it, if that put something forward
+	assents   bool   // it goes along with what it responds to
+	doubted   bool   // someone has answered it with dissent, so a later assent decides nothing
 }
 
 // listen cuts a turn into points and judges each, without stating any. parent is nil unless the turn replies to a known message.
@@ -64,10 +65,14 @@ func (r *Reader) listen(turn graphcore.Turn, parent *message) *message {
 	m.style = styleOf(turn.Text, m.words)
 	m.register, m.mood = r.register(m), r.mood()
 	m.orderly = m.register != spoken && r.isOrderly()
+	if before := r.previous(); slices.ContainsFunc(before.points, (*point).isPutForward) {
+		m.proposer = before.Author
+	}
 	for _, p := range m.points {
 		r.judge(p)
 	}
 	m.keepBest()
+	m.keepMainPoint()
 	return m
 }
 
@@ -97,6 +102,32 @@ func (h *heading) split(splitter *clause.Splitter, turn graphcore.Turn, ms membe
 		}
 	}
 	return m
+}
+
+// sureOfSecondPoint is the salience that the model must give a statement that is not its message's best.
+const sureOfSecondPoint = 0.75
+
+// keepMainPoint lowers the salience of a message's lesser statements. Most messages make one point, however many sentences they take.
+func (m *message) keepMainPoint() {
+	var best *point
+	for _, p := range m.points {
+		if p.kind != "" && p.states() && (best == nil || p.rank() > best.rank()) {
+			best = p
+		}
+	}
+	for _, p := range m.points {
+		if p != best && p.guessed && p.states() && len(p.ruled) == 0 && p.salience < sureOfSecondPoint {
+			p.salience = min(p.salience, salient-0.01)
+		}
+	}
+}
+
+// rank orders a message's points. What a rule found comes before what the model guessed.
+func (p *point) rank() float64 {
+	if len(p.ruled) > 0 {
+		return 1 + p.salience
+	}
+	return p.salience
 }
 
 // keepBest drops the least salient points of a very long message, which bounds
@@ -161,6 +192,8 @@ func (m *message) opening() clause.Cue {
 }
 
 func (m *message) opensWithName() bool { return len(m.words) > 0 && m.words[0].Class.Has(clause.Name) }
+
+func (m *message) isTerse() bool { return len(m.words) <= terseTurn }
 
 func (m *message) isBrief() bool { return len(m.words) <= briefTurn }
 

@@ -11,7 +11,7 @@ import (
 // An option may be a single word, as in "I vote for Mollie", which the kind model would pass over.
 func (r *Reader) findOption(p *point) {
 	m := p.message
-	if p.Trailing || !m.isBrief() || len(p.content) == 0 && !p.Opening.Has(clause.Propose) || p.Markers.Has(clause.Procedure) {
+	if p.Trailing || !m.isBrief() || len(p.content) == 0 && !p.Opening.Has(clause.Propose) || p.Markers.Has(clause.Procedure) && !p.isAskedOption() {
 		return
 	}
 	question := r.openChoice(p)
@@ -19,9 +19,12 @@ func (r *Reader) findOption(p *point) {
 		return
 	}
 	near := m.number-question.lastHeard() <= 3 || m.parent == question.message
-	declared := p.Opening.Has(clause.Propose) || p.Markers.Has(clause.Prefer) || p.isAskedOption()
-	suggested := !p.Question && (p.Opening.Has(clause.Alternative|clause.Lets) || p.Markers.Has(clause.Propose) && p.Class.Has(clause.Modal)) && !p.Opening.Has(clause.Reason|clause.Example)
-	if declared || near && (suggested || p.isBareOption(question)) {
+	declared := p.Opening.Has(clause.Propose) || p.Markers.Has(clause.Prefer) && !p.isNegated() || p.isAskedOption()
+	suggested := !p.Question && !p.negatesVerb() && (p.Opening.Has(clause.Alternative|clause.Lets) || p.Markers.Has(clause.Propose) && p.Class.Has(clause.Modal) || p.saysIWould()) && !p.Opening.Has(clause.Reason|clause.Example)
+	if !m.isTerse() {
+		declared, near = p.Opening.Has(clause.Propose), near && p.salience >= salient && question.bearsOn(p)
+	}
+	if declared || near && (suggested || p.comesWithReason(question) || p.likes(question) || p.floatsName(question) || p.isBareOption(question)) {
 		p.Question = false
 		p.rule(graphcore.Answers, question)
 		p.kind = graphcore.Claim
@@ -30,13 +33,37 @@ func (r *Reader) findOption(p *point) {
 
 // isAskedOption holds for "what about Porto?" and "why not Porto?".
 func (p *point) isAskedOption() bool {
-	return p.Question && p.Markers.Has(clause.Propose) && p.Words[0].Class.Has(clause.Wh) && len(p.Words) <= 6 && p.Class.Has(clause.Capital|clause.Time)
+	if !p.Question || len(p.Words) < 3 || len(p.Words) > 7 || !p.Words[0].Class.Has(clause.Wh) || p.Class.Has(clause.Personal) {
+		return false
+	}
+	return p.Words[1].Key == "tal" || p.Markers.Has(clause.Propose) && p.Class.Has(clause.Capital|clause.Time)
+}
+
+// likes holds for "I like Nimbus", and for "happy with the boathouse" if that is an option.
+func (p *point) likes(question *point) bool {
+	likes := p.Markers.Has(clause.Agree) || p.Words[0].Class.Has(clause.Self) && p.hasWord("like", "love", "team", "gustaria", "encantaria", "apetece")
+	return likes && !p.Nods() && !p.isNegated() && !p.Question && len(p.Words) <= 6 && (p.Class.Has(clause.Capital) || question.bearsOn(p))
+}
+
+// comesWithReason holds for whatever is said just before "because", in answer to "which?" or "where?".
+func (p *point) comesWithReason(question *point) bool {
+	m := p.message
+	argued := p.index == 0 && len(m.points) > 1 && m.points[1].Opening.Has(clause.Reason) && !question.isYesOrNo()
+	other := p.Question || p.isAgainst() || p.Class.Has(clause.Past|clause.Chatter) || p.Opening.Has(clause.No|clause.Contrast|clause.Object|clause.Agree)
+	return argued && !other && !m.markers.Has(clause.Absent) && (!p.Class.Has(clause.Finite) || m.orderly && !p.Class.Has(clause.Self|clause.Time|clause.Anaphor))
+}
+
+// floatsName holds for a few words that put a name forward with "could" or "would": "could do Ghent", "Ghent estaría bien".
+func (p *point) floatsName(question *point) bool {
+	named := p.Class.Has(clause.Capital) || p.Words[0].Class.Has(clause.Unknown) && !p.message.style.lowerCase
+	other := p.Class.Has(clause.Negation|clause.Bad|clause.Time|clause.Future|clause.You|clause.Condition) || p.Opening.Has(clause.No|clause.Contrast|clause.Object) || p.hasWord("estare")
+	return named && !other && p.index == 0 && !p.Question && len(p.Words) <= 5 && p.Class.Has(clause.Modal) && !question.isYesOrNo()
 }
 
 // isBareOption holds for "Lisbon.", "Porto, because it is close" and "Tuesday works for me".
 func (p *point) isBareOption(question *point) bool {
 	m := p.message
-	if p.index > 0 || question.isYesOrNo() || p.Class.Has(clause.Chatter|clause.Bad|clause.Negation|clause.Wh|clause.You) || m.Author == question.message.Author && len(question.responses) == 0 {
+	if p.index > 0 || question.isYesOrNo() || p.Opening.Has(clause.No|clause.Contrast|clause.Object) || p.Class.Has(clause.Chatter|clause.Bad|clause.Negation|clause.Wh|clause.You) || m.Author == question.message.Author && len(question.responses) == 0 {
 		return false
 	}
 	subject := slices.IndexFunc(p.Words, func(w clause.Word) bool { return w.Class.Has(clause.Finite) })
@@ -52,22 +79,24 @@ func (p *point) isBareOption(question *point) bool {
 	has := func(class clause.Class) bool {
 		return slices.ContainsFunc(words, func(w clause.Word) bool { return w.Class.Has(class) })
 	}
-	named := has(clause.Capital) || words[0].Class.Has(clause.Unknown) && !m.style.lowerCase
-	dated := has(clause.Time|clause.Number) && (question.Class.Has(clause.Time) || question.hasWord("when", "cuándo", "date", "fecha"))
+	named := (has(clause.Capital) || words[0].Class.Has(clause.Unknown) && (m.orderly || !m.style.lowerCase) && (len(words) <= 3 || p.Class.Has(clause.Good))) && !p.hasWord("until", "hasta") && !words[0].Class.Has(clause.Participle|clause.Adverb) || has(clause.Capital) && len(words) <= 2
+	onlyDate := !p.hasWord("back", "until", "hasta") && !slices.ContainsFunc(words, func(w clause.Word) bool {
+		return w.Stem != "" && !w.Class.Has(clause.Time|clause.Number|clause.Adjective|clause.Vague)
+	})
+	dated := onlyDate && has(clause.Time|clause.Number) && (question.Class.Has(clause.Time) || question.hasWord("when", "cuándo", "date", "fecha"))
 	offered := question.offersChoice() && shared(p.content, question.content) > 0
-	argued := len(m.points) > 1 && m.points[1].Opening.Has(clause.Reason)
 	known := slices.ContainsFunc(question.options(), func(option *point) bool { return shared(p.content, option.choiceWords()) > 0 })
 	if subject < len(p.Words) {
 		return (named || dated || offered) && !known && len(p.Words) <= 7
 	}
-	return named || dated || offered || argued || known
+	return named || dated || offered || known
 }
 
 // openChoice finds the question that an option would answer: the one that its message replies
 // to, or else the last one that asks for a choice, is not settled, and is still being talked about.
 func (r *Reader) openChoice(p *point) *point {
 	m := p.message
-	messages := append(slices.Clone(r.recent(5*window)), m)
+	messages := append(slices.DeleteFunc(slices.Clone(r.recent(5*window)), func(other *message) bool { return other.number >= m.number }), m)
 	if m.isReply() {
 		messages = []*message{m.parent}
 	}
@@ -83,7 +112,8 @@ func (r *Reader) openChoice(p *point) *point {
 			if !m.isReply() && (q.count(graphcore.Resolves) > 0 || m.number-q.lastHeard() > window) {
 				continue
 			}
-			if found == nil || !found.bearsOn(p) && q.bearsOn(p) || found.isYesOrNo() && len(found.options()) == 0 && len(q.options()) > 0 {
+			if found == nil || m.opensWithName() && slices.Contains(m.addressed, earlier.Author) && !slices.Contains(m.addressed, found.message.Author) ||
+				!found.bearsOn(p) && q.bearsOn(p) || found.isYesOrNo() && len(found.options()) == 0 && len(q.options()) > 0 {
 				found = q
 			}
 		}
@@ -97,7 +127,13 @@ func (r *Reader) openChoice(p *point) *point {
 // asksForChoice holds for "where should we go?", "which provider?" and "any ideas for the venue?".
 func (p *point) asksForChoice() bool {
 	invites := p.hasWord("which", "cual", "cuales", "ideas", "suggestions", "preferences", "options", "sugerencias", "preferencias", "propuestas", "opciones", "prefer", "preferis", "prefieren")
-	return p.Question && !p.Opening.Has(clause.Topic|clause.Tag) && (p.asksWhatToDo() || invites && !p.Class.Has(clause.Past) || p.Markers.Has(clause.Choose) || p.asksOpenly())
+	if !p.Question || p.Opening.Has(clause.Topic|clause.Tag) || p.Words[0].Class.Has(clause.Condition) && !p.Words[0].Class.Has(clause.Wh) {
+		return false
+	}
+	if p.hasWord("much", "many", "know", "cuanto", "cuanta", "cuantos", "cuantas", "sabemos", "why") && !p.Class.Has(clause.Duty) && !invites {
+		return false // It asks for a fact.
+	}
+	return p.asksWhatToDo() || invites && !p.Class.Has(clause.Past) || p.Markers.Has(clause.Choose) || p.asksOpenly()
 }
 
 // asksOpenly holds for a question with no verb, such as "venue for the offsite?", and for "what should the name be?".
@@ -188,16 +224,23 @@ func (p *point) sameOption() *point {
 
 // findReason makes "because flights are cheap" support for the option or the proposal just before it.
 func (p *point) findReason() {
-	if p.index == 0 || p.kind == "" || p.Question || len(p.ruled) > 0 || p.Trailing {
+	if p.index == 0 || p.kind == "" || p.Question || p.Trailing {
 		return
 	}
 	before := p.message.points[p.index-1]
-	if p.Opening.Has(clause.Add) && len(before.ruled) > 0 && before.ruled[0].kind == graphcore.Supports && p.Joined {
-		before = before.ruled[0].to // "because it is cheap, and we know it"
-	} else if !p.Opening.Has(clause.Reason) && (!before.isOption() || p.Opening.Has(clause.Contrast|clause.Alternative|clause.Conclude) || p.proposes()) {
+	if len(p.ruled) > 0 {
+		leads := p.Opening.Has(clause.Conclude) || slices.Contains([]string{"since", "as", "given", "como"}, before.Words[0].Key) || before.Opening.Has(clause.Reason)
+		if p.isOption() && p.Joined && leads && before.kind != "" && before.states() && len(before.ruled) == 0 {
+			before.rule(graphcore.Supports, p) // "Flights are cheap, so I suggest Lisbon."
+		}
 		return
 	}
-	if before.isOption() || before.kind == graphcore.Decision || before.salience >= salient && before.proposes() && p.message.isBrief() {
+	if p.Opening.Has(clause.Add) && p.message.isTerse() && len(before.ruled) > 0 && before.ruled[0].kind == graphcore.Supports && p.Joined {
+		before = before.ruled[0].to // "because it is cheap, and we know it"
+	} else if !p.Opening.Has(clause.Reason) && (!before.isOption() || !p.message.isTerse() || p.Opening.Has(clause.Contrast|clause.Alternative|clause.Conclude) || p.proposes()) {
+		return
+	}
+	if before.isOption() || before.kind == graphcore.Decision || before.salience >= salient && before.proposes() && p.message.isTerse() {
 		p.rule(graphcore.Supports, before)
 	}
 }

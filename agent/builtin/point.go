@@ -84,7 +84,17 @@ func shared(a, b []string) (n int) {
 }
 
 func (p *point) proposes() bool {
-	return p.kind == graphcore.Claim && (p.cues().Has(clause.Propose|clause.Lets|clause.Alternative) || p.Class.Has(clause.Duty) || p.Words[0].Class.Has(clause.Base))
+	return p.kind == graphcore.Claim && (p.cues().Has(clause.Propose|clause.Lets|clause.Alternative) || p.Class.Has(clause.Duty) || p.Words[0].Class.Has(clause.Base) || p.saysIWould())
+}
+
+// saysIWould holds for advice in the first person: "I'd stay with S3", "yo la cancelaría".
+func (p *point) saysIWould() bool {
+	first := p.Words[0]
+	if len(p.Words) < 3 || p.Question || p.negatesVerb() || p.hasWord("have", "be", "like", "love", "need", "imagine", "expect", "hate", "assume", "hope", "tendria") {
+		return false
+	}
+	return first.Key == "i'd" || first.Key == "i" && p.Words[1].Key == "would" ||
+		first.Key == "yo" && slices.ContainsFunc(p.Words[1:3], func(w clause.Word) bool { return strings.HasSuffix(w.Key, "ria") })
 }
 
 func bySalience(a, b *point) int { return cmp.Compare(a.salience, b.salience) }
@@ -133,5 +143,3 @@ func countFinite(words []clause.Word) (n int) {
 	}
 	return n
 }
-
-func trimQuestionMarks(text string) string { return strings.Trim(text, "¿?") }

@@ -81,7 +81,7 @@ func (m *message) isPassing() bool {
 }
 
 func (m *message) onlyAgrees() bool {
-	echoes := !slices.ContainsFunc(m.points, func(p *point) bool { return len(p.content) > 0 && !p.Markers.Has(clause.Agree) })
+	echoes := !slices.ContainsFunc(m.points, func(p *point) bool { return len(p.content) > 0 && !p.Nods() })
 	return m.assents && echoes && (m.cues | m.markers).Has(clause.Agree)
 }
 

@@ -66,9 +66,9 @@ func (r *Reader) register(m *message) register {
 // mostSpeakers is the most people who can talk in one room before their threads start to cross.
 const mostSpeakers = 6
 
-// isOrderly holds for the talk of a few people in short messages. There a message nearly always responds to the
+// IsOrderly holds for the talk of a few people in short messages. There a message nearly always responds to the
 // one before it, and rules can trust that. In a crowded meeting they need more evidence in the words.
-func isOrderly(turns []graphcore.Turn) bool {
+func IsOrderly(turns []graphcore.Turn) bool {
 	const longTurn = 200 // bytes
 	speakers, long := make([]string, 0, mostSpeakers+1), 0
 	for _, turn := range turns {
@@ -82,7 +82,7 @@ func isOrderly(turns []graphcore.Turn) bool {
 	return len(speakers) <= mostSpeakers && (long <= 1 || 10*long <= len(turns))
 }
 
-// orderlyWindow is how many turns isOrderly is given.
+// orderlyWindow is how many turns IsOrderly is given.
 const orderlyWindow = 60
 
 func (r *Reader) isOrderly() bool {
@@ -90,5 +90,5 @@ func (r *Reader) isOrderly() bool {
 	for _, m := range r.recent(orderlyWindow) {
 		turns = append(turns, m.Turn)
 	}
-	return isOrderly(turns)
+	return IsOrderly(turns)
 }

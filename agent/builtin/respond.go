@@ -16,9 +16,9 @@ const (
 )
 
 // These say how sure the models must be of an edge.
-var (
-	sureOfAnswer = 0.3
-	sureOfStance = 0.22
+const (
+	sureOfAnswer = 0.4
+	sureOfStance = 0.3
 )
 
 // StanceLabels are the labels of the stance model.
@@ -46,10 +46,11 @@ func (r *Reader) respond(d *draft, p *point) {
 // mayAnswer keeps small talk and news of oneself from becoming options, and keeps a question open after "no idea, I'll ask".
 func (p *point) mayAnswer(question *point) bool {
 	m := p.message
-	chooses := question.asksForChoice() && m.parent != question.message
-	aboutSelf := p.Words[0].Class.Has(clause.Self) && !p.proposes() && !question.bearsOn(p) && !p.responseCues().Has(clause.Yes|clause.No)
+	chooses := question.asksForChoice() && (!slices.Contains(m.addressed, question.message.Author) || m.markers.Has(clause.Absent))
+	related := p.proposes() || question.bearsOn(p) || p.responseCues().Has(clause.Yes|clause.No|clause.Opinion)
+	news := p.Words[0].Class.Has(clause.Self) || !question.isYesOrNo() && (p.salience < salient || p.Class.Has(clause.Time|clause.Self|clause.Personal))
 	switch {
-	case chooses && (aboutSelf || m.markers.Has(clause.Absent)), p.Opening.Has(clause.Reason) && p.index > 0:
+	case chooses && (news && !related || m.markers.Has(clause.Absent)), p.Opening.Has(clause.Reason) && p.index > 0:
 		return false
 	case p.salience >= salient:
 		return true

@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"cmp"
 	"iter"
 	"math"
 	"slices"
@@ -49,11 +48,15 @@ func (r *Reader) settle(d *draft, decision, proposal *point) {
 		question = adopted.ruled[0].to
 	case question == nil && (decision.leansOnQuestion() || decision.message.isReply()):
 		question = r.openChoice(decision)
+	case question == nil && decision.message.orderly:
+		if open := r.openChoice(decision); open != nil && !open.isYesOrNo() && (decision.Class.Has(clause.Capital) || len(decision.content) == 1) {
+			question = open
+		}
 	}
 	if proposal != nil && proposal.stated && proposal.kind == graphcore.Claim {
 		adopted = proposal
 	} else if proposal != nil && proposal.stated {
-		question = cmp.Or(question, proposal)
+		r.connect(d, decision, graphcore.Resolves, proposal)
 	}
 	if question != nil {
 		r.connect(d, decision, graphcore.Resolves, question)
@@ -100,6 +103,9 @@ func (r *Reader) nodesOnTopic(from *point) iter.Seq[*point] {
 		for i := len(r.history); i >= 0; i-- {
 			points := from.message.points[:from.index]
 			if i < len(r.history) {
+				if r.history[i].number >= from.message.number {
+					continue
+				}
 				points = r.history[i].points
 			}
 			for _, p := range slices.Backward(points) {

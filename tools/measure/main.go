@@ -13,7 +13,6 @@ import (
 
 	"github.com/synapse-rooms/synapse/agent/builtin"
 	"github.com/synapse-rooms/synapse/gold"
-	"github.com/synapse-rooms/synapse/graphcore"
 	"github.com/synapse-rooms/synapse/tools/train/trainer"
 )
 
@@ -56,19 +55,7 @@ func split(discussions []gold.Debate, fold, folds int) (in, out []gold.Debate) {
 func score(report *gold.Report, models *builtin.Models, discussions []gold.Debate) {
 	for _, d := range discussions {
 		if d.Format() != gold.LinkGold {
-			report.Add(d, firstReading(models, d), gold.Filter{})
+			report.Add(d, trainer.FirstReading(models, d), gold.Filter{})
 		}
 	}
-}
-
-// firstReading reads a discussion into a room one message at a time, as the agent does.
-func firstReading(models *builtin.Models, d gold.Debate) graphcore.Export {
-	view := graphcore.NewView()
-	view.Add(d.Entries()...)
-	reader := builtin.NewReaderWith(models, d.Language)
-	for _, turn := range view.Turns(0, view.Len()) {
-		reading, _ := view.NewReading("builtin", graphcore.KindBuiltin, 0, []string{turn.ID}, reader.Read(turn))
-		view.Add(reading.Entry())
-	}
-	return view.Export()
 }

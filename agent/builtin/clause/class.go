@@ -119,6 +119,7 @@ const (
 	Withdraw  // "I take that back"
 	Likewise  // "me neither"
 	Absent    // "I'm out until tomorrow"
+	Seal      // "locking that in": makes a decision of the sentence before it
 	Todo      // "Action item:"
 
 	// These are the forms of a Task.
@@ -139,7 +140,7 @@ var cueNames = map[string]Cue{
 	"decide": Decide, "commit": Commit, "motion": Motion, "ask": Ask, "topic": Topic, "tag": Tag, "scope": Scope,
 	"proviso": Proviso, "unsure": Unsure, "procedure": Procedure, "prefer": Prefer, "choose": Choose, "recap": Recap,
 	"poll": Poll, "consensus": Consensus, "defer": Defer, "withdraw": Withdraw, "likewise": Likewise, "absent": Absent,
-	"todo": Todo, "promise": Promise, "offer": Offer, "request": Request, "assign": Assign, "chore": Chore, "idle": Idle,
+	"seal": Seal, "todo": Todo, "promise": Promise, "offer": Offer, "request": Request, "assign": Assign, "chore": Chore, "idle": Idle,
 }
 
 // Has reports whether c holds any of the given cues.

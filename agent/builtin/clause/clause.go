@@ -4,6 +4,7 @@
 package clause
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -58,7 +59,7 @@ func (s *Splitter) Split(text string, isMember func(string) bool) Message {
 
 // SplitUnder cuts a message that stands under a heading with the given cues.
 func (s *Splitter) SplitUnder(heading Cue, text string, isMember func(string) bool) Message {
-	words := ownWords(text, scan(text))
+	words := withoutListMarks(text, ownWords(text, scan(text)))
 	l, foreign := s.language(words)
 	l.classify(text, words, isMember)
 	m := Message{Words: words, Foreign: foreign, Markers: l.markers.cuesIn(words)}
@@ -136,6 +137,22 @@ func ownWords(text string, words []Word) []Word {
 		}
 	}
 	return own
+}
+
+var listMark = regexp.MustCompile(`(?m)^[ \t]*(?:\d{1,2}[.)]|[a-z]\)|[-*] \[[xX]\]) `)
+
+// withoutListMarks leaves out the "1.", "a)" or "[x]" that a line of a list starts with.
+func withoutListMarks(text string, words []Word) []Word {
+	if !strings.Contains(text, "\n") && (len(words) == 0 || len(words[0].Key) > 2) {
+		return words
+	}
+	marks := listMark.FindAllStringIndex(text, -1)
+	return slices.DeleteFunc(words, func(w Word) bool {
+		for len(marks) > 0 && marks[0][1] <= w.start {
+			marks = marks[1:]
+		}
+		return len(marks) > 0 && w.start >= marks[0][0]
+	})
 }
 
 // Content lists the stems of the clause's content words, each once.

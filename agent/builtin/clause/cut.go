@@ -69,6 +69,10 @@ func (c *cutter) cut(clauses []Clause) []Clause {
 		clauses = append(clauses, clause)
 		c.carried, c.seen, at = joint, c.seen|clause.Opening, next
 	}
+	// "Porto wins. Locking that in." puts its cue after the clause.
+	if n := len(clauses); n > 0 && n == first && c.carried.Has(Seal) && !clauses[n-1].Question {
+		clauses[n-1].Opening |= Decide
+	}
 	c.carried &^= Topic | Suppose | Lets | Opinion
 	return clauses
 }
@@ -98,6 +102,8 @@ func (c *cutter) clauseEnd(start int) (end, next int, cue Cue) {
 		rest := words[i+length : min(i+length+lookahead, len(words))]
 		switch {
 		case length == 0 && before.pause == noPause, len(rest) == 0, c.narrows(rest):
+		case s.prefaced && before.pause != noPause && !s.class.Has(Condition) && c.opensAgain(i):
+			return i, i, 0 // "Since flights are cheap, I suggest Lisbon."
 		case s.prefaced && before.pause != noPause && (length == 0 && !c.asksAt(i) || words[i].Key == "then" || words[i].Key == "entonces"):
 			s.prefaced, s.verbs, s.start = false, 0, i
 		case length == 0 && i == start+1 && c.mayBeName(before) && c.standsAlone(upToPause(rest)):
@@ -180,7 +186,7 @@ func (c *cutter) cutsAtJoint(s span, at, next int, cue Cue) bool {
 		return false
 	case cue.Has(Example):
 		return !hasClass(c.sentence[at:min(at+2*lookahead, len(c.sentence))], Condition)
-	case cue.Has(Add) && rest[0].Class.Has(Name) && len(rest) > 2 && rest[1].Class.Has(Inflected|Future|Clitic):
+	case cue.Has(Add) && rest[0].Class.Has(Name) && len(rest) > 2 && (rest[1].Class.Has(Inflected|Future|Clitic) || rest[2].Class.Has(Determiner)):
 		return s.verbs > 0 && !s.class.Has(Condition) // "We ship on Friday and Ben writes the notes."
 	case cue.Has(Add):
 		// "A if B and C" may be two conditions, and "it is false that A and B" one denial.

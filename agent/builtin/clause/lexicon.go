@@ -19,12 +19,13 @@ import (
 //	[closer cues]       the same, after it
 //	[joint cues]        phrases at which a sentence may be split
 //	[marker cues]       phrases that count anywhere in a clause, and stay in it
+//	[lead cues]         nouns that make an opener of the words round them
 //	[task cues]         phrases that start a task, or follow its owner's name
 //	[heading cues]      headings, whose cues hold for the lines under them; before a colon they are openers
 //
 // Phrases are separated by "|". In a phrase, "@" is a member's name and "#" a
 // number. A leading "," asks for a pause before it. A trailing "," asks for a
-// pause after it, ":" for a colon, "?" for a question mark, and "~" for a pause
+// pause after it, ":" for a colon or a dash, "?" for a question mark, and "~" for a pause
 // or the start of a clause.
 //
 //go:embed lexicon/*.txt
@@ -35,7 +36,7 @@ type lexicon struct {
 	spellings map[string]string
 	words     map[string]entry
 
-	openers, closers, joints, markers, tasks, headings phrases
+	openers, closers, joints, markers, tasks, headings, leads phrases
 }
 
 type entry struct {
@@ -55,7 +56,7 @@ func loadLexicon(language graphcore.Language) *lexicon {
 	}
 	l := &lexicon{
 		spanish: language == graphcore.Spanish, spellings: map[string]string{}, words: map[string]entry{},
-		openers: phrases{}, closers: phrases{}, joints: phrases{}, markers: phrases{}, tasks: phrases{}, headings: phrases{},
+		openers: phrases{}, closers: phrases{}, joints: phrases{}, markers: phrases{}, tasks: phrases{}, headings: phrases{}, leads: phrases{},
 	}
 	var heading []string
 	for line := range strings.Lines(string(text)) {
@@ -67,7 +68,7 @@ func loadLexicon(language graphcore.Language) *lexicon {
 			l.addLine(heading[0], heading[1:], line)
 		}
 	}
-	for _, table := range []phrases{l.openers, l.closers, l.joints, l.markers, l.tasks, l.headings} {
+	for _, table := range []phrases{l.openers, l.closers, l.joints, l.markers, l.tasks, l.headings, l.leads} {
 		for _, list := range table {
 			slices.SortStableFunc(list, func(a, b phrase) int { return len(b.words) - len(a.words) })
 		}
@@ -76,7 +77,7 @@ func loadLexicon(language graphcore.Language) *lexicon {
 }
 
 func (l *lexicon) addLine(kind string, names []string, line string) {
-	tables := map[string]phrases{"opener": l.openers, "closer": l.closers, "joint": l.joints, "marker": l.markers, "task": l.tasks, "heading": l.headings}
+	tables := map[string]phrases{"opener": l.openers, "closer": l.closers, "joint": l.joints, "marker": l.markers, "task": l.tasks, "heading": l.headings, "lead": l.leads}
 	if table, ok := tables[kind]; ok {
 		for text := range strings.SplitSeq(line, "|") {
 			table.add(text, union(names, cueNames))

@@ -41,6 +41,9 @@ func (c *cutter) opensNothing(at, length int, cue Cue) bool {
 	if rest[0].Key == "not" && (last.Key == "let's" || last.Key == "lets") {
 		return true
 	}
+	if last.Key == "voto" && rest[0].Class.Has(Preposition|Adjective) {
+		return true // "voto en contra"
+	}
 	if cue.Has(Propose) && rest[0].Class.Has(Negation) && len(rest) == 1 {
 		return true // "I vote no"
 	}
@@ -71,9 +74,12 @@ func (c *cutter) frame(at int, cues Cue) (int, Cue) {
 	if w.Class.Has(Name) && (w.pause != noPause || len(words) == 1 || c.text[w.start] == '@' || words[1].Class.Has(Subject|Wh|Determiner|Name)) {
 		return 1, 0
 	}
+	if length, cue := c.leadIn(at); length > 0 {
+		return length, cue
+	}
 	if c.mayBeName(w) && w.pause != noPause && len(words) > 1 && !cues.Has(Propose|Alternative) {
 		// A name that no member has may be someone who is asked for something, or else an option.
-		if _, cue := c.tasks.match(words, 1); cue.Has(Request) || words[1].Class.Has(You) || (c.carried | cues).Has(Todo) {
+		if _, cue := c.tasks.match(words, 1); cue.Has(Request) && len(words) > 2 || words[1].Class.Has(You) || (c.carried | cues).Has(Todo) {
 			return 1, 0
 		}
 		return 0, 0
@@ -100,6 +106,10 @@ func (c *cutter) frame(at int, cues Cue) (int, Cue) {
 			continue
 		}
 		head, rest := words[:i+1], words[i+1:]
+		// "Rough consensus:" and "Quick summary:" are headings with a word in front.
+		if length, cue := c.headings.match(head, i); length == 1 && i == 1 && word.pause == colon && !w.Class.Has(Self|Number|Participle) && !hasWord(head, "open", "pending", "proposed", "possible", "previous", "old") {
+			return 2, cue
+		}
 		// "From the legal side," says who speaks, not when the clause holds.
 		standpoint := (w.Key == "from" || w.Key == "desde") && standpoints[word.Key] || w.Key == "speaking"
 		limits := hasClass(head, Adverb|Adjective|Time) // "ideally,", "worst case:"

@@ -54,7 +54,7 @@ func (p phrase) fits(words []Word, at int) bool {
 	case ',':
 		return paused || words[end].Class.Has(Conjunction) && words[end].Key != "or" && words[end].Key != "o"
 	case ':':
-		return pause == colon
+		return pause == colon || pause == dash
 	case '?':
 		return pause == questionMark
 	case '~':

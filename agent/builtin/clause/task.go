@@ -40,10 +40,12 @@ func (c *cutter) task(clause Clause) Task {
 		return w.Stem != "" && !w.Class.Has(Verb|Base|Vague|Time|Number|Chatter) && !strings.Contains(t.Due, c.text[w.start:w.end])
 	})
 	// "Redis to replace Memcached" and "Stripe will raise its prices" have a task's form, but no person and no deadline.
-	if t.Owner != "" && !t.Known && !labelled && !byDeadline && t.Form != Request {
+	_, verb := c.tasks.match(work, 0)
+	errand := verb.Has(Chore) && hasWord(clause.Words[:min(len(clause.Words), 3)], "to")
+	if t.Owner != "" && !t.Known && !errand && !labelled && !byDeadline && t.Form != Request {
 		return Task{}
 	}
-	if t.Form == Narrate && (labelled || byDeadline) {
+	if t.Form == Narrate && byDeadline || labelled && t.Form != Promise {
 		t.Form = Assign
 	}
 	return t
@@ -88,14 +90,21 @@ func (c *cutter) taskForm(clause Clause) (t Task, work []Word) {
 		t.Form = Request
 		return t, words[length:]
 	case clause.Question:
+		if c.spanish && c.addressee != nil && slices.ContainsFunc(words[:min(len(words), 2)], func(w Word) bool {
+			return w.Class.Has(Finite) && !w.Class.Has(Auxiliary|Past|Group) && strings.HasSuffix(w.Key, "s")
+		}) {
+			t.Form = Request // "Ana, ¿lo reservas tú?"
+		}
 	case cue.Has(Assign) && (first.Key != "to" || length == len(words) || words[length].Class.Has(Base|Unknown) || words[length].Key == "do"):
 		t.Form = Assign
 		return t, words[length:]
 	case c.spanish && len(words) < len(clause.Words) && hasSuffix(c.text[first.start:first.end], "rá"):
 		t.Form = Assign
-	case first.Class.Has(Base) && !c.spanish && c.addressee != nil && !clause.Class.Has(Finite):
+	case first.Class.Has(Base) && !c.spanish && c.addressee != nil && !hasClass(words[:min(len(words), 3)], Finite):
 		t.Form = Request
-	case first.Class.Has(Inflected|Clitic) && !first.Class.Has(Past|Modal) && len(words) < len(clause.Words):
+	case c.spanish && c.addressee != nil && (hasWord(c.sentence, "porfa", "favor") || c.text[c.addressee.start] == '@' && first.Class.Has(Inflected)):
+		t.Form = Request
+	case (first.Class.Has(Inflected|Clitic) || first.Class.Has(Unknown) && len(words) > 1 && words[1].Class.Has(Determiner)) && !first.Class.Has(Past|Modal) && len(words) < len(clause.Words):
 		t.Form = Narrate
 	}
 	return t, words
@@ -141,7 +150,7 @@ func (c *cutter) speaksOfOwnWork(words []Word) bool {
 	verb := strings.ToLower(c.text[words[at].start:words[at].end])
 	if infinitive, future := strings.CutSuffix(verb, "é"); future {
 		_, known := c.lookUp(infinitive)
-		return known.class.Has(Base) || verb == "haré" || verb == "pondré"
+		return known.class.Has(Base) || verb == "haré" || verb == "pondré" || verb == "tendré" && !hasWord(words, "que")
 	}
 	if at > 0 && at+1 < len(words) && words[at+1].Key == "yo" && strings.HasSuffix(verb, "o") && !words[at].Class.Has(Auxiliary) {
 		_, cue := c.tasks.match(words, at)

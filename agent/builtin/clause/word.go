@@ -105,7 +105,7 @@ func wordEnd(text string, at int) int {
 			return at + end
 		case isWordRune(r):
 		case i == 0 && (strings.ContainsRune("@#$€£", r) && isWordRune(next) || strings.ContainsRune("+-~", r) && unicode.IsDigit(next)):
-		case i > 0 && strings.ContainsRune("%€+#", r):
+		case i > 0 && strings.ContainsRune("%€+#", r), i == 2 && r == ';' && strings.EqualFold(rest[:min(len(rest), 5)], "tl;dr"):
 		case i > 0 && strings.ContainsRune("'’-./&=@", r) && isWordRune(next):
 		case i > 0 && strings.ContainsRune(",:", r) && unicode.IsDigit(next) && unicode.IsDigit(rune(rest[i-1])):
 		default:
@@ -257,6 +257,8 @@ func (l *lexicon) guess(key string) Class {
 		return Adverb
 	case l.spanish && ends("ó", "aron", "ieron", "aban"):
 		return Inflected | SeldomNoun | Past
+	case l.spanish && ends("moslo", "mosla", "moslos", "moslas"):
+		return Inflected | SeldomNoun | Group
 	case l.spanish && ends("amos", "emos", "imos"):
 		return Inflected | Group
 	case l.spanish && ends("aría", "arían", "ará", "arán", "erá", "irá", "iría"):

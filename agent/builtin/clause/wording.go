@@ -7,7 +7,7 @@ import (
 )
 
 // longestCloser is in words.
-const longestCloser = 4
+const longestCloser = 5
 
 // clause makes the clause of the words from start to end, less its closers.
 func (c *cutter) clause(start, end int) Clause {
@@ -28,7 +28,7 @@ func (c *cutter) clause(start, end int) Clause {
 	wondered := clause.Opening.Has(Ask) && clause.Words[0].Class.Has(Wh|Condition)
 	clause.Question = clause.Opening.Has(Topic) || !clause.Opening.Has(Motion|Suppose) && (asked || wondered || clause.Markers.Has(Choose) && !clause.Class.Has(Negation|Condition) || marked && !clause.Opening.Has(Tag|Lets))
 	tail := c.sentence[end-1]
-	dangles := tail.Class.Has(Conjunction|Condition) || tail.Class.Has(Determiner|Subject) && !tail.Class.Has(Anaphor|You|Negation|Auxiliary) && tail.Key != "there" && !strings.HasSuffix(tail.Key, "thing") && !strings.HasSuffix(tail.Key, "one")
+	dangles := tail.Class.Has(Conjunction|Condition) || tail.Class.Has(Determiner|Subject) && !tail.Class.Has(Anaphor|You|Negation|Auxiliary) && (!c.spanish || !tail.Class.Has(Subject)) && tail.Key != "there" && !strings.HasSuffix(tail.Key, "thing") && !strings.HasSuffix(tail.Key, "one")
 	after := c.text[tail.end:]
 	unmet := clause.Words[0].Class.Has(Condition) && !clause.Question && !c.carried.Has(Suppose) && countFinite(clause.Words) < 2 && len(upToPause(clause.Words)) == len(clause.Words)
 	clause.Trailing = !marked && (dangles || unmet || tail.Key == "to" || end == len(c.sentence) && (strings.HasPrefix(after, "…") || strings.HasPrefix(after, "...")))
@@ -53,6 +53,9 @@ func (c *cutter) skipClosers(start, end int) (int, Cue) {
 		}
 		stray := w.Class.Has(Filler) || w.Class.Has(Name|Link|Conjunction) && before.pause != noPause ||
 			concludes
+		if cue.Has(Propose|Decide) && hasClass(c.sentence[start:from], Negation|Condition|Wh|Subject) && before.pause == noPause {
+			continue // "Redis is an option" may become "Redis", but "I doubt that Redis is an option" may not.
+		}
 		if cue.Has(Tag) && c.sentence[end-1].pause != questionMark {
 			// Without its question mark, ", no" is an answer and ", right" a filler.
 			if cue = 0; w.Class.Has(Negation) || length > 1 || w.Key == "agreed" {

@@ -11,10 +11,10 @@ import (
 )
 
 // These say what an example counts for, where one of graph gold counts for 1.
-var (
+const (
 	linkWeight      = 0.4
-	substanceWeight = 0.15
-	objectionWeight = 0.5
+	substanceWeight = 0.1
+	objectionWeight = 0.4
 	// An unlabelled clause of graph gold may well answer a question, only not one that matters.
 	unlabelledWeight = 0.3
 )
@@ -138,8 +138,9 @@ func (e *examples) addLinks(
 func (e *examples) addOutcomeGold(d gold.Debate, lessons []builtin.Lesson) {
 	for i, l := range lessons {
 		number := d.Turns[i].N
-		if d.Outcomes.Substance != nil && len(l.Kinds) > 0 {
-			matters := slices.Contains(d.Outcomes.Substance, number)
+		matters := slices.Contains(d.Outcomes.Substance, number)
+		// That a turn of several clauses matters says too little of any one of them: the model would learn to keep them all.
+		if d.Outcomes.Substance != nil && len(l.Kinds) > 0 && (!matters || len(l.Clauses) == 1) {
 			e.kind.add(example{weight: substanceWeight, register: l.Register}, l.Kinds, func(c builtin.Candidate) linear.Labels {
 				if matters {
 					return c.Allowed

@@ -66,6 +66,18 @@ func study(models *builtin.Models, d gold.Debate) []builtin.Lesson {
 	return lessons
 }
 
+// FirstReading reads a discussion into a room one message at a time, as the agent does, and returns the graph.
+func FirstReading(models *builtin.Models, d gold.Debate) graphcore.Export {
+	view := graphcore.NewView()
+	view.Add(d.Entries()...)
+	reader := builtin.NewReaderWith(models, d.Language)
+	for _, turn := range view.Turns(0, view.Len()) {
+		reading, _ := view.NewReading("builtin", graphcore.KindBuiltin, 0, []string{turn.ID}, reader.Read(turn))
+		view.Add(reading.Entry())
+	}
+	return view.Export()
+}
+
 // Load reads the discussions of some gold files.
 func Load(paths []string) (discussions []gold.Debate, err error) {
 	for _, path := range paths {
