@@ -97,6 +97,12 @@ tasks:
     dir: webclient
     cmd: npm test -- {{.CLI_ARGS}}
 
+  web:engines:
+    desc: Run the web client briefly in Firefox and WebKit (apt-get install firefox-esr webkit2gtk-driver xvfb xauth)
+    deps: [npm, wasm]
+    dir: webclient
+    cmd: npx vitest run --project runs test/engines.run.ts
+
   wasm:
     desc: Build graphcore for the browser
     run: once

@@ -22,32 +22,10 @@ type Description struct {
 	Author string `json:"author"`
 }
 
-// Relation is what a decision is to one in another room.
-type Relation string
-
-// The relations.
-const (
-	RelationSupersedes   Relation = "supersedes"
-	RelationSupersededBy Relation = "supersededBy"
-	RelationCites        Relation = "cites"
-	RelationCitedBy      Relation = "citedBy"
-)
-
-var relations = []Relation{RelationSupersedes, RelationSupersededBy, RelationCites, RelationCitedBy}
-
-// Reference points to a decision in another room. It holds ids only, since a
-// reader of this room may have no right to that one.
-type Reference struct {
-	Review   string   `json:"review"`
-	Relation Relation `json:"relation"`
-	Room     string   `json:"room"`
-	ID       string   `json:"id"`
-}
-
 // showDecision adds what only a decision has, and gives it its status.
 func showDecision(shown *ViewNode, rule *ruling, reviews, answers []*review) {
 	shown.SignOff = showSignOff(shown.Name, reviews, answers)
-	shown.Descriptions, shown.References = showDescriptions(reviews), showReferences(reviews)
+	shown.Descriptions = showDescriptions(reviews)
 	accepting := where(reviews, func(r *review) bool { return r.Action == ActionAccept && !r.stub })
 	// While deciders are named, only their answers accept.
 	if s := shown.SignOff; s != nil && len(s.Deciders) > 0 {
@@ -73,8 +51,6 @@ func showDecision(shown *ViewNode, rule *ruling, reviews, answers []*review) {
 	case shown.Status == StatusRejected:
 	case by != nil && by.root != rule && statusOf(by.root.verdict) != StatusRejected:
 		shown.Status, shown.SupersededBy = StatusSuperseded, by.root.id
-	case slices.ContainsFunc(shown.References, func(r Reference) bool { return r.Relation == RelationSupersededBy }):
-		shown.Status = StatusSuperseded
 	case accepted:
 		shown.Status = StatusAccepted
 	}
@@ -90,17 +66,6 @@ func showDescriptions(reviews []*review) []Description {
 		}
 	}
 	return descriptions
-}
-
-func showReferences(reviews []*review) []Reference {
-	var references []Reference
-	listed := map[[3]string]bool{}
-	for _, r := range reviews {
-		if r.Action == ActionRefer && addNew(listed, [3]string{r.Type, r.Room, r.By}) {
-			references = append(references, Reference{r.id, Relation(r.Type), r.Room, r.By})
-		}
-	}
-	return references
 }
 
 // showObjections lists people's objections and blocks. Both outlive a retype, a

@@ -148,7 +148,6 @@ const (
 	ActionRequest   Action = "request"   // Item, Members, Due
 	ActionRemove    Action = "remove"    // Item, Member (a decider)
 	ActionAnswer    Action = "answer"    // Item, Review (the request), Name, Type (a Position), Reason, Seen
-	ActionRefer     Action = "refer"     // Item, Type (a Relation), Room, By
 	ActionEdit      Action = "edit"      // Message, Text
 	ActionWithdraw  Action = "withdraw"  // Message
 	ActionJoin      Action = "join"      // Member, Into
@@ -184,7 +183,6 @@ type Review struct {
 	Member  string      `json:"member,omitempty" parse:"leniently"`
 	Members []string    `json:"members,omitempty" parse:"leniently"`
 	Due     string      `json:"due,omitempty" parse:"leniently"`
-	Room    string      `json:"room,omitempty" parse:"leniently"`
 	// Device tells apart the devices of one author.
 	Device string `json:"device,omitempty" parse:"leniently"`
 	// Seen has the highest clock that the writer had from each author, and from each device of an author.

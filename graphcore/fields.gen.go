@@ -163,10 +163,6 @@ func reviewField(p *parser, v *Review, key string) {
 		p.leniently(func(p *parser) {
 			v.Due = p.text()
 		})
-	case "room":
-		p.leniently(func(p *parser) {
-			v.Room = p.text()
-		})
 	case "device":
 		p.leniently(func(p *parser) {
 			v.Device = p.text()

@@ -9,6 +9,7 @@ import (
 type Notice struct {
 	// ID is the edge's id for an edge's first notice. Its other notices add a line to that.
 	ID     string `json:"id"`
+	Edge   string `json:"edge"`
 	Member string `json:"member"` // whose inbox it is in
 	// Node and Yours are the member's node and words. Against and Theirs are the other person's.
 	Node      string `json:"node"`
@@ -64,7 +65,7 @@ func (v *View) DetectContradiction(edge *ViewEdge) []Notice {
 				suffix, hasFirst = "", true
 			}
 			notices = append(notices, Notice{
-				ID: edge.ID + suffix, Member: member, Node: to.ID, Yours: yours, Against: from.ID, Theirs: theirs,
+				ID: edge.ID + suffix, Edge: edge.ID, Member: member, Node: to.ID, Yours: yours, Against: from.ID, Theirs: theirs,
 				Clock: source.Clock, Dismissed: slices.ContainsFunc(edge.dismissals, func(d dismissal) bool {
 					return d.suffix == suffix && v.ShownAs(d.member) == member
 				}),

@@ -158,8 +158,6 @@ func (r *Review) check() error {
 		complete = complete && r.Member != ""
 	case ActionAnswer:
 		complete = complete && r.Review != "" && slices.Contains(positions, Position(r.Type))
-	case ActionRefer:
-		complete = complete && r.Room != "" && r.By != "" && slices.Contains(relations, Relation(r.Type))
 	case ActionJoin:
 		complete = r.Member != "" && r.Into != "" && r.Member != r.Into
 	case ActionDismiss:

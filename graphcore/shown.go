@@ -80,10 +80,9 @@ type ViewNode struct {
 
 	Acceptances  []Acceptance  `json:"acceptances,omitempty"` // each author's last acceptance
 	Objections   []Objection   `json:"objections,omitempty"`
-	SupersededBy string        `json:"supersededBy,omitempty"` // empty if its successor is in another room
+	SupersededBy string        `json:"supersededBy,omitempty"`
 	SignOff      *SignOff      `json:"signOff,omitempty"`
 	Descriptions []Description `json:"descriptions,omitempty"`
-	References   []Reference   `json:"references,omitempty"`
 }
 
 // InRecord reports whether the node is neither rejected nor set aside.

@@ -44,7 +44,7 @@ func (v *View) validateInRoom(r Review) error {
 		if item == nil || v.Node(r.Into) == nil {
 			return &Refusal{RefusedGone, "a merge needs two nodes that are in the graph"}
 		}
-	case ActionAccept, ActionDescribe, ActionRefer, ActionRequest, ActionRemove, ActionAnswer:
+	case ActionAccept, ActionDescribe, ActionRequest, ActionRemove, ActionAnswer:
 		if !isDecision(item) {
 			return &Refusal{RefusedWrongType, "that applies only to a decision: change its type first"}
 		}

@@ -149,10 +149,7 @@ func (p *page) status(n *node) string {
 	case graphcore.StatusAccepted:
 		sentences = []string{p.say(accepted, who), p.say(proposedBy, holders)}
 	case graphcore.StatusSuperseded:
-		sentences = []string{p.say(supersededElsewhere), p.say(proposedBy, holders)}
-		if successor := p.view.Node(n.SupersededBy); successor != nil {
-			sentences[0] = p.say(superseded, escapeMarkdown(p.view.Wording(successor)))
-		}
+		sentences = []string{p.say(superseded, escapeMarkdown(p.view.Wording(p.view.Node(n.SupersededBy)))), p.say(proposedBy, holders)}
 		if who != "" {
 			sentences = append(sentences, p.say(onceAccepted, who))
 		}

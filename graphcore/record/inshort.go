@@ -79,7 +79,12 @@ func (p *page) shortLines() []shortLine {
 			return brief(d.Node)
 		})
 	}
-	for _, a := range where(o.Actions, func(a graphcore.ViewAction) bool { return !a.Done }) {
+	// A decision that someone simply carries out is a task too, and needs only one line here.
+	decided := map[string]bool{}
+	for _, d := range inForce {
+		decided[graphcore.NormalizeName(d.Node.Name)] = true
+	}
+	for _, a := range where(o.Actions, func(a graphcore.ViewAction) bool { return !a.Done && !decided[graphcore.NormalizeName(a.Text)] }) {
 		a.Text = graphcore.Shorten(a.Text, maxShortLength)
 		add(toDoLabel, a.Sources[0], func() string { return p.action(a) })
 	}

@@ -78,7 +78,6 @@ func (p *page) madr(d Decision, adrs map[string]adr) {
 		p.heading(3, p.say(title))
 		return 0
 	}
-	p.references(d.Node)
 	p.signOff(d.Node, heading)
 	p.reasonsFor(d, heading)
 	p.reasonsAgainst(d, heading)

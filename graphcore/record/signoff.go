@@ -1,8 +1,6 @@
 package record
 
 import (
-	"strings"
-
 	"github.com/synapse-rooms/synapse/graphcore"
 )
 
@@ -37,17 +35,9 @@ func (p *page) signOff(n *node, open opener) {
 	}
 }
 
-// descriptions gives what people wrote about a decision, and the decisions in other rooms that it refers to.
+// descriptions gives what people wrote about a decision.
 func (p *page) descriptions(n *node) {
 	for _, d := range n.Descriptions {
 		p.bullet(0, p.label(aspectWords[d.Aspect])+" "+escapeMarkdown(d.Text)+" — "+p.signer(d.Author))
-	}
-	p.references(n)
-}
-
-func (p *page) references(n *node) {
-	for _, r := range n.References {
-		address := strings.ReplaceAll(plain(r.Room+"/"+r.ID), "`", "")
-		p.bullet(0, p.label(relationWords[r.Relation])+" "+p.say(inOtherRoom, "`"+address+"`"))
 	}
 }

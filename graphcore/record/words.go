@@ -105,25 +105,23 @@ var (
 	afterClosing     = phrase{"arrived after closing", "llegó después del cierre"}
 	afterAccept      = phrase{"arrived after acceptance", "llegó después de la aceptación"}
 
-	proposed            = phrase{"**Proposed** by %.", "**Propuesta** por %."}
-	accepted            = phrase{"**Accepted** by %.", "**Aceptada** por %."}
-	superseded          = phrase{"**Superseded** by “%”.", "**Sustituida** por «%»."}
-	supersededElsewhere = phrase{"**Superseded** by a decision in another room.", "**Sustituida** por una decisión de otra sala."}
-	inOtherRoom         = phrase{"a decision in another room, %", "una decisión de otra sala, %"}
-	awaiting            = phrase{"Waiting for %", "A la espera de %"}
-	toOtherWording      = phrase{"to an earlier wording", "a una redacción anterior"}
-	notADecider         = phrase{"no longer a decider", "ya no decide"}
-	removedDecider      = phrase{"% removed % from the deciders", "% quitó a % de quienes deciden"}
-	onceAccepted        = phrase{"It had been accepted by %.", "Había sido aceptada por %."}
-	proposedBy          = phrase{"Proposed by %.", "Propuesta por %."}
-	otherWording        = phrase{"% accepted another wording: “%”.", "% aceptó otra redacción: «%»."}
-	seeAlso             = phrase{"See also %.", "Véase también %."}
-	mergedInto          = phrase{"A point from % was merged into it.", "Se le unió una idea de %."}
-	withdrawn           = phrase{"Withdrawn: “%” — %", "Retirada: «%» — %"}
-	answeredWith        = phrase{"Answered: “%” — %", "Respondida: «%» — %"}
-	contested           = phrase{"What was said against “%”, as listed under an earlier decision", "Lo dicho contra «%», que figura en una decisión anterior"}
-	objectsMutely       = phrase{"% objects", "% objeta"}
-	laterAccepted       = phrase{"later accepted it", "después la aceptó"}
+	proposed       = phrase{"**Proposed** by %.", "**Propuesta** por %."}
+	accepted       = phrase{"**Accepted** by %.", "**Aceptada** por %."}
+	superseded     = phrase{"**Superseded** by “%”.", "**Sustituida** por «%»."}
+	awaiting       = phrase{"Waiting for %", "A la espera de %"}
+	toOtherWording = phrase{"to an earlier wording", "a una redacción anterior"}
+	notADecider    = phrase{"no longer a decider", "ya no decide"}
+	removedDecider = phrase{"% removed % from the deciders", "% quitó a % de quienes deciden"}
+	onceAccepted   = phrase{"It had been accepted by %.", "Había sido aceptada por %."}
+	proposedBy     = phrase{"Proposed by %.", "Propuesta por %."}
+	otherWording   = phrase{"% accepted another wording: “%”.", "% aceptó otra redacción: «%»."}
+	seeAlso        = phrase{"See also %.", "Véase también %."}
+	mergedInto     = phrase{"A point from % was merged into it.", "Se le unió una idea de %."}
+	withdrawn      = phrase{"Withdrawn: “%” — %", "Retirada: «%» — %"}
+	answeredWith   = phrase{"Answered: “%” — %", "Respondida: «%» — %"}
+	contested      = phrase{"What was said against “%”, as listed under an earlier decision", "Lo dicho contra «%», que figura en una decisión anterior"}
+	objectsMutely  = phrase{"% objects", "% objeta"}
+	laterAccepted  = phrase{"later accepted it", "después la aceptó"}
 
 	replacesLabel   = phrase{"Replaces", "Sustituye a"}
 	signOffLabel    = phrase{"Sign-off", "Aprobación"}
@@ -268,11 +266,4 @@ var aspectWords = map[graphcore.Aspect]phrase{
 	graphcore.AspectContext:      contextLabel,
 	graphcore.AspectConsequences: {"Consequences", "Consecuencias"},
 	graphcore.AspectRevisit:      {"Revisit", "Revisar"},
-}
-
-var relationWords = map[graphcore.Relation]phrase{
-	graphcore.RelationSupersedes:   replacesLabel,
-	graphcore.RelationSupersededBy: {"Replaced by", "Sustituida por"},
-	graphcore.RelationCites:        {"Cites", "Cita"},
-	graphcore.RelationCitedBy:      {"Cited by", "Citada por"},
 }

@@ -47,11 +47,9 @@ export interface ViewNode {
   /** each author's last acceptance */
   readonly acceptances?: readonly Acceptance[];
   readonly objections?: readonly Objection[];
-  /** empty if its successor is in another room */
   readonly supersededBy?: string;
   readonly signOff?: SignOff;
   readonly descriptions?: readonly Description[];
-  readonly references?: readonly Reference[];
 }
 
 /** Entry is one string of a room document. */
@@ -90,7 +88,6 @@ export interface Review {
   readonly member?: string;
   readonly members?: readonly string[];
   readonly due?: string;
-  readonly room?: string;
   /** Device tells apart the devices of one author. */
   readonly device?: string;
   /** Seen has the highest clock that the writer had from each author, and from each device of an author. */
@@ -187,7 +184,6 @@ export interface ViewReview {
   readonly member?: string;
   readonly members?: readonly string[];
   readonly due?: string;
-  readonly room?: string;
   /** Device tells apart the devices of one author. */
   readonly device?: string;
   /** Seen has the highest clock that the writer had from each author, and from each device of an author. */
@@ -229,11 +225,9 @@ export interface PatchNode {
   /** each author's last acceptance */
   readonly acceptances?: readonly Acceptance[];
   readonly objections?: readonly Objection[];
-  /** empty if its successor is in another room */
   readonly supersededBy?: string;
   readonly signOff?: SignOff;
   readonly descriptions?: readonly Description[];
-  readonly references?: readonly Reference[];
   readonly kept?: number;
 }
 
@@ -270,6 +264,7 @@ export interface OutlineItem {
 export interface Notice {
   /** ID is the edge's id for an edge's first notice. Its other notices add a line to that. */
   readonly id: string;
+  readonly edge: string;
   /** whose inbox it is in */
   readonly member: string;
   /** Node and Yours are the member's node and words. Against and Theirs are the other person's. */
@@ -350,19 +345,11 @@ export interface Description {
   readonly author: string;
 }
 
-/** Reference points to a decision in another room. It holds ids only, since a reader of this room may have no right to that one. */
-export interface Reference {
-  readonly review: string;
-  readonly relation: Relation;
-  readonly room: string;
-  readonly id: string;
-}
-
 /** Section is the root key of the room document that an entry lives under. */
 export type Section = "room" | "members" | "messages" | "readings" | "reviews";
 
 /** Action is what a review does. */
-export type Action = "confirm" | "reject" | "rename" | "retype" | "merge" | "add" | "link" | "accept" | "object" | "supersede" | "complete" | "look" | "mark" | "decline" | "assign" | "describe" | "request" | "remove" | "answer" | "refer" | "edit" | "withdraw" | "join" | "close" | "reopen" | "dismiss" | "undo";
+export type Action = "confirm" | "reject" | "rename" | "retype" | "merge" | "add" | "link" | "accept" | "object" | "supersede" | "complete" | "look" | "mark" | "decline" | "assign" | "describe" | "request" | "remove" | "answer" | "edit" | "withdraw" | "join" | "close" | "reopen" | "dismiss" | "undo";
 
 /** Node is a node as one reading or review states it. A review's has no message or quote. */
 export interface Node {
@@ -466,9 +453,6 @@ export interface Removal {
 
 /** Aspect is something about a decision that people write themselves. */
 export type Aspect = "context" | "consequences" | "revisit";
-
-/** Relation is what a decision is to one in another room. */
-export type Relation = "supersedes" | "supersededBy" | "cites" | "citedBy";
 
 /** Citation is some words of a message. */
 export interface Citation {

@@ -18,7 +18,6 @@ export type {
   Aspect,
   MarkKind,
   Position,
-  Reference,
   SignOff,
   PatchMessage as Message,
   RefusalCode,
