@@ -17,8 +17,9 @@ const (
 
 // These say how sure the models must be of an edge.
 const (
-	sureOfAnswer = 0.4
-	sureOfStance = 0.3
+	sureOfAnswer          = 0.4
+	sureOfAddressedAnswer = 0.2 // in a message that names whoever asked
+	sureOfStance          = 0.3
 )
 
 // StanceLabels are the labels of the stance model.
@@ -35,7 +36,7 @@ func (r *Reader) respond(d *draft, p *point) {
 	if len(p.ruled) > 0 {
 		return
 	}
-	if question, _, sure := r.choose(p, true); sure >= sureOfAnswer && p.mayAnswer(question) {
+	if question, _, sure := r.choose(p, true); question != nil && p.mayAnswer(question, sure) {
 		r.connect(d, p, graphcore.Answers, question)
 	}
 	if t, kind, sure := r.choose(p, false); sure >= sureOfStance && p.mayTakeStance(kind, t, sure) {
@@ -44,9 +45,13 @@ func (r *Reader) respond(d *draft, p *point) {
 }
 
 // mayAnswer keeps small talk and news of oneself from becoming options, and keeps a question open after "no idea, I'll ask".
-func (p *point) mayAnswer(question *point) bool {
+func (p *point) mayAnswer(question *point, sure float64) bool {
 	m := p.message
-	chooses := question.asksForChoice() && (!slices.Contains(m.addressed, question.message.Author) || m.markers.Has(clause.Absent))
+	addressed := slices.Contains(m.addressed, question.message.Author)
+	if sure < sureOfAnswer && (!addressed || sure < sureOfAddressedAnswer) {
+		return false
+	}
+	chooses := question.asksForChoice() && (!addressed || m.markers.Has(clause.Absent))
 	related := p.proposes() || question.bearsOn(p) || p.responseCues().Has(clause.Yes|clause.No|clause.Opinion)
 	news := p.Words[0].Class.Has(clause.Self) || !question.isYesOrNo() && (p.salience < salient || p.Class.Has(clause.Time|clause.Self|clause.Personal))
 	switch {
