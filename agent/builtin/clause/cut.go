@@ -71,7 +71,7 @@ func (c *cutter) cut(clauses []Clause) []Clause {
 	}
 	// "Porto wins. Locking that in." puts its cue after the clause.
 	if n := len(clauses); n > 0 && n == first && c.carried.Has(Seal) && !clauses[n-1].Question {
-		clauses[n-1].Opening |= Decide
+		clauses[n-1].Opening |= Decide | Consensus
 	}
 	c.carried &^= Topic | Suppose | Lets | Opinion
 	return clauses
