@@ -1,9 +1,12 @@
 package look
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/synapse-rooms/synapse/agent/builtin"
+	"github.com/synapse-rooms/synapse/agent/builtin/clause"
 	"github.com/synapse-rooms/synapse/agent/encoder"
 	"github.com/synapse-rooms/synapse/graphcore"
 )
@@ -12,18 +15,19 @@ import (
 // bears out, adds those of which the model is sure, and suggests the rest.
 func (r *review) findActions() {
 	var stated []graphcore.ActionItem
-	for _, action := range builtin.FindActions(r.language, r.turns) {
-		if slices.ContainsFunc(r.turnsOf(action), func(turn int) bool { return r.chance(turn, encoder.Action) >= actions.confirm }) {
+	for _, action := range builtin.FindActions(r.language, r.turns[r.distant:]) {
+		if slices.ContainsFunc(r.turnsOf(action), func(turn int) bool { return r.chance(turn, encoder.Action) >= r.least.actions.confirm }) {
 			stated = append(stated, action)
 		}
 	}
-	for _, o := range r.gather(encoder.Action, actions.suggest, r.sameItem) {
+	for _, o := range r.gather(encoder.Action, r.least.actions.suggest, r.sameItem) {
 		isThis := func(turn int) bool { return slices.Contains(o.turns, turn) || r.sameItem(turn, o.turns[0]) }
-		if slices.ContainsFunc(stated, func(a graphcore.ActionItem) bool { return slices.ContainsFunc(r.turnsOf(a), isThis) }) {
+		if slices.ContainsFunc(stated, func(a graphcore.ActionItem) bool { return slices.ContainsFunc(r.turnsOf(a), isThis) }) ||
+			r.messages[o.turns[0]].Markers.Has(clause.Absent) {
 			continue
 		}
 		action, sources := r.describeAction(o)
-		if o.chance >= actions.state && action.Text != "" {
+		if o.chance >= r.least.actions.state && action.Text != "" && action.Owner != "" {
 			stated = append(stated, action)
 		} else {
 			r.suggest(graphcore.SuggestAction, action.Text, o.chance, sources...)
@@ -43,11 +47,21 @@ func (r *review) turnsOf(action graphcore.ActionItem) []int {
 
 // describeAction words an action that the model found.
 func (r *review) describeAction(o outcome) (graphcore.ActionItem, []source) {
-	action := builtin.ActionAt(r.language, r.turns, o.turns[0])
-	var sources []source
-	for _, turn := range r.cited(o, encoder.Action) {
-		sources = append(sources, r.passage(turn, encoder.Action).source)
+	wording, passages := r.word(o, encoder.Action)
+	// ActionAt is given only the sentence that the model picked, and not all of a long turn.
+	turns := slices.Clone(r.turns)
+	turns[wording.turn].Text = wording.quote
+	action := builtin.ActionAt(r.language, turns, wording.turn)
+	if len(strings.Fields(action.Text)) < 2 {
+		action.Text = wording.name
 	}
+	for _, p := range passages {
+		if action.Owner == "" && r.chance(p.turn, encoder.OwnTask) >= 0.5 {
+			action.Owner, action.OwnerMember = r.turns[p.turn].AuthorName, r.author(p.turn)
+		}
+		action.Due = cmp.Or(action.Due, clause.Deadline(p.quote))
+	}
+	sources := sourcesOf(wording, passages)
 	action.Sources = r.citations(sources)
 	return action, sources
 }

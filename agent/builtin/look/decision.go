@@ -1,7 +1,6 @@
 package look
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/synapse-rooms/synapse/agent/builtin/clause"
@@ -9,8 +8,8 @@ import (
 	"github.com/synapse-rooms/synapse/graphcore"
 )
 
-// linkReach is how many turns before a decision its question and its option may be.
-const linkReach = 40
+// proposalReach is how many turns before "ok, let's do that" its proposal may be.
+const proposalReach = 8
 
 // findDecisions keeps the first reading's decisions that hold up, adds those
 // that only hindsight shows, and suggests the rest.
@@ -20,14 +19,13 @@ func (r *review) findDecisions() {
 			r.stateDecision(n)
 		}
 	}
-	for _, o := range r.gather(encoder.Decision, decisions.suggest, r.sameItem) {
-		turns := r.cited(o, encoder.Decision)
-		wording := r.decisionWording(turns)
+	for _, o := range r.gather(encoder.Decision, r.least.decisions.suggest, r.sameItem) {
+		wording, passages := r.word(o, encoder.Decision)
 		if r.isStated(o, wording) {
 			continue
 		}
-		sources := r.decisionSources(wording, turns)
-		if o.chance < decisions.state || len(wording.content) == 0 || r.isOnlyATask(o) {
+		sources := r.withAssent(sourcesOf(wording, passages))
+		if o.chance < r.least.decisions.state || len(wording.content) == 0 || r.isOnlyATask(o) || r.isOnlyProposed(wording, sources) {
 			r.suggest(graphcore.SuggestDecision, wording.name, o.chance, sources...)
 			continue
 		}
@@ -44,8 +42,8 @@ func (r *review) findDecisions() {
 
 // holdsUp reports whether a decision of the first reading is to be kept. One that is labelled as such always is.
 func (r *review) holdsUp(n *node) bool {
-	return hasCue(r.clausesOf(n), clause.Decide|clause.Consensus) ||
-		slices.ContainsFunc(n.sources, func(s source) bool { return r.chance(s.turn, encoder.Decision) >= decisions.confirm })
+	return n.turn() < r.distant || hasCue(r.clausesOf(n), clause.Decide|clause.Consensus) ||
+		slices.ContainsFunc(n.sources, func(s source) bool { return r.chance(s.turn, encoder.Decision) >= r.least.decisions.confirm })
 }
 
 // stateDecision keeps a decision and returns true. If it only repeats one that
@@ -70,7 +68,7 @@ func (r *review) stateDecision(n *node) bool {
 // Outside a recap every word counts, since "ship on Monday" is not "ship on Friday".
 func (r *review) repeats(n, earlier *node) bool {
 	words, known := r.content(n), r.content(earlier)
-	if len(words) == 0 || n.turn() <= earlier.turn() || graphcore.IsNegated(n.Name) != graphcore.IsNegated(earlier.Name) {
+	if len(words) == 0 || earlier.turn() < r.distant || n.turn() <= earlier.turn() || graphcore.IsNegated(n.Name) != graphcore.IsNegated(earlier.Name) {
 		return false
 	}
 	// A return to an earlier choice, after another, is a new decision.
@@ -78,7 +76,7 @@ func (r *review) repeats(n, earlier *node) bool {
 		return d.turn() > earlier.turn() && d.turn() < n.turn() && shared(r.content(d), words) > 0
 	})
 	recap := r.messages[n.turn()].Cues.Has(clause.Recap)
-	return recap && overlap(words, known) >= 0.6 || last && shared(words, known) == len(words)
+	return recap && overlap(words, known) >= 0.6 || last && shared(words, known) == len(words) && (len(words) > 1 || r.isChat)
 }
 
 // isStated reports whether an outcome is a decision that is stated already.
@@ -96,37 +94,16 @@ func (r *review) isOnlyATask(o outcome) bool {
 	return r.chance(o.turns[0], encoder.Action) > o.chance+taskMargin
 }
 
-// decisionWording picks the words that say what was decided. If the turns only
-// declare it ("ok, let's do that"), those are the words of the proposal before them.
-func (r *review) decisionWording(turns []int) passage {
-	var passages []passage
-	for _, turn := range turns {
-		passages = append(passages, r.passage(turn, encoder.Decision))
-	}
-	merit := func(p passage) float64 { return r.chance(p.turn, encoder.Decision) * p.fullness() * p.fullness() }
-	best := slices.MaxFunc(passages, func(a, b passage) int { return cmp.Compare(merit(a), merit(b)) })
-	if len(best.content) > 1 || len(best.content) == 1 && !best.clauses[0].Class.Has(clause.Anaphor) {
-		return best
-	}
-	declared, highest := best.turn, 0.0
-	for turn := declared - 1; turn >= max(0, declared-proposalReach); turn-- {
-		p := r.passage(turn, encoder.Decision)
-		if m := merit(p) * r.pair(turn, declared).SameItem; m > highest && len(p.content) > 1 && r.sameItem(turn, declared) {
-			best, highest = p, m
-		}
-	}
-	return best
+// isOnlyProposed holds for a question or an opinion that no later turn is seen to take up.
+func (r *review) isOnlyProposed(wording passage, sources []source) bool {
+	tentative := hasCue(wording.clauses, clause.Opinion|clause.Propose|clause.Suppose) ||
+		slices.ContainsFunc(wording.clauses, func(c clause.Clause) bool { return c.Question || r.isChat && c.Class.Has(clause.Duty) })
+	takenUp := slices.ContainsFunc(sources, func(s source) bool { return s.turn > wording.turn })
+	return tentative && !takenUp
 }
 
-// decisionSources cites the wording first, then the other turns, then the assent that follows them.
-func (r *review) decisionSources(wording passage, turns []int) []source {
-	sources := []source{wording.source}
-	for _, turn := range turns {
-		if turn != wording.turn {
-			sources = append(sources, r.passage(turn, encoder.Decision).source)
-		}
-	}
-	slices.SortFunc(sources, func(a, b source) int { return a.turn - b.turn })
+// withAssent adds the assent that follows a decision which has only one source.
+func (r *review) withAssent(sources []source) []source {
 	last := sources[len(sources)-1].turn
 	for turn := last + 1; turn < min(last+3, len(r.turns)) && len(sources) == 1; turn++ {
 		if r.author(turn) != r.author(last) && r.messages[turn].Assents() {
@@ -136,39 +113,4 @@ func (r *review) decisionSources(wording passage, turns []int) []source {
 		}
 	}
 	return sources
-}
-
-// linkDecision links a new decision to the option that it takes and the question
-// that it settles. own is the first reading's nodes for the decision's own words.
-func (r *review) linkDecision(decision *node, own []*node) {
-	words, at := r.content(decision), decision.sources[len(decision.sources)-1]
-	var option, question *node
-	var optionFit, questionFit float64
-	for turn := at.turn; turn >= max(0, decision.turn()-linkReach); turn-- {
-		for _, n := range r.graph.said[turn] {
-			fit, isOwn := overlap(words, r.content(n)), slices.Contains(own, n)
-			switch {
-			case isOwn && n.Type == graphcore.Claim:
-				r.graph.link(graphcore.Supports, n, decision, at).keep = true
-				if len(ofType(n.out, graphcore.Answers)) > 0 {
-					option, optionFit = n, 1
-				}
-			case n.Type == graphcore.Claim && len(ofType(n.out, graphcore.Answers)) > 0:
-				if fit >= 0.5 && fit > optionFit && graphcore.IsNegated(n.Name) == graphcore.IsNegated(decision.Name) {
-					option, optionFit = n, fit
-				}
-			case n.Type == graphcore.Question && !isOwn && len(ofType(n.in, graphcore.Resolves)) == 0:
-				if fit += 0.15 * float64(min(3, len(ofType(n.in, graphcore.Answers)))); fit >= 0.4 && fit > questionFit && turn >= decision.turn()-encoder.Reach {
-					question, questionFit = n, fit
-				}
-			}
-		}
-	}
-	if option != nil {
-		r.graph.link(graphcore.Supports, option, decision, at).keepWithEnds()
-		question = ofType(option.out, graphcore.Answers)[0].to
-	}
-	if question != nil {
-		r.graph.link(graphcore.Resolves, decision, question, at).keepWithEnds()
-	}
 }

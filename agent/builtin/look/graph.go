@@ -99,34 +99,3 @@ func (e *edge) keepWithEnds() { e.keep, e.from.keep, e.to.keep = true, true, tru
 func ofType(edges []*edge, edgeType graphcore.EdgeType) []*edge {
 	return slices.DeleteFunc(slices.Clone(edges), func(e *edge) bool { return e.edgeType != edgeType })
 }
-
-// kept lists what is kept, of all that concerns the turns in range. The rest is for the looks at other turns.
-func (g *graph) kept(turns []graphcore.Turn, inRange func(turn int) bool) graphcore.Proposal {
-	citesRange := func(n *node) bool {
-		return slices.ContainsFunc(n.sources, func(s source) bool { return inRange(s.turn) })
-	}
-	var p graphcore.Proposal
-	ends := map[*node]bool{}
-	for _, e := range g.edges {
-		concerned := inRange(e.turn) || e.from.Type == graphcore.Decision && citesRange(e.from) ||
-			e.to.Type == graphcore.Decision && citesRange(e.to) ||
-			e.EndedBy != nil && slices.ContainsFunc(turns, func(t graphcore.Turn) bool { return t.ID == e.EndedBy.Message })
-		if e.keep && e.from.keep && e.to.keep && concerned {
-			ends[e.from], ends[e.to] = true, true
-			p.Edges = append(p.Edges, graphcore.ProposedEdge{
-				Type: e.edgeType, From: e.from.NodeRef, To: e.to.NodeRef, Message: turns[e.turn].ID, Quote: e.quote, Ending: e.Ending,
-			})
-		}
-	}
-	for _, n := range g.nodes {
-		if !n.keep || !ends[n] && !citesRange(n) {
-			continue
-		}
-		for _, s := range n.sources {
-			p.Nodes = append(p.Nodes, graphcore.ProposedNode{
-				ID: n.id, Type: n.Type, Name: n.Name, Message: turns[s.turn].ID, Quote: s.quote, Ending: n.Ending,
-			})
-		}
-	}
-	return p
-}

@@ -7,6 +7,7 @@ package look
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/synapse-rooms/synapse/agent/encoder"
 	"github.com/synapse-rooms/synapse/graphcore"
@@ -37,7 +38,40 @@ func (r *review) conclude() graphcore.Look {
 	r.findObjections()
 	r.keepSubstance()
 	r.judgeQuestions()
-	r.look.Proposal = r.graph.kept(r.turns, r.inRange)
+	r.keepBestSuggestions()
+	r.look.Proposal = r.kept()
 	r.look.Topics = r.topics()
 	return r.look
+}
+
+// kept lists what is kept, of all that concerns the turns in range. The rest is
+// for the looks at other turns. A distant node is only pointed at, and stays as it is.
+func (r *review) kept() (p graphcore.Proposal) {
+	citesRange := func(n *node) bool {
+		return slices.ContainsFunc(n.sources, func(s source) bool { return r.inRange(s.turn) })
+	}
+	decidedInRange := func(n *node) bool { return n.Type == graphcore.Decision && citesRange(n) }
+	ends := map[*node]bool{}
+	for _, e := range r.graph.edges {
+		endedInRange := e.EndedBy != nil && r.inRange(r.positions[e.EndedBy.Message])
+		if e.keep && e.from.keep && e.to.keep && (r.inRange(e.turn) || decidedInRange(e.from) || decidedInRange(e.to) || endedInRange) {
+			ends[e.from], ends[e.to] = true, true
+			p.Edges = append(p.Edges, graphcore.ProposedEdge{
+				Type: e.edgeType, From: e.from.NodeRef, To: e.to.NodeRef, Message: r.turns[e.turn].ID, Quote: e.quote, Ending: e.Ending,
+			})
+		}
+	}
+	for _, n := range r.graph.nodes {
+		if !n.keep || !ends[n] && !citesRange(n) {
+			continue
+		}
+		for _, s := range n.sources {
+			if s.turn >= r.distant {
+				p.Nodes = append(p.Nodes, graphcore.ProposedNode{
+					ID: n.id, Type: n.Type, Name: n.Name, Message: r.turns[s.turn].ID, Quote: s.quote, Ending: n.Ending,
+				})
+			}
+		}
+	}
+	return p
 }

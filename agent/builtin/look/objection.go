@@ -1,7 +1,6 @@
 package look
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/synapse-rooms/synapse/agent/builtin"
@@ -20,29 +19,36 @@ func (r *review) findObjections() {
 			raised[e.turn] = true
 		}
 	}
-	type candidate struct {
-		turn, target int
-		chance       float64
-	}
-	var candidates []candidate
 	for turn := range r.turns {
-		if target, share := r.target(turn); !raised[turn] && share > 0 {
-			candidates = append(candidates, candidate{turn, target, r.chance(turn, encoder.Objection) * share})
+		target, share := r.target(turn)
+		chance := r.chance(turn, encoder.Objection) * share
+		if raised[turn] || chance < r.least.objections.suggest || r.agrees(turn) {
+			continue
 		}
-	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.chance, a.chance) })
-	for _, c := range candidates {
-		if c.chance < objections.suggest {
-			break
-		}
-		p, opposed := r.passage(c.turn, encoder.Objection), r.passage(c.target, encoder.Substance)
-		if c.chance < objections.state || p.name == "" || opposed.name == "" {
-			r.suggest(graphcore.SuggestObjection, p.name, c.chance, p.source)
-		} else if from, to := r.statement(p), r.opposedNode(opposed, p); from != to {
+		p, opposed := r.passage(turn, encoder.Objection), r.passage(target, encoder.Substance)
+		if chance < r.least.objections.state || p.name == "" || opposed.name == "" || r.mayEcho(p, opposed) {
+			r.suggest(graphcore.SuggestObjection, p.name, chance, p.source)
+		} else if from, to := r.statement(p), r.opposedNode(opposed, p); from != to && from.Type != graphcore.Decision {
 			r.graph.link(graphcore.Contradicts, from, to, p.source).keepWithEnds()
 		}
 	}
 	r.judgeObjections()
+}
+
+// agrees holds for a turn that says "yes" or "me neither", and does not go on with "but".
+func (r *review) agrees(turn int) bool {
+	m := r.messages[turn]
+	return (m.Cues.Has(clause.Agree|clause.Yes) || m.Markers.Has(clause.Likewise|clause.Withdraw)) && !r.dissents(turn)
+}
+
+func (r *review) dissents(turn int) bool {
+	m := r.messages[turn]
+	return (m.Cues | m.Markers).Has(clause.Object | clause.Contrast | clause.Worry)
+}
+
+// mayEcho holds where a "no" follows another's "not", and so may well be agreement.
+func (r *review) mayEcho(objection, opposed passage) bool {
+	return r.messages[objection.turn].Cues.Has(clause.No) && !r.dissents(objection.turn) && graphcore.IsNegated(opposed.quote)
 }
 
 // isBorneOut reports whether a contradiction of the first reading is to be kept.
@@ -54,15 +60,15 @@ func (r *review) isBorneOut(e *edge) bool {
 	if e.to.Type == graphcore.Decision && r.messages[e.turn].Cues.Has(clause.Object) {
 		return true
 	}
-	return r.chance(e.turn, encoder.Objection) >= objections.confirm && r.author(e.turn) != r.author(e.to.turn()) &&
-		(r.turns[e.turn].ReplyTo != "" || r.targetShare(e.turn, r.author(e.to.turn())) >= minTargetShare)
+	return r.chance(e.turn, encoder.Objection) >= r.least.objections.confirm && r.author(e.turn) != r.author(e.to.turn()) &&
+		(r.turns[e.turn].ReplyTo != "" || e.to.turn() < e.turn-encoder.Reach || e.to.turn() < r.distant || r.targetShare(e.turn, r.author(e.to.turn())) >= minTargetShare)
 }
 
 // target returns the turn that a turn would be opposing, and the chance that it
 // opposes that turn's speaker. An explicit reply opposes its parent or nothing.
 func (r *review) target(turn int) (target int, share float64) {
 	if reply := r.turns[turn].ReplyTo; reply != "" {
-		if parent, ok := r.positions[reply]; ok && r.author(parent) != r.author(turn) {
+		if parent, ok := r.positions[reply]; ok && parent >= r.distant && r.author(parent) != r.author(turn) {
 			return parent, 1
 		}
 		return 0, 0
@@ -104,6 +110,13 @@ func (r *review) opposedNode(opposed, objection passage) *node {
 	}
 	if best == nil {
 		return r.statement(opposed)
+	}
+	// A third person who speaks against a thing right after another did has joined them, unless they say "but".
+	for _, e := range ofType(best.out, graphcore.Contradicts) {
+		joins := e.keep && r.author(e.to.turn()) != r.author(objection.turn) && !r.dissents(objection.turn)
+		if joins && r.isChat && r.turns[objection.turn].ReplyTo == "" && graphcore.IsNegated(objection.quote) {
+			return e.to
+		}
 	}
 	return best
 }

@@ -14,12 +14,14 @@ func (r *review) judgeQuestions() {
 	for _, n := range r.graph.nodes {
 		n.Ended = n.Type == graphcore.Question
 	}
-	for _, o := range r.gather(encoder.OpenQuestion, questions.suggest, r.sameItem) {
+	for _, o := range r.gather(encoder.OpenQuestion, r.least.questions.suggest, r.sameItem) {
 		p := r.passage(o.turns[0], encoder.OpenQuestion)
 		n := r.questionIn(p)
+		// Nobody has answered a question that is the last thing said.
+		last := n != nil && n.keep && p.turn == len(r.turns)-1
 		switch {
 		case len(p.content) == 0, n != nil && isResolved(n):
-		case o.chance < questions.confirm, n == nil && o.chance < questions.state:
+		case o.chance < r.least.questions.confirm && !last, n == nil && o.chance < r.least.questions.state:
 			r.suggest(graphcore.SuggestQuestion, p.name, o.chance, p.source)
 		default:
 			if n == nil {

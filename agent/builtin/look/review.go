@@ -2,8 +2,10 @@ package look
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
+	"github.com/synapse-rooms/synapse/agent/builtin"
 	"github.com/synapse-rooms/synapse/agent/builtin/clause"
 	"github.com/synapse-rooms/synapse/agent/encoder"
 	"github.com/synapse-rooms/synapse/graphcore"
@@ -14,23 +16,50 @@ type review struct {
 	language  string
 	turns     []graphcore.Turn
 	from, to  int
+	distant   int            // how many of the first turns are stand-ins for distant messages
 	positions map[string]int // by message id
 	scores    []encoder.Scores
 	messages  []clause.Message
+	isChat    bool // a few people in short messages, as opposed to a meeting
+	least     thresholds
 	graph     *graph
 	decisions []*node // those stated, in order
 	look      graphcore.Look
 }
 
 func newReview(language string, turns []graphcore.Turn, from, to int, first graphcore.Proposal, scores []encoder.Scores) *review {
-	r := &review{language: language, turns: turns, from: from, to: to, scores: scores, positions: map[string]int{}}
+	r := &review{language: language, isChat: builtin.IsOrderly(turns), least: inMeetings, positions: map[string]int{}}
+	if r.isChat {
+		r.least = inChats
+	}
+	r.addDistantTurns(turns, first)
+	r.turns, r.scores = append(r.turns, turns...), append(r.scores, scores...)
+	r.from, r.to = r.distant+from, r.distant+to
 	splitter, names := clause.NewSplitter(language), encoder.NamesOf(turns)
-	for at, turn := range turns {
+	for at, turn := range r.turns {
 		r.positions[turn.ID] = at
 		r.messages = append(r.messages, splitter.Split(turn.Text, func(word string) bool { return names[word] != "" }))
 	}
-	r.graph = newGraph(first, r.positions, len(turns))
+	r.graph = newGraph(first, r.positions, len(r.turns))
 	return r
+}
+
+// addDistantTurns puts a stand-in, made of a quote, for each message outside turns
+// that an edge reaches. An objection to a decision of long ago is then judged like any other.
+func (r *review) addDistantTurns(turns []graphcore.Turn, first graphcore.Proposal) {
+	known := map[string]bool{}
+	for _, turn := range turns {
+		known[turn.ID] = true
+	}
+	for _, n := range first.Nodes {
+		if !known[n.Message] {
+			known[n.Message] = true
+			scores := encoder.Scores{Sentences: []encoder.Sentence{{Span: encoder.Span{End: len(n.Quote)}}}}
+			scores.Chance[encoder.Substance] = 1
+			r.turns, r.scores = append(r.turns, graphcore.Turn{ID: n.Message, Text: n.Quote}), append(r.scores, scores)
+		}
+	}
+	r.distant = len(r.turns)
 }
 
 func (r *review) inRange(turn int) bool { return r.from <= turn && turn < r.to }
@@ -38,7 +67,12 @@ func (r *review) inRange(turn int) bool { return r.from <= turn && turn < r.to }
 func (r *review) author(turn int) string { return r.turns[turn].Author }
 
 func (r *review) chance(turn int, output encoder.Output) float64 {
-	return r.scores[turn].Chance[output]
+	c := r.scores[turn].Chance[output]
+	if output == encoder.Decision {
+		// The model adds up the odds of a turn's sentences, which makes too much of a long turn of speech.
+		return c / (c + (1-c)*math.Pow(float64(len(r.scores[turn].Sentences)), lengthPenalty))
+	}
+	return c
 }
 
 // pair returns the scores of two turns together, which are zero if they are out of the model's reach.
@@ -87,17 +121,21 @@ func (r *review) cited(o outcome, output encoder.Output) []int {
 	return turns
 }
 
-// suggest adds a suggestion if it concerns the turns in range. Callers offer the likeliest of a kind first.
+// suggest adds a suggestion if it concerns the turns in range.
 func (r *review) suggest(kind graphcore.SuggestionKind, text string, chance float64, sources ...source) {
-	count := 0
-	for _, s := range r.look.Suggestions {
-		if s.Kind == kind {
-			count++
-		}
-	}
-	if count < maxSuggestions && text != "" && r.inRange(sources[len(sources)-1].turn) {
+	if text != "" && r.inRange(sources[len(sources)-1].turn) {
 		r.look.Suggestions = append(r.look.Suggestions, graphcore.Suggestion{Kind: kind, Text: text, Confidence: chance, Sources: r.citations(sources)})
 	}
+}
+
+// keepBestSuggestions orders the suggestions, and keeps the likeliest of each kind.
+func (r *review) keepBestSuggestions() {
+	slices.SortStableFunc(r.look.Suggestions, func(a, b graphcore.Suggestion) int { return cmp.Compare(b.Confidence, a.Confidence) })
+	counts := map[graphcore.SuggestionKind]int{}
+	r.look.Suggestions = slices.DeleteFunc(r.look.Suggestions, func(s graphcore.Suggestion) bool {
+		counts[s.Kind]++
+		return counts[s.Kind] > maxSuggestions
+	})
 }
 
 func (r *review) citations(sources []source) []graphcore.Citation {

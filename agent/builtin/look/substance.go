@@ -23,7 +23,11 @@ func (r *review) keepSubstance() {
 	for _, e := range r.graph.edges {
 		switch {
 		case e.edgeType == graphcore.Contradicts || e.keep:
-		case e.edgeType == graphcore.Resolves && e.from.keep:
+		case e.edgeType == graphcore.Resolves:
+			if e.from.keep && (e.to.Type != graphcore.Question || r.maySettle(e.from, e.to)) {
+				e.keepWithEnds()
+			}
+		case e.edgeType == graphcore.Answers && r.isChat && e.from.keep:
 			e.keepWithEnds()
 		default:
 			e.keep = e.from.keep && e.to.keep && (e.edgeType != graphcore.Supports || !r.opposes(e))
@@ -36,5 +40,5 @@ func (r *review) keepSubstance() {
 func (r *review) opposes(support *edge) bool {
 	speaker := r.author(support.to.turn())
 	objects := slices.ContainsFunc(ofType(support.from.out, graphcore.Contradicts), func(e *edge) bool { return e.keep && e.to == support.to })
-	return objects || r.chance(support.turn, encoder.Objection)*r.targetShare(support.turn, speaker) >= objections.suggest
+	return objects || r.chance(support.turn, encoder.Objection)*r.targetShare(support.turn, speaker) >= r.least.objections.suggest
 }

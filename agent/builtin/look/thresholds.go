@@ -7,31 +7,37 @@ type threshold struct {
 	suggest float64 // The look suggests the outcome.
 }
 
-// These are set for precision on held-out discussions. New weights need new
-// thresholds, as docs/quality.md explains.
+type thresholds struct{ decisions, actions, objections, questions threshold }
+
+// These are set for precision on held-out discussions, and new weights need new
+// ones. The model and the first reading are both right more often in the plain
+// chat of a few people than in a meeting, so each has its own.
 var (
-	decisions  = threshold{state: 0.6, confirm: 0.1, suggest: 0.04}
-	actions    = threshold{state: 0.75, confirm: 0.4, suggest: 0.25}
-	objections = threshold{state: 0.6, confirm: 0.3, suggest: 0.35}
-	questions  = threshold{state: 0.6, confirm: 0.45, suggest: 0.25}
+	inChats = thresholds{
+		decisions:  threshold{state: 0.45, confirm: 0.05, suggest: 0.1},
+		actions:    threshold{state: 0.55, confirm: 0.15, suggest: 0.3},
+		objections: threshold{state: 0.4, confirm: 0.1, suggest: 0.25},
+		questions:  threshold{state: 0.5, confirm: 0.3, suggest: 0.15},
+	}
+	inMeetings = thresholds{
+		decisions:  threshold{state: 0.6, confirm: 0.2, suggest: 0.04},
+		actions:    threshold{state: 0.7, confirm: 0.5, suggest: 0.3},
+		objections: threshold{state: 0.6, confirm: 0.4, suggest: 0.25},
+		questions:  threshold{state: 0.7, confirm: 0.5, suggest: 0.2},
+	}
 )
 
 var (
-	minSubstance = 0.5 // below this, what the first reading found in a turn is set aside
-	minStands    = 0.4 // below this, an objection has ended
-	minSameItem  = 0.5 // from this up, two turns state one outcome
-)
-
-// maxSuggestions is for each kind, in one look.
-const maxSuggestions = 8
-
-var (
-	citeShare      = 0.4 // a turn is cited for an outcome if it has this share of the likeliest turn's chance
-	taskMargin     = 0.2
-	minTargetShare = 0.25
+	minSubstance   = 0.5  // Below this, what the first reading found in a turn is set aside.
+	minStands      = 0.4  // Below this, an objection has ended.
+	minSameItem    = 0.5  // From this up, two turns state one outcome.
+	minTargetShare = 0.25 // Below this, the first reading has pinned an objection on the wrong speaker.
+	citeShare      = 0.4  // A turn is cited for an outcome if it has this share of the likeliest turn's chance.
+	taskMargin     = 0.2  // An outcome that is this much likelier to be an action is not stated as a decision.
+	lengthPenalty  = 0.4  // A decision's odds are divided by this power of the number of its turn's sentences.
 )
 
 const (
-	maxSources    = 3
-	proposalReach = 8
+	maxSuggestions = 8 // of each kind, in one look
+	maxSources     = 3 // of one outcome
 )

@@ -1,6 +1,7 @@
 package look
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -28,6 +29,48 @@ func (r *review) passage(turn int, output encoder.Output) passage {
 		}
 	}
 	return best
+}
+
+// word picks the words that say what an outcome is, and lists the passages that
+// show it. If those only point back ("ok, let's do that", "will do"), the words
+// are those of the proposal or the request before them.
+func (r *review) word(o outcome, output encoder.Output) (wording passage, passages []passage) {
+	for _, turn := range r.cited(o, output) {
+		passages = append(passages, r.passage(turn, output))
+	}
+	merit := func(p passage) float64 { return r.chance(p.turn, output) * p.fullness() * p.fullness() }
+	wording = slices.MaxFunc(passages, func(a, b passage) int { return cmp.Compare(merit(a), merit(b)) })
+	if wording.standsAlone() {
+		return wording, passages
+	}
+	pointer, highest := wording.turn, 0.0
+	for turn := pointer - 1; turn >= max(0, pointer-proposalReach); turn-- {
+		p, same := r.passage(turn, output), r.pair(turn, pointer).SameItem
+		if m := merit(p) * same; m > highest && p.standsAlone() && r.sameItem(turn, pointer) {
+			wording, highest = p, m
+		}
+	}
+	return wording, passages
+}
+
+// sourcesOf cites an outcome's wording and its passages, in the order in which they were said.
+func sourcesOf(wording passage, passages []passage) []source {
+	sources := []source{wording.source}
+	for _, p := range passages {
+		if p.turn != wording.turn {
+			sources = append(sources, p.source)
+		}
+	}
+	slices.SortFunc(sources, func(a, b source) int { return a.turn - b.turn })
+	return sources
+}
+
+// standsAlone holds for "Mollie it is", and not for "let's do that" or "ok".
+func (p passage) standsAlone() bool {
+	names := func(w clause.Word) bool {
+		return w.Stem != "" && !w.Class.Has(clause.Verb|clause.Base|clause.Vague|clause.Chatter|clause.Good)
+	}
+	return len(p.content) > 1 || len(p.content) == 1 && slices.ContainsFunc(p.clauses[0].Words, names)
 }
 
 // fullness rises from near 0 to 1 with how well a passage stands alone.
