@@ -40,6 +40,8 @@ const processKey = "the-key-of-a-real-process"
 func command(name string, args ...string) *exec.Cmd {
 	c := exec.Command(name, args...)
 	c.Env = append(os.Environ(), "SYNAPSE_KEY="+processKey, "GROQ_API_KEY=", "SYNAPSE_LLM_URL=")
+	// Under the race detector, each process otherwise sleeps for a second as it ends.
+	c.Env = append(c.Env, "GORACE=atexit_sleep_ms=0")
 	return c
 }
 

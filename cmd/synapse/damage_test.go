@@ -191,14 +191,36 @@ func TestIdleConnectionsLeaveTheStoreItsDescriptors(t *testing.T) {
 	server := startProcess(t, command("sh", append([]string{"-c", script, *program}, serveArgs(t.TempDir(), "--no-agent")...)...))
 	r := writeRoom(t, server.client)
 	writer := syncdtest.Join(t, server.client)
-	for i := range 2 * limit {
+	dial := func() net.Conn {
 		conn, err := net.Dial("tcp", strings.TrimPrefix(server.client.Server, "http://"))
 		st.Must(t, err)
-		defer conn.Close()
-		if i%2 == 0 { // Half of them are busy, with a body that never comes.
+		t.Cleanup(func() { _ = conn.Close() })
+		return conn
+	}
+	// The oldest request has the key, and is slow to send its body.
+	const body = `{"title": "Slow"}`
+	slow := dial()
+	answers := bufio.NewReader(slow)
+	wantStatus := func(want int) {
+		response, err := http.ReadResponse(answers, nil)
+		st.Must(t, err)
+		defer response.Body.Close()
+		st.Equal(t, []int{response.StatusCode}, want)
+	}
+	fmt.Fprintf(slow, "POST /api/rooms HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer %s\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n", processKey, len(body))
+	wantStatus(http.StatusContinue)
+	for i := range 2 * limit {
+		if conn := dial(); i%2 == 0 { // Half of them are busy, with a body that never comes.
 			_, _ = io.WriteString(conn, "POST /api/rooms HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\n")
 		}
 	}
+	http.DefaultClient.CloseIdleConnections()
+	syncdtest.Eventually(t, "idle connections are closed", func() bool {
+		return syncdtest.Metric(t, server.client, "synapse_connections_shed_total") >= limit
+	})
+	fmt.Fprint(slow, body)
+	wantStatus(http.StatusCreated)
+
 	// So much is written that Badger has to make new files.
 	doc := room.New()
 	_, err := doc.Apply(r.changes[0])
@@ -208,11 +230,7 @@ func TestIdleConnectionsLeaveTheStoreItsDescriptors(t *testing.T) {
 		st.Must(t, err)
 		writer.Save(r.ID, written...)
 	}
-	http.DefaultClient.CloseIdleConnections()
 	writeRoom(t, server.client, "a newcomer").wantExport(t, server.client, "a newcomer")
-	if syncdtest.Metric(t, server.client, "synapse_connections_shed_total") < limit {
-		t.Error("the idle connections were not closed")
-	}
 
 	// One token's sockets are refused before they can take every descriptor.
 	for range limit {
