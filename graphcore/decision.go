@@ -73,7 +73,7 @@ func showDescriptions(reviews []*review) []Description {
 func showObjections(shown *ViewNode, reviews, answers []*review) {
 	for _, r := range reviews {
 		if blocks := r.Type == string(PositionBlock) && slices.Contains(answers, r); blocks || r.Action == ActionObject {
-			shown.Objections = append(shown.Objections, Objection{r.id, r.Author, r.SentAt, r.Reason, shown.AcceptedWithout(r.source("")), blocks})
+			shown.Objections = append(shown.Objections, Objection{r.id, r.Author, r.SentAt, r.Reason, shown.AcceptedWithout(r.source("")), blocks, r.stub})
 		}
 	}
 }

@@ -198,7 +198,8 @@ func (r *redaction) redact(e Entry) (left Entry, changed bool) {
 		after, _ := parse(e.Text, readingField)
 		r.redactReading(&after)
 		left = after.Entry()
-		return left, left != before.Entry() || r.holdsWords(e.Text) && !e.IsStub()
+		// A field that this release does not know may hold the words too, and a stub keeps none of those.
+		return left, left != before.Entry() || e.Text != left.Text && !e.IsStub() && r.holdsWords(e.Text)
 	case SectionReviews:
 		before, _ := parse(e.Text, reviewField)
 		after, _ := parse(e.Text, reviewField)

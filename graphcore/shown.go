@@ -131,12 +131,13 @@ type Acceptance struct {
 
 // Objection is one member's dissent.
 type Objection struct {
-	Review string `json:"review"`
-	Author string `json:"author"`
-	SentAt int64  `json:"sentAt"`
-	Reason string `json:"reason"`
-	Late   bool   `json:"late,omitempty"`  // see ViewNode.AcceptedWithout
-	Block  bool   `json:"block,omitempty"` // it is the answer of someone who was asked to sign off
+	Review   string `json:"review"`
+	Author   string `json:"author"`
+	SentAt   int64  `json:"sentAt"`
+	Reason   string `json:"reason"`
+	Late     bool   `json:"late,omitempty"`     // see ViewNode.AcceptedWithout
+	Block    bool   `json:"block,omitempty"`    // it is the answer of someone who was asked to sign off
+	Unsigned bool   `json:"unsigned,omitempty"` // a redaction rewrote it, so its author's signature is gone
 }
 
 // AcceptedWithout reports whether someone accepted the decision without having

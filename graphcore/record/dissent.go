@@ -107,6 +107,9 @@ func (p *page) objections(depth int, n *node) {
 		if reason := escapeMarkdown(o.Reason); reason != "" {
 			line += ": " + reason
 		}
+		if o.Unsigned {
+			line += " *(" + p.say(rewritten) + ")*"
+		}
 		if o.Late {
 			line += p.flag(afterAccept)
 		}

@@ -322,6 +322,8 @@ export interface Objection {
   readonly late?: boolean;
   /** it is the answer of someone who was asked to sign off */
   readonly block?: boolean;
+  /** a redaction rewrote it, so its author's signature is gone */
+  readonly unsigned?: boolean;
 }
 
 /** SignOff is where a decision stands with the people who were asked to decide it. */
