@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -86,6 +87,9 @@ func (n *namedLines) checkWhole(d *draft) error {
 	if messages > 0 && messages < 3 && len(body) > 50*messages {
 		return body[0].errorf(`only %d of %d lines name a speaker: write each message as "Name: text"`, messages, len(body))
 	}
+	if err := checkFieldBlocks(d); err != nil {
+		return err
+	}
 	// Chat that was copied from a screen has its times on short lines.
 	var bare, timed []line
 	recurring := 0
@@ -115,4 +119,21 @@ func (n *namedLines) checkWhole(d *draft) error {
 		return errNoSpeaker(sentences[0])
 	}
 	return nil
+}
+
+// checkFieldBlocks refuses a thread in which "Author: ana" stands above each post.
+func checkFieldBlocks(d *draft) error {
+	var blocks []turn
+	for _, t := range d.turns {
+		if !authorFields[strings.ToLower(t.speaker)] {
+			continue
+		} else if name := t.pieces[0]; strings.Count(name, " ") > 2 || endsSentence(name) || soundsLikeTalk(name) {
+			return nil
+		}
+		blocks = append(blocks, t)
+	}
+	if len(blocks) < 2 {
+		return nil
+	}
+	return fmt.Errorf(`line %d: %q is a field above a message, not a speaker: write each message as "Name: text"`, blocks[0].line, blocks[0].speaker)
 }

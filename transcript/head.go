@@ -30,7 +30,8 @@ const (
 	nameInside           // "[Ana Ruiz] 10:03:11" from Zoom's saved captions
 	timeFirst            // "[10:03] Ana Ruiz" from Teams' chat and Discord's exports
 	commented            // "ana commented 2 days ago" from GitHub's pages
-	dateBelow            // "Ana Ruiz", then a date and a time. So stands the title of a transcript from Teams.
+	timeBelow            // "Ana Ruiz", then "0:03" or a date and a time, as under the title of a transcript
+	afterColon           // "Ana Ruiz: (0:03)"
 	nameAlone            // "Ana Ruiz", "[Ana Ruiz]" or "**Ana Ruiz**"
 	headStyles
 )
@@ -139,6 +140,8 @@ func parseTimedHead(text string, l line) head {
 		end := nameEnd.FindString(text[:i])
 		name, style := slackBadge.ReplaceAllString(text[:i-len(end)], ""), narrowGap
 		switch {
+		case strings.HasSuffix(name, ":"):
+			name, style = strings.TrimSuffix(name, ":"), afterColon
 		case text[i] == '[' || text[i] == '(':
 			style = bracketed
 		case strings.TrimSpace(end) != "":
@@ -173,14 +176,15 @@ func parseSplitHead(name string, lines []line) head {
 		}
 		h.below = below
 		plain := lines[below].indented() || badge != "" || dash
-		// Under a message, Slack gives the time of its speaker's next one with no indent and no AM or PM.
-		if !plain && !(h.clock && isName(name, 1) && !endsSentence(name)) && !(isProperName(name) && (strings.Contains(name, " ") || lines[0].afterBlank || lines[0].index == 0)) {
-			break
-		}
-		if h.clock = h.clock || plain; dash {
+		h.clock = h.clock || plain
+		switch {
+		case dash:
 			return h.named(name, dashed)
-		} else if !plain && h.stamp.dated() {
-			return h.named(name, dateBelow)
+		case !plain && (!isName(name, 1) || endsSentence(name) || soundsLikeTalk(name)):
+			// Under a message, Slack gives the time of its speaker's next one, with no indent.
+			return head{}
+		case !plain && (!h.clock || h.stamp.dated()):
+			return h.named(name, timeBelow)
 		}
 		return h.named(slackBadge.ReplaceAllString(name, ""), wideGap)
 	}
@@ -194,4 +198,9 @@ func (h head) named(name string, style headStyle) head {
 		return head{}
 	}
 	return h
+}
+
+// isPlain holds for a head that a line of a message is unlikely to resemble.
+func (h head) isPlain() bool {
+	return h.style != noHead && h.style != nameAlone && h.style != timeBelow
 }

@@ -66,7 +66,10 @@ func believableHeads(lines []line, heads []head, found []int) []int {
 		switch {
 		case style == narrowGap && (toEveryone.MatchString(name) || isPrivateHeader(name)):
 			return false
-		case style == narrowGap:
+		case style == afterColon:
+			// Otherwise the time is what the person said.
+			return i+1 == len(lines) || namesSpeaker(lines[i+1].text)
+		case style == narrowGap || style == timeBelow:
 			return !isName(name, uses[name]) || uses[name] == 1 && (paragraphs && !apart || !paragraphs && !isProperName(name) && !heads[i].clock)
 		case style == nameAlone && paragraphs && !apart && i > 0 && heads[i-1].style == nameAlone && (i == 1 && uses[heads[0].name] > 1 || lines[i-1].afterBlank):
 			return true
@@ -84,7 +87,7 @@ func believableHeads(lines []line, heads []head, found []int) []int {
 	switch {
 	case len(found) == 0, style == nameAlone && !recurs && !marked:
 		return nil
-	case len(found) == 1 && (found[0] > 0 || style == narrowGap || style == nameAlone || style == dateBelow || !heads[0].clock):
+	case len(found) == 1 && (found[0] > 0 || style == narrowGap || style == nameAlone || style == timeBelow || style == afterColon || !heads[0].clock):
 		return nil
 	}
 	return found
@@ -96,7 +99,7 @@ func fitHeads(f *file, heads, all []head, found []int) float64 {
 	weight := usualLine
 	if style := heads[found[0]].style; style == nameAlone {
 		weight = 2 * unusualLine
-	} else if style == narrowGap {
+	} else if style == narrowGap || style == timeBelow || style == afterColon {
 		weight = 3 * unusualLine
 	}
 	fit := f.share(func(l line) bool { return heads[l.index].style != noHead }, weight)
@@ -104,10 +107,10 @@ func fitHeads(f *file, heads, all []head, found []int) float64 {
 	for i := found[0]; i < len(heads); i++ {
 		switch l := f.lines[i]; {
 		case heads[i].style != noHead:
-		case len(found) == 1 && (named.speaks(i) || all[i].style != noHead && all[i].style != nameAlone):
+		case len(found) == 1 && (named.speaks(i) || all[i].isPlain()):
 			// The one head is a title with a date.
 			return 0
-		case named.recurs(i), isSpeech(l), all[i].style != noHead && all[i].style != nameAlone, l.timed() && namesSpeaker(l.stamp.rest):
+		case named.recurs(i), isSpeech(l), all[i].isPlain(), l.timed() && namesSpeaker(l.stamp.rest):
 			against += weight
 		case named.speaks(i):
 			against += weight / 2

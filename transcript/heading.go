@@ -17,13 +17,13 @@ var (
 	// pointLabel starts a part of the debate, even above the first speaker.
 	pointLabel = regexp.MustCompile(`(?i)^(question|proposal|decision|resolved|pregunta|propuesta|decisión)\s*:\s*\S`)
 	// programNotice is what Teams, Meet, Otter and the like add to a transcript.
-	programNotice = regexp.MustCompile(`^(?:(?:Transcribed|Transcript generated|Transcription|Captions|Subtitles|Transcrito|Subtítulos) (?:by|with|por|con) (?:https?://\S+|\S+\.\w{2,3}\b.*|\p{Lu}\S*(?: \p{Lu}\S*)?)` +
+	programNotice = regexp.MustCompile(`^(?:(?:Transcribed|Transcript generated|Generated|Powered|Generado|Transcription|Captions|Subtitles|Transcrito|Subtítulos) (?:by|with|por|con) (?:https?://\S+|\S+\.\w{2,3}\b.*|\p{Lu}\S*(?: \p{Lu}\S*)?)` +
 		`|This (?:editable )?transcript (?:was|is|has been) (?:computer|auto|machine|generated|created|transcribed).*|Esta transcripción (?:editable )?(?:se|fue|ha) .*` +
 		`|(?:Meeting|Transcription|Session) ended after [\d:]+.{0,8}|La (?:reunión|transcripción|sesión) (?:finalizó|ha finalizado|terminó) (?:después de|tras) [\d:]+.{0,8}` +
 		`|AI-generated content may be incorrect\.?` +
 		`|[^:]{1,100} (?:(?:started|stopped) transcription|(?:inició|detuvo|ha iniciado|ha detenido) la transcripción)\.?)$`)
 	// programWords spare most lines the search for programNotice.
-	programWords = []string{"ranscri", "ended after", "AI-generated", "reunión", "sesión", "Captions", "Subt"}
+	programWords = []string{"ranscri", "ended after", "AI-generated", "reunión", "sesión", "Captions", "Subt", "Genera", "Powered"}
 )
 
 func isProgramNotice(text string) bool {
@@ -62,9 +62,15 @@ func (d *draft) checkHeading() error {
 func (d *draft) readHeading() (day *stamp) {
 	for _, l := range d.heading {
 		text := withoutMarkdown(l.text)
-		if at := parseStamp(strings.TrimRight(dateLabel.ReplaceAllString(text, ""), `"'`), l.number); at.dated() {
-			day = at
-		} else if title := titleLabel.ReplaceAllString(text, ""); d.title == "" && (title != text || !hasLabel(text)) {
+		if at := parseStamp(strings.TrimRight(dateLabel.ReplaceAllString(text, ""), `"'`), l.number); at != nil {
+			if at.dated() {
+				day = at
+			}
+			if !isSectionTitle(l) && (at.dated() || at.rest == "") {
+				continue
+			}
+		}
+		if title := titleLabel.ReplaceAllString(text, ""); d.title == "" && (title != text || !hasLabel(text) && !isField(parseNamed(l))) {
 			d.title = unquote(title)
 		}
 	}

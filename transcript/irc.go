@@ -12,9 +12,9 @@ const nickPattern = `[~&@%+ ]?([\pL\d_\[\]\\^{}|` + "`" + `][^\s<>]{0,127})`
 var (
 	// ircSpeech matches "<nick>". After a stamp, tabSpeech matches WeeChat's nick
 	// before a tab or a bar, and oddStamp is a time in a form that parseStamp lacks.
-	ircSpeech = regexp.MustCompile(`^(?:<\s*` + nickPattern + `>:?(?:\s+|$))`)
+	ircSpeech = regexp.MustCompile(`^(?:(?:#\S+ +)?<\s*` + nickPattern + `>:?(?:\s+|$))`)
 	tabSpeech = regexp.MustCompile(`^` + nickPattern + `(?:\t| +[|│] )`)
-	oddStamp  = regexp.MustCompile(`^[\[(]?(?:\pL{2,4}\.?,? ){0,2}\d(?:[\d\s:./,_+-]|\pL{1,4}){2,32}?[\])]?\s*<`)
+	oddStamp  = regexp.MustCompile(`^(?:#\S+ )?[\[(]?(?:\pL{2,4}\.?,? ){0,2}\d(?:[\d\s:./,_+@-]|\pL{1,4}){2,32}?[\])]?\s*<`)
 	ircAction = regexp.MustCompile(`^\*\s+` + nickPattern + `\s+`)
 	// ircMarker starts the lines that clients write about the channel.
 	ircMarker = regexp.MustCompile(`^(?:\*\*+|-!-|-->\|?|\|?<--|<->|=[-!=]?=|--+|[→←⇐⇒»«•—*]{2,}|[→←⇐⇒»«•—]|\*\S+\*|-\S+-|>\S+<|\[INFO\])\s|^Session (?:Start|Close|Time|Ident):`)
@@ -118,7 +118,7 @@ func readIRC(f *file) (*draft, error) {
 			d.start(l, action[1], action[1]+" "+rest[len(action[0]):], l.stamp)
 		case !l.timed():
 			d.carryOn(l)
-		case clientWords.MatchString(rest) && !hasPersonalWord(strings.TrimPrefix(rest, "You")) && !meeting.isAddressed(rest):
+		case clientWords.MatchString(rest) && !hasPersonalWord(strings.TrimPrefix(rest, "You")) && !meeting.isAddressed(rest) && !strings.Contains(rest, "> "):
 			d.omit(l, reasonNotice)
 		case len(d.turns) == 0:
 			d.carryOn(l)

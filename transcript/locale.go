@@ -10,8 +10,8 @@ import (
 // Phones write times as their locale does. These are the words that stand for
 // the parts of a day on a 12-hour clock, and those that follow a 24-hour one.
 const (
-	morningWords   = `de la (?:mañana|madrugada)|da (?:manhã|madrugada)|in the morning|du matin|morgens|vorm\.|π\.μ\.|ص|ÖÖ|SA|pagi|PG|fm|ap\.|de\.|dop\.|ق\.ظ\.|上午|早上|清晨|凌晨|오전|午前|पूर्वाह्न|सुबह`
-	afternoonWords = `de la tarde|del mediodía|da tarde|in the (?:afternoon|evening)|du soir|mittags|abends|nachm\.|μ\.μ\.|م|ÖS|CH|PTG|em|ip\.|du\.|odp\.|ب\.ظ\.|下午|中午|傍晚|晚上|오후|午後|अपराह्न|दोपहर|शाम`
+	morningWords   = `de la (?:mañana|madrugada)|da (?:manhã|madrugada)|in the morning|du matin|morgens|vorm\.|π\.μ\.|ص|ÖÖ|SA|pagi|PG|fm|vm\.|ap\.|de\.|dop\.|ق\.ظ\.|上午|早上|清晨|凌晨|오전|午前|पूर्वाह्न|सुबह`
+	afternoonWords = `de la tarde|del mediodía|da tarde|in the (?:afternoon|evening)|du soir|mittags|abends|nachm\.|μ\.μ\.|م|ÖS|CH|PTG|em|nm\.|ip\.|du\.|odp\.|ب\.ظ\.|下午|中午|傍晚|晚上|오후|午後|अपराह्न|दोपहर|शाम`
 	nightWords     = `de la noche|da noite|at night|nachts|रात`
 	clockWords     = `Uhr|hrs?\.?|hs\.?|h|ч\.|น\.`
 	periodWords    = `(?:(` + morningWords + `)|(` + afternoonWords + `)|(` + nightWords + `)|` + clockWords + `)`

@@ -56,7 +56,7 @@ func parseNamed(l line) (n named) {
 	if strings.ContainsAny(name, "[(:") {
 		if match := timeAfterName.FindStringSubmatch(name); match != nil {
 			if at := parseStamp(match[2]+match[3], l.number); at != nil {
-				name, n.stamp = match[1], at
+				name, n.stamp = strings.TrimSuffix(match[1], ","), at
 			}
 		}
 	}
@@ -213,5 +213,6 @@ func readNamed(f *file) (*draft, error) {
 		}
 		inCode = inCode != (strings.Count(l.text, "```")%2 == 1)
 	}
+	completeNames(d)
 	return d, n.checkWhole(d)
 }

@@ -53,7 +53,7 @@ var readers = []reader{
 	{formatDiscord, fitDiscord, readDiscord},
 	{formatTable, fitTable, readTable},
 	{formatCaptions, fitCaptions, readCaptions},
-	{"", fitNumbered, refuseNumbered},
+	{"", fitOfficial, refuseOfficial},
 	{formatZoom, fitZoom, readZoom},
 	{formatIRC, fitIRC, readIRC},
 	{formatWhatsApp, fitWhatsApp, readWhatsApp},
@@ -176,10 +176,17 @@ func refuseMarkup(f *file) (*draft, error) {
 	return nil, f.lines[0].errorf("the file is HTML, XML or RTF: export the chat as JSON or text, or copy its text")
 }
 
-// fitNumbered holds for the record of a court or a parliament, whose lines are numbered.
-func fitNumbered(f *file) float64 {
-	last, run := 0, 0
+// congressSpeaker starts a speech in the Congressional Record, with a full stop for a colon.
+var congressSpeaker = regexp.MustCompile(`^\s*(?:Mr\.|Ms\.|Mrs\.|The) \p{Lu}{3,}[\pL '-]{0,30}(?: \([^)]*\))?\. \p{Lu}`)
+
+// fitOfficial holds for the record of a court or a parliament, which numbers its
+// lines or puts no colon after a name.
+func fitOfficial(f *file) float64 {
+	last, run, speeches := 0, 0, 0
 	for _, l := range f.lines {
+		if congressSpeaker.MatchString(l.text[:min(len(l.text), 100)]) {
+			speeches++
+		}
 		digits, _, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(l.text[:min(len(l.text), 30)], "\t", " ")), " ")
 		n := 0
 		if digits != "" && digits[0] <= '9' {
@@ -190,9 +197,9 @@ func fitNumbered(f *file) float64 {
 		}
 		last = n
 	}
-	return certain(run >= 2 && 2*run >= len(f.lines))
+	return certain(run >= 2 && 2*run >= len(f.lines) || speeches >= 2 && !f.namedLines().talksAbove(len(f.lines), len(f.lines)))
 }
 
-func refuseNumbered(f *file) (*draft, error) {
-	return nil, f.lines[0].errorf(`the lines are numbered, as in an official record: remove the numbers, and write each message as "Name: text"`)
+func refuseOfficial(f *file) (*draft, error) {
+	return nil, f.lines[0].errorf(`the file is laid out as the record of a court or a parliament: write each message as "Name: text", with no line numbers`)
 }

@@ -175,3 +175,29 @@ func speakers(uses map[string]int, lines int, given []string) map[string]bool {
 	}
 	return names
 }
+
+// cutSecondPart splits "Ana Ruiz: text", where that is what follows "ACME:".
+func cutSecondPart(text string) (name, rest string, ok bool) {
+	name, rest, ok = cutPrefix(text)
+	return name, strings.TrimSpace(rest), ok && strings.Contains(name, " ") && isProperName(name)
+}
+
+// completeNames finds names that hold a colon, such as "ACME: Ana Ruiz". Every
+// message of their first part starts with a full name that is no speaker's.
+func completeNames(d *draft) {
+	uses, twoPart := map[string]int{}, map[string]int{}
+	for _, t := range d.turns {
+		uses[t.speaker]++
+	}
+	for _, t := range d.turns {
+		if second, _, ok := cutSecondPart(t.pieces[0]); ok && uses[second] == 0 {
+			twoPart[t.speaker]++
+		}
+	}
+	for i, t := range d.turns {
+		if twoPart[t.speaker] > 1 && twoPart[t.speaker] == uses[t.speaker] {
+			second, rest, _ := cutSecondPart(t.pieces[0])
+			d.turns[i].speaker, t.pieces[0] = t.speaker+": "+second, rest
+		}
+	}
+}

@@ -44,8 +44,9 @@ var (
 	weekdayPattern = regexp.MustCompile(`^` + weekdayName + `\.?,? +`)
 	numericDate    = regexp.MustCompile(`^(\d{1,4})([./-]) ?(\d{1,2})[./-] ?(\d{1,4})\.?`)
 	compactDate    = regexp.MustCompile(`^(20\d\d)([01]\d)([0-3]\d)[ T_-]`)
-	// A date with no year counts only before a time.
-	yearlessDate         = regexp.MustCompile(`^(\d\d?)([./-])(\d\d?)\.?,? +\d\d?[:.]\d\d`)
+	asianDate      = regexp.MustCompile(`^(\d{4})[年년] ?(\d\d?)[月월] ?(\d\d?)[日일]`)
+	// A date with no year counts only before a time, or at the end of a bracket.
+	yearlessDate         = regexp.MustCompile(`^(\d\d?)([./-])(\d\d?)(?:\.?,? +\d\d?[:.]\d\d|\])`)
 	yearlessDayThenMonth = regexp.MustCompile(`^(\d\d?)(?:st|nd|rd|th|\.)?(?: de |[ /-])` + monthName + `,? +(?:at |a las )?\d\d?:\d\d`)
 	dayThenMonth         = regexp.MustCompile(`^(\d{1,2})(?:st|nd|rd|th|\.)?(?: de |[ /-])` + monthName + `(?:,? | de |[/-])(\d{4}|\d\d[, ])`)
 	monthThenDay         = regexp.MustCompile(`^` + monthName + ` +(\d{1,2})(?:st|nd|rd|th)?\b(?:,? (\d{4}))?`)
@@ -53,6 +54,7 @@ var (
 	timePattern          = regexp.MustCompile(`^(\d{1,2})(?:[:.h]| h )(\d\d)(?:(?:[:.]| min )(\d\d)(?:[.,]\d+| s\b)?)?`)
 	zonePattern          = regexp.MustCompile(`^(?:Z\b| ?(?:UTC|GMT)?([+-])(\d\d):?(\d\d)| (?:UTC|GMT)\b)`)
 	endOfRange           = regexp.MustCompile(`^ ?(?:-+>?|–) ?\d+:[\d:.,]+`)
+	dateThenEnd          = regexp.MustCompile(`^ \d+[./-]\d+[./-]\d+(?: - |\])`)
 	trailingYear         = regexp.MustCompile(`^ (\d{4})$`)
 )
 
@@ -86,7 +88,7 @@ func parseStamp(text string, line int) *stamp {
 		if s.shape.bracketed {
 			s.take(endOfRange)
 		}
-		if afterTime := s.rest; !s.skip(", ") || !s.readDate() {
+		if afterTime := s.rest; !(s.skip(", ") || s.peek(dateThenEnd) != nil && s.skip(" ")) || !s.readDate() {
 			s.rest = afterTime
 		}
 	} else {
@@ -126,6 +128,15 @@ func (s *stamp) take(pattern *regexp.Regexp) []string {
 	return match
 }
 
+func (s *stamp) takeFirst(patterns ...*regexp.Regexp) []string {
+	for _, pattern := range patterns {
+		if match := s.take(pattern); match != nil {
+			return match
+		}
+	}
+	return nil
+}
+
 func (s *stamp) readDate() bool {
 	start := s.rest
 	if s.readBareDate() {
@@ -141,10 +152,10 @@ func (s *stamp) readDate() bool {
 func (s *stamp) readBareDate() bool {
 	start := s.rest
 	var d date
-	if m := s.peek(yearlessDate); m != nil {
+	if m := s.peek(yearlessDate); m != nil && (s.timed || !strings.HasSuffix(m[0], "]")) {
 		d = date{day: number(m[1]), month: number(m[3]), swappable: m[2] != "."}
-		s.rest = s.rest[strings.Index(s.rest, " "):]
-	} else if m := s.take(compactDate); m != nil {
+		s.rest = s.rest[strings.IndexAny(s.rest, " ]"):]
+	} else if m := s.takeFirst(compactDate, asianDate); m != nil {
 		d = date{year: number(m[1]), month: number(m[2]), day: number(m[3])}
 		s.shape.yearFirst = true
 	} else if m := s.take(numericDate); m != nil {

@@ -64,7 +64,7 @@ func readStamped(f *file) (*draft, error) {
 	}
 	d := newDraft(f.lines)
 	for _, l := range f.lines {
-		if err := checkDayPeriod(l); err != nil {
+		if err := checkDayPeriod(l, usual); err != nil {
 			return nil, err
 		}
 		if usual.starts(l) {
@@ -94,5 +94,6 @@ func readStamped(f *file) (*draft, error) {
 			d.carryOn(l)
 		}
 	}
+	completeNames(d)
 	return d, nil
 }

@@ -131,7 +131,7 @@ func TestDatesInEverySpellingNameTheSameMinute(t *testing.T) {
 		"[24 Mar 2024 15:04] ", "24-Mar-2024 15:04 - ", "March 24, 2024 at 3:04 pm - ", "Sun, 24 March 2024 15:04 ",
 		"[24 de marzo de 2024, 15:04] ", "Mar 24th, 2024 15:04: ",
 		"٢٤\u200f/٣\u200f/٢٠٢٤، ٣:٠٤ م - ", "24/3/24, 3:04 de la tarde - ", "2024-03-24, 15 h 04 - ", "24.03.2024 ÖS 3:04 - ",
-		"24/3/24, 3:04 μ.μ. - ", "[24.03.24, 15:04 Uhr] ", "[२४/३/२४, ३:०४ pm] ", "24.03.2024 г., 15:04 ч. - ",
+		"24/3/24, 3:04 μ.μ. - ", "[24.03.24, 15:04 Uhr] ", "[२४/३/२४, ३:०४ pm] ", "2024年3月24日 下午3:04 - ", "15:04 24/03/2024 - ", "24.03.2024 г., 15:04 ч. - ",
 	} {
 		for _, said := range []string{"Ana: ship it", "<Ana> ship it"} {
 			got := describe([]byte(stamp+said), transcript.Options{})

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // findVoices finds the speakers of captions that have no voice tags. It tries
@@ -115,13 +117,16 @@ func voicesInBrackets(fragments []fragment) bool {
 
 // voicesBeforeColons moves "Name: " out of the text.
 func voicesBeforeColons(d *draft, fragments []fragment, given []string) {
-	uses, twoPart := map[string]int{}, map[string]int{}
+	uses, twoPart, midSentence := map[string]int{}, map[string]int{}, map[string]int{}
 	for _, f := range fragments {
 		// Further into a cue, a word in lower case before a colon is the end of a clause.
 		if name, text, ok := cutName(f.text); ok && (f.startsCue || name != strings.ToLower(name)) {
 			uses[name]++
-			if second, _, ok := cutPrefix(text); ok && isProperName(second) {
+			if _, _, ok := cutSecondPart(text); ok {
 				twoPart[name]++
+			}
+			if first, _ := utf8.DecodeRuneInString(strings.TrimSpace(text)); unicode.IsLower(first) {
+				midSentence[name]++
 			}
 		}
 	}
@@ -131,10 +136,10 @@ func voicesBeforeColons(d *draft, fragments []fragment, given []string) {
 	for name, count := range uses {
 		if names[name] {
 			named += count
-			stray = stray && count == 1 && !strings.Contains(name, " ")
+			stray = stray && (count == 1 || count <= 3 && midSentence[name] == count) && !strings.Contains(name, " ")
 		}
 	}
-	if stray && 2*named < len(fragments) {
+	if stray && 2*named <= len(fragments) {
 		if first, _, _ := cutName(fragments[0].text); !names[first] {
 			clear(names)
 		}
@@ -143,7 +148,7 @@ func voicesBeforeColons(d *draft, fragments []fragment, given []string) {
 		name, text, ok := cutName(f.text)
 		if ok && (names[name] || isPrivateHeader(name)) {
 			// A name has a colon in it, as in "ACME: Ana Ruiz", if every one of its cues does.
-			if second, rest, _ := cutPrefix(text); uses[name] > 1 && twoPart[name] == uses[name] && !names[second] {
+			if second, rest, _ := cutSecondPart(text); uses[name] > 1 && twoPart[name] == uses[name] && !names[second] {
 				name, text = name+": "+second, rest
 			}
 			fragments[i].voice, fragments[i].text = name, strings.TrimSpace(text)

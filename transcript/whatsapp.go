@@ -26,7 +26,15 @@ func fitWhatsApp(f *file) float64 {
 // dayPeriod is an unknown word for morning or evening, between a time and WhatsApp's dash.
 var dayPeriod = regexp.MustCompile(`^([\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\pM. ]{0,20}|\p{Lu}{2,3}) - [^:]+: `)
 
-func checkDayPeriod(l line) error {
+// oddBracket is a date and a time in brackets that parseStamp could not read.
+var oddBracket = regexp.MustCompile(`^\x{200e}?\[\d+[./-]\d+[./-]\d+,? [^\]\d]{0,20}\d+[:.][\d:.]+[^\]]{0,24}\] [^:]+: `)
+
+// checkDayPeriod refuses a message whose stamp has an unknown word, which would
+// otherwise go to the speaker above it.
+func checkDayPeriod(l line, usual shape) error {
+	if l.stamp == nil && usual.bracketed && oddBracket.MatchString(l.text[:min(len(l.text), maxShortLine)]) {
+		return l.errorf("the time of %s cannot be read: export the chat with a 24-hour clock", l.excerpt())
+	}
 	if l.stamp.dated() && l.stamp.timed && !l.stamp.shape.dashed && !l.stamp.shape.bracketed {
 		if period := dayPeriod.FindStringSubmatch(l.stamp.rest[:min(len(l.stamp.rest), maxShortLine)]); period != nil {
 			return l.errorf("%q after the time is not AM or PM: export the chat with a 24-hour clock", period[1])
@@ -41,7 +49,7 @@ func readWhatsApp(f *file) (*draft, error) {
 	d := newDraft(f.lines)
 	usual, _ := whatsAppShape(f)
 	for _, l := range f.lines {
-		if err := checkDayPeriod(l); err != nil {
+		if err := checkDayPeriod(l, usual); err != nil {
 			return nil, err
 		}
 		if !usual.starts(l) {
@@ -57,6 +65,7 @@ func readWhatsApp(f *file) (*draft, error) {
 			removePlaceholders(d, &d.turns[i], !usual.dashed)
 		}
 	}
+	completeNames(d)
 	return d, nil
 }
 

@@ -43,7 +43,7 @@ var (
 		documentation downside downtime drawback due effect effort environment estimate eta exception expected
 		explanation fact failure fallback feature feedback fifth finally finding first firstly fix follow-up followup
 		format fourth frankly frequency headline hint history honestly however hypothesis impact implementation info
-		input instead item language last lastly latency lesson license limit limitation load log memory method metric
+		input instead item language last lastly latency lesson license limit limitation listen load look log memory method metric
 		migration milestone mitigation motivation name number objection objective observation os otherwise outcome
 		output overall overhead overview owner path payload performance personally phase point port price pricing
 		priority progress purpose quote rationale recap recommendation ref reference release remember reminder repo
@@ -61,6 +61,8 @@ var (
 		invited moderator notetaker note-taker organiser organizer present presenter presenters project recorder scribe
 		scribes secretary speakers team venue ausentes equipo moderador moderadora preside presentes proyecto
 		secretaria secretario`)
+	// authorFields name the writer of a post, in a block of fields above it.
+	authorFields = set("author autor by commenter remitente sender speaker user username usuario")
 	// talkOpeners start what people say, and start neither names nor values.
 	talkOpeners = set(`+1 absolutely ack agree agreed ah alright and because but bye cool correct disagree exactly fine
 		good great haha hello hey hi hm hmm how indeed it lgtm let lol looks makes maybe nice no nope not oh ok okay please

@@ -23,13 +23,15 @@ var (
 	toEveryone    = regexp.MustCompile(zoomTo + zoomEveryone + `\s*$`)
 	privateMark   = regexp.MustCompile(zoomPrivate)
 	privateHeader = regexp.MustCompile(`^(?:[^:]|:\d)*\S` + zoomTo + `[^:]*` + zoomPrivate + `\s*(?::|\d|$)`)
+	// otherPrivateHeader is for languages in which no word for "to" is known.
+	otherPrivateHeader = regexp.MustCompile(`\((?:私信|私聊|私訊|ダイレクト ?メッセージ|プライベート|개인 메시지|다이렉트 메시지|Личное сообщение)\)\s*(?:[:：]|$)`)
 )
 
 // isPrivateHeader holds for the likes of "Ben to Ana (Direct Message)". Every
 // reader of lines asks it, since such a line may be pasted into any file.
 func isPrivateHeader(text string) bool {
 	text = text[:min(len(text), maxShortLine)]
-	return strings.Contains(text, ")") && privateMark.MatchString(text) && privateHeader.MatchString(text)
+	return strings.Contains(text, ")") && (privateMark.MatchString(text) && privateHeader.MatchString(text) || otherPrivateHeader.MatchString(text))
 }
 
 // zoomLine is a line that starts a message.
@@ -42,7 +44,7 @@ type zoomLine struct {
 // no recipient or is to everyone, so that an unknown wording stays private.
 func parseSavedZoom(rest string) (z zoomLine, ok bool) {
 	start := rest[:min(len(rest), maxShortLine)]
-	if header, text, found := strings.Cut(rest, " : "); found && len(header) < len(start) && !strings.Contains(header, ": ") {
+	if header, text, found := strings.Cut(rest, " : "); found && len(header) < len(start) && (!strings.Contains(header, ": ") || isProperName(strings.Replace(strings.TrimSpace(header), ":", "", 1))) {
 		return zoomHeader(header, text), true
 	}
 	if to := zoomRecipient.FindStringIndex(start); to != nil {
