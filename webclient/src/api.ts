@@ -38,7 +38,7 @@ export class ApiError extends Error {
 
 const TIMEOUT_MS = 30_000;
 
-async function call<T>(
+export async function call<T>(
   method: string,
   path: string,
   token: string,
@@ -72,8 +72,6 @@ export const api = {
   rooms: (key: string): Promise<{ rooms: ListedRoom[] | null }> => call("GET", "rooms", key),
   createRoom: (key: string, title: string, language: string): Promise<NewRoom> =>
     call("POST", "rooms", key, { title, language }),
-  importRoom: (key: string, file: File, answers: Record<string, string>, signal?: AbortSignal): Promise<NewRoom> =>
-    call("POST", `rooms/import?${new URLSearchParams({ name: file.name, ...answers }).toString()}`, key, file, signal),
   room: (id: string, token: string): Promise<{ title: string; role: Role }> => call("GET", room(id), token),
   setTitle: (id: string, token: string, title: string): Promise<void> => call("PATCH", room(id), token, { title }),
   links: (id: string, token: string): Promise<Granted> => call("GET", `${room(id)}/links`, token),

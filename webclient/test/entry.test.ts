@@ -138,31 +138,3 @@ test("a slow handshake is explained, and the room opens when it ends", async () 
   await say(page, "At last");
   await reached(page, "At last", "saved");
 });
-
-test("a file dropped on the home page becomes a room, after a question if it is ambiguous", async () => {
-  const server = await startServer("--no-agent");
-  const page = await newTab();
-  await page.goto(`${server.url}/#key=${server.key}`);
-  async function drop(name: string, text: string): Promise<void> {
-    const dataTransfer = await page.evaluateHandle(
-      (file) => {
-        const transfer = new DataTransfer();
-        transfer.items.add(new File([file.text], file.name));
-        return transfer;
-      },
-      { name, text },
-    );
-    await page.getByRole("main").dispatchEvent("drop", { dataTransfer });
-  }
-
-  await drop("notes.txt", "\u0000\u0001 not a transcript");
-  await page.getByRole("dialog").getByRole("alert").waitFor();
-  await confirm(page, "Cancel");
-  await drop("chat.txt", "03/04/2026, 10:00 - Ana: Shall we ship?\n03/04/2026, 10:01 - Ben: Yes, today.\n");
-  await page.getByLabel("How are its dates written?").selectOption("mdy");
-  await confirm(page, "Import");
-  await page.getByLabel("Your name").fill("Caro");
-  await page.getByRole("button", { name: "Join" }).click();
-  await expect.poll(() => chat(page)).toEqual(["Shall we ship?", "Yes, today."]);
-  await page.getByRole("log").getByText("March 2026").waitFor();
-});

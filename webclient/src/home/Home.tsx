@@ -1,15 +1,16 @@
 import { clsx } from "clsx";
-import { FileUp, KeyRound, Settings2 } from "lucide-react";
-import { type DragEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { KeyRound, Settings2 } from "lucide-react";
+import { type DragEvent, type ReactNode, useEffect, useState } from "react";
 import { useMarkPageShown } from "../app/AppBanners";
 import { AppearanceItems } from "../app/AppearanceItems";
 import { useStrings } from "../i18n";
 import { usePreferences } from "../preferences";
 import { useRooms } from "../rooms";
 import { forgetKey, roomsByKeyAlone } from "../serverKey";
-import { Button, IconButton, Menu, MenuItem, MenuSeparator } from "../ui";
+import { IconButton, Menu, MenuItem, MenuSeparator } from "../ui";
 import { CreateRoom } from "./CreateRoom";
-import { ImportDialog } from "./ImportDialog";
+import { ImportCard } from "./import/ImportCard";
+import { ImportDialog, type Source } from "./import/ImportDialog";
 import { RoomList, ServerRooms } from "./RoomList";
 import { ForgetKeyDialog } from "./ServerKey";
 import { strings } from "./strings";
@@ -19,8 +20,7 @@ export function Home(): ReactNode {
   const hasKey = usePreferences((preferences) => preferences.key !== "");
   const hasRooms = useRooms(({ rooms }) => Object.values(rooms).some((room) => room?.token || room?.byKey));
   useMarkPageShown();
-  const picker = useRef<HTMLInputElement>(null);
-  const [file, setFile] = useState<File>();
+  const [source, setSource] = useState<Source>();
   const [dragging, setDragging] = useState(false);
   const [forgetting, setForgetting] = useState(false);
   useEffect(() => void (document.title = "Synapse"), []);
@@ -34,7 +34,7 @@ export function Home(): ReactNode {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     setDragging(event.type === "dragover");
-    if (event.type === "drop" && !file) setFile(event.dataTransfer.files[0]);
+    if (event.type === "drop" && !source) setSource(event.dataTransfer.files[0]);
   }
 
   return (
@@ -61,23 +61,7 @@ export function Home(): ReactNode {
         </div>
         <div className={clsx("flex flex-col gap-6", hasRooms && "max-md:order-last")}>
           <CreateRoom />
-          <section className="flex gap-4 rounded-2xl border border-dashed border-line-strong p-5">
-            <FileUp aria-hidden size={22} className="mt-0.5 shrink-0 text-accent" />
-            <div>
-              <h2 className="font-semibold">{t.importTitle}</h2>
-              <p className="mt-1 mb-3 text-muted">{t.importHint}</p>
-              <Button onClick={() => picker.current?.click()}>{t.chooseFile}</Button>
-              <input
-                ref={picker}
-                type="file"
-                hidden
-                onChange={({ target }) => {
-                  setFile(target.files?.[0]);
-                  target.value = "";
-                }}
-              />
-            </div>
-          </section>
+          <ImportCard onSource={setSource} />
         </div>
         <div className="flex flex-col gap-6">
           <RoomList />
@@ -90,7 +74,7 @@ export function Home(): ReactNode {
         </p>
       )}
       {forgetting && <ForgetKeyDialog onClose={() => setForgetting(false)} />}
-      {file && <ImportDialog file={file} onClose={() => setFile(undefined)} />}
+      {source && <ImportDialog source={source} onClose={() => setSource(undefined)} />}
     </div>
   );
 }
