@@ -98,6 +98,14 @@ linters:
             - github.com/synapse-rooms/synapse/graphcore
           deny:
             - { pkg: github.com/synapse-rooms/synapse, desc: "gold imports only graphcore" }
+        adr:
+          list-mode: lax
+          files: ["${base-path}/adr/**", "!$test"]
+          allow:
+            - github.com/synapse-rooms/synapse/adr
+            - github.com/synapse-rooms/synapse/graphcore
+          deny:
+            - { pkg: github.com/synapse-rooms/synapse, desc: "adr imports only graphcore" }
 
 formatters:
   enable: [gofmt]

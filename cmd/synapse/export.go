@@ -42,7 +42,11 @@ func (c *exportCommand) Run(ctx context.Context) error {
 	if status.stop(); err != nil {
 		return err
 	}
-	return c.write(export)
+	roomAddress := ""
+	if link, err := invite.ParseLink(string(source)); err == nil && isLink(source) {
+		roomAddress, _, _ = strings.Cut(link.String(), "#")
+	}
+	return c.write(export, roomAddress)
 }
 
 // isLink also holds for a link that lacks its scheme, so that an error about a

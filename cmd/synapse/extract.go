@@ -46,7 +46,7 @@ func (c *extractCommand) Run(ctx context.Context) error {
 	if status.stop(); err != nil {
 		return err
 	}
-	return c.write(export)
+	return c.write(export, "")
 }
 
 func (c *extractCommand) extract(ctx context.Context, said *transcript.Transcript, model *llm.Model, status *progress) ([]byte, error) {

@@ -1,15 +1,13 @@
 package main
 
 import (
-	"archive/zip"
-	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/synapse-rooms/synapse/adr"
 	"github.com/synapse-rooms/synapse/roomfile"
 )
 
@@ -17,15 +15,18 @@ const formatMADR = "madr"
 
 // recordFlags are shared by the commands that write a record.
 type recordFlags struct {
-	Format     string `short:"f" default:"md" enum:"md,madr,json,argdown,mermaid,automerge" help:"One of ${enum}."`
-	Output     string `short:"o" default:"-" placeholder:"PATH" env:"-" help:"File to write (default: standard output). For madr, a folder or a .zip file."`
-	Transcript bool   `help:"Append every message to an md record."`
-	Force      bool   `env:"-" help:"With madr, replace files in the folder that differ."`
+	Format       string `short:"f" default:"md" enum:"md,madr,json,argdown,mermaid,automerge" help:"One of ${enum}."`
+	Output       string `short:"o" default:"-" placeholder:"PATH" env:"-" help:"File to write (default: standard output). For madr, a folder or a .zip file."`
+	Transcript   bool   `help:"Append every message to an md record."`
+	Force        bool   `env:"-" help:"With madr, replace files in the folder that someone has edited."`
+	AcceptedOnly bool   `env:"-" help:"With madr and a folder, add only the decisions that people have accepted."`
 }
 
 // checkOutput fails before the work is done, which may take a model minutes.
 func (f recordFlags) checkOutput(input string) error {
 	switch {
+	case f.AcceptedOnly && !f.toFolder():
+		return errors.New("--accepted-only is for a folder of decisions, as in --format madr --output docs/decisions")
 	case f.Output != standardStream && !f.toFolder():
 		if old, err := os.Stat(f.Output); err == nil {
 			if read, err := os.Stat(input); err == nil && os.SameFile(old, read) {
@@ -51,10 +52,11 @@ func (f recordFlags) toFolder() bool {
 }
 
 // write takes an export as the HTTP API gives it, in which madr is a zip file.
-func (f recordFlags) write(export []byte) error {
+// roomAddress is "" for a room that is on no server.
+func (f recordFlags) write(export []byte, roomAddress string) error {
 	switch {
 	case f.toFolder():
-		return f.unpack(export)
+		return f.updateFolder(export, roomAddress)
 	case f.Output == standardStream:
 		_, err := os.Stdout.Write(export)
 		return err
@@ -63,35 +65,22 @@ func (f recordFlags) write(export []byte) error {
 	}
 }
 
-// unpack prints the path of each decision. People edit such files and keep
-// others beside them, so it writes none if any would replace different text.
-func (f recordFlags) unpack(export []byte) error {
-	archive, err := zip.NewReader(bytes.NewReader(export), int64(len(export)))
+// updateFolder prints the path of each decision's file.
+func (f recordFlags) updateFolder(export []byte, roomAddress string) error {
+	result, err := adr.Update(f.Output, export, adr.Options{AcceptedOnly: f.AcceptedOnly, Force: f.Force, RoomAddress: roomAddress})
 	if err != nil {
-		return fmt.Errorf("the decisions did not arrive as a zip file: %w", err)
-	}
-	if len(archive.File) == 0 {
-		fmt.Fprintln(os.Stderr, "The record has no decisions, so no file was written.")
-		return nil
-	}
-	paths, texts := make([]string, len(archive.File)), make([][]byte, len(archive.File))
-	for i, file := range archive.File {
-		paths[i] = filepath.Join(f.Output, filepath.Base(file.Name))
-		if texts[i], err = fs.ReadFile(archive, file.Name); err != nil {
-			return err
-		}
-		if old, err := os.ReadFile(paths[i]); err == nil && !f.Force && !bytes.Equal(old, texts[i]) {
-			return fmt.Errorf("%s exists and differs, so no file was written: give another folder, or --force", paths[i])
-		}
-	}
-	if err := os.MkdirAll(f.Output, 0o777); err != nil {
 		return err
 	}
-	for i, path := range paths {
-		if err := os.WriteFile(path, texts[i], 0o666); err != nil {
-			return err
-		}
+	if len(result.Paths) == 0 && f.AcceptedOnly {
+		fmt.Fprintln(os.Stderr, "The record has no accepted decisions, so no file was written.")
+	} else if len(result.Paths) == 0 {
+		fmt.Fprintln(os.Stderr, "The record has no decisions, so no file was written.")
+	}
+	for _, path := range result.Paths {
 		fmt.Println(path)
+	}
+	for _, path := range result.Outdated {
+		fmt.Fprintf(os.Stderr, "%s is left as it is, but its decision is no longer in the record.\n", path)
 	}
 	return nil
 }

@@ -11,25 +11,30 @@ import (
 // A decision's own file has room for more than the document gives it.
 const maxMADROptions, maxMADRCons = 20, 20
 
+// KeyField is the field of a file's front matter that names its decision, so that a later export finds the file again.
+const KeyField = "synapse-decision"
+
 // adr is a decision's place among the files.
 type adr struct{ number, file string }
 
 // renderMADR writes a file for each decision, after the template of MADR 4 (https://adr.github.io/madr/).
 func renderMADR(view *graphcore.View, options Options) []File {
 	outcome := Analyze(view)
+	decisions := where(outcome.Decisions, func(d Decision) bool { return !outcome.isOnlyATask(d) })
 	adrs := map[string]adr{}
-	for i, d := range outcome.Decisions {
+	for i, d := range decisions {
 		number := strconv.Itoa(i + 1)
 		number = strings.Repeat("0", max(4-len(number), 0)) + number
 		adrs[d.Node.ID] = adr{number, number + "-" + slug(d.Node.Name, "decision") + ".md"}
 	}
 	legend := newPage(outcome).legend()
-	files := make([]File, len(outcome.Decisions))
-	for i, d := range outcome.Decisions {
+	files := make([]File, len(decisions))
+	for i, d := range decisions {
 		p := newPage(outcome)
 		p.maxAgainst = maxMADRCons
 		p.madr(d, adrs)
 		p.heading(2, p.say(madrMore))
+		p.description(d.Node, graphcore.AspectRevisit, p.label(aspectWords[graphcore.AspectRevisit])+" ")
 		if unread := view.PendingCount(graphcore.KindProvisional); unread > 0 {
 			p.block(p.count(unreadNote, unread))
 		}
@@ -51,6 +56,7 @@ func (p *page) madr(d Decision, adrs map[string]adr) {
 	if topic := p.outcome.topicOf(d.Node.Origin()); topic >= 0 && len(p.outcome.Topics) > 1 {
 		from = p.say(madrFromTopic, p.title(), escapeMarkdown(p.outcome.Topics[topic].Title))
 	}
+	p.description(d.Node, graphcore.AspectContext, "")
 	p.block(from)
 	p.settles(d)
 
@@ -78,6 +84,7 @@ func (p *page) madr(d Decision, adrs map[string]adr) {
 		p.heading(3, p.say(title))
 		return 0
 	}
+	p.description(d.Node, graphcore.AspectConsequences, "### "+p.say(aspectWords[graphcore.AspectConsequences])+"\n\n")
 	p.signOff(d.Node, heading)
 	p.reasonsFor(d, heading)
 	p.reasonsAgainst(d, heading)
@@ -101,10 +108,33 @@ func (p *page) frontMatter(n *node, successor adr) {
 	if date != "" {
 		lines = append(lines, "date: "+date)
 	}
-	if names := memberNames(p.view, accepters(n)); len(names) > 0 {
+	makers := accepters(n)
+	if n.SignOff != nil && len(makers) > 0 && len(n.SignOff.Deciders) > 0 {
+		makers = n.SignOff.Deciders
+	}
+	if names := memberNames(p.view, makers); len(names) > 0 {
 		lines = append(lines, "decision-makers: "+listYAML(names))
 	}
-	p.block(strings.Join(append(lines, "---"), "\n"))
+	p.block(strings.Join(append(lines, KeyField+": "+p.keyOf(n), "---"), "\n"))
+}
+
+// keyOf tells a decision from one in the same words in another room. A room is
+// known by when it was made, and a transcript with no dates by its first message.
+func (p *page) keyOf(n *node) string {
+	room := strconv.FormatInt(p.view.Room().CreatedAt, 10)
+	if room == "0" && p.view.Len() > 0 {
+		room = p.view.Turns(0, 1)[0].ID
+	}
+	return graphcore.EntryID(room) + "-" + graphcore.EntryID(n.ID)
+}
+
+// description gives what people wrote on one aspect of a decision, if anything, after some markdown.
+func (p *page) description(n *node, aspect graphcore.Aspect, before string) {
+	for _, d := range n.Descriptions {
+		if d.Aspect == aspect {
+			p.block(before + escapeMarkdown(d.Text))
+		}
+	}
 }
 
 func (p *page) prosAndCons(options []branch) {

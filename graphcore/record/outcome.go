@@ -5,6 +5,7 @@ package record
 import (
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/synapse-rooms/synapse/graphcore"
 )
@@ -26,7 +27,8 @@ type Outcome struct {
 	Topics    []graphcore.Topic
 	Rejected  int
 
-	someVerified bool // true if any member is
+	actionsIn    map[string][]graphcore.ViewAction // by the id of each message that they cite
+	someVerified bool                              // true if any member is
 	graph        *graph
 	nodes        []*node // all but persons and what is rejected or set aside, in order
 	weights      map[*node]int
@@ -47,6 +49,12 @@ func Analyze(view *graphcore.View) Outcome {
 	o := Outcome{graph: g, weights: map[*node]int{}, placed: decider.placed, Topics: view.Topics()}
 	o.Actions = where(view.Actions(), func(a graphcore.ViewAction) bool { return a.Status != graphcore.StatusRejected })
 	o.someVerified = slices.ContainsFunc(view.Members(), func(m graphcore.ViewMember) bool { return m.Verified })
+	o.actionsIn = map[string][]graphcore.ViewAction{}
+	for _, a := range o.Actions {
+		for _, s := range a.Sources {
+			o.actionsIn[s.Message] = append(o.actionsIn[s.Message], a)
+		}
+	}
 	o.Rejected = len(view.Actions()) - len(o.Actions)
 	var answered []*node
 	for _, n := range view.Nodes() {
@@ -91,6 +99,19 @@ func Analyze(view *graphcore.View) Outcome {
 	}
 	slices.SortStableFunc(o.Disputes, func(a, b Dispute) int { return o.weighDispute(b) - o.weighDispute(a) })
 	return o
+}
+
+// isOnlyATask reports whether a decision says no more than an action does, and no person has taken it for a decision.
+func (o Outcome) isOnlyATask(d Decision) bool {
+	if len(d.Node.Reviews)+len(d.Settles)+len(d.Replaces) > 0 {
+		return false
+	}
+	origin := d.Node.Origin()
+	return slices.ContainsFunc(o.actionsIn[origin.Message], func(a graphcore.ViewAction) bool {
+		return graphcore.NormalizeName(a.Text) == graphcore.NormalizeName(d.Node.Name) || slices.ContainsFunc(a.Sources, func(s graphcore.Source) bool {
+			return s.Message == origin.Message && !d.Node.Reworded && strings.Contains(s.Quote, origin.Quote)
+		})
+	})
 }
 
 // topicOf returns the place in Topics of the topic in which a source was said, or -1.
