@@ -3,7 +3,6 @@ package transcript
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -48,8 +47,9 @@ func (h habits) mayBeLabel(i int) bool {
 	return h.isOneOff(i) && p.stamp == nil && !strings.Contains(p.name, " ") && !soundsLikeTalk(p.text) && !h.given[nameKey(p.name)]
 }
 
+// isLabel holds for such a word in the middle of a message, in a file whose messages stand apart.
 func (h habits) isLabel(i int) bool {
-	return h.spaced && h.mayBeLabel(i) && h.names[h.parsed[i].name] && i > h.front && slices.ContainsFunc(h.parsed[max(0, i-maxHeading):i], func(p named) bool { return h.names[p.name] })
+	return h.spaced && h.mayBeLabel(i)
 }
 
 // isDoubtful holds for "Jitter: 20 ms" among people who write whole sentences,
@@ -57,7 +57,8 @@ func (h habits) isLabel(i int) bool {
 func (h habits) isDoubtful(i int) bool {
 	name, _ := utf8.DecodeRuneInString(h.parsed[i].name)
 	text, _ := utf8.DecodeRuneInString(h.parsed[i].text)
-	if h.capitalised && !h.oneLine && h.mayBeLabel(i) && unicode.IsUpper(name) && (unicode.IsLower(text) || unicode.IsDigit(text) || unicode.Is(unicode.Sc, text)) {
+	beforeValue := unicode.IsUpper(name) && unicode.In(text, unicode.Ll, unicode.Nd, unicode.Sc)
+	if h.capitalised && !h.oneLine && beforeValue && h.mayBeLabel(i) {
 		return true
 	}
 	startsList := func(i int) bool { return h.isOneOff(i) && h.isOneOff(i+1) && h.announces(i-1) }
@@ -90,35 +91,45 @@ func (n *namedLines) checkWhole(d *draft) error {
 	if err := checkFieldBlocks(d); err != nil {
 		return err
 	}
-	// Chat that was copied from a screen has its times on short lines.
-	var bare, timed []line
+	if l, found := n.strayTime(d); found {
+		return l.errorf(`%s has a time and no speaker: write each message as "Name: text"`, l.excerpt())
+	}
+	// Where nobody speaks twice and most lines name nobody, a sentence above the first name is likely a message.
+	if len(body) > 2*messages && !n.habits().takeTurns {
+		for _, l := range d.heading {
+			isTitle := l.index == 0 && len(d.heading) == 1
+			if (endsSentence(l.text) || hasPersonalWord(l.text)) && !hasLabel(l.text) && !isTitle {
+				return errNoSpeaker(l)
+			}
+		}
+	}
+	return nil
+}
+
+// strayTime finds the first of many short lines with a time, such as chat that
+// was copied from a screen has above its messages.
+func (n *namedLines) strayTime(d *draft) (first line, found bool) {
+	var alone, timed []line
 	recurring := 0
-	for _, l := range body {
+	for _, l := range n.lines[n.front:] {
 		switch {
 		case n.recurs(l.index):
 			recurring++
 		case len(l.text) > 80 || n.names[n.parsed[l.index].name] || timeMark.MatchString(l.text) || isProgramNotice(l.text):
 		case l.timed() && l.stamp.rest == "":
-			bare, timed = append(bare, l), append(timed, l)
-		case clockTime.MatchString(l.text) || agoPhrase.MatchString(l.text):
+			alone, timed = append(alone, l), append(timed, l)
+		case hasClockTime(l.text) || agoPhrase.MatchString(l.text):
 			timed = append(timed, l)
 		}
 	}
-	if len(bare) > max(messages, 1) {
-		timed = bare
-	} else if messages == 0 || len(timed) < max(2, recurring) || timed[0].number > d.turns[0].line || timed[len(timed)-1].number < d.turns[0].line {
-		timed = nil
+	if len(alone) > max(len(d.turns), 1) {
+		return alone[0], true
 	}
-	if timed != nil {
-		return timed[0].errorf(`%s has a time and no speaker: write each message as "Name: text"`, timed[0].excerpt())
+	if len(d.turns) == 0 || len(timed) < max(2, recurring) {
+		return line{}, false
 	}
-	sentences := slices.DeleteFunc(slices.Clone(d.heading), func(l line) bool {
-		return !endsSentence(l.text) && !hasPersonalWord(l.text) || hasLabel(l.text) || l.index == 0 && len(d.heading) == 1
-	})
-	if recurring == 0 && len(sentences) > 0 && len(body) > 2*messages {
-		return errNoSpeaker(sentences[0])
-	}
-	return nil
+	// A heading may have times, and so may a message. A layout has them on both sides of the first name.
+	return timed[0], timed[0].number < d.turns[0].line && d.turns[0].line < timed[len(timed)-1].number
 }
 
 // checkFieldBlocks refuses a thread in which "Author: ana" stands above each post.

@@ -36,6 +36,18 @@ const (
 	headStyles
 )
 
+// weight is how much a line below a head of this style counts towards its fit.
+func (s headStyle) weight() float64 {
+	switch s {
+	case nameAlone:
+		return 0.6
+	case narrowGap, timeBelow, afterColon:
+		return 0.9
+	default:
+		return usualLine
+	}
+}
+
 const maxHeadLength = 160
 
 var (
@@ -71,7 +83,7 @@ func parseWhen(text string, line int) (h head, ok bool) {
 }
 
 func mayHoldTime(text string) bool {
-	return len(text) <= maxHeadLength && (strings.Contains(text, ":") && clockTime.MatchString(text) || containsAny(text, agoWords))
+	return len(text) <= maxHeadLength && (hasClockTime(text) || containsAny(text, agoWords))
 }
 
 var agoWords = []string{" ago", "hace ", "ust now"}
@@ -104,7 +116,7 @@ func parseHead(lines []line) head {
 		return head{}
 	}
 	// A nick has no capital, so it counts only at the top of a paragraph.
-	mayBeNick := (l.afterBlank || l.index == 0) && !lines[1].afterBlank && !endsSentence(name) && isName(name, 1) && !soundsLikeTalk(name) && !strings.Contains(name, "`")
+	mayBeNick := l.startsParagraph() && !lines[1].afterBlank && isLooseName(name)
 	if (mayBeNick || isProperName(name)) && !isSound(name) {
 		return head{name: name, style: nameAlone}
 	}
@@ -180,7 +192,7 @@ func parseSplitHead(name string, lines []line) head {
 		switch {
 		case dash:
 			return h.named(name, dashed)
-		case !plain && (!isName(name, 1) || endsSentence(name) || soundsLikeTalk(name)):
+		case !plain && !isLooseName(name):
 			// Under a message, Slack gives the time of its speaker's next one, with no indent.
 			return head{}
 		case !plain && (!h.clock || h.stamp.dated()):
@@ -194,7 +206,9 @@ func parseSplitHead(name string, lines []line) head {
 // named completes a head, or gives none if what it would name cannot be a speaker.
 func (h head) named(name string, style headStyle) head {
 	h.name, h.style = strings.Trim(name, " \t"+directionMarks), style
-	if h.name == "" || len(h.name) > 120 || strings.Contains(h.name, ": ") && !isProperName(strings.Replace(h.name, ":", "", 1)) || strings.HasSuffix(h.name, ":") || strings.HasPrefix(h.name, "<") || !h.clock && isLabel(h.name) || strings.Count(h.name, " ") > 11 {
+	tooLong := len(h.name) > 120 || strings.Count(h.name, " ") > 11
+	spoken := strings.HasPrefix(h.name, "<") || strings.HasSuffix(h.name, ":") || hasColonBeforeWords(h.name)
+	if h.name == "" || tooLong || spoken || !h.clock && isLabel(h.name) {
 		return head{}
 	}
 	return h

@@ -1,9 +1,7 @@
 package transcript
 
 import (
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -45,63 +43,91 @@ func (f *file) headedLines() *headedLines {
 	return best
 }
 
+// candidates describes the lines that may be heads of one style.
+type candidates struct {
+	lines []line
+	heads []head
+	uses  map[string]int
+	// spaced is set where most start a paragraph, and titled where most are markdown titles.
+	spaced, titled bool
+}
+
 // believableHeads keeps those of one style's heads that can be told from the
-// lines of a message. The less punctuation a style has, the more that takes.
+// lines of a message. found holds their indexes.
 func believableHeads(lines []line, heads []head, found []int) []int {
-	if len(found) == 0 {
-		return nil
-	}
-	uses, spaced, titles := map[string]int{}, 0, 0
+	c, spaced, titled := candidates{lines: lines, heads: heads, uses: map[string]int{}}, 0, 0
 	for _, i := range found {
-		if uses[heads[i].name]++; lines[i].afterBlank || i == 0 {
+		c.uses[heads[i].name]++
+		if lines[i].startsParagraph() {
 			spaced++
 		}
 		if isSectionTitle(lines[i]) {
-			titles++
+			titled++
 		}
 	}
-	style, paragraphs := heads[found[0]].style, 2*spaced > len(found)
-	found = slices.DeleteFunc(found, func(i int) bool {
-		name, apart := heads[i].name, lines[i].afterBlank || i == 0
-		switch {
-		case style == narrowGap && (toEveryone.MatchString(name) || isPrivateHeader(name)):
-			return false
-		case style == afterColon:
-			// Otherwise the time is what the person said.
-			return i+1 == len(lines) || namesSpeaker(lines[i+1].text)
-		case style == narrowGap || style == timeBelow:
-			return !isName(name, uses[name]) || uses[name] == 1 && (paragraphs && !apart || !paragraphs && !isProperName(name) && !heads[i].clock)
-		case style == nameAlone && paragraphs && !apart && i > 0 && heads[i-1].style == nameAlone && (i == 1 && uses[heads[0].name] > 1 || lines[i-1].afterBlank):
-			return true
-		case style == nameAlone && uses[name] == 1 && isSectionTitle(lines[i]) && 2*titles < len(found):
-			return true
-		case style == nameAlone:
-			// A title stands above the first name, with no words under it.
-			return uses[name] == 1 && (paragraphs && !apart || i == 0 && heads[1].style == nameAlone || !paragraphs && !strings.Contains(name, " "))
-		default:
-			return uses[name] == 1 && !isName(name, 2) && (endsSentence(name) || hasPersonalWord(name) || listMarker.MatchString(name))
-		}
-	})
-	recurs := slices.ContainsFunc(found, func(i int) bool { return uses[heads[i].name] > 1 })
-	marked := len(found) > 0 && strings.ContainsAny(lines[found[0]].text[:1], "[(*")
-	switch {
-	case len(found) == 0, style == nameAlone && !recurs && !marked:
+	c.spaced, c.titled = 2*spaced > len(found), 2*titled >= len(found)
+	found = slices.DeleteFunc(found, func(i int) bool { return !c.isBelievable(i) })
+	if len(found) == 0 {
 		return nil
-	case len(found) == 1 && (found[0] > 0 || style == narrowGap || style == nameAlone || style == timeBelow || style == afterColon || !heads[0].clock):
+	}
+	first := heads[found[0]]
+	// One head alone must open the file, and leave no doubt.
+	if len(found) == 1 && (found[0] > 0 || first.style.weight() < usualLine || !first.clock) {
+		return nil
+	}
+	// Names with nothing around them could be any short lines, unless one comes back.
+	bare := first.style == nameAlone && !strings.ContainsAny(lines[found[0]].text[:1], "[(*")
+	if bare && !slices.ContainsFunc(found, func(i int) bool { return c.uses[heads[i].name] > 1 }) {
 		return nil
 	}
 	return found
 }
 
+// isBelievable asks more of a name, the less punctuation its style has.
+func (c candidates) isBelievable(i int) bool {
+	h := c.heads[i]
+	recurs := c.uses[h.name] > 1
+	switch {
+	case h.style == nameAlone:
+		return c.isBelievableAlone(i)
+	case isPrivateHeader(h.name) || strings.Contains(h.name, " ") && toEveryone.MatchString(h.name):
+		return true
+	case h.style == afterColon:
+		// With no words below it, the time is what the person said.
+		return i+1 < len(c.lines) && !namesSpeaker(c.lines[i+1].text)
+	case h.style.weight() == usualLine:
+		return recurs || isName(h.name, 2) || !endsSentence(h.name) && !hasPersonalWord(h.name) && !listMarker.MatchString(h.name)
+	case !isName(h.name, c.uses[h.name]):
+		return false
+	case c.spaced:
+		return recurs || c.lines[i].startsParagraph()
+	default:
+		return recurs || h.clock || isProperName(h.name)
+	}
+}
+
+func (c candidates) isBelievableAlone(i int) bool {
+	l, name := c.lines[i], c.heads[i].name
+	isTitle := func(i int) bool { return i == 0 && c.uses[c.heads[0].name] == 1 && c.heads[1].style == nameAlone }
+	underName := i > 0 && c.heads[i-1].style == nameAlone && c.lines[i-1].startsParagraph() && !isTitle(i-1)
+	switch {
+	case c.spaced && !l.startsParagraph() && underName:
+		return false
+	case c.uses[name] > 1:
+		return true
+	case isTitle(i) || isSectionTitle(l) && !c.titled:
+		return false
+	case c.spaced:
+		return l.startsParagraph()
+	default:
+		return strings.Contains(name, " ")
+	}
+}
+
 // fitHeads counts against a style the lines below its heads that start a message
 // in another way. found holds the indexes of its heads, and all the heads of every style.
 func fitHeads(f *file, heads, all []head, found []int) float64 {
-	weight := usualLine
-	if style := heads[found[0]].style; style == nameAlone {
-		weight = 2 * unusualLine
-	} else if style == narrowGap || style == timeBelow || style == afterColon {
-		weight = 3 * unusualLine
-	}
+	weight := heads[found[0]].style.weight()
 	fit := f.share(func(l line) bool { return heads[l.index].style != noHead }, weight)
 	named, against := f.namedLines(), 0.0
 	for i := found[0]; i < len(heads); i++ {
@@ -125,19 +151,6 @@ func fitHeads(f *file, heads, all []head, found []int) float64 {
 }
 
 func fitHeaded(f *file) float64 { return f.headedLines().fit }
-
-// What chat programs show around messages, and so is copied with them.
-var (
-	screenNotice = regexp.MustCompile(`^(?:\d+ (?:repl(?:y|ies)|respuestas?)(?:\s*(?:Last reply|Última respuesta).*)?|.{0,50}(?:View thread|Ver hilo)|Last reply .{1,40}|Also sent to (?:the channel|#\S+)|Click to expand.*|\((?:edited|editado)\)|\d+ files?)$`)
-	// screenLabel counts only right above a head, since people say such words too.
-	screenLabel  = regexp.MustCompile(`^(?:New|NEW|Nuevo|Today|Yesterday|Hoy|Ayer|(?:` + weekdayName + `, )?\pL{3,10} \d\d?(?:st|nd|rd|th|, \d{4}|(?:st|nd|rd|th), \d{4}))$`)
-	screenJoin   = regexp.MustCompile(`^(?:(?:joined|left|was added to|se unió a|se ha unido a) #\S+.*|(?:set|changed) the channel (?:topic|description|purpose): .*)$`)
-	screenMedia  = regexp.MustCompile(`^(?:Image|Imagen|image\.png|\[ ?(?:Photo|Album|Video|GIF|Voice message|Video message|Foto|File|\S{1,12} Sticker|Sticker)(?: : .*?)? ?\])$`)
-	screenEmoji  = regexp.MustCompile(`^(?:(?::[\w+-]+:)+|[\p{So}\p{Sk}\pM\x{200d}]+)$`)
-	screenCount  = regexp.MustCompile(`^\d{1,4}$`)
-	screenEdited = regexp.MustCompile(` \((?:edited|editado)\)$`)
-	inReplyTo    = regexp.MustCompile(`^\[(?:In reply to|En respuesta a) (.+)\]$`)
-)
 
 // readHeaded reads a file that names each speaker above their words.
 func readHeaded(f *file) (*draft, error) {
@@ -184,76 +197,3 @@ func readSpeech(lines []line, heads []head) *draft {
 	}
 	return d
 }
-
-// readCopiedChat reads messages that were copied from the window of a chat program.
-func readCopiedChat(lines []line, heads []head) *draft {
-	d := newDraft(lines)
-	// In a chat copied from Zoom, a message with any recipient but everyone is private.
-	addressed := slices.ContainsFunc(heads, func(h head) bool { return toEveryone.MatchString(h.name) })
-	latest := map[string]string{}
-	start := func(l line, name, text string, at *stamp) {
-		d.start(l, name, text, at)
-		d.last().id = strconv.Itoa(len(d.turns))
-	}
-	for i := 0; i < len(lines); i++ {
-		l, h := lines[i], heads[i]
-		text := strings.TrimSpace(l.text)
-		// opening is set until a message has words. What comes first in one is seldom the program's.
-		opening := len(d.turns) > 0 && len(d.last().pieces) == 1 && d.last().pieces[0] == ""
-		next, aboveHead := "", i+1 == len(lines) || heads[i+1].style != noHead
-		if !aboveHead {
-			next = lines[i+1].text
-		}
-		switch {
-		case h.style != noHead:
-			if len(d.turns) > 0 {
-				latest[d.last().speaker] = d.last().id
-			}
-			z := zoomLine{name: h.name}
-			if addressed {
-				z = zoomHeader(strings.TrimPrefix(h.name, "From "), "")
-			}
-			if start(l, z.name, "", h.stamp); z.private {
-				d.last().omitted = reasonPrivate
-			}
-			for range h.below {
-				i++
-				d.take(lines[i])
-			}
-		case len(d.turns) == 0 || len(text) > maxShortLine:
-			d.carryOn(l)
-		case opening && inReplyTo.MatchString(text):
-			d.take(l)
-			d.last().parent = latest[inReplyTo.FindStringSubmatch(text)[1]]
-		case opening && strings.HasPrefix(text, "replied to a thread:"):
-			d.omit(l, reasonQuote)
-			if text == "replied to a thread:" && !aboveHead && !lines[i+1].afterBlank {
-				i++
-				d.omit(lines[i], reasonQuote)
-			}
-		case opening && screenJoin.MatchString(text):
-			d.extend(l, "", text)
-			d.last().omitted = reasonNotice
-		case screenMedia.MatchString(text):
-			d.omit(l, reasonAttachment)
-		case !opening && screenEmoji.MatchString(text) && screenCount.MatchString(next):
-			d.omit(l, reasonReaction)
-			i++
-			d.take(lines[i])
-		case !opening && (screenNotice.MatchString(text) || aboveHead && i+1 < len(lines) && screenLabel.MatchString(text) || len(text) < 4 && text[0] == '+' && screenNotice.MatchString(next)):
-			d.omit(l, reasonLayout)
-		case isProgramNotice(text):
-			d.omit(l, reasonNotice)
-		case !opening && l.timed() && d.last().omitted != reasonPrivate && (l.stamp.rest == "" && !aboveHead || l.stamp.shape.bracketed && startsRunOn(l)):
-			// The same speaker goes on, and only the time is shown.
-			start(l, d.last().speaker, l.stamp.rest, d.last().stamp)
-		default:
-			l.text = screenEdited.ReplaceAllString(l.text, "")
-			d.carryOn(l)
-		}
-	}
-	return d
-}
-
-// startsRunOn holds for "[10:04 AM]and another thing", as Slack copies a later message.
-func startsRunOn(l line) bool { return strings.HasSuffix(l.text, "]"+l.stamp.rest) }

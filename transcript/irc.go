@@ -27,9 +27,15 @@ var (
 // clientWords are in most lines that a client writes, and that ircEvent does not know.
 var clientWords = regexp.MustCompile(`(?i)^[^\pL\d"¿¡]|[#@!]\w|\b(?:join|quit|part(?:s|ed)?\b|left\b|mode|topic|nick|(?:dis|re)?connect|server|channel|users?\b|away\b|ban(?:s|ned)?\b|kick|log(?:s|ged|ging)?\b|netsplit|ping\b|session|irc|ctcp|motd|services|signed|entered|invit|entr[oó]|sali[oó]|canal|conecta)`)
 
+// isClientLine holds for a line in a client's words that no person seems to have said.
+func isClientLine(text string) bool {
+	return clientWords.MatchString(text) && !hasPersonalWord(strings.TrimPrefix(text, "You")) && !strings.Contains(text, "> ")
+}
+
+func hasIRCMarker(text string) bool { return ircMarker.MatchString(text[:min(len(text), 40)]) }
+
 func isIRCEvent(text string) bool {
-	text = text[:min(len(text), maxShortLine)]
-	return ircMarker.MatchString(text) || ircEvent.MatchString(text)
+	return hasIRCMarker(text) || ircEvent.MatchString(text[:min(len(text), maxShortLine)])
 }
 
 // speech splits a line in which somebody speaks.
@@ -47,9 +53,11 @@ func speech(l line) (nick, text string, ok bool) {
 			match = nil
 		}
 	}
-	if odd := oddStamp.FindString(strings.TrimSpace(l.text[:min(len(l.text), 60)])); match == nil && odd != "" {
-		rest = strings.TrimSpace(l.text)[len(odd)-1:]
-		match = ircSpeech.FindStringSubmatch(rest[:min(len(rest), 160)])
+	if whole := strings.TrimSpace(l.text); match == nil {
+		if odd := oddStamp.FindString(whole[:min(len(whole), 60)]); odd != "" {
+			rest = whole[len(odd)-1:]
+			match = ircSpeech.FindStringSubmatch(rest[:min(len(rest), 160)])
+		}
 	}
 	if match == nil || strings.HasSuffix(match[1], ":") {
 		return "", "", false
@@ -118,7 +126,7 @@ func readIRC(f *file) (*draft, error) {
 			d.start(l, action[1], action[1]+" "+rest[len(action[0]):], l.stamp)
 		case !l.timed():
 			d.carryOn(l)
-		case clientWords.MatchString(rest) && !hasPersonalWord(strings.TrimPrefix(rest, "You")) && !meeting.isAddressed(rest) && !strings.Contains(rest, "> "):
+		case isClientLine(rest) && !meeting.isAddressed(rest):
 			d.omit(l, reasonNotice)
 		case len(d.turns) == 0:
 			d.carryOn(l)

@@ -71,6 +71,8 @@ func (l line) afterStamp() string {
 
 func (l line) timed() bool { return l.stamp != nil && l.stamp.timed }
 
+func (l line) startsParagraph() bool { return l.afterBlank || l.index == 0 }
+
 func (l line) indented() bool { return l.text[0] == ' ' || l.text[0] == '\t' }
 
 var (

@@ -27,7 +27,10 @@ var (
 // takePeriodAfter takes AM or PM anywhere. It takes other words only where the
 // stamp plainly ends after them, since "10:03 de la tarde" could be speech.
 func (s *stamp) takePeriodAfter() []string {
-	if period := s.take(meridiem); period != nil {
+	if next := strings.TrimPrefix(s.rest, " "); next == "" || strings.ContainsAny(next[:1], "-]<\t") {
+		return nil
+	}
+	if period := s.take(meridiem); period != nil || !containsAny(s.rest[:min(len(s.rest), 40)], []string{" -", "]"}) {
 		return period
 	}
 	period := s.peek(periodAfter)

@@ -41,7 +41,8 @@ func frontMatter(lines []line, parsed []named) (end int) {
 	}
 	for i := end; i < len(lines); i++ {
 		l, p := lines[i], parsed[i]
-		if p.name != "" && !isField(p) && isName(p.name, uses[p.name]) && (i == 0 || uses[p.name] > 1 || !p.marked && (endsSentence(p.text) || hasPersonalWord(p.text))) {
+		talks := i == 0 || uses[p.name] > 1 || !p.marked && (endsSentence(p.text) || hasPersonalWord(p.text))
+		if p.name != "" && talks && !isField(p) && isName(p.name, uses[p.name]) {
 			return end
 		}
 		if strings.HasPrefix(l.text, "##") && isSectionTitle(l) || l.text[0] == '|' || i > 0 && matchShort(transcriptTitle, l.text) {

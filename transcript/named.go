@@ -15,8 +15,20 @@ var (
 	timeMark = regexp.MustCompile(`^[#* ]*\d\d:\d\d:\d\d\**(?: \{#[\d:]+\})?$`)
 	// timeAfterName is the likes of "Ana (10:03)" and "Ana - 10:03 AM".
 	timeAfterName = regexp.MustCompile(`^(.+?)(?:\s*([(\[][^(\[]+)|(?:,| -)?\s+(\d\d?:\d\d[\d: APMapm.]*))$`)
-	clockTime     = regexp.MustCompile(`\p{Nd}:\p{Nd}{2}`)
 )
+
+// hasClockTime holds for a text with the likes of "0:03" in it, in any script.
+func hasClockTime(text string) bool {
+	for before, after, found := strings.Cut(text, ":"); found; before, after, found = strings.Cut(after, ":") {
+		hour, _ := utf8.DecodeLastRuneInString(before)
+		tens, size := utf8.DecodeRuneInString(after)
+		units, _ := utf8.DecodeRuneInString(after[size:])
+		if unicode.IsDigit(hour) && unicode.IsDigit(tens) && unicode.IsDigit(units) {
+			return true
+		}
+	}
+	return false
+}
 
 func isComingOrGoing(text string) bool {
 	if len(text) > maxShortLine {
@@ -177,9 +189,11 @@ func readNamed(f *file) (*draft, error) {
 	inCode, inSection := false, false
 	for _, l := range f.lines[n.front:] {
 		p := n.parsed[l.index]
+		// Only somebody who has spoken before can end a block of code that was left open.
+		starts := n.names[p.name] && (spoken[p.name] && !p.marked || !inCode && (p.fits(n.usual) || !p.listed))
 		switch {
-		case n.names[p.name] && (spoken[p.name] && !p.marked || !inCode && (p.fits(n.usual) || !p.listed)) && !habits.isLabel(l.index):
-			if strings.Contains(p.name, ":") && clockTime.MatchString(p.name) {
+		case starts && (d.lastSpeaker() == "" || !habits.isLabel(l.index)):
+			if hasClockTime(p.name) {
 				return nil, l.errorf(`cannot tell the time from the name in %q: write "[2024-03-24 10:03] Name: text"`, p.name)
 			}
 			if d.lastSpeaker() != "" && habits.isDoubtful(l.index) {
@@ -206,7 +220,7 @@ func readNamed(f *file) (*draft, error) {
 		case isOfficeTitle(p.name) && !p.marked:
 			return nil, l.errorf(`%q looks like a speaker's title in an official record: write "Name: text"`, p.name)
 		default:
-			if p.name != "" && p.fits(n.usual) && len(d.turns) > 0 {
+			if p.name != "" && p.fits(n.usual) && d.lastSpeaker() != "" {
 				d.noteLabel(p.name)
 			}
 			d.carryOn(l)

@@ -75,6 +75,7 @@ type file struct {
 	// These are worked out when a reader first asks for them.
 	named  *namedLines
 	headed *headedLines
+	stamps *stampedLines
 }
 
 func openFile(data []byte, options Options) (*file, error) {

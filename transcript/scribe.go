@@ -99,13 +99,14 @@ func (m *meeting) hear(d *draft, l line, nick, text string) {
 	}
 	quoted, scribing := m.scribes[nick]
 	name, words, prefixed := cutPrefix(text)
+	isPerson := scribing && (isName(name, 1) || m.isAddressed(text)) && !minutesKeywords[strings.ToLower(name)]
 	switch {
 	case !m.formal:
 	case prefixed && strings.EqualFold(name, "meeting") && d.title == "":
 		d.title = strings.TrimSpace(words)
 		d.omit(l, reasonHeading)
 		return
-	case prefixed && strings.HasPrefix(words, " ") && (m.person(name) == nick || scribing && (isName(name, 1) || m.isAddressed(text)) && !minutesKeywords[strings.ToLower(name)]):
+	case prefixed && strings.HasPrefix(words, " ") && (m.person(name) == nick || isPerson):
 		if scribing {
 			m.scribes[nick] = m.person(name)
 		}

@@ -91,6 +91,16 @@ func isProperName(text string) bool {
 	return isName(text, 1) && !talkOpeners[strings.ToLower(strings.TrimRight(words[0], ","))]
 }
 
+// hasColonBeforeWords holds for "Ana: see you", and not for the name "ACME: Ana Ruiz".
+func hasColonBeforeWords(text string) bool {
+	return strings.Contains(text, ": ") && !isProperName(strings.Replace(strings.TrimSpace(text), ":", "", 1))
+}
+
+// isLooseName is isProperName for a place where a nick in lower case may stand too.
+func isLooseName(text string) bool {
+	return len(text) < 100 && !strings.ContainsAny(text, ":`") && !endsSentence(text) && isName(text, 1) && !soundsLikeTalk(text)
+}
+
 func endsSentence(text string) bool {
 	last, _ := utf8.DecodeLastRuneInString(text)
 	return strings.ContainsRune(".?!…。？！", last)

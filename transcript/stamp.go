@@ -137,7 +137,13 @@ func (s *stamp) takeFirst(patterns ...*regexp.Regexp) []string {
 	return nil
 }
 
+func (s *stamp) atDigit() bool { return s.rest != "" && s.rest[0] >= '0' && s.rest[0] <= '9' }
+
 func (s *stamp) readDate() bool {
+	// Most stamps are only a time, and are spared the patterns of dates.
+	if s.atDigit() && strings.Contains(s.rest[:min(len(s.rest), 3)], ":") {
+		return false
+	}
 	start := s.rest
 	if s.readBareDate() {
 		return true
@@ -189,7 +195,10 @@ func (s *stamp) readBareDate() bool {
 
 func (s *stamp) readTime() bool {
 	start := s.rest
-	period := s.take(periodBefore)
+	var period []string
+	if !s.atDigit() {
+		period = s.take(periodBefore)
+	}
 	m := s.take(timePattern)
 	if m == nil {
 		s.rest = start

@@ -11,9 +11,22 @@ func stampedSpeech(l line) (name, text string, ok bool) {
 	return name, strings.TrimLeft(text, " \t"), ok && !insideQuotes(name)
 }
 
-// usualShape finds the shape of the stamps that stand before a name. It fails
+func (f *file) usualShape() (usual shape, ok bool) {
+	if f.stamps == nil {
+		f.stamps = &stampedLines{}
+		f.stamps.usual, f.stamps.found = findUsualShape(f.lines)
+	}
+	return f.stamps.usual, f.stamps.found
+}
+
+type stampedLines struct {
+	usual shape
+	found bool
+}
+
+// findUsualShape finds the shape of the stamps that stand before a name. It fails
 // where most stamps stand before IRC's "<nick>".
-func usualShape(lines []line) (usual shape, ok bool) {
+func findUsualShape(lines []line) (usual shape, ok bool) {
 	counts, nicks := map[shape]int{}, 0
 	for _, l := range lines {
 		if l.stamp == nil {
@@ -21,7 +34,7 @@ func usualShape(lines []line) (usual shape, ok bool) {
 		}
 		if isSpeech(l) {
 			nicks++
-		} else if _, _, named := stampedSpeech(l); named && !ircMarker.MatchString(l.stamp.rest) {
+		} else if _, _, named := stampedSpeech(l); named && !hasIRCMarker(l.stamp.rest) {
 			if counts[l.stamp.shape]++; counts[l.stamp.shape] > counts[usual] {
 				usual = l.stamp.shape
 			}
@@ -38,7 +51,7 @@ func usualShape(lines []line) (usual shape, ok bool) {
 }
 
 func fitStamped(f *file) float64 {
-	usual, ok := usualShape(f.lines)
+	usual, ok := f.usualShape()
 	if !ok {
 		return 0
 	}
@@ -54,7 +67,7 @@ func fitStamped(f *file) float64 {
 // readStamped reads "STAMP Name: text". Such a file may be typed by people, who
 // leave a stamp out now and then.
 func readStamped(f *file) (*draft, error) {
-	usual, _ := usualShape(f.lines)
+	usual, _ := f.usualShape()
 	known, given := map[string]bool{}, nameKeys(f.options.Speakers)
 	for _, l := range f.lines {
 		if l.stamp != nil {

@@ -73,8 +73,10 @@ func (t table) column(wanted []string) int {
 
 // fitTable also holds for rows with no usable header, so that readTable can say so.
 func fitTable(f *file) float64 {
-	if _, found := findTable(f.lines); found {
-		return 1
+	if t, found := findTable(f.lines); found {
+		// Minutes in markdown may list who was there in a table, above the talk.
+		isTalk := func(l line) bool { return !strings.Contains(l.text, "|") && namesSpeaker(l.text) }
+		return certain(t.separator != '|' || !slices.ContainsFunc(f.lines[t.header.index:], isTalk))
 	}
 	quoted := 0
 	for _, l := range f.lines {
@@ -113,8 +115,11 @@ func (t table) read(f *file, lazy bool) (*draft, error) {
 		}
 	}
 	var body strings.Builder
-	for raw := range strings.SplitSeq(strings.Join(strings.SplitN(f.text, "\n", t.header.number+1)[t.header.number:], ""), "\n") {
-		body.WriteString(clean(raw) + "\n")
+	number := 0
+	for raw := range strings.SplitSeq(f.text, "\n") {
+		if number++; number > t.header.number {
+			body.WriteString(clean(raw) + "\n")
+		}
 	}
 	rows := t.rows(body.String(), lazy)
 	for {

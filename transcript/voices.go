@@ -40,7 +40,8 @@ func voicesInIDs(fragments []fragment) bool {
 func voicesOnOwnLines(fragments []fragment) bool {
 	return setCueVoices(fragments, func(i int) (name, rest string) {
 		text := fragments[i].text
-		if i+1 < len(fragments) && !fragments[i+1].startsCue && len(text) < 100 && !strings.ContainsAny(text, ":") && text != "" && text[0] != '(' && text[0] != '[' && (isProperName(text) || isName(text, 1) && !endsSentence(text) && !soundsLikeTalk(text)) {
+		hasWords := i+1 < len(fragments) && !fragments[i+1].startsCue
+		if hasWords && strings.IndexAny(text, "([") != 0 && (isProperName(text) || isLooseName(text)) {
 			return text, ""
 		}
 		return "", ""

@@ -11,7 +11,7 @@ func isWhatsApp(s shape) bool { return s.dated && (s.dashed || s.bracketed) }
 // whatsAppShape finds the shape of the stamps in a WhatsApp export. Logs use
 // "[2024-03-24 10:00]" far more than iOS does, and only iOS leaves its marks.
 func whatsAppShape(f *file) (usual shape, ok bool) {
-	usual, ok = usualShape(f.lines)
+	usual, ok = f.usualShape()
 	return usual, ok && usual.dated && (usual.dashed || usual.bracketed && !usual.yearFirst || strings.Contains(f.text, appMark))
 }
 

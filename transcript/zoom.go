@@ -44,7 +44,7 @@ type zoomLine struct {
 // no recipient or is to everyone, so that an unknown wording stays private.
 func parseSavedZoom(rest string) (z zoomLine, ok bool) {
 	start := rest[:min(len(rest), maxShortLine)]
-	if header, text, found := strings.Cut(rest, " : "); found && len(header) < len(start) && (!strings.Contains(header, ": ") || isProperName(strings.Replace(strings.TrimSpace(header), ":", "", 1))) {
+	if header, text, found := strings.Cut(rest, " : "); found && len(header) < len(start) && !hasColonBeforeWords(header) {
 		return zoomHeader(header, text), true
 	}
 	if to := zoomRecipient.FindStringIndex(start); to != nil {
@@ -134,7 +134,7 @@ func fitZoom(f *file) float64 {
 			others[l.stamp.shape]++
 		}
 	}
-	if own == 0 || others[usual] > 3*own {
+	if own == 0 || own == 1 && chat.untimed && len(f.lines) > 2 || others[usual] > 3*own {
 		return 0
 	}
 	return f.share(chat.starts, usualLine)
