@@ -56,7 +56,7 @@ func (s *Server) exportRoom(w http.ResponseWriter, c call) error {
 		return err
 	}
 	defer exports.Release(1)
-	doc, err := s.hub.Open(c.Context(), docid.ID(found.ID))
+	doc, err := s.hub.Open(c.Context(), found.ID)
 	if err != nil {
 		return err
 	}
