@@ -32,7 +32,7 @@ export const local = {
   removeItem: (key: string): void => void guarded(() => localStorage.removeItem(key)),
 };
 
-/** `local`, for zustand's `persist`. */
+/** Wraps `local` for zustand's `persist`. */
 export const jsonStorage = <T>(): PersistStorage<T> | undefined => createJSONStorage<T>(() => local);
 
 /** A small store that outlives the page and follows what other tabs write to it. */

@@ -2,7 +2,7 @@
  * Ignores case, accents, and the difference between typographic and plain apostrophes, quotes and dashes.
  * The length stays the same, so a place in the result is a place in the text.
  */
-export function fold(text: string): string {
+export function simplify(text: string): string {
   return text
     .replace(/[‘’ʼ´`]/g, "'")
     .replace(/[“”„«»]/g, '"')
@@ -11,16 +11,16 @@ export function fold(text: string): string {
     .toLowerCase();
 }
 
-/** The words of a query, folded. */
+/** The words of a query, simplified. */
 export function wordsOf(query: string): string[] {
-  return fold(query).split(/\s+/).filter(Boolean);
+  return simplify(query).split(/\s+/).filter(Boolean);
 }
 
 /** A test for text that has every word of a query, in any order. */
 export function searchFor(query: string): (text: string) => boolean {
   const words = wordsOf(query);
   return (text) => {
-    const haystack = fold(text);
+    const haystack = simplify(text);
     return words.every((word) => haystack.includes(word));
   };
 }

@@ -10,7 +10,7 @@ import { isHeld } from "../sync/outbox";
 import { Avatar, Badge, IconButton, memberColor } from "../ui";
 import { Quote, useMemberName } from "./Quote";
 import { strings } from "./strings";
-import { splitLinks, splitMatches } from "./text";
+import { splitAddresses, splitMatches } from "./text";
 
 const SAME_RUN_MS = 5 * 60_000;
 
@@ -129,7 +129,7 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps): Reac
 
 /** Only the selected message's links are tab stops, so that Tab does not walk through the whole history. */
 function Text({ text, query, tabbable }: { text: string; query: string; tabbable: boolean }): ReactNode {
-  const runs = useMemo(() => splitLinks(text), [text]);
+  const runs = useMemo(() => splitAddresses(text), [text]);
   const marked = (run: string): ReactNode =>
     splitMatches(run, query).map((piece, index) =>
       index % 2 ? (

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { splitLinks, splitMatches } from "./text";
+import { splitAddresses, splitMatches } from "./text";
 
 test("web addresses become links, without the punctuation around them", () => {
-  expect(splitLinks("See (https://example.org/a_(b)?c=1), or www.example.org.")).toEqual([
+  expect(splitAddresses("See (https://example.org/a_(b)?c=1), or www.example.org.")).toEqual([
     { text: "See (" },
     { text: "https://example.org/a_(b)?c=1", href: "https://example.org/a_(b)?c=1" },
     { text: "), or " },
@@ -13,7 +13,7 @@ test("web addresses become links, without the punctuation around them", () => {
 
 test.each(["javascript:alert(1)//https://", "file:///etc/passwd www.", "edit main.rs", "data:text/html,http://"])(
   "%s is no link",
-  (text) => expect(splitLinks(text)).toEqual([{ text }]),
+  (text) => expect(splitAddresses(text)).toEqual([{ text }]),
 );
 
 test("a search marks the text as it was written, whatever its case and accents", () => {

@@ -1,5 +1,5 @@
 import { find } from "linkifyjs";
-import { fold, wordsOf } from "../search";
+import { simplify, wordsOf } from "../search";
 
 export interface Run {
   text: string;
@@ -7,15 +7,15 @@ export interface Run {
 }
 
 /** A bare "main.rs" or "setup.py" is more often a file than a site. */
-const LINK_START = /https?:\/\/|www\./i;
+const ADDRESS_START = /https?:\/\/|www\./i;
 
-/** Cuts a text at its web links. No other scheme is ever made a link. */
-export function splitLinks(text: string): Run[] {
-  if (!LINK_START.test(text)) return [{ text }];
+/** Cuts a text at its web addresses. No address of another scheme is ever made clickable. */
+export function splitAddresses(text: string): Run[] {
+  if (!ADDRESS_START.test(text)) return [{ text }];
   const runs: Run[] = [];
   let at = 0;
   for (const { start, end, href, value } of find(text, "url", { defaultProtocol: "https" })) {
-    if (value.search(LINK_START) !== 0) continue;
+    if (value.search(ADDRESS_START) !== 0) continue;
     runs.push({ text: text.slice(at, start) }, { text: text.slice(start, end), href });
     at = end;
   }
@@ -28,7 +28,7 @@ export function splitMatches(text: string, query: string): string[] {
   if (words.length === 0) return [text];
   const anyWord = new RegExp(`(${words.map((word) => word.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")).join("|")})`);
   let at = 0;
-  return fold(text)
+  return simplify(text)
     .split(anyWord)
     .map(({ length }) => text.slice(at, (at += length)));
 }

@@ -14,9 +14,9 @@ export interface Person {
   typing: boolean;
 }
 
-/** Who else is in the room now, and telling them about us. None of it is stored. */
+/** Tracks who else is in the room now, and tells them about this tab. None of it is stored. */
 export class Presence {
-  /** Other members, once each however many tabs they have. */
+  /** Each other member is listed once, however many tabs they have. */
   readonly people = createStore<Person[]>(() => []);
   readonly cursors = createStore<PeerCursor[]>(() => []);
   readonly agents = createStore<AgentState[]>(() => []);
@@ -46,7 +46,7 @@ export class Presence {
     this.#announce();
   }
 
-  /** Asks everyone for their state, and gives ours. */
+  /** Asks everyone for their state, and sends this tab's. */
   greet(): void {
     this.broadcast({ kind: "hello" });
     this.#announce();

@@ -4,11 +4,11 @@ import { useSession } from "../room/useSession";
 import type { AgentState } from "./payloads";
 import { strings } from "./strings";
 
-/** With several agents in a room, the one with most to say speaks for them. */
+/** With several agents in a room, the header shows the one whose state comes first in this list. */
 const URGENCY: AgentState["state"][] = ["misconfigured", "waiting", "skipped", "looking", "thinking", "idle"];
 
 export interface AgentSummary {
-  /** "Agent (Groq): thinking…" */
+  /** For example, "Agent (Groq): thinking…". */
   status: string;
   state?: AgentState["state"];
   /** Who is sent the chat. */

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
 import { useRoom } from "../room/useRoom";
 
-/** A lively room changes faster than anyone reads. */
+/** The record is made no more often than this, since a lively room changes faster than anyone reads. */
 const REFRESH_MS = 250;
 
 export interface RecordText {

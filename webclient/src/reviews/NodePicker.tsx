@@ -11,7 +11,7 @@ import { strings } from "./strings";
 const MOST_LISTED = 50;
 
 interface NodePickerProps {
-  /** The node in hand. It is left out, and those said nearest to it are listed first. */
+  /** This is the node under review. It is left out, and the nodes said nearest to it are listed first. */
   beside: GraphNode;
   fits?: (node: GraphNode) => boolean;
 }

@@ -35,7 +35,7 @@ interface ReviewDialogProps extends Closable {
   action: string;
   /** The name of the node under review. */
   subject?: string;
-  /** The review that the form asks for, from a reader of its fields. */
+  /** Builds the review from the form's fields, which `field` reads by name. */
   compose: (field: (name: string) => string) => ReviewAction;
   onDone?: (review: string) => void;
   children: ReactNode;
@@ -217,7 +217,7 @@ function MergeDialog({ node, onClose }: NodeDialogProps): ReactNode {
   );
 }
 
-/** An edge's type, read from the node in hand: that node "supports" another or, backwards, is "supported by" it. */
+/** An edge's type, read from the node under review: that node "supports" another or, backwards, is "supported by" it. */
 const RELATIONS = [false, true].flatMap((backwards) => EDGE_CHOICES.map((type) => ({ type, backwards })));
 
 function LinkDialog({ node, onClose }: NodeDialogProps): ReactNode {

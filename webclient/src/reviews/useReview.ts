@@ -7,7 +7,7 @@ import { strings } from "./strings";
 /** Makes a review and resolves with its id, or with undefined once `refused` has been told why not. */
 export type MakeReview = (action: ReviewAction, refused?: (explanation: string) => void) => Promise<string | undefined>;
 
-/** A review of an item is acknowledged in passing, with a way to undo it. */
+/** Gives the function that makes reviews. A toast confirms each review of an item, and offers to undo it. */
 export function useReview(): MakeReview {
   const t = useStrings(strings);
   const room = useRoom();

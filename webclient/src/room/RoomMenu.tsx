@@ -106,7 +106,7 @@ function TitleDialog({ onClose }: Closable): ReactNode {
   );
 }
 
-/** The room's screens go first, so that none of them stores anything afterwards. */
+/** The room's screens are unmounted first, so that none of them stores anything after the room is erased. */
 function leave(id: string): void {
   flushSync(() => navigate("/"));
   void forgetRoom(id);

@@ -7,6 +7,7 @@ const REFUSALS_ES: Partial<Record<string, string>> = {
   limit: "supera un límite del servidor",
   rate: "demasiados cambios seguidos",
   storage: "no puede escribir en su disco",
+  damaged: "su copia de la sala está dañada",
   protocol: "no entiende a esta versión de Synapse",
 };
 

@@ -13,7 +13,7 @@ export interface Cursor {
 }
 
 export interface PeerCursor {
-  /** One for each tab. */
+  /** Each tab is a peer of its own. */
   peer: string;
   member: string;
   name: string;
@@ -45,7 +45,7 @@ export interface Room {
   showItem: (item: string) => void;
   showTab: (tab: Tab) => void;
   cursors: StoreApi<PeerCursor[]>;
-  /** May be called on every pointer move. Null when the pointer leaves the graph. */
+  /** It may be called on every move of the pointer. Pass null when the pointer leaves the graph. */
   moveCursor: (cursor: Cursor | null) => void;
   /** The heads, in hex, of the document whose entries the view has been given. */
   heads: () => string[];

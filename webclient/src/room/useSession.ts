@@ -13,9 +13,9 @@ const LONGEST_RECOVERY_WAIT_MS = 30_000;
 
 export interface OpenRoom {
   session: Session;
-  /** The refusal that ended the session before. */
+  /** The refusal that ended the previous session. */
   recovery?: Recovery;
-  /** Starts a new session. A view cannot forget an entry, so discarding one takes this. */
+  /** Starts a new session. A view cannot forget an entry, so this is how one is discarded. */
   reopen: () => void;
 }
 

@@ -3,7 +3,7 @@ import { initializeWasm } from "@automerge/automerge/slim";
 
 let loading: Promise<void> | undefined;
 
-/** Must resolve before any other use of Automerge. */
+/** This must resolve before any other use of Automerge. */
 export function loadAutomerge(): Promise<void> {
   return (loading ??= initializeWasm(wasm));
 }

@@ -11,7 +11,7 @@ export interface Unsent extends Entry {
 
 export type UnsentById = ReadonlyMap<string, Unsent>;
 
-/** Refused even on a fresh copy of the room: it waits for the person to try again or discard it. */
+/** An entry that was refused even on a fresh copy of the room is held until the person retries or discards it. */
 export function isHeld(entry: Unsent): boolean {
   return (entry.refusals ?? 0) >= 2;
 }

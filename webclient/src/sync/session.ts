@@ -30,7 +30,7 @@ export interface Recovery {
 export interface SessionOptions {
   id: string;
   me: string;
-  /** The session fills it and closes it. */
+  /** The session feeds this view its entries, and closes it. */
   view: RoomView;
   /** The heads up to which the view has been fed. */
   headStart?: string[];

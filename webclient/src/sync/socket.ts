@@ -169,7 +169,7 @@ export class ServerSocket extends NetworkAdapter {
   #expectAnswer(): void {
     clearTimeout(this.#heartbeat);
     this.#heartbeat = setTimeout(() => {
-      // The answer may be queued behind a large room on a slow line: wait longer next time.
+      // The answer may be queued behind a large room on a slow network, so the next wait is longer.
       this.#answerTimeout = Math.min(this.#answerTimeout * 2, LONGEST_ANSWER_TIMEOUT_MS);
       this.#reconnect();
       this.events.disconnected();

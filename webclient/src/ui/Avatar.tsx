@@ -3,7 +3,7 @@ import { memberColor } from "./colors";
 
 const graphemes = new Intl.Segmenter();
 
-/** Decoration: the member's name must stand beside it. */
+/** An avatar is only decoration, so the member's name must stand beside it. */
 export function Avatar({ member, name, size = 32 }: { member: string; name: string; size?: number }): ReactNode {
   return (
     <span

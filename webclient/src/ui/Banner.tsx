@@ -11,7 +11,7 @@ interface BannerProps {
   icon: LucideIcon;
   text: string;
   onDismiss?: () => void;
-  /** Buttons. */
+  /** The buttons that follow the text. */
   children?: ReactNode;
 }
 

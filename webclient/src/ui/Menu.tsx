@@ -10,7 +10,7 @@ import { clsx } from "clsx";
 import { Check, type LucideIcon } from "lucide-react";
 import { Fragment, type ReactElement, type ReactNode } from "react";
 
-/** The look of anything that floats by a button: menus and popovers. */
+/** Menus and popovers share these classes. */
 export const floating = "z-40 rounded-xl border bg-raised text-sm text-ink shadow-float outline-none";
 
 /** Menus open inside the page's main landmark, where no panel clips them and a screen reader finds them. */
