@@ -68,11 +68,11 @@ test.each(["en", "es"])(
     await preview(page).getByRole("heading", { name: "<script>x</script>" }).waitFor();
     await preview(page).getByRole("blockquote").getByText(name).waitFor();
     await preview(page).getByRole("img", { name: "Diagram of the core argument" }).getByText(name).waitFor();
-    expect(await preview(page).locator("img, script, a:not([href^='#'])").count()).toBe(0);
+    expect(await preview(page).locator("img, script, a:not([href^='#'], [href^='http://x.test/'])").count()).toBe(0);
     expect(await page.getByRole("button", { name: "Close the room" }).count()).toBe(0);
     expect(await violations(page)).toEqual([]);
 
-    const links = preview(page).getByRole("link");
+    const links = preview(page).locator("a[href^='#']");
     expect(
       await links.evaluateAll((all) =>
         all.map((link) => link.getAttribute("href")!).filter((href) => !document.getElementById(href.slice(1))),

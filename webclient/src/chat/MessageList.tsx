@@ -4,6 +4,7 @@ import {
   type ReactNode,
   type Ref,
   useCallback,
+  useEffectEvent,
   useImperativeHandle,
   useLayoutEffect,
   useRef,
@@ -54,8 +55,8 @@ export function MessageList({ ref, query, onReply }: MessageListProps): ReactNod
     ({ messages, messageById }) => messages.length - (messageById.get(leftAt ?? "")?.turn ?? messages.length),
   );
   const following = useRef(true);
-  /** The first message in view, and how far it is scrolled past. */
-  const anchor = useRef<{ id: string; turn: number; past: number }>(undefined);
+  /** The first message in view, how far it is scrolled past, and the last turn in view. */
+  const anchor = useRef<{ id: string; turn: number; past: number; lastTurn: number }>(undefined);
   const last = useRef({ top: 0, size: 0 });
 
   const setFollowing = useCallback(
@@ -113,6 +114,27 @@ export function MessageList({ ref, query, onReply }: MessageListProps): ReactNod
     return () => observer.disconnect();
   }, [toEnd]);
 
+  // A new width, as when a phone is turned, wraps every row anew.
+  // A search result that was in view stays in view, or else the first message does.
+  const keepPlace = useEffectEvent(() => {
+    const held = anchor.current;
+    if (following.current || !held) return;
+    const turn = view.getSnapshot().messageById.get(revealed?.message ?? "")?.turn ?? 0;
+    if (turn > held.turn && turn <= held.lastTurn) list.current?.scrollToIndex(turn - 1, { align: "center" });
+    else list.current?.scrollToIndex(held.turn - 1, { align: "start", offset: held.past });
+  });
+  useLayoutEffect(() => {
+    let width = 0;
+    const observer = new ResizeObserver(() => {
+      const now = scroller.current?.clientWidth;
+      if (!now || now === width) return;
+      width = now;
+      keepPlace();
+    });
+    if (scroller.current) observer.observe(scroller.current);
+    return () => observer.disconnect();
+  }, []);
+
   // A message written offline can arrive above the one being read, which must not move.
   useLayoutEffect(() => {
     const held = anchor.current;
@@ -135,7 +157,13 @@ export function MessageList({ ref, query, onReply }: MessageListProps): ReactNod
     last.current = { top, size };
     const index = list.current.findItemIndex(offset);
     const first = messages[index];
-    anchor.current = first && { id: first.id, turn: first.turn, past: offset - list.current.getItemOffset(index) };
+    const lastTurn = list.current.findItemIndex(offset + element.clientHeight) + 1;
+    anchor.current = first && {
+      id: first.id,
+      turn: first.turn,
+      lastTurn,
+      past: offset - list.current.getItemOffset(index),
+    };
   }
 
   function press(event: KeyboardEvent): void {
