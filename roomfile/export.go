@@ -100,7 +100,9 @@ func changesAt(changes []*change.Change, heads []string) ([]*change.Change, erro
 			return nil, refusef("%v, as a record gives them", err)
 		}
 		i, found := graph.Find(hash)
-		if !found {
+		if !found && len(distinct) > 0 && room.IsRewritten(distinct[0]) {
+			return nil, refusef("this room has no change %s: a redaction has given it a new history, and heads from before that no longer name anything. Give heads from a later record", hash)
+		} else if !found {
 			return nil, refusef("this copy of the room has no change %s: give heads from one of its own records", hash)
 		}
 		wanted[i] = true

@@ -137,7 +137,7 @@ func restore(file []byte, options transcript.Options) (Room, error) {
 		}
 		changes = append(changes, written...)
 	}
-	id := docid.FromBytes(changes[0].Actor)
+	id := room.FirstID(changes[0])
 	if !id.IsRoom() {
 		id = docid.NewRoom()
 	}

@@ -21,7 +21,7 @@ import (
 // IsSaved tells an Automerge file, even a damaged one, from a transcript.
 func IsSaved(file []byte) bool { return bytes.HasPrefix(file, []byte("\x85\x6f\x4a\x83")) }
 
-// Load gives the changes of a saved room, once they pass the server's check.
+// Load gives the changes of a saved room, once they pass the server's check, signatures included.
 func Load(file []byte) ([]*change.Change, error) {
 	changes, err := room.Load(file)
 	if err != nil {
@@ -31,10 +31,12 @@ func Load(file []byte) ([]*change.Change, error) {
 		return nil, refusef("the file is an Automerge document, but not a Synapse room")
 	}
 	document := check.New(check.Room, check.DefaultLimits)
+	var guard room.Guard
 	for i, c := range changes {
-		if _, err := document.Add(c); err != nil {
+		if _, err := document.AddIf(c, guard.CheckSaved); err != nil {
 			return nil, refusef("change %d of the saved room is refused: %v", i+1, err)
 		}
+		guard.Note(c)
 	}
 	return changes, nil
 }

@@ -23,6 +23,7 @@ import (
 	"github.com/synapse-rooms/synapse/syncd/catalog"
 	"github.com/synapse-rooms/synapse/syncd/hub"
 	"github.com/synapse-rooms/synapse/syncd/job"
+	"github.com/synapse-rooms/synapse/syncd/redaction"
 	"github.com/synapse-rooms/synapse/transcript"
 )
 
@@ -128,11 +129,18 @@ func (s *Server) importRoom(w http.ResponseWriter, c call) error {
 	if err := c.Context().Err(); err != nil {
 		return err
 	}
+	imported, err := s.uniteRedactions(c.Context(), room.Changes)
+	if err != nil {
+		return err
+	}
 	// A room that the server has lost keeps its id, so that browsers' copies of it
 	// sync again. Beside itself, or after its deletion, it is a new room.
-	access, err := s.addRoom(c, room.ID, room.Title, room.Language, room.Changes)
+	access, err := s.addRoom(c, room.ID, room.Title, room.Language, imported.changes)
 	if errors.Is(err, catalog.ErrExists) || errors.Is(err, catalog.ErrDeleted) {
-		access, err = s.addRoom(c, docid.NewRoom(), room.Title, room.Language, room.Changes)
+		access, err = s.addRoom(c, docid.NewRoom(), room.Title, room.Language, imported.changes)
+	}
+	if err == nil {
+		err = redaction.Remember(context.WithoutCancel(c.Context()), s.histories, imported.firstID, access.ID, imported.redacted)
 	}
 	if err != nil {
 		return err

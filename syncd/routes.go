@@ -20,6 +20,7 @@ import (
 	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
 	"github.com/synapse-rooms/synapse/syncd/hub"
+	"github.com/synapse-rooms/synapse/syncd/redaction"
 	"github.com/synapse-rooms/synapse/syncd/socket"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
@@ -58,6 +59,9 @@ func (s *Server) routes(stopping context.Context) http.Handler {
 	route("GET /api/rooms/{id}/export", roomToken, s.exportRoom)
 	route("GET /api/rooms/{id}/links", ownerToken, s.showLinks)
 	route("POST /api/rooms/{id}/links", ownerToken, s.renewLinks)
+	route("POST /api/rooms/{id}/redactions", roomToken, s.redact)
+	mux.Handle("GET "+api.RoomListPath, s.guardRoomList(s.getRoomList))
+	mux.Handle("PUT "+api.RoomListPath, s.guardRoomList(s.putRoomList))
 	route("GET /api/tokens", serverKey, s.listAppTokens)
 	route("POST /api/tokens", serverKey, s.createAppToken)
 	route("DELETE /api/tokens/{id}", serverKey, s.revokeAppToken)
@@ -136,6 +140,9 @@ var statuses = []struct {
 	{catalog.ErrBadToken, http.StatusUnauthorized, wire.CodeRevoked},
 	{catalog.ErrDeleted, http.StatusGone, wire.CodeDeleted},
 	{hub.ErrDeleted, http.StatusGone, wire.CodeDeleted},
+	{store.ErrErased, http.StatusGone, wire.CodeDeleted},
+	{redaction.ErrRewritten, http.StatusServiceUnavailable, wire.CodeStorage},
+	{redaction.ErrDamaged, http.StatusServiceUnavailable, wire.CodeStorage},
 	{catalog.ErrNotFound, http.StatusNotFound, ""},
 	{catalog.ErrNotOwner, http.StatusForbidden, ""},
 	{catalog.ErrBadRole, http.StatusBadRequest, ""},

@@ -26,6 +26,7 @@ import (
 	"github.com/synapse-rooms/synapse/syncd/feed"
 	"github.com/synapse-rooms/synapse/syncd/hub"
 	"github.com/synapse-rooms/synapse/syncd/job"
+	"github.com/synapse-rooms/synapse/syncd/redaction"
 	"github.com/synapse-rooms/synapse/syncd/socket"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
@@ -65,6 +66,7 @@ type Server struct {
 	config      Config
 	catalog     *catalog.Catalog
 	feed        *feed.Feed
+	histories   *redaction.Store
 	hub         *hub.Hub
 	sockets     *socket.Sockets
 	jobs        job.Runner
@@ -91,6 +93,12 @@ func New(ctx context.Context, config Config) (*Server, error) {
 		promauto.With(s.metrics).NewGauge(prometheus.GaugeOpts{
 			Name: "synapse_damaged_files", Help: "Files of the store that were found damaged when the server started.",
 		}).Set(float64(files.DamagedFiles()))
+	}
+	s.histories = redaction.NewStore(config.Store)
+	config.Store, s.config.Store = s.histories, s.histories
+	// A server must start on a full disk too. The room's next reader tries again.
+	if err := s.histories.Resume(ctx); err != nil {
+		config.Logger.Error("cannot finish a redaction", zap.Error(err))
 	}
 	s.descriptors = descriptors.New(config.Logger, s.metrics)
 	// Past what the descriptors allow, a socket is better refused than closed later.

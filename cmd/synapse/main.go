@@ -21,6 +21,7 @@ type commands struct {
 	Extract extractCommand   `cmd:"" help:"Write the record of a transcript, with no server."`
 	Import  importCommand    `cmd:"" help:"Make a room of a transcript or a saved room, and print its link."`
 	Export  exportCommand    `cmd:"" help:"Write the record of a room, or of a saved .automerge file."`
+	Verify  verifyCommand    `cmd:"" help:"Check the signatures in a saved .automerge file, with no server."`
 	Eval    evalCommand      `cmd:"" help:"Score a graph against labelled debates."`
 	Link    linkCommand      `cmd:"" help:"Print the link that carries the server key."`
 	Token   tokenCommand     `cmd:"" help:"Make, list and revoke app tokens, with which stock clients sync plain documents."`

@@ -11,6 +11,7 @@ import (
 
 	"github.com/synapse-rooms/synapse/syncd/catalog"
 	"github.com/synapse-rooms/synapse/syncd/integrity"
+	"github.com/synapse-rooms/synapse/syncd/redaction"
 	"github.com/synapse-rooms/synapse/syncd/store"
 	"github.com/synapse-rooms/synapse/syncd/store/badgerstore"
 	"github.com/synapse-rooms/synapse/syncd/store/natsstore"
@@ -58,7 +59,7 @@ func (f storageFlags) open(ctx context.Context, logger *zap.Logger) (store.Store
 
 // acceptLoss puts the damaged documents back into use, without what they have lost.
 func acceptLoss(ctx context.Context, s store.Store, logger *zap.Logger) error {
-	damaged, err := integrity.Survey(ctx, s)
+	damaged, err := integrity.Survey(ctx, redaction.NewStore(s))
 	if err != nil {
 		return err
 	}

@@ -58,14 +58,19 @@ func (d *Document) Size() int { return d.graph.Size() + d.index.size() + 8*len(d
 
 // Add checks a change and takes it in. After an error the document is as it was.
 // With history.ErrDuplicate it returns the index that the change already has.
-func (d *Document) Add(c *change.Change) (history.Index, error) { return d.add(c, true) }
+func (d *Document) Add(c *change.Change) (history.Index, error) { return d.add(c, true, nil) }
+
+// AddIf is Add with a rule of the caller's, which is asked once the others have passed.
+func (d *Document) AddIf(c *change.Change, rule func(*change.Change) error) (history.Index, error) {
+	return d.add(c, true, rule)
+}
 
 // Replay takes in a change that was checked before it was stored. It applies no
 // rule, so that a stored document opens under any later rules and limits, and
 // fails only as history's Add does.
-func (d *Document) Replay(c *change.Change) (history.Index, error) { return d.add(c, false) }
+func (d *Document) Replay(c *change.Change) (history.Index, error) { return d.add(c, false, nil) }
 
-func (d *Document) add(c *change.Change, validate bool) (history.Index, error) {
+func (d *Document) add(c *change.Change, validate bool, rule func(*change.Change) error) (history.Index, error) {
 	place, err := d.graph.Place(c)
 	if err != nil {
 		return place.Index, err
@@ -85,6 +90,9 @@ func (d *Document) add(c *change.Change, validate bool) (history.Index, error) {
 	}
 	before := d.index.begin(place.Actor)
 	cost, err = d.indexOps(c, place, cost, validate)
+	if err == nil && rule != nil {
+		err = rule(c)
+	}
 	if validate && err != nil {
 		d.index.rewind(before)
 		return 0, err

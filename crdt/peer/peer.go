@@ -23,6 +23,7 @@ import (
 	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/wire"
+	"github.com/synapse-rooms/synapse/graphcore"
 )
 
 const (
@@ -34,6 +35,8 @@ const (
 var (
 	ErrClosed      = errors.New("closed by this program")
 	ErrUnavailable = errors.New("the server does not have this room, or the token does not open it")
+	// ErrRedacted ends an agent's room, since what it has yet to post may rest on the words.
+	ErrRedacted = errors.New("a message was redacted: open the room again, and read it afresh")
 )
 
 // Client is the server's address with a token, as [Connect] takes them.
@@ -43,6 +46,9 @@ type Client = api.Client
 type Options struct {
 	// Agent marks the peer as an agent, which needs the server key.
 	Agent bool
+	// Signer is a person's key, from [graphcore.NewSigner]. Whatever is posted under
+	// its member id is signed. Without one, post under an id of any other form.
+	Signer *graphcore.Signer
 	// Logger is told of lost connections and refusals.
 	Logger *zap.Logger
 }
@@ -50,8 +56,10 @@ type Options struct {
 // Peer is a connection to a server that reconnects by itself. It and its rooms
 // are safe for concurrent use.
 type Peer struct {
-	client Client
-	id     string
+	client  Client
+	id      string
+	signer  *graphcore.Signer
+	isAgent bool
 	// sessionID is that of its ephemeral frames. It differs from id, which others
 	// see, because the server recognises a peer that reconnects by it.
 	sessionID string
@@ -77,6 +85,7 @@ func Connect(client Client, options Options) *Peer {
 	ctx, stop := context.WithCancel(context.Background())
 	p := &Peer{
 		client: client, id: "synapse-go-" + rand.Text(), sessionID: rand.Text(), log: options.Logger, stop: stop,
+		signer: options.Signer, isAgent: options.Agent,
 		done: make(chan struct{}), wake: make(chan struct{}, 1),
 		rooms: map[docid.ID]*Room{}, due: map[*Room]struct{}{},
 	}

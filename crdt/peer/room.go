@@ -7,6 +7,7 @@ import (
 
 	"github.com/fxamacker/cbor/v2"
 
+	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/crdt/change"
 	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/protocol"
@@ -25,6 +26,9 @@ type RoomEvents struct {
 	Ephemeral func(sender string, data []byte)
 	// Reconnected is called when the room has caught up after a lost connection.
 	Reconnected func()
+	// Replaced is called when the server has another history of the room, as it does
+	// after a redaction. Drop every entry and the view: Entries gets them afresh, your own too.
+	Replaced func()
 }
 
 // Room is an open room.
@@ -47,7 +51,11 @@ type Room struct {
 	// saved. A second refusal in that time ends the room.
 	refusal error
 	// repost holds the entries that wait for a fresh copy.
-	repost  []graphcore.Entry
+	repost []graphcore.Entry
+	// former is what the copy held before the server's history turned out to be another.
+	former []graphcore.Entry
+	// firstID is the id for which entries are signed.
+	firstID docid.ID
 	changed chan struct{} // closed and replaced when waiters should look again
 	err     error
 }
@@ -84,8 +92,33 @@ func (p *Peer) OpenRoom(ctx context.Context, id docid.ID, events RoomEvents) (*R
 	return r, nil
 }
 
-// Post appends entries to the room and returns without waiting for the server.
+// Sign returns an entry of the peer's [Options.Signer] with their signature, which
+// gives it another id. So sign an entry before you add it to a view. Any other
+// entry, and one that is signed already, comes back as it is.
+func (r *Room) Sign(e graphcore.Entry) graphcore.Entry {
+	// firstID does not change once the room is open.
+	if r.peer.signer == nil || graphcore.Verify(string(r.firstID), e) == nil {
+		return e
+	}
+	return r.peer.signer.Sign(string(r.firstID), e)
+}
+
+// Redact removes the words of a message for good, and returns when that is done.
+// It needs the owner's token, or the [Options.Signer] who wrote the message.
+func (r *Room) Redact(ctx context.Context, message string) error {
+	request := api.Redaction{Message: message}
+	if signer := r.peer.signer; signer != nil {
+		request.Signature = signer.SignRedaction(string(r.firstID), message)
+	}
+	return r.peer.client.Redact(ctx, r.id, request)
+}
+
+// Post signs entries, appends them to the room and returns without waiting for the server.
 func (r *Room) Post(entries ...graphcore.Entry) error {
+	entries = slices.Clone(entries)
+	for i, e := range entries {
+		entries[i] = r.Sign(e)
+	}
 	r.peer.mu.Lock()
 	defer r.peer.mu.Unlock()
 	if r.err != nil {
@@ -106,7 +139,7 @@ func (r *Room) write(entries []graphcore.Entry) error {
 	if err != nil {
 		return err
 	}
-	r.unsaved = append(r.unsaved, post{entries: slices.Clone(entries), last: last})
+	r.unsaved = append(r.unsaved, post{entries: entries, last: last})
 	r.peer.markDue(r)
 	return nil
 }

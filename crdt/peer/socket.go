@@ -95,14 +95,21 @@ func (p *Peer) read(ctx context.Context, socket *websocket.Conn) error {
 		}
 		p.mu.Lock()
 		r := p.rooms[f.DocumentID]
-		if r != nil && f.Type == wire.TypeUnavailable {
+		replaced := false
+		switch {
+		case r == nil:
+		case f.Type == wire.TypeUnavailable:
 			r.end(cmp.Or(r.refusal, ErrUnavailable))
-		} else if r != nil && f.Type == wire.TypeError {
+		case f.Type == wire.TypeError && f.History != "":
+			replaced = r.replaced(f.Refusal())
+		case f.Type == wire.TypeError:
 			r.refused(f.Refusal())
 		}
 		p.mu.Unlock()
 		switch {
 		case r == nil:
+		case replaced && r.events.Replaced != nil:
+			r.events.Replaced()
 		case f.Type == wire.TypeSync:
 			if err := r.receive(f.Data); err != nil {
 				return err

@@ -2,6 +2,7 @@ package peer
 
 import (
 	"fmt"
+	"slices"
 
 	"go.uber.org/zap"
 
@@ -23,6 +24,8 @@ type replica struct {
 	log     *protocol.Log
 	changes [][]byte // by rank
 	doc     *room.Doc
+	// history is empty until the first change has come.
+	history string
 }
 
 func newReplica() *replica {
@@ -85,7 +88,41 @@ func (r *Room) refused(refusal *wire.Refusal) {
 	for _, p := range r.unsaved {
 		r.repost = append(r.repost, p.entries...)
 	}
-	r.copy, r.shared, r.unsaved, r.refusal = newReplica(), nil, nil, refusal
+	r.refusal = refusal
+	r.startAfresh()
+}
+
+// replaced gives up a copy whose history is not the server's, and reports whether it did.
+func (r *Room) replaced(refusal *wire.Refusal) bool {
+	if r.copy.history == refusal.History || r.copy.history == "" && r.former != nil {
+		return false // The refusal is of a copy that has been given up already.
+	}
+	if r.peer.isAgent {
+		r.end(ErrRedacted)
+		return false
+	}
+	contents, err := room.Read(r.copy.changes)
+	if err != nil {
+		r.end(err)
+		return false
+	}
+	r.former = append(append([]graphcore.Entry{}, r.former...), contents.Entries...)
+	r.startAfresh()
+	return true
+}
+
+// carryOver returns the entries of the former copy, and those that wait to be posted,
+// that the fresh copy lacks. It leaves out all that redacted words were in.
+func (r *Room) carryOver() ([]graphcore.Entry, error) {
+	fresh, err := room.Read(r.copy.changes)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(fresh.Missing(append(r.former, r.repost...)), graphcore.Entry.IsStub), nil
+}
+
+func (r *Room) startAfresh() {
+	r.copy, r.shared, r.unsaved = newReplica(), nil, nil
 	if r.repost == nil {
 		r.repost = []graphcore.Entry{}
 	}
@@ -105,7 +142,7 @@ func (r *Room) next(frames []wire.Frame) []wire.Frame {
 	}
 	size := 0
 	flush := func() {
-		frames = append(frames, wire.Frame{Type: kind, DocumentID: r.id, Data: m.Encode()})
+		frames = append(frames, wire.Frame{Type: kind, DocumentID: r.id, History: r.copy.history, Data: m.Encode()})
 		m.Changes, size = nil, 0
 	}
 	for _, rank := range ranks {
@@ -158,6 +195,12 @@ func (r *Room) apply(m protocol.Message) (entries []graphcore.Entry, caughtUp bo
 		if err != nil {
 			return 0, err
 		}
+		if r.copy.history == "" {
+			r.copy.history = room.HistoryID(c)
+		}
+		if r.firstID == "" {
+			r.firstID = room.FirstID(c)
+		}
 		entries = append(entries, found...)
 		return r.copy.keep(c)
 	})
@@ -170,6 +213,12 @@ func (r *Room) apply(m protocol.Message) (entries []graphcore.Entry, caughtUp bo
 	}
 	if caughtUp = !r.synced && !r.session.Expecting() && r.copy.log.Len() > 0; caughtUp {
 		r.synced = true
+		if r.former != nil {
+			if r.repost, err = r.carryOver(); err != nil {
+				return entries, false, err
+			}
+			r.former, entries = nil, append(entries, r.repost...)
+		}
 		if err := r.write(r.repost); err != nil {
 			return entries, false, err
 		}

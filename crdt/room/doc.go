@@ -22,6 +22,8 @@ type Doc struct {
 	seq   uint64
 	maxOp uint64
 	heads map[change.Hash]struct{}
+	// timeless leaves the time out of the changes that it writes.
+	timeless bool
 
 	objects map[graphcore.Section]opID // the members map and the lists
 	tails   map[graphcore.Section]opID // each list's newest element

@@ -61,9 +61,11 @@ func (d *Doc) commit(entries []graphcore.Entry) *change.Change {
 		Actor:   d.actor,
 		Seq:     d.seq + 1,
 		StartOp: d.maxOp + 1,
-		Time:    time.Now().Unix(), // in seconds, as JavaScript writes it
 		Deps:    slices.Collect(maps.Keys(d.heads)),
 		Ops:     make([]change.Op, len(entries)),
+	}
+	if !d.timeless {
+		draft.Time = time.Now().Unix() // in seconds, as JavaScript writes it
 	}
 	own := string(d.actor)
 	name := func(id opID) change.ID {

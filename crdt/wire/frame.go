@@ -64,6 +64,11 @@ type Frame struct {
 	Code      Code   `cbor:"code,omitempty"`
 	Permanent *bool  `cbor:"permanent,omitempty"`
 
+	// History is the id of a room's history: in a sync frame the sender's, and in
+	// an error the server's, with the messages that it has redacted.
+	History  string   `cbor:"history,omitempty"`
+	Redacted []string `cbor:"redacted,omitempty"`
+
 	// Data must stay the last field, since NewEnvelope cuts it off the end.
 	Data []byte `cbor:"data,omitempty"`
 }

@@ -33,6 +33,10 @@ type Refusal struct {
 	Code     Code
 	Message  string
 	Document docid.ID // empty if it concerns no one document
+	// History is set if the peer holds another history of the room than this one, which is the server's.
+	History string
+	// Redacted lists the messages that are redacted in that history.
+	Redacted []string
 }
 
 // Refuse makes a refusal with a formatted message.
@@ -55,10 +59,13 @@ func (r *Refusal) KeepsConnection() bool {
 
 // Frame returns the refusal as an error frame.
 func (r *Refusal) Frame() Frame {
-	return Frame{Type: TypeError, DocumentID: r.Document, Message: r.Message, Code: r.Code, Permanent: new(r.Permanent())}
+	return Frame{
+		Type: TypeError, DocumentID: r.Document, Message: r.Message, Code: r.Code, Permanent: new(r.Permanent()),
+		History: r.History, Redacted: r.Redacted,
+	}
 }
 
 // Refusal reads a frame of TypeError.
 func (f Frame) Refusal() *Refusal {
-	return &Refusal{Code: f.Code, Message: f.Message, Document: f.DocumentID}
+	return &Refusal{Code: f.Code, Message: f.Message, Document: f.DocumentID, History: f.History, Redacted: f.Redacted}
 }

@@ -2,20 +2,25 @@ package backup
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/synapse-rooms/synapse/crdt/change"
+	"github.com/synapse-rooms/synapse/crdt/check"
 	"github.com/synapse-rooms/synapse/crdt/docid"
+	"github.com/synapse-rooms/synapse/crdt/room"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
 	"github.com/synapse-rooms/synapse/syncd/integrity"
+	"github.com/synapse-rooms/synapse/syncd/redaction"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
@@ -38,10 +43,17 @@ const (
 )
 
 // Restore adds to s what it lacks of the backup in file, which must be the one
-// that was verified. It removes nothing, so it can be run again after a failure,
-// and on a cluster that is in use. It leaves out changes that are damaged.
-func (v *Verified) Restore(ctx context.Context, file io.ReaderAt, s store.Store) (Restored, error) {
+// that was verified. It removes nothing but redacted words, so it can be run again after
+// a failure, and on a cluster that is in use. It leaves out changes that are damaged or forged.
+func (v *Verified) Restore(ctx context.Context, file io.ReaderAt, engine store.Store) (Restored, error) {
+	s := redaction.NewStore(engine)
 	if err := s.Ready(); err != nil {
+		return Restored{}, err
+	}
+	if err := s.Resume(ctx); err != nil {
+		return Restored{}, fmt.Errorf("finish a redaction: %w", err)
+	}
+	if err := cmp.Or(v.contents.Redactions.MergeInto(ctx, s), v.contents.RoomLists.MergeInto(ctx, s)); err != nil {
 		return Restored{}, err
 	}
 	merged, err := v.contents.MergeInto(ctx, s)
@@ -61,9 +73,9 @@ func (v *Verified) Restore(ctx context.Context, file io.ReaderAt, s store.Store)
 			continue
 		}
 		group.Go(func() error {
-			n, err := restoreDocument(ctx, s, part.doc, io.NewSectionReader(file, part.start, part.end-part.start))
+			n, err := v.restoreDocument(ctx, s, part, io.NewSectionReader(file, part.start, part.end-part.start))
 			added.Add(int64(n))
-			if err == nil {
+			if err == nil || errors.Is(err, redaction.ErrDamaged) {
 				damage[i], err = integrity.Unaccepted(ctx, s, part.doc, nil)
 			}
 			if err != nil && !errors.Is(err, store.ErrErased) {
@@ -84,13 +96,22 @@ func (v *Verified) Restore(ctx context.Context, file io.ReaderAt, s store.Store)
 
 // restoreDocument appends the changes that the log lacks. That heals a log that
 // has lost some of them.
-func restoreDocument(ctx context.Context, s store.Store, doc docid.ID, batches io.Reader) (added int, err error) {
+func (v *Verified) restoreDocument(ctx context.Context, s *redaction.Store, part section, batches io.Reader) (added int, err error) {
 	held := &heldChanges{sums: map[[sha256.Size]byte]bool{}, grew: make(chan struct{}, 1)}
-	log, err := s.Follow(ctx, doc, held, func([]byte) {})
+	log, err := s.Follow(ctx, part.doc, held, func([]byte) {})
 	if err != nil {
 		return 0, err
 	}
 	defer log.Close()
+	if root := part.guard.Root(); root != nil {
+		if found, _ := held.has(root.Raw); !found && held.hasRoot() {
+			return v.mergeRoom(ctx, s, part.doc, batches)
+		} else if !found {
+			if err := checkNotOlder(ctx, s, part); err != nil {
+				return 0, err
+			}
+		}
+	}
 
 	var batch [][]byte
 	var last []byte
@@ -104,7 +125,7 @@ func restoreDocument(ctx context.Context, s store.Store, doc docid.ID, batches i
 			if found, _ := held.has(raw); found {
 				continue
 			}
-			if _, err := change.Parse(raw); err == nil {
+			if c, err := change.Parse(raw); err == nil && v.forged[c.Hash] == nil {
 				batch, last, size = append(batch, raw), raw, size+len(raw)
 			}
 		}
@@ -123,18 +144,57 @@ func restoreDocument(ctx context.Context, s store.Store, doc docid.ID, batches i
 	return added, nil
 }
 
+// mergeRoom is for a room whose history is not the destination's, since one of them
+// has had a redaction that the other has not. It counts entries, and not changes.
+func (v *Verified) mergeRoom(ctx context.Context, s *redaction.Store, id docid.ID, batches io.Reader) (added int, err error) {
+	var contents room.Contents
+	checker := integrity.NewChecker(&integrity.Set{Visit: func(c integrity.Stored) error {
+		if v.forged[c.Hash] != nil {
+			return nil
+		}
+		return contents.Apply(c.Change)
+	}})
+	for in := newFrames(batches); err == nil; {
+		var payload []byte
+		if _, payload, err = in.next(); err == nil {
+			err = checker.Read(store.UnpackBatch(store.Position(in.offset), bytes.Clone(payload)))
+		}
+	}
+	if !errors.Is(err, io.EOF) {
+		return 0, err
+	}
+	return s.Merge(ctx, id, &contents)
+}
+
+// checkNotOlder refuses to start a room afresh from a history that has words which the
+// destination has redacted. That needs a destination that has lost the room's first change.
+func checkNotOlder(ctx context.Context, s store.Values, part section) error {
+	known, err := redaction.ReadKnown(ctx, s, room.FirstID(part.guard.Root()), part.doc)
+	redacted := part.guard.Redacted()
+	if err == nil && slices.ContainsFunc(known.Messages(), func(id string) bool { return !slices.Contains(redacted, id) }) {
+		err = errors.New("the destination has lost this room, and the backup has words that were since redacted: restore a later backup first, or delete the room")
+	}
+	return err
+}
+
 // heldChanges follows a log, and knows which changes are in it.
 type heldChanges struct {
 	mu   sync.Mutex
 	sums map[[sha256.Size]byte]bool
-	lost error
-	grew chan struct{}
+	// rooted is true once the log has shown a room's first change.
+	rooted bool
+	lost   error
+	grew   chan struct{}
 }
 
 func (h *heldChanges) Stored(r store.Batch) {
 	h.update(func() {
 		for _, raw := range r.Changes {
 			h.sums[sha256.Sum256(raw)] = true
+			if !h.rooted {
+				c, err := change.Parse(raw)
+				h.rooted = err == nil && check.Root(c) == nil
+			}
 		}
 	})
 }
@@ -156,6 +216,12 @@ func (h *heldChanges) has(raw []byte) (found bool, lost error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return h.sums[sum], h.lost
+}
+
+func (h *heldChanges) hasRoot() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.rooted
 }
 
 func (h *heldChanges) await(ctx context.Context, raw []byte) error {

@@ -12,8 +12,11 @@ import (
 	"io"
 	"math"
 
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/synapse-rooms/synapse/crdt/change"
 	"github.com/synapse-rooms/synapse/crdt/docid"
-	"github.com/synapse-rooms/synapse/syncd/catalog"
+	"github.com/synapse-rooms/synapse/crdt/room"
 	"github.com/synapse-rooms/synapse/syncd/integrity"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
@@ -33,24 +36,46 @@ type Verified struct {
 	// Size is in bytes.
 	Size int64
 
-	contents catalog.Contents
+	contents contents
 	sections []section
 	damaged  []integrity.Damaged
+	// forged says why changes were refused, by their hashes. They count as damage.
+	forged map[change.Hash]error
 }
 
-// Damage returns an error that names the documents with damaged or missing changes,
-// if there are any. An earlier release copied damage from its store without noticing.
+// Damage returns an error that names the documents with damaged, missing or
+// forged changes, if there are any. An earlier release copied damage from its store without noticing.
 func (v *Verified) Damage() error {
-	if v.damaged == nil {
-		return nil
+	var err error
+	if v.damaged != nil {
+		err = damageError(v.damaged)
 	}
-	return damageError(v.damaged)
+	for _, cause := range v.forged {
+		return errors.Join(err, fmt.Errorf("%w (%s in all)", cause, english.Plural(len(v.forged), "such change", "")))
+	}
+	return err
 }
 
 // section is where a document's batches lie in the file.
 type section struct {
 	doc        docid.ID
 	start, end int64
+	// guard has read the document, if that is a room.
+	guard *room.Guard
+}
+
+// checkEntries returns what verifies a section's signatures, change by change.
+func (v *Verified) checkEntries(part section) func(integrity.Stored) error {
+	if !part.doc.IsRoom() {
+		return nil
+	}
+	return func(c integrity.Stored) error {
+		if err := part.guard.CheckSaved(c.Change); err != nil {
+			v.forged[c.Hash] = fmt.Errorf("room %s has an %w", part.doc, err)
+		}
+		part.guard.Note(c.Change)
+		return nil
+	}
 }
 
 // Verify reads a whole backup, and checks each change in it. The caller must also
@@ -60,7 +85,7 @@ func Verify(r io.Reader) (*Verified, error) {
 	if err := in.readFirstLine(); err != nil {
 		return nil, err
 	}
-	v := &Verified{}
+	v := &Verified{forged: map[change.Hash]error{}}
 	var checker *integrity.Checker // It checks the last section.
 	for first := true; ; first = false {
 		kind, payload, err := in.next()
@@ -78,8 +103,9 @@ func Verify(r io.Reader) (*Verified, error) {
 		case kind == kindCatalog:
 			err = json.Unmarshal(payload, &v.contents)
 		case kind == kindDocument && store.ValidID(docid.ID(payload)):
-			v.sections = append(v.sections, section{doc: docid.ID(payload), start: in.offset, end: in.offset})
-			checker = integrity.NewChecker(new(integrity.Set))
+			part := section{doc: docid.ID(payload), start: in.offset, end: in.offset, guard: new(room.Guard)}
+			v.sections = append(v.sections, part)
+			checker = integrity.NewChecker(&integrity.Set{Visit: v.checkEntries(part)})
 			if _, isRoom := v.contents.Rooms[string(payload)]; !isRoom {
 				v.PlainDocuments++
 			}

@@ -3,7 +3,7 @@
 // The file is the line "synapse backup 1", then frames. A frame is a kind byte,
 // a length as a uvarint, and that many bytes:
 //
-//	C  the catalog, in JSON; once, first
+//	C  the catalog, the redactions and people's lists of rooms, in JSON; once, first
 //	D  a document's id
 //	R  a batch of that document, as store.Pack makes it
 //	E  the SHA-256 of everything before these 32 bytes; once, last
@@ -18,6 +18,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -26,6 +27,8 @@ import (
 	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
 	"github.com/synapse-rooms/synapse/syncd/integrity"
+	"github.com/synapse-rooms/synapse/syncd/redaction"
+	"github.com/synapse-rooms/synapse/syncd/roomlist"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
@@ -42,14 +45,33 @@ const (
 	bufferSize = 64 << 10
 )
 
+// contents is all that a backup holds beside the documents.
+type contents struct {
+	catalog.Contents
+	Redactions redaction.Known `json:"redactions,omitempty"`
+	RoomLists  roomlist.All    `json:"roomLists,omitempty"`
+}
+
+func readContents(ctx context.Context, s store.Store) (c contents, err error) {
+	if c.Contents, err = catalog.ReadContents(ctx, s); err != nil {
+		return c, err
+	}
+	if c.Redactions, err = redaction.ReadKnown(ctx, s); err != nil {
+		return c, err
+	}
+	c.RoomLists, err = roomlist.ReadAll(ctx, s)
+	return c, err
+}
+
 // Write copies s to w while s stays in use. The copy holds every change that was
 // acknowledged before the call. If it fails, what it wrote does not verify. It
 // checks every change, and fails if a document has damage that was not accepted.
 func Write(ctx context.Context, s store.Store, w io.Writer) error {
+	s = redaction.NewStore(s)
 	sum := sha256.New()
 	out := frameWriter{bufio.NewWriterSize(io.MultiWriter(w, sum), bufferSize)}
 	fmt.Fprintf(out, firstLine, format)
-	contents, err := catalog.ReadContents(ctx, s)
+	contents, err := readContents(ctx, s)
 	if err != nil {
 		return fmt.Errorf("read the list of rooms: %w", err)
 	}
@@ -72,7 +94,9 @@ func Write(ctx context.Context, s store.Store, w io.Writer) error {
 			continue
 		}
 		damage, err := out.document(ctx, s, doc)
-		if err != nil {
+		if errors.Is(err, redaction.ErrRewritten) {
+			return out.fail(w, fmt.Errorf("%w: make the backup again", err))
+		} else if err != nil {
 			return err
 		}
 		if damage.Found() {

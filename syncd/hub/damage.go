@@ -11,6 +11,7 @@ import (
 
 	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/integrity"
+	"github.com/synapse-rooms/synapse/syncd/redaction"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
@@ -53,7 +54,7 @@ func (s *suspects) all() map[docid.ID]suspect {
 }
 
 func (s *suspects) reported(v store.Value) {
-	s.edit(docid.ID(strings.TrimPrefix(v.Key, store.DamagePrefix)), func(doc *suspect) { doc.reports++ })
+	s.edit(redaction.DocumentOf(docid.ID(strings.TrimPrefix(v.Key, store.DamagePrefix))), func(doc *suspect) { doc.reports++ })
 }
 
 func (s *suspects) countDamaged() (n int) {

@@ -12,7 +12,9 @@ import (
 	"github.com/synapse-rooms/synapse/crdt/check"
 	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/protocol"
+	"github.com/synapse-rooms/synapse/crdt/room"
 	"github.com/synapse-rooms/synapse/syncd/integrity"
+	"github.com/synapse-rooms/synapse/syncd/redaction"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
@@ -48,6 +50,8 @@ type Document struct {
 	// their heads.
 	checked *check.Document
 	log     *protocol.Log
+	// guard checks the entries of a room, and knows of the same changes as checked.
+	guard   room.Guard
 	pending []pendingChange
 	// places says where the store keeps each published change, by rank.
 	places []place
@@ -143,6 +147,8 @@ func (d *Document) drop(cause error) {
 	err := PublicError(cause)
 	if errors.Is(cause, store.ErrErased) {
 		err = ErrDeleted
+	} else if errors.Is(cause, redaction.ErrRewritten) {
+		err = redaction.ErrRewritten
 	} else if d.hub.ctx.Err() == nil {
 		d.hub.config.Logger.Warn("closing a document after a storage failure", zap.String("document", string(d.id)), zap.Error(cause))
 	}

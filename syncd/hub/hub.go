@@ -15,6 +15,7 @@ import (
 
 	"github.com/synapse-rooms/synapse/crdt/check"
 	"github.com/synapse-rooms/synapse/crdt/docid"
+	"github.com/synapse-rooms/synapse/syncd/redaction"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
@@ -108,6 +109,15 @@ func (h *Hub) every(period time.Duration, do func()) {
 // Open returns a document, loaded however long that takes. One that was never
 // written is empty. The caller must [Document.Release] it.
 func (h *Hub) Open(ctx context.Context, id docid.ID) (*Document, error) {
+	for {
+		// Loading a room finishes any redaction, and the new history is then loaded.
+		if d, err := h.open(ctx, id); !errors.Is(err, redaction.ErrRewritten) {
+			return d, err
+		}
+	}
+}
+
+func (h *Hub) open(ctx context.Context, id docid.ID) (*Document, error) {
 	d := h.use(id)
 	if d == nil {
 		return nil, ErrStorage

@@ -44,7 +44,7 @@ const (
 func (s *Subscription) Receive(ctx context.Context, m protocol.Message) error {
 	d := s.doc
 	d.mu.Lock()
-	err := d.checkAndAppend(func(add addFunc) error {
+	err := d.checkAndAppend(d.guard.Check, func(add addFunc) error {
 		// A peer with a copy may heal a damaged document. A peer with none would take
 		// the part that is left for the whole.
 		if len(m.Heads) == 0 && d.damaged() {
@@ -66,9 +66,10 @@ func (s *Subscription) Receive(ctx context.Context, m protocol.Message) error {
 
 // Add takes changes of the server's own, in causal order, and returns once they are
 // durable. They are stored as one batch, so a crash leaves all of them or none.
+// The caller has verified the signatures of their entries.
 func (d *Document) Add(ctx context.Context, changes [][]byte) error {
 	d.mu.Lock()
-	err := d.checkAndAppend(func(add addFunc) error {
+	err := d.checkAndAppend(nil, func(add addFunc) error {
 		for _, raw := range changes {
 			c, err := change.Parse(raw)
 			if err == nil {
@@ -99,8 +100,9 @@ type pendingChange struct {
 }
 
 // checkAndAppend checks each change that offer passes to add, and appends those
-// that pass as one batch. The caller holds d.mu.
-func (d *Document) checkAndAppend(offer func(add addFunc) error) error {
+// that pass as one batch. A room's changes must also pass checkEntries, unless that
+// is nil. The caller holds d.mu.
+func (d *Document) checkAndAppend(checkEntries func(*change.Change) error, offer func(add addFunc) error) error {
 	if d.err != nil {
 		return d.err
 	}
@@ -112,8 +114,9 @@ func (d *Document) checkAndAppend(offer func(add addFunc) error) error {
 				return 0, PublicError(err)
 			}
 		}
-		i, err := d.checked.Add(c)
+		i, err := d.checked.AddIf(c, checkEntries)
 		if err == nil {
+			d.noteEntries(c)
 			batch, size = append(batch, c.Raw), size+len(c.Raw)
 			d.pending = append(d.pending, pendingChange{c.Raw, i})
 		}
@@ -127,6 +130,13 @@ func (d *Document) checkAndAppend(offer func(add addFunc) error) error {
 		d.storeLog.Append(batch)
 	}
 	return err
+}
+
+// noteEntries tells the guard of a change that has joined the graph.
+func (d *Document) noteEntries(c *change.Change) {
+	if d.isRoom {
+		d.guard.Note(c)
+	}
 }
 
 // Step 3: the store hands it back, durable.
@@ -277,6 +287,7 @@ func (d published) Take(c integrity.Stored) (bool, error) {
 	}
 	i, err := d.checked.Replay(c.Change)
 	if err == nil {
+		d.noteEntries(c.Change)
 		d.publish(i, c.Raw, c.Batch, c.BatchSize)
 	} else if graph.Len() > d.log.Len() {
 		// The conflict may be with one of this node's unstored changes.

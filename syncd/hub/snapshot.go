@@ -15,7 +15,9 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/synapse-rooms/synapse/crdt/change"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/protocol"
+	"github.com/synapse-rooms/synapse/syncd/redaction"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
@@ -97,7 +99,7 @@ func (h *Hub) snapshotQuietDocuments() {
 
 // warnOfSnapshot logs err, unless it is no fault or is logged elsewhere.
 func (d *Document) warnOfSnapshot(ctx context.Context, message string, err error) {
-	expected := errors.Is(err, ErrDeleted) || errors.Is(err, store.ErrErased) || errors.Is(err, ErrDamaged)
+	expected := errors.Is(err, ErrDeleted) || errors.Is(err, store.ErrErased) || errors.Is(err, ErrDamaged) || errors.Is(err, redaction.ErrRewritten)
 	if err != nil && !expected && ctx.Err() == nil && d.Err() == nil {
 		d.hub.config.Logger.Warn(message, zap.String("document", string(d.id)), zap.Error(err))
 	}
@@ -132,7 +134,7 @@ func (d *Document) refreshSnapshot(ctx context.Context) error {
 	if err := d.Err(); err != nil {
 		return err
 	}
-	if err := d.hub.config.Store.PutSnapshot(ctx, d.id, encoded); err != nil {
+	if err := d.hub.config.Store.PutSnapshot(ctx, d.logName(), encoded); err != nil {
 		return err
 	}
 	d.snapshots.mu.Lock()
@@ -174,14 +176,23 @@ func (c Changes) withSnapshot(ctx context.Context) (Changes, error) {
 	return c, nil
 }
 
+// logName is what the snapshot is stored under. It names this history alone, so a
+// snapshot that is made during a redaction is erased with the words.
+func (d *Document) logName() docid.ID {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return redaction.LogAt(d.id, d.end)
+}
+
 // readSnapshot returns nil and no error if the document has no snapshot.
 func (d *Document) readSnapshot(ctx context.Context) (*snapshot, error) {
+	name := d.logName()
 	d.snapshots.mu.Lock()
 	defer d.snapshots.mu.Unlock()
 	if saved := d.snapshots.cached.Value(); saved != nil {
 		return saved, nil
 	}
-	encoded, err := d.hub.config.Store.Snapshot(ctx, d.id)
+	encoded, err := d.hub.config.Store.Snapshot(ctx, name)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, nil
 	} else if err != nil {

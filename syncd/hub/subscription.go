@@ -13,7 +13,8 @@ type Subscriber interface {
 	Due()
 	// Heard passes on another subscriber's ephemeral message.
 	Heard(data []byte)
-	// Dropped says that the hub has closed the document, with ErrDeleted or ErrStorage.
+	// Dropped says that the hub has closed the document, with ErrDeleted, ErrStorage
+	// or redaction.ErrRewritten.
 	Dropped(error)
 }
 

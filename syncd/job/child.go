@@ -52,8 +52,12 @@ func Serve(stdin io.Reader, stdout io.Writer) error {
 }
 
 func work(req request, input []byte) (res result, err error) {
-	if req.Kind == importFile {
+	switch req.Kind {
+	case importFile:
 		res.Room, err = roomfile.Import(input, req.Import)
+		return res, err
+	case verifyFile:
+		res.Report, err = roomfile.Verify(input)
 		return res, err
 	}
 	load := parseChanges

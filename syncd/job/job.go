@@ -40,6 +40,12 @@ func (r Runner) Import(ctx context.Context, file []byte, options transcript.Opti
 	return result.Room, err
 }
 
+// Verify checks a saved room, which may be anything.
+func (r Runner) Verify(ctx context.Context, file []byte) (roomfile.Report, error) {
+	result, err := r.run(ctx, request{Kind: verifyFile}, whole(file))
+	return result.Report, err
+}
+
 func whole(file []byte) Changes {
 	return func(visit func([]byte) error) error { return visit(file) }
 }

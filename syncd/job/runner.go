@@ -40,6 +40,7 @@ const (
 	exportChanges
 	exportFile
 	importFile
+	verifyFile
 )
 
 // The parent writes a request, then pieces of input up to an empty one, all as
@@ -55,6 +56,7 @@ type request struct {
 type result struct {
 	File    roomfile.File
 	Room    roomfile.Room
+	Report  roomfile.Report
 	Problem *api.Problem
 	Failure string
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
 	"github.com/synapse-rooms/synapse/syncd/hub"
+	"github.com/synapse-rooms/synapse/syncd/redaction"
 )
 
 // channel is one document on one connection. It is the hub's subscriber.
@@ -22,6 +23,8 @@ type channel struct {
 	envelope     wire.Envelope
 	subscription *hub.Subscription
 	deleted      atomic.Bool
+	// outdated is true once the peer's history is known not to be the room's.
+	outdated atomic.Bool
 
 	// Only the connection's reader uses these.
 	readOnly bool
@@ -44,8 +47,14 @@ func (ch *channel) Due()              { ch.conn.out.due(ch) }
 func (ch *channel) Heard(data []byte) { ch.conn.out.relay(data) }
 
 // Dropped closes the connection, unless it holds the server key and a room was
-// deleted: its other documents then go on.
+// deleted, or a room has a new history: its other documents then go on.
 func (ch *channel) Dropped(err error) {
+	if errors.Is(err, redaction.ErrRewritten) {
+		if !ch.outdated.Swap(true) {
+			go ch.announceNewHistory()
+		}
+		return
+	}
 	if errors.Is(err, hub.ErrDeleted) && ch.conn.grant.Role == catalog.RoleKey {
 		if !ch.deleted.Swap(true) {
 			ch.conn.unavailable(ch.id)
@@ -53,6 +62,27 @@ func (ch *channel) Dropped(err error) {
 		return
 	}
 	ch.conn.refuseAbout(ch.id, err)
+}
+
+// announceNewHistory waits until the redaction is done, and tells the peer.
+func (ch *channel) announceNewHistory() {
+	c := ch.conn
+	doc, err := c.config.Hub.Open(c.ctx, ch.id)
+	if err != nil {
+		ch.Dropped(err)
+		return
+	}
+	defer doc.Release()
+	ch.refuseHistory(doc.History())
+}
+
+// refuseHistory tells the peer to take a fresh copy. Its code is one that every
+// client answers by doing so. The channel then ignores the peer until it requests the room.
+func (ch *channel) refuseHistory(history hub.History) {
+	refusal := wire.Refuse(wire.CodeInvalid, "this copy has another history than the server's, as after a redaction: take a fresh copy")
+	refusal.Document, refusal.History, refusal.Redacted = ch.id, history.ID, history.Redacted
+	ch.conn.refusals.WithLabelValues("history").Inc()
+	ch.conn.out.send(refusal.Frame())
 }
 
 // sync passes a sync message to its document. An error closes the connection.
@@ -75,6 +105,15 @@ func (c *conn) sync(f wire.Frame) error {
 			return err
 		}
 	}
+	if ch.outdated.Load() {
+		return nil
+	}
+	if history, other := ch.subscription.OtherHistory(f.History, m); other {
+		if !ch.outdated.Swap(true) {
+			ch.refuseHistory(history)
+		}
+		return nil
+	}
 	if err = ch.receive(m); err == nil {
 		return nil
 	}
@@ -87,8 +126,8 @@ func (c *conn) sync(f wire.Frame) error {
 
 func (ch *channel) receive(m protocol.Message) error {
 	err := ch.subscription.Receive(ch.conn.ctx, m)
-	if errors.Is(err, hub.ErrDeleted) {
-		ch.Dropped(err) // The hub has not called it if the room was deleted just before the subscription.
+	if errors.Is(err, hub.ErrDeleted) || errors.Is(err, redaction.ErrRewritten) {
+		ch.Dropped(err) // The hub has not called it if that happened just before the subscription.
 		return nil
 	}
 	return err

@@ -14,6 +14,7 @@ import (
 	"github.com/synapse-rooms/synapse/crdt/protocol"
 	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/syncd/hub"
+	"github.com/synapse-rooms/synapse/syncd/redaction"
 )
 
 // outbox is a connection's sending side. Its methods never block. A writer
@@ -222,7 +223,7 @@ func (o *outbox) writeOwn(f wire.Frame, target wire.Target) error {
 func (o *outbox) writeUpdate(ch *channel, target wire.Target, scratch []byte) error {
 	update, ok := ch.subscription.Next()
 	switch {
-	case !ok || o.conn.revoked.Load():
+	case !ok || o.conn.revoked.Load() || ch.outdated.Load():
 		return nil
 	case update.Unavailable:
 		return o.writeOwn(wire.Frame{Type: wire.TypeUnavailable, DocumentID: ch.id}, target)
@@ -269,8 +270,9 @@ func (o *outbox) stream(ch *channel, m protocol.Message, changes *hub.Changes) e
 		return writeErr
 	})
 	if err != nil {
-		// The hub logs damage itself, and a deletion is no fault.
-		if writeErr == nil && c.ctx.Err() == nil && !errors.Is(err, hub.ErrDamaged) && !errors.Is(err, hub.ErrDeleted) {
+		// The hub logs damage itself, and a deletion or a redaction is no fault.
+		expected := errors.Is(err, hub.ErrDamaged) || errors.Is(err, hub.ErrDeleted) || errors.Is(err, redaction.ErrRewritten)
+		if writeErr == nil && c.ctx.Err() == nil && !expected {
 			c.config.Logger.Error("cannot read a document for a peer", zap.Error(err))
 		}
 		return err

@@ -87,6 +87,8 @@ type Logs interface {
 	// for good: its Followers are Lost with ErrErased, which Follow and
 	// PutSnapshot return from then on. If it fails, call it again.
 	Erase(ctx context.Context, doc docid.ID) error
+	// EraseLog is Erase, but it leaves the label.
+	EraseLog(ctx context.Context, doc docid.ID) error
 	// PutSnapshot replaces the document's snapshot.
 	PutSnapshot(ctx context.Context, doc docid.ID, snapshot []byte) error
 	// Snapshot returns ErrNotFound if there is none.
@@ -109,6 +111,10 @@ const (
 	RoomPrefix = "room."
 	AppPrefix  = "app."
 )
+
+// HistoryPrefix starts the key that says which log is a room's, once it has been
+// redacted. An engine must never fall back to an older version of that either.
+const HistoryPrefix = "history."
 
 // LabelPrefix starts the key of every label.
 const LabelPrefix = "label."

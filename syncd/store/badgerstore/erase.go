@@ -18,6 +18,15 @@ import (
 // it. Deleting its keys would leave the bytes there until some later compaction.
 // Other writes wait during the rewrite.
 func (s *Store) Erase(ctx context.Context, doc docid.ID) error {
+	return s.erase(ctx, doc, named(kindValue, store.LabelKey(doc)))
+}
+
+// EraseLog is Erase, but it leaves the label.
+func (s *Store) EraseLog(ctx context.Context, doc docid.ID) error { return s.erase(ctx, doc) }
+
+// erase also drops the keys under any further prefixes.
+func (s *Store) erase(ctx context.Context, doc docid.ID, prefixes ...[]byte) error {
+	prefixes = append(prefixes, named(kindBatch, doc), named(kindSnapshot, doc), named(kindPiece, doc), named(kindUnfinished, doc))
 	if err := s.enter(); err != nil {
 		return err
 	}
@@ -29,7 +38,7 @@ func (s *Store) Erase(ctx context.Context, doc docid.ID) error {
 		stage:  func(txn *badger.Txn, _ uint64) error { return txn.Set(named(kindErased, doc), nil) },
 		committed: func() error {
 			s.dropFollowers(doc)
-			return s.scrub(doc)
+			return s.scrub(prefixes)
 		},
 	})
 	if err != nil {
@@ -51,9 +60,9 @@ func (s *Store) dropFollowers(doc docid.ID) {
 	}
 }
 
-// scrub removes a document's bytes from the files. It runs in the committer, since
+// scrub removes what is under the prefixes from the files. It runs in the committer, since
 // Badger refuses writes while it drops keys.
-func (s *Store) scrub(doc docid.ID) error {
+func (s *Store) scrub(prefixes [][]byte) error {
 	// The memtable and level 0 are merged into the base level.
 	need := int64(flushSpace)
 	for _, level := range s.db.Levels() {
@@ -63,10 +72,6 @@ func (s *Store) scrub(doc docid.ID) error {
 	}
 	if err := cmp.Or(s.disk.admitUrgent(need), checkDescriptors(spareDescriptors)); err != nil {
 		return err
-	}
-	prefixes := [][]byte{
-		named(kindBatch, doc), named(kindSnapshot, doc), named(kindPiece, doc),
-		named(kindUnfinished, doc), named(kindValue, store.LabelKey(doc)),
 	}
 	s.reading.Lock()
 	defer s.reading.Unlock()

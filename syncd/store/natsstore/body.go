@@ -91,7 +91,7 @@ func (s *Store) PutSnapshot(ctx context.Context, doc docid.ID, snapshot []byte) 
 	}
 	// This is checked afterwards, since the document may have been erased meanwhile.
 	if err := s.checkNotErased(ctx, doc); errors.Is(err, store.ErrErased) {
-		return errors.Join(err, s.scrub(ctx, doc))
+		return errors.Join(err, s.scrub(ctx, doc, labelStays))
 	} else if err != nil || old.sequence == 0 {
 		return err
 	}

@@ -13,10 +13,20 @@ import (
 )
 
 // Erase marks the document as erased, for every node, and scrubs it.
-func (s *Store) Erase(ctx context.Context, doc docid.ID) error {
-	_, err := s.values.publish(ctx, newMsg(valueSubjects+erasedPrefix+string(doc), nil))
+func (s *Store) Erase(ctx context.Context, doc docid.ID) error { return s.erase(ctx, doc, "") }
+
+// EraseLog is Erase, but it leaves the label.
+func (s *Store) EraseLog(ctx context.Context, doc docid.ID) error {
+	return s.erase(ctx, doc, labelStays)
+}
+
+// labelStays is the data of an erasure's mark that leaves the label. Other marks are empty.
+const labelStays = "log"
+
+func (s *Store) erase(ctx context.Context, doc docid.ID, mark string) error {
+	_, err := s.values.publish(ctx, newMsg(valueSubjects+erasedPrefix+string(doc), []byte(mark)))
 	if err == nil {
-		err = s.scrub(ctx, doc)
+		err = s.scrub(ctx, doc, mark)
 	}
 	if err != nil {
 		return fmt.Errorf("erase document %s: %w", doc, err)
@@ -25,11 +35,15 @@ func (s *Store) Erase(ctx context.Context, doc docid.ID) error {
 }
 
 // scrub purges the document's messages, then has NATS overwrite its secret and label.
-func (s *Store) scrub(ctx context.Context, doc docid.ID) error {
+func (s *Store) scrub(ctx context.Context, doc docid.ID, mark string) error {
 	if err := s.logs.purge(ctx, jetstream.WithPurgeSubject(docSubject(doc, ">"))); err != nil {
 		return err
 	}
-	return errors.Join(s.wipe(ctx, secretPrefix+string(doc)), s.wipe(ctx, store.LabelKey(doc)))
+	err := s.wipe(ctx, secretPrefix+string(doc))
+	if mark == labelStays {
+		return err
+	}
+	return errors.Join(err, s.wipe(ctx, store.LabelKey(doc)))
 }
 
 // wipe has NATS overwrite a value in its files. It looks the value up again for each
@@ -50,7 +64,7 @@ func (s *Store) wipe(ctx context.Context, key string) error {
 // onErased runs on every node when a document is marked as erased. A batch of this
 // node's may have reached the stream after the purge, so the node scrubs the
 // document again once it has no batch under way.
-func (s *Store) onErased(doc docid.ID) {
+func (s *Store) onErased(doc docid.ID, mark string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closing {
@@ -63,7 +77,7 @@ func (s *Store) onErased(doc docid.ID) {
 				l.writer.Wait()
 			}
 		}
-		if err := s.scrub(s.ctx, doc); err != nil {
+		if err := s.scrub(s.ctx, doc, mark); err != nil {
 			s.logger.Warn("could not scrub an erased document again", zap.String("document", string(doc)), zap.Error(err))
 		}
 	})

@@ -23,7 +23,7 @@ import (
 //	synapse.doc.DOC.snapshot-piece.ID
 //	$KV.synapse.KEY                   a value
 //	$KV.synapse.secret.DOC            the AES-GCM key of the document's bodies
-//	$KV.synapse.erased.DOC            the document was erased
+//	$KV.synapse.erased.DOC            the document was erased; "log" if its label stays
 //
 // These are not stored:
 //

@@ -115,7 +115,7 @@ func (s *Store) followValues(ctx context.Context) error {
 		deliver: func(m message) error {
 			if value, set := valueOf(m); set {
 				if doc, ok := strings.CutPrefix(value.Key, erasedPrefix); ok {
-					s.onErased(docid.ID(doc))
+					s.onErased(docid.ID(doc), string(value.Data))
 				}
 				s.watchers.Tell(value, func(prefix string) bool { return strings.HasPrefix(value.Key, prefix) })
 			}
