@@ -229,11 +229,15 @@ func (a *agent) work(ctx context.Context, s *session, lease api.Lease) {
 	if err != nil && ctx.Err() == nil {
 		release.Outcome = api.OutcomeUnread
 		pause, logger := refusedPause, a.Logger.With(zap.String("room", string(lease.Room)))
-		if errors.Is(err, peer.ErrUnavailable) {
+		switch {
+		case errors.Is(err, peer.ErrRedacted):
+			// The room is offered again, and is then read without the words.
+			pause = 0
+		case errors.Is(err, peer.ErrUnavailable):
 			// The agent holds the server's key, so a room that it cannot get is gone.
 			pause = unavailablePause
 			logger.Debug("a room was deleted before it was read")
-		} else {
+		default:
 			logger.Warn("cannot read a room; leaving it for now", zap.Duration("for", pause), zap.Error(err))
 		}
 		sleep(ctx, pause)
