@@ -16,14 +16,13 @@ import (
 func (r *review) findActions() {
 	var stated []graphcore.ActionItem
 	for _, action := range builtin.FindActions(r.language, r.turns[r.distant:]) {
-		if slices.ContainsFunc(r.turnsOf(action), func(turn int) bool { return r.chance(turn, encoder.Action) >= r.least.actions.confirm }) {
+		if r.isChat || slices.ContainsFunc(r.turnsOf(action), func(turn int) bool { return r.chance(turn, encoder.Action) >= r.least.actions.confirm }) {
 			stated = append(stated, action)
 		}
 	}
 	for _, o := range r.gather(encoder.Action, r.least.actions.suggest, r.sameItem) {
 		isThis := func(turn int) bool { return slices.Contains(o.turns, turn) || r.sameItem(turn, o.turns[0]) }
-		if slices.ContainsFunc(stated, func(a graphcore.ActionItem) bool { return slices.ContainsFunc(r.turnsOf(a), isThis) }) ||
-			r.messages[o.turns[0]].Markers.Has(clause.Absent) {
+		if slices.ContainsFunc(stated, func(a graphcore.ActionItem) bool { return slices.ContainsFunc(r.turnsOf(a), isThis) }) {
 			continue
 		}
 		action, sources := r.describeAction(o)

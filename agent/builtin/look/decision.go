@@ -40,9 +40,10 @@ func (r *review) findDecisions() {
 	}
 }
 
-// holdsUp reports whether a decision of the first reading is to be kept. One that is labelled as such always is.
+// holdsUp reports whether a decision of the first reading is to be kept. One that is labelled as such
+// always is, and so is any in a chat.
 func (r *review) holdsUp(n *node) bool {
-	return n.turn() < r.distant || hasCue(r.clausesOf(n), clause.Decide|clause.Consensus) ||
+	return r.isChat || n.turn() < r.distant || hasCue(r.clausesOf(n), clause.Decide|clause.Consensus) ||
 		slices.ContainsFunc(n.sources, func(s source) bool { return r.chance(s.turn, encoder.Decision) >= r.least.decisions.confirm })
 }
 

@@ -36,6 +36,7 @@ func (r *review) conclude() graphcore.Look {
 	r.findDecisions()
 	r.findActions()
 	r.findObjections()
+	r.judgeObjections()
 	r.keepSubstance()
 	r.judgeQuestions()
 	r.keepBestSuggestions()

@@ -3,14 +3,13 @@ package look
 import (
 	"slices"
 
-	"github.com/synapse-rooms/synapse/agent/builtin"
 	"github.com/synapse-rooms/synapse/agent/builtin/clause"
 	"github.com/synapse-rooms/synapse/agent/encoder"
 	"github.com/synapse-rooms/synapse/graphcore"
 )
 
 // findObjections keeps the first reading's contradictions that the model bears
-// out, adds those of which the model is sure, and says whether each stands.
+// out, adds those of which the model is sure, and suggests the rest.
 func (r *review) findObjections() {
 	raised := map[int]bool{}
 	for _, e := range ofType(r.graph.edges, graphcore.Contradicts) {
@@ -22,17 +21,16 @@ func (r *review) findObjections() {
 	for turn := range r.turns {
 		target, share := r.target(turn)
 		chance := r.chance(turn, encoder.Objection) * share
-		if raised[turn] || chance < r.least.objections.suggest || r.agrees(turn) {
+		if raised[turn] || chance < r.least.objections.suggest || r.isRuledOut(turn, encoder.Objection) || r.agrees(turn) {
 			continue
 		}
 		p, opposed := r.passage(turn, encoder.Objection), r.passage(target, encoder.Substance)
-		if chance < r.least.objections.state || p.name == "" || opposed.name == "" || r.mayEcho(p, opposed) {
+		if chance < r.least.objections.state || p.name == "" || !r.isOpposable(opposed) || r.mayEcho(p, opposed) || r.mayChangeSubject(p, opposed) {
 			r.suggest(graphcore.SuggestObjection, p.name, chance, p.source)
 		} else if from, to := r.statement(p), r.opposedNode(opposed, p); from != to && from.Type != graphcore.Decision {
 			r.graph.link(graphcore.Contradicts, from, to, p.source).keepWithEnds()
 		}
 	}
-	r.judgeObjections()
 }
 
 // agrees holds for a turn that says "yes" or "me neither", and does not go on with "but".
@@ -46,6 +44,21 @@ func (r *review) dissents(turn int) bool {
 	return (m.Cues | m.Markers).Has(clause.Object | clause.Contrast | clause.Worry)
 }
 
+// isOpposable rules out a bare link, an "ok", and in a chat a question that proposes nothing.
+func (r *review) isOpposable(p passage) bool {
+	asks := func(n *node) bool { return n.Type == graphcore.Question }
+	onlyAsks := len(r.graph.said[p.turn]) > 0 && !slices.ContainsFunc(r.graph.said[p.turn], func(n *node) bool { return !asks(n) })
+	return len(p.content) > 0 && !(r.isChat && onlyAsks)
+}
+
+// mayChangeSubject holds for a remark after a decision that has no sign of dissent and no word in common with it.
+func (r *review) mayChangeSubject(objection, opposed passage) bool {
+	decided := slices.ContainsFunc(r.decisions, func(d *node) bool { return d.turn() == opposed.turn })
+	against := r.dissents(objection.turn) || r.messages[objection.turn].Cues.Has(clause.No) || graphcore.IsNegated(objection.quote)
+	return decided && !against && r.turns[objection.turn].ReplyTo == "" && shared(objection.content, opposed.content) == 0 &&
+		r.chance(objection.turn, encoder.Objection) < certain
+}
+
 // mayEcho holds where a "no" follows another's "not", and so may well be agreement.
 func (r *review) mayEcho(objection, opposed passage) bool {
 	return r.messages[objection.turn].Cues.Has(clause.No) && !r.dissents(objection.turn) && graphcore.IsNegated(opposed.quote)
@@ -56,12 +69,12 @@ func (r *review) isBorneOut(e *edge) bool {
 	if e.to.Type == graphcore.Decision && !e.to.keep || e.from.Type == graphcore.Decision && !e.from.keep {
 		return false
 	}
-	// Dissent from a decision, in so many words, is never lost.
-	if e.to.Type == graphcore.Decision && r.messages[e.turn].Cues.Has(clause.Object) {
+	// The first reading's rules are reliable in a chat and for a reply. Dissent from a decision, in so many words, is never lost.
+	if r.isChat || r.turns[e.turn].ReplyTo != "" || e.to.Type == graphcore.Decision && r.messages[e.turn].Cues.Has(clause.Object) {
 		return true
 	}
 	return r.chance(e.turn, encoder.Objection) >= r.least.objections.confirm && r.author(e.turn) != r.author(e.to.turn()) &&
-		(r.turns[e.turn].ReplyTo != "" || e.to.turn() < e.turn-encoder.Reach || e.to.turn() < r.distant || r.targetShare(e.turn, r.author(e.to.turn())) >= minTargetShare)
+		(e.to.turn() < e.turn-encoder.Reach || e.to.turn() < r.distant || r.targetShare(e.turn, r.author(e.to.turn())) >= minTargetShare)
 }
 
 // target returns the turn that a turn would be opposing, and the chance that it
@@ -119,27 +132,4 @@ func (r *review) opposedNode(opposed, objection passage) *node {
 		}
 	}
 	return best
-}
-
-// judgeObjections ends those that their author took back, and those that the
-// model sees settled. Dissent from a decision ends only in the first way.
-func (r *review) judgeObjections() {
-	withdrawals := builtin.FindWithdrawals(r.language, r.turns)
-	kept := slices.DeleteFunc(ofType(r.graph.edges, graphcore.Contradicts), func(e *edge) bool { return !e.keep })
-	slices.SortStableFunc(kept, func(a, b *edge) int { return a.turn - b.turn })
-	for _, e := range kept {
-		e.Ended = e.to.Type != graphcore.Decision && r.chance(e.turn, encoder.Stands) < minStands
-	}
-	// A withdrawal takes back its author's last objection.
-	for _, words := range withdrawals {
-		at := r.positions[words.Message]
-		for _, e := range slices.Backward(kept) {
-			if e.turn < at && r.author(e.turn) == r.author(at) {
-				if e.EndedBy == nil && at-e.turn <= Context {
-					e.Ending = graphcore.Ending{Ended: true, EndedBy: &words}
-				}
-				break
-			}
-		}
-	}
 }

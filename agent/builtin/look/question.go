@@ -12,16 +12,14 @@ import (
 // suggests those of which it is unsure, and ends all the others.
 func (r *review) judgeQuestions() {
 	for _, n := range r.graph.nodes {
-		n.Ended = n.Type == graphcore.Question
+		n.Ended = n.Type == graphcore.Question && !(n.keep && r.isChat && r.isUnanswered(n))
 	}
 	for _, o := range r.gather(encoder.OpenQuestion, r.least.questions.suggest, r.sameItem) {
 		p := r.passage(o.turns[0], encoder.OpenQuestion)
 		n := r.questionIn(p)
-		// Nobody has answered a question that is the last thing said.
-		last := n != nil && n.keep && p.turn == len(r.turns)-1
 		switch {
-		case len(p.content) == 0, n != nil && isResolved(n):
-		case o.chance < r.least.questions.confirm && !last, n == nil && o.chance < r.least.questions.state:
+		case len(p.content) == 0, n != nil && (isResolved(n) || !n.Ended):
+		case o.chance < r.least.questions.confirm && (n == nil || !r.isChat || !hasRivalOptions(n)), n == nil && o.chance < r.least.questions.state:
 			r.suggest(graphcore.SuggestQuestion, p.name, o.chance, p.source)
 		default:
 			if n == nil {
@@ -30,6 +28,31 @@ func (r *review) judgeQuestions() {
 			n.keep, n.Ended = true, false
 		}
 	}
+}
+
+// isUnanswered holds for a question after which nobody says anything that could be an answer.
+func (r *review) isUnanswered(question *node) bool {
+	const reach = 3 // turns
+	asked := question.turn()
+	if len(question.in) > 0 || asked < r.distant || hasCue(r.clausesOf(question), clause.Topic|clause.Poll|clause.Procedure) ||
+		slices.ContainsFunc(r.look.Actions, func(a graphcore.ActionItem) bool { return slices.Contains(r.turnsOf(a), asked) }) {
+		return false
+	}
+	tells := func(c clause.Clause) bool { return !c.Question && len(c.Content()) > 0 && !c.Class.Has(clause.Chatter) }
+	for turn := asked + 1; turn < min(asked+1+reach, len(r.turns)); turn++ {
+		m := r.messages[turn]
+		responds := m.Cues.Has(clause.Yes|clause.No|clause.Agree) || slices.ContainsFunc(m.Clauses, tells) ||
+			slices.ContainsFunc(m.Words, func(w clause.Word) bool { return w.Class.Has(clause.Number | clause.Time | clause.Name | clause.Link) })
+		if responds && r.author(turn) != r.author(asked) && !(m.Cues | m.Markers).Has(clause.Unsure) {
+			return false
+		}
+	}
+	return true
+}
+
+// hasRivalOptions holds for a question that has drawn several proposals. Options alone do not close it.
+func hasRivalOptions(question *node) bool {
+	return len(slices.DeleteFunc(ofType(question.in, graphcore.Answers), func(e *edge) bool { return e.from.Type != graphcore.Claim })) > 1
 }
 
 // questionIn returns the first reading's question in a passage, or else in its turn, or nil.

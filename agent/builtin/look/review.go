@@ -19,6 +19,7 @@ type review struct {
 	distant   int            // how many of the first turns are stand-ins for distant messages
 	positions map[string]int // by message id
 	scores    []encoder.Scores
+	ruledOut  []builtin.RuledOut
 	messages  []clause.Message
 	isChat    bool // a few people in short messages, as opposed to a meeting
 	least     thresholds
@@ -34,6 +35,7 @@ func newReview(language string, turns []graphcore.Turn, from, to int, first grap
 	}
 	r.addDistantTurns(turns, first)
 	r.turns, r.scores = append(r.turns, turns...), append(r.scores, scores...)
+	r.ruledOut = append(make([]builtin.RuledOut, r.distant), builtin.RuleOut(language, turns)...)
 	r.from, r.to = r.distant+from, r.distant+to
 	splitter, names := clause.NewSplitter(language), encoder.NamesOf(turns)
 	for at, turn := range r.turns {
@@ -75,6 +77,12 @@ func (r *review) chance(turn int, output encoder.Output) float64 {
 	return c
 }
 
+// isRuledOut holds where a turn's own words show that it is no such outcome, whatever the model says.
+func (r *review) isRuledOut(turn int, output encoder.Output) bool {
+	out := r.ruledOut[turn]
+	return output == encoder.Decision && out.Decision || output == encoder.Action && out.Action || output == encoder.Objection && out.Objection
+}
+
 // pair returns the scores of two turns together, which are zero if they are out of the model's reach.
 func (r *review) pair(a, b int) encoder.Pair {
 	earlier := r.scores[max(a, b)].Earlier
@@ -95,7 +103,7 @@ type outcome struct {
 func (r *review) gather(output encoder.Output, least float64, same func(a, b int) bool) []outcome {
 	var turns []int
 	for turn := range r.turns {
-		if r.chance(turn, output) >= least && len(r.messages[turn].Words) > 0 {
+		if r.chance(turn, output) >= least && !r.isRuledOut(turn, output) && len(r.messages[turn].Words) > 0 {
 			turns = append(turns, turn)
 		}
 	}

@@ -27,18 +27,27 @@ func (r *review) keepSubstance() {
 			if e.from.keep && (e.to.Type != graphcore.Question || r.maySettle(e.from, e.to)) {
 				e.keepWithEnds()
 			}
-		case e.edgeType == graphcore.Answers && r.isChat && e.from.keep:
+		case r.isChat && isAboutAnOption(e) && !r.opposes(e):
 			e.keepWithEnds()
 		default:
-			e.keep = e.from.keep && e.to.keep && (e.edgeType != graphcore.Supports || !r.opposes(e))
+			e.keep = e.from.keep && e.to.keep && !r.opposes(e)
 		}
 	}
+}
+
+// isAboutAnOption holds for the edge of an answer to a question, and for support of such an answer or of a decision.
+func isAboutAnOption(e *edge) bool {
+	chosen := e.to.Type == graphcore.Decision && e.to.keep || len(ofType(e.to.out, graphcore.Answers)) > 0
+	return e.from.Type != graphcore.Decision && (e.edgeType == graphcore.Answers || e.edgeType == graphcore.Supports && chosen)
 }
 
 // opposes reports whether the turn that states an edge of support is in truth
 // against the speaker that it was taken to support.
 func (r *review) opposes(support *edge) bool {
+	if support.edgeType != graphcore.Supports {
+		return false
+	}
 	speaker := r.author(support.to.turn())
 	objects := slices.ContainsFunc(ofType(support.from.out, graphcore.Contradicts), func(e *edge) bool { return e.keep && e.to == support.to })
-	return objects || r.chance(support.turn, encoder.Objection)*r.targetShare(support.turn, speaker) >= r.least.objections.suggest
+	return objects || !r.isChat && r.chance(support.turn, encoder.Objection)*r.targetShare(support.turn, speaker) >= r.least.objections.suggest
 }

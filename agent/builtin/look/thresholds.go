@@ -11,12 +11,13 @@ type thresholds struct{ decisions, actions, objections, questions threshold }
 
 // These are set for precision on held-out discussions, and new weights need new
 // ones. The model and the first reading are both right more often in the plain
-// chat of a few people than in a meeting, so each has its own.
+// chat of a few people than in a meeting, so each has its own. In a chat,
+// the first reading's decisions, actions and objections need no confirming.
 var (
 	inChats = thresholds{
-		decisions:  threshold{state: 0.45, confirm: 0.05, suggest: 0.1},
-		actions:    threshold{state: 0.55, confirm: 0.15, suggest: 0.3},
-		objections: threshold{state: 0.4, confirm: 0.1, suggest: 0.25},
+		decisions:  threshold{state: 0.45, suggest: 0.1},
+		actions:    threshold{state: 0.55, suggest: 0.3},
+		objections: threshold{state: 0.4, suggest: 0.25},
 		questions:  threshold{state: 0.5, confirm: 0.3, suggest: 0.15},
 	}
 	inMeetings = thresholds{
@@ -32,6 +33,7 @@ var (
 	minStands      = 0.4  // Below this, an objection has ended.
 	minSameItem    = 0.5  // From this up, two turns state one outcome.
 	minTargetShare = 0.25 // Below this, the first reading has pinned an objection on the wrong speaker.
+	certain        = 0.8  // From this up, an objection needs no sign of dissent in its words.
 	citeShare      = 0.4  // A turn is cited for an outcome if it has this share of the likeliest turn's chance.
 	taskMargin     = 0.2  // An outcome that is this much likelier to be an action is not stated as a decision.
 	lengthPenalty  = 0.4  // A decision's odds are divided by this power of the number of its turn's sentences.
