@@ -58,7 +58,7 @@ func renderArgdown(view *graphcore.View, options Options) string {
 		data := append(argdownSource(outcome, a.Sources[0]), "owner: "+quoteYAML(a.Owner), "due: "+quoteYAML(a.Due), "done: "+strconv.FormatBool(a.Done))
 		text.WriteString("\n[" + lang.say(actionTitle) + " " + strconv.Itoa(i+1) + "]: " + escapeArgdown(a.Text) + " #action {" + strings.Join(data, ", ") + "}\n")
 	}
-	for i, s := range shortlist(view) {
+	for i, s := range outcome.shortlist() {
 		data := append(argdownSource(outcome, s.Sources[0]), "kind: "+string(s.Kind))
 		text.WriteString("\n[" + lang.say(checkHeading) + " " + strconv.Itoa(i+1) + "]: " + escapeArgdown(s.Text) + " #suggestion {" + strings.Join(data, ", ") + "}\n")
 	}

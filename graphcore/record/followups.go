@@ -63,11 +63,25 @@ func (p *page) openQuestions() {
 	p.leftOut(rest)
 }
 
-// shortlist returns the best suggestions. No one kind takes more than half of the
-// places, but for decisions: a missed one is the costliest.
-func shortlist(view *graphcore.View) []graphcore.ViewSuggestion {
+// shortlist returns the best suggestions, but for those whose words already
+// give a decision or an action. No one kind takes more than half of the places, but for
+// decisions: a missed one is the costliest.
+func (o Outcome) shortlist() []graphcore.ViewSuggestion {
+	stated := map[string][]string{} // the quotes of decisions and actions, by message
+	for _, d := range o.Decisions {
+		stated[d.Node.Origin().Message] = append(stated[d.Node.Origin().Message], d.Node.Origin().Quote)
+	}
+	for _, a := range o.Actions {
+		stated[a.Sources[0].Message] = append(stated[a.Sources[0].Message], a.Sources[0].Quote)
+	}
 	counts := map[graphcore.SuggestionKind]int{}
-	best, _ := first(where(view.Suggestions(), func(s graphcore.ViewSuggestion) bool {
+	best, _ := first(where(o.graph.view.Suggestions(), func(s graphcore.ViewSuggestion) bool {
+		said := s.Sources[0]
+		if slices.ContainsFunc(stated[said.Message], func(quote string) bool {
+			return strings.Contains(said.Quote, quote) || strings.Contains(quote, said.Quote)
+		}) {
+			return false
+		}
 		counts[s.Kind]++
 		return s.Kind == graphcore.SuggestDecision || counts[s.Kind] <= maxSuggestions/2
 	}), maxSuggestions)
@@ -75,7 +89,7 @@ func shortlist(view *graphcore.View) []graphcore.ViewSuggestion {
 }
 
 func (p *page) toCheck() {
-	suggestions := shortlist(p.view)
+	suggestions := p.outcome.shortlist()
 	if len(suggestions) > 0 {
 		p.heading(2, p.say(checkHeading))
 		p.block("*" + p.say(checkNote) + "*")

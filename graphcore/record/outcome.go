@@ -69,8 +69,12 @@ func Analyze(view *graphcore.View) Outcome {
 			continue
 		}
 		o.nodes = append(o.nodes, n)
-		branches := view.Branches(n.ID)
-		o.weights[n] = weigh(n, branches, view.Stems(n.ID))
+		branches, stems := view.Branches(n.ID), view.Stems(n.ID)
+		o.weights[n] = weigh(n, branches, stems)
+		// Nobody holds a point that its author has withdrawn, so nothing can be in dispute with it.
+		if slices.ContainsFunc(stems, func(b branch) bool { return b.Edge.Withdrawn }) && len(standing(stems)) == 0 {
+			o.placed[n] = true
+		}
 		switch {
 		case n.Type == graphcore.Decision:
 			o.Decisions = append(o.Decisions, decider.decide(n))

@@ -67,6 +67,9 @@ func (p *page) against(depth int, n *node, d Decision) []branch {
 	opponents, rest := first(p.opponents(n), p.maxAgainst)
 	against := where(opponents, func(b branch) bool { return b.Node != d.Node && !p.opposed[b.Node] && !b.Edge.Withdrawn })
 	against = without(against, slices.Concat(d.Dissent, d.Ended, d.Taken))
+	if n.Type == graphcore.Question {
+		against = without(against, d.Others)
+	}
 	for _, b := range against {
 		p.labelledItem(depth, againstLabel, b.Node)
 		p.grounds(depth+1, b.Node)

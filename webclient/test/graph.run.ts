@@ -40,6 +40,19 @@ function gesture(page: Page, kind: "pan" | "zoom", depth = 0): Promise<number[]>
   );
 }
 
+/** Resolves once the drawing has stayed the same for longer than the camera waits before it draws a view at rest. */
+function viewAtRest(page: Page): Promise<void> {
+  return graph(page).evaluate(async (stage) => {
+    const drawn = (): string =>
+      `${stage.querySelector(".graph-sheet")?.getAttribute("style")} ${stage.querySelector("svg > g")?.getAttribute("transform")}`;
+    for (let still = 0, last = ""; still < 30;) {
+      await new Promise(requestAnimationFrame);
+      still = drawn() === last ? still + 1 : 0;
+      last = drawn();
+    }
+  });
+}
+
 test("pan and zoom at 1,000 nodes", async () => {
   const { room } = await arguedRoom(longMeeting(1000));
   const page = await join(room.links.edit, "Ana", SCREEN);
@@ -48,7 +61,7 @@ test("pan and zoom at 1,000 nodes", async () => {
   async function steer(button: string, times: number) {
     for (let n = 0; n < times; n++) {
       await press(page, button);
-      await page.waitForTimeout(600);
+      await viewAtRest(page);
     }
     return page.getByText(/^\d+%$/).textContent();
   }
