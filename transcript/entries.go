@@ -19,7 +19,8 @@ func (t *Transcript) Room() graphcore.Room {
 	return room
 }
 
-// Entries gives the room's own entry first, then its members and messages.
+// Entries gives the room's own entry first, then its members and messages, and
+// last a mark for each message that starts with a command such as #agreed.
 // Clocks rise with each message, which keeps the file's order and keeps
 // repeated lines apart.
 func (t *Transcript) Entries() []graphcore.Entry {
@@ -47,7 +48,7 @@ func (t *Transcript) Entries() []graphcore.Entry {
 			}
 		}
 	}
-	return entries
+	return append(entries, graphcore.MarkCommands(entries)...)
 }
 
 // parts cuts a text that is too long for one message, at the end of a line, a

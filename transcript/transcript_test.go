@@ -205,6 +205,15 @@ func TestEntriesKeepOrderRepeatsAndReplies(t *testing.T) {
 	}
 }
 
+func TestACommandInATranscriptIsMarked(t *testing.T) {
+	count := func(text string) int {
+		return len((&transcript.Transcript{Messages: []transcript.Message{{Speaker: "Ana", Text: text}}}).Entries())
+	}
+	if plain, marked := count("agreed: ship on Friday"), count("#agreed ship on Friday"); marked != plain+1 {
+		t.Errorf("%d entries with the command, and %d without", marked, plain)
+	}
+}
+
 func TestALongRunIsSplitWithNoWordLost(t *testing.T) {
 	for _, text := range []string{strings.Repeat("El añil es azul. ", 3000), strings.Repeat("語", 40_000)} {
 		conversation := transcript.Transcript{Messages: []transcript.Message{{Speaker: "Ana", Text: text}}}
