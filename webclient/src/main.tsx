@@ -1,9 +1,11 @@
 import { createRoot } from "react-dom/client";
 import { takeSecretsFromAddress } from "./app/address";
 import { App } from "./app/App";
+import { ensurePerson } from "./people/identity";
 import { migrateRoomsByKey } from "./serverKey";
 import "./theme.css";
 
+ensurePerson();
 migrateRoomsByKey();
 takeSecretsFromAddress();
 // A link to the page that is already open changes only the fragment.

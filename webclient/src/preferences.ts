@@ -1,12 +1,11 @@
-import { nanoid } from "nanoid";
 import { rememberedStore } from "./remembered";
 
 export type Language = "en" | "es";
 export type Theme = "system" | "light" | "dark";
 
 interface Preferences {
-  /** This browser's member id, the same in every room. */
-  member: string;
+  /** The unsigned member id that the first release gave this browser. */
+  member?: string;
   name: string;
   language: Language;
   theme: Theme;
@@ -15,7 +14,6 @@ interface Preferences {
 }
 
 export const usePreferences = rememberedStore<Preferences>("synapse.preferences", {
-  member: nanoid(16),
   name: "",
   language: navigator.language.startsWith("es") ? "es" : "en",
   theme: "system",

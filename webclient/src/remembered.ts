@@ -38,7 +38,7 @@ export const jsonStorage = <T>(): PersistStorage<T> | undefined => createJSONSto
 /** A small store that outlives the page and follows what other tabs write to it. */
 export function rememberedStore<T extends object>(name: string, initial: T): UseBoundStore<StoreApi<T>> {
   const store = create<T>()(persist(() => initial, { name, version: 1, storage: jsonStorage<T>() }));
-  store.setState({}); // Stores the defaults, which may be random.
+  store.setState({}); // This stores the defaults, and so shows at once whether storage works.
   addEventListener("storage", (event) => {
     if (event.key === name) void store.persist.rehydrate();
   });

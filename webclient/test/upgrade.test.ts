@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { composer, message, newTab, reached } from "./harness";
+import { composer, message, newTab, reached, say } from "./harness";
 import { runServer, Server } from "./harness/server";
 import { card, places } from "./panels";
 
@@ -51,6 +51,13 @@ test("what a browser stored with the first release opens whole, and what was uns
     { authorName: "Ana", text: "Saved before the upgrade" },
     { authorName: "Ana", text: "Unsent before the upgrade" },
   ]);
+
+  // Ana now signs, and her unsigned id is joined to her key, so she is still one person.
+  await say(page, "Signed after the upgrade");
+  await reached(page, "Signed after the upgrade", "saved");
+  const record = await server.record(room);
+  expect(record).not.toContain("Ana (2)");
+  expect(record).toContain("Ana (unverified) is shown as Ana, at the request of Ana.");
 
   // This server never had the other room, so all of it comes from the browser.
   await page.goBack();

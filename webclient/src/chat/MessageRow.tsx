@@ -1,13 +1,27 @@
 import { clsx } from "clsx";
-import { Check, CheckCheck, CircleAlert, Clock3, CornerUpLeft, Reply, TriangleAlert, Waypoints } from "lucide-react";
+import {
+  Check,
+  CheckCheck,
+  CircleAlert,
+  Clock3,
+  CornerUpLeft,
+  Ellipsis,
+  Reply,
+  TriangleAlert,
+  Waypoints,
+} from "lucide-react";
 import { Fragment, memo, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { useStore } from "zustand";
 import { itemsOf, type Message } from "../core";
 import { useLocale, useStrings } from "../i18n";
+import { MessageMenuItems, useMayTakeBack } from "../people/MessageMenuItems";
+import { MessageWords } from "../people/MessageWords";
+import { strings as peopleStrings } from "../people/strings";
+import { Verified } from "../people/Verified";
 import { useRoom, useView } from "../room/useRoom";
 import { useSession } from "../room/useSession";
 import { isHeld } from "../sync/outbox";
-import { Avatar, Badge, IconButton, memberColor } from "../ui";
+import { Avatar, Badge, IconButton, memberColor, Menu } from "../ui";
 import { Quote, useMemberName } from "./Quote";
 import { strings } from "./strings";
 import { splitAddresses, splitMatches } from "./text";
@@ -92,6 +106,7 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps): Reac
             <bdi className="truncate font-semibold" style={{ color: memberColor(author) }}>
               {name}
             </bdi>
+            <Verified member={author} />
             {date && (
               <time dateTime={date.toISOString()} className="shrink-0 text-xs text-muted">
                 {date.toLocaleTimeString(locale, { timeStyle: "short" })}
@@ -110,7 +125,7 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps): Reac
             </button>
           )}
           <div className="flex items-end gap-2">
-            <Text text={message.text} query={query} tabbable={selected} />
+            <Text message={message} query={query} tabbable={selected} />
             <Mark state={state} />
           </div>
           {/* A touch screen has no tooltips. */}
@@ -128,8 +143,8 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps): Reac
 });
 
 /** Only the selected message's links are tab stops, so that Tab does not walk through the whole history. */
-function Text({ text, query, tabbable }: { text: string; query: string; tabbable: boolean }): ReactNode {
-  const runs = useMemo(() => splitAddresses(text), [text]);
+function Text({ message, query, tabbable }: { message: Message; query: string; tabbable: boolean }): ReactNode {
+  const runs = useMemo(() => splitAddresses(message.text), [message.text]);
   const marked = (run: string): ReactNode =>
     splitMatches(run, query).map((piece, index) =>
       index % 2 ? (
@@ -145,22 +160,24 @@ function Text({ text, query, tabbable }: { text: string; query: string; tabbable
       dir="auto"
       className="min-w-0 grow overflow-hidden leading-normal wrap-anywhere whitespace-pre-wrap max-sm:text-[15px]"
     >
-      {runs.map((run, index) =>
-        run.href ? (
-          <a
-            key={index}
-            href={run.href}
-            tabIndex={tabbable ? 0 : -1}
-            target="_blank"
-            rel="noopener noreferrer"
-            className="text-accent underline underline-offset-2"
-          >
-            {marked(run.text)}
-          </a>
-        ) : (
-          <Fragment key={index}>{marked(run.text)}</Fragment>
-        ),
-      )}
+      <MessageWords message={message}>
+        {runs.map((run, index) =>
+          run.href ? (
+            <a
+              key={index}
+              href={run.href}
+              tabIndex={tabbable ? 0 : -1}
+              target="_blank"
+              rel="noopener noreferrer"
+              className="text-accent underline underline-offset-2"
+            >
+              {marked(run.text)}
+            </a>
+          ) : (
+            <Fragment key={index}>{marked(run.text)}</Fragment>
+          ),
+        )}
+      </MessageWords>
     </p>
   );
 }
@@ -200,6 +217,8 @@ function Actions({ message, onReply }: MessageRowProps): ReactNode {
   const t = useStrings(strings);
   const { select, showPicture } = useRoom();
   const items = useView((snapshot) => itemsOf(snapshot, message.id).length);
+  const { more } = useStrings(peopleStrings);
+  const hasMenu = useMayTakeBack(message);
   if (!onReply && items === 0) return null;
   function show(): void {
     select({ message: message.id });
@@ -209,6 +228,14 @@ function Actions({ message, onReply }: MessageRowProps): ReactNode {
     <div className="absolute -top-2 right-8 flex rounded-lg border bg-raised shadow-card">
       {items > 0 && <IconButton icon={Waypoints} size="sm" label={t.showItems(items)} onClick={show} />}
       {onReply && <IconButton icon={Reply} size="sm" label={t.reply} onClick={() => onReply(message.id)} />}
+      {/* Opening the menu selects the message, which keeps the menu there when the pointer leaves the row. */}
+      {hasMenu && (
+        <span className="flex" onPointerDownCapture={() => select({ message: message.id })}>
+          <Menu button={<IconButton icon={Ellipsis} size="sm" label={more} />}>
+            <MessageMenuItems message={message} />
+          </Menu>
+        </span>
+      )}
     </div>
   );
 }

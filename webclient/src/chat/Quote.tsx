@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { useStrings } from "../i18n";
+import { MessageWords } from "../people/MessageWords";
 import { useView } from "../room/useRoom";
 import { memberColor } from "../ui";
 import { strings } from "./strings";
@@ -20,7 +21,9 @@ export function Quote({ message }: { message: string }): ReactNode {
       <bdi className="font-medium" style={{ color: memberColor(quoted.author) }}>
         {name}
       </bdi>{" "}
-      <bdi>{quoted.text.slice(0, 200)}</bdi>
+      <bdi>
+        <MessageWords message={quoted}>{quoted.text.slice(0, 200)}</MessageWords>
+      </bdi>
     </span>
   );
 }

@@ -3,6 +3,7 @@ import { Check, CheckCheck, Inbox as InboxIcon, Waypoints } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Notice } from "../core";
 import { useStrings } from "../i18n";
+import { useIsMe } from "../people/members";
 import { Author, EndedBadge, List, Quote, Time, useReview } from "../reviews";
 import { useRoom, useView } from "../room/useRoom";
 import { Button, Empty } from "../ui";
@@ -11,10 +12,11 @@ import { strings } from "./strings";
 /** This member's notices, newest first. Reading one is a review, so it is read in every tab and after a reload. */
 export function Inbox(): ReactNode {
   const t = useStrings(strings);
-  const { me, role } = useRoom();
+  const { role } = useRoom();
+  const isMe = useIsMe();
   const make = useReview();
   const notices = useView((snapshot) => snapshot.notices)
-    .filter(({ member }) => member === me)
+    .filter(({ member }) => isMe(member))
     .reverse();
   const unread = notices.filter(({ dismissed }) => !dismissed);
   const read = notices.filter(({ dismissed }) => dismissed);

@@ -2,6 +2,9 @@ import { Sparkles } from "lucide-react";
 import type { ReactNode } from "react";
 import { useStore } from "zustand";
 import { useStrings } from "../i18n";
+import { shownAs } from "../people/members";
+import { strings as peopleStrings } from "../people/strings";
+import { Verified } from "../people/Verified";
 import { usePreferences } from "../preferences";
 import { useRoom, useView } from "../room/useRoom";
 import { useSession } from "../room/useSession";
@@ -21,7 +24,14 @@ export function Roster(): ReactNode {
   const t = useStrings(strings);
   const { me } = useRoom();
   const name = usePreferences((preferences) => preferences.name);
-  const here = [{ member: me, name }, ...useStore(useSession().presence.people)];
+  const members = useView((snapshot) => snapshot.members);
+  // The room's name for a member tells namesakes apart, and two members who are joined are one person.
+  const byMember = new Map<string, Named>();
+  for (const person of [{ member: me, name }, ...useStore(useSession().presence.people)]) {
+    const member = shownAs(members, person.member);
+    byMember.set(member, { member, name: members.get(member)?.name ?? person.name });
+  }
+  const here = [...byMember.values()];
   const online = useStore(useSession().connection, ({ state }) => state === "online");
   const faces = here.slice(0, usePhone() ? 2 : 5);
   const button = (
@@ -55,7 +65,7 @@ function Everyone({ here, online }: { here: Named[]; online: boolean }): ReactNo
   const agent = useAgent();
   const present = new Set(here.map(({ member }) => member));
   const away = [...useView((snapshot) => snapshot.members).values()]
-    .filter(({ id }) => !present.has(id))
+    .filter(({ id, joinedTo }) => !joinedTo && !present.has(id))
     .map(({ id, name }) => ({ member: id, name }));
   return (
     <div tabIndex={0} className="flex max-h-[70dvh] w-72 max-w-[80vw] flex-col gap-3 overflow-auto">
@@ -79,7 +89,9 @@ function Everyone({ here, online }: { here: Named[]; online: boolean }): ReactNo
 
 function People({ heading, people }: { heading: string; people: Named[] }): ReactNode {
   const t = useStrings(strings);
+  const { unverified } = useStrings(peopleStrings);
   const { me } = useRoom();
+  const members = useView((snapshot) => snapshot.members);
   return (
     <div>
       <h2 className="mb-1 text-xs font-medium text-muted">{heading}</h2>
@@ -88,7 +100,11 @@ function People({ heading, people }: { heading: string; people: Named[] }): Reac
           <li key={person.member} className="flex items-center gap-2.5 py-1">
             <Avatar {...person} size={26} />
             <bdi className="truncate">{person.name}</bdi>
-            {person.member === me && <span className="text-xs text-muted">({t.you})</span>}
+            <Verified member={person.member} />
+            {members.has(person.member) && !members.get(person.member)?.verified && (
+              <span className="text-xs text-muted">{unverified}</span>
+            )}
+            {person.member === shownAs(members, me) && <span className="text-xs text-muted">({t.you})</span>}
           </li>
         ))}
       </ul>

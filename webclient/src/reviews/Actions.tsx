@@ -2,7 +2,7 @@ import { Check, CheckCheck, Ellipsis, Hand, Link2, Merge, Pencil, Replace, Shape
 import type { ReactNode } from "react";
 import type { GraphEdge, GraphNode } from "../core";
 import { useStrings } from "../i18n";
-import { useRoom } from "../room/useRoom";
+import { useIsMe } from "../people/members";
 import { Button, IconButton, Menu, MenuItem } from "../ui";
 import type { DialogName } from "./dialogs";
 import { strings } from "./strings";
@@ -17,11 +17,11 @@ export function Actions({
   onOpen: (dialog: DialogName) => void;
 }): ReactNode {
   const t = useStrings(strings);
-  const { me } = useRoom();
+  const isMe = useIsMe();
   const make = useReview();
   const node = "name" in item ? item : undefined;
   const decision = node?.type === "Decision";
-  const accepted = node?.acceptances?.some(({ author, outdated }) => author === me && !outdated);
+  const accepted = node?.acceptances?.some(({ author, outdated }) => isMe(author) && !outdated);
   const rejected = item.status === "rejected";
   const proposed = item.status === "proposed";
   const run = (action: "confirm" | "reject" | "accept") => (): void => void make({ action, item: item.id });

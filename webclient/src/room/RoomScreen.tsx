@@ -3,7 +3,7 @@ import { useStore } from "zustand";
 import { useAccess } from "../access";
 import { api } from "../api";
 import { useMarkPageShown } from "../app/AppBanners";
-import { usePreferences } from "../preferences";
+import { MessageDialogs } from "../people/MessageDialogs";
 import { type KnownRoom, rememberRoom } from "../rooms";
 import { spreadColors, usePhone } from "../ui";
 import { Header } from "./Header";
@@ -15,7 +15,6 @@ import { type OpenRoom, SessionContext, useSession } from "./useSession";
 
 export function RoomScreen({ id, open, known }: { id: string; open: OpenRoom; known: KnownRoom }): ReactNode {
   const { session } = open;
-  const me = usePreferences((preferences) => preferences.member);
   const phone = usePhone();
   useMarkPageShown();
   const [navigation] = useState(() => createNavigation(phone));
@@ -25,7 +24,7 @@ export function RoomScreen({ id, open, known }: { id: string; open: OpenRoom; kn
     () => ({
       ...navigation,
       id,
-      me,
+      me: session.me,
       role,
       view: session.view,
       review: (action) => session.review(action),
@@ -34,7 +33,7 @@ export function RoomScreen({ id, open, known }: { id: string; open: OpenRoom; kn
       heads: () => session.document.heads(),
       save: () => session.document.save(),
     }),
-    [id, me, role, navigation, session],
+    [id, role, navigation, session],
   );
   return (
     <SessionContext value={session}>
@@ -44,6 +43,7 @@ export function RoomScreen({ id, open, known }: { id: string; open: OpenRoom; kn
         <Header known={known} />
         <RoomBanners open={open} known={known} />
         <Panels place={navigation.place} />
+        <MessageDialogs />
       </RoomContext>
     </SessionContext>
   );
@@ -72,7 +72,8 @@ function ListTitle({ unlisted, token }: { unlisted?: string; token?: string }): 
 
 function SpreadColors(): null {
   const messages = useView((snapshot) => snapshot.messages);
-  const moved = JSON.stringify(useMemo(() => spreadColors(messages), [messages]));
+  const members = useView((snapshot) => snapshot.members);
+  const moved = JSON.stringify(useMemo(() => spreadColors(messages, members), [messages, members]));
   useLayoutEffect(() => {
     const { style } = document.documentElement;
     const properties = Object.entries(JSON.parse(moved) as Record<string, string>);

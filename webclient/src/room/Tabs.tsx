@@ -2,6 +2,7 @@ import { clsx } from "clsx";
 import { FileText, Inbox, ListTree, MessagesSquare, Waypoints } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { useStrings } from "../i18n";
+import { useIsMe } from "../people/members";
 import { strings } from "./strings";
 import { type Tab, useRoom, useView } from "./useRoom";
 
@@ -10,14 +11,15 @@ const ICONS = { chat: MessagesSquare, graph: Waypoints, outline: ListTree, inbox
 /** A bar of tabs: above the panel on a wide screen, along the bottom of a phone. */
 export function Tabs({ tabs, current }: { tabs: Tab[]; current: Tab }): ReactNode {
   const t = useStrings(strings);
-  const { me, showTab } = useRoom();
+  const { showTab } = useRoom();
+  const isMe = useIsMe();
   const notices = useView((snapshot) => snapshot.notices);
   const messages = useView((snapshot) => snapshot.messages.length);
   const [messagesSeen, setMessagesSeen] = useState(messages);
   if (current === "chat" && messagesSeen !== messages) setMessagesSeen(messages);
   const unread: Partial<Record<Tab, number>> = {
     chat: messages - messagesSeen,
-    inbox: notices.filter((notice) => notice.member === me && !notice.dismissed).length,
+    inbox: notices.filter((notice) => isMe(notice.member) && !notice.dismissed).length,
   };
 
   function step(event: KeyboardEvent): void {

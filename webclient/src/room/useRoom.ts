@@ -29,7 +29,7 @@ export interface Selection {
 /** What the panels of a room share. It changes only with the person's role: what moves has a hook of its own. */
 export interface Room {
   id: string;
-  /** This browser's member id. */
+  /** The member id that this browser signs for. See `useIsMe` too. */
   me: string;
   role: Role;
   view: RoomView;

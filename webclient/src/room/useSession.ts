@@ -2,7 +2,7 @@ import { createContext, use, useEffect, useEffectEvent, useRef, useState } from 
 import { useErrorBoundary } from "react-error-boundary";
 import { checkAccess, useAccess } from "../access";
 import { createRoomView } from "../core";
-import { usePreferences } from "../preferences";
+import { usePerson } from "../people/identity";
 import { type KnownRoom, useRooms } from "../rooms";
 import { loadAutomerge } from "../sync/automerge";
 import { feedHeadStart } from "../sync/headStart";
@@ -32,7 +32,7 @@ export function useOpenRoom(id: string): OpenRoom | undefined {
   const known = useRooms(({ rooms }) => rooms[id]);
   const { offered, ended, byKey } = known ?? {};
   const access = useAccess(known);
-  const me = usePreferences((preferences) => preferences.member);
+  const me = usePerson((person) => person.member);
   const { showBoundary } = useErrorBoundary();
   const [attempt, setAttempt] = useState<{ recovery?: Recovery }>({});
   const [open, setOpen] = useState<OpenRoom>();
@@ -53,7 +53,15 @@ export function useOpenRoom(id: string): OpenRoom | undefined {
     Promise.all([feedHeadStart(id, view), loadAutomerge()])
       .then(([headStart]) => {
         if (!wanted) return;
-        session = new Session({ id, me, view, headStart, recovery, onRefused, recheckAccess: () => recheckAccess() });
+        session = new Session({
+          id,
+          person: usePerson.getState(),
+          view,
+          headStart,
+          recovery,
+          onRefused,
+          recheckAccess: () => recheckAccess(),
+        });
         setOpen({ session, recovery, reopen: () => setAttempt({}) });
       })
       .catch(showBoundary);

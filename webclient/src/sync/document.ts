@@ -1,5 +1,15 @@
 import * as Automerge from "@automerge/automerge/slim";
-import { decodeHeads, type DocHandle, type DocumentId, type PeerId, Repo } from "@automerge/automerge-repo/slim";
+import {
+  type BinaryDocumentId,
+  decodeHeads,
+  parseAutomergeUrl,
+  stringifyAutomergeUrl,
+  type DocHandle,
+  type DocumentId,
+  type PeerId,
+  Repo,
+} from "@automerge/automerge-repo/slim";
+import { hex } from "@scure/base";
 import { nanoid } from "nanoid";
 import type { Entry } from "../core";
 import type { ServerSocket } from "./socket";
@@ -68,6 +78,17 @@ export class RoomDocument {
   /** Whether this copy has all that the server last announced. */
   get caughtUp(): boolean {
     return !!this.#doc && !!this.#serverHeads && Automerge.hasHeads(this.#doc, this.#serverHeads);
+  }
+
+  /** The id of this copy's history, which is the actor of its first change. A redaction starts another history. */
+  get history(): string | undefined {
+    return this.#doc && Automerge.getObjectId(this.#doc.messages)?.split("@")[1];
+  }
+
+  /** The id under which the room was made, for which entries are signed. Its 16 bytes start every history's id. */
+  get firstId(): string {
+    const bytes = hex.decode((this.history ?? "").padEnd(32, "0").slice(0, 32));
+    return parseAutomergeUrl(stringifyAutomergeUrl(bytes as BinaryDocumentId)).documentId;
   }
 
   heads(): string[] {

@@ -1,5 +1,7 @@
+import { base64, base64urlnopad } from "@scure/base";
 import { createStore } from "zustand";
 import type { ComposedEntry, Entry, ReviewAction, RoomView } from "../core";
+import type { Person } from "../people/identity";
 import { Presence } from "../presence/presence";
 import { RoomDocument } from "./document";
 import { saveHeadStart, WORTH_A_HEAD_START } from "./headStart";
@@ -27,9 +29,16 @@ export interface Recovery {
   count: number;
 }
 
+interface Posted {
+  id: string;
+  /** Whether the entry will outlive the page. */
+  stored: boolean;
+  shown: Promise<void>;
+}
+
 export interface SessionOptions {
   id: string;
-  me: string;
+  person: Person;
   /** The session feeds this view its entries, and closes it. */
   view: RoomView;
   /** The heads up to which the view has been fed. */
@@ -49,6 +58,7 @@ export class Session {
   readonly connection = createStore<Connection>(() => ({ state: "connecting" }));
   /** True once the view holds the document. */
   readonly ready = createStore<boolean>(() => false);
+  readonly me: string;
   readonly view: RoomView;
   readonly outbox: Outbox;
   readonly presence: Presence;
@@ -56,6 +66,7 @@ export class Session {
   readonly #socket: ServerSocket;
   readonly #closed = new AbortController();
   #name?: string;
+  #signedName?: Entry;
   #canWrite = false;
   #loaded = false;
   #synced = false;
@@ -63,10 +74,11 @@ export class Session {
   #posting: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly options: SessionOptions) {
+    this.me = options.person.member;
     this.view = options.view;
     this.#recovery = options.recovery;
     this.outbox = new Outbox(options.id);
-    this.presence = new Presence(options.me, (payload) => this.document.broadcast(payload), this.#closed.signal);
+    this.presence = new Presence(this.me, (payload) => this.document.broadcast(payload), this.#closed.signal);
     this.#socket = new ServerSocket({
       connected: () => this.#connected(),
       unavailable: options.recheckAccess,
@@ -100,18 +112,17 @@ export class Session {
   introduce(name: string): void {
     this.#name = name;
     this.presence.introduce(name);
-    // If the name itself is what the server refuses (the room is full), writing it again would never end.
-    if ((this.#recovery?.count ?? 0) < 2) this.#writeName();
+    if (this.#loaded) this.#inTurn(() => this.#enter(name)).catch(() => undefined); // A view that fails says so itself.
   }
 
   /** Resolves once the message is stored, here or on the server. */
   async say(text: string, replyTo?: string): Promise<void> {
-    const { id, stored } = await this.#post(() => this.view.composeMessage(this.options.me, text, replyTo));
+    const { id, stored } = await this.#post(() => this.view.composeMessage(this.me, text, replyTo));
     if (!stored) await this.outbox.left(id);
   }
 
   async review(action: ReviewAction): Promise<string> {
-    const { id, shown } = await this.#post(() => this.view.composeReview(this.options.me, action));
+    const { id, shown } = await this.#post(() => this.view.composeReview(this.me, action));
     await shown;
     return id;
   }
@@ -132,26 +143,44 @@ export class Session {
     this.view.close();
   }
 
-  /** Posts run one at a time, since an entry's clock must follow that of the one before. */
-  #post(compose: () => Promise<ComposedEntry>): Promise<{ id: string; stored: boolean; shown: Promise<void> }> {
-    const posted = this.#posting.then(async () => {
-      const entry = await compose();
-      const stored = this.outbox.put(entry);
-      const shown = this.view.add([entry]);
-      this.#writeName();
-      this.document.write(entry);
-      return { id: entry.id, stored, shown };
-    });
-    this.#posting = posted.catch(() => undefined);
-    return posted;
+  /** Entries are written one at a time, since an entry's clock must follow that of the one before. */
+  #inTurn<T>(write: () => Promise<T>): Promise<T> {
+    const written = this.#posting.then(write);
+    this.#posting = written.catch(() => undefined);
+    return written;
+  }
+
+  #post(compose: () => Promise<ComposedEntry>): Promise<Posted> {
+    return this.#inTurn(async () => this.#send(await compose()));
+  }
+
+  #send(entry: ComposedEntry): Posted {
+    const stored = this.outbox.put(entry);
+    const shown = this.view.add([entry]);
+    this.#writeName();
+    this.document.write(entry);
+    return { id: entry.id, stored, shown };
+  }
+
+  /** Signs and writes the person's name, and joins to them the unsigned ids that they once had in this room. */
+  async #enter(name: string): Promise<void> {
+    this.#signedName = await this.view.composeName(this.me, name);
+    // If one of these is what the server refuses (the room is full), writing it again would never end.
+    if ((this.#recovery?.count ?? 0) >= 2 || !this.#canWrite || this.#closed.signal.aborted) return;
+    this.#writeName();
+    for (const member of this.options.person.formerIds) {
+      const { members, reviews } = this.view.getSnapshot();
+      // A join that has been undone is not made again.
+      if (!members.has(member) || reviews.some((r) => r.action === "join" && r.member === member && r.into === this.me))
+        continue;
+      await this.#send(await this.view.composeReview(this.me, { action: "join", member, into: this.me })).shown;
+    }
   }
 
   #writeName(): void {
-    const { me } = this.options;
-    const text = JSON.stringify({ name: this.#name });
-    if (this.#closed.signal.aborted) return;
-    if (!this.#canWrite || !this.#name || !this.document.ready || this.document.member(me) === text) return;
-    this.document.write({ section: "members", key: me, text });
+    const name = this.#signedName;
+    if (this.#closed.signal.aborted || !this.#canWrite || !name || this.document.member(this.me) === name.text) return;
+    this.document.write(name);
   }
 
   #arrived(entries: Entry[]): void {
@@ -164,6 +193,13 @@ export class Session {
         () => this.#closed.signal.aborted || saveHeadStart(this.options.id, this.document),
         HEAD_START_DELAY_MS,
       );
+    });
+    // This comes after the entries, so that the room is drawn without waiting for the key.
+    const { secret, device } = this.options.person;
+    void this.view.signIn({
+      secret: base64.encode(base64urlnopad.decode(secret)),
+      device,
+      room: this.document.firstId,
     });
     queueMicrotask(() => this.#name && this.introduce(this.#name));
   }
@@ -248,7 +284,7 @@ export class Session {
     // The view stays open until the next session takes over, so what is written meanwhile still reaches the outbox.
     this.#closed.abort();
     this.document.close();
-    const own = await this.view.writtenBy(this.options.me, written);
+    const own = await this.view.writtenBy(this.me, written);
     await eraseDocument(this.options.id);
     this.options.onRefused({
       refusal,

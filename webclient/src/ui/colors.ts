@@ -14,13 +14,19 @@ export function memberColor(member: string): string {
 
 /**
  * CSS properties for the page that give a room's first speakers a colour each. A colour comes from the
- * member's id; whoever finds theirs taken by an earlier speaker gets the next that is free.
+ * member's id; whoever finds theirs taken by an earlier speaker gets the next that is free. A member who is joined to
+ * another has that one's colour.
  */
-export function spreadColors(messages: Iterable<{ author: string }>): Record<string, string> {
+export function spreadColors(
+  messages: Iterable<{ author: string }>,
+  members: ReadonlyMap<string, { joinedTo?: string }> = new Map(),
+): Record<string, string> {
   const speakers = new Set<string>();
   const taken = new Set<number>();
   const moved: Record<string, string> = {};
-  for (const { author } of messages) {
+  for (const [id, { joinedTo }] of members) if (joinedTo) moved[`--member-${hash(id)}`] = memberColor(joinedTo);
+  for (const message of messages) {
+    const author = members.get(message.author)?.joinedTo ?? message.author;
     if (taken.size === COLORS) break;
     if (speakers.has(author)) continue;
     speakers.add(author);

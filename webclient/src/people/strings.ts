@@ -1,0 +1,38 @@
+import { defineStrings } from "../i18n";
+
+export const strings = defineStrings(
+  {
+    verified: "Verified",
+    verifiedWhy: "Verified: signed with this person’s own key. The name is the one that they chose.",
+    unverified: "unverified",
+    more: "More actions",
+    edit: "Edit",
+    editTitle: "Edit the message",
+    newText: "New text",
+    editHint: "The agent reads it again. The earlier text stays in the room’s history.",
+    save: "Save",
+    edited: "edited",
+    withdraw: "Withdraw",
+    withdrawn: "withdrawn",
+    wasWithdrawn: "Withdrawn. It no longer counts in the graph or the record.",
+    restore: "Restore",
+    redacted: "This message was redacted.",
+  },
+  {
+    verified: "Identidad verificada",
+    verifiedWhy: "Identidad verificada: firma con su propia clave. El nombre es el que eligió.",
+    unverified: "sin verificar",
+    more: "Más acciones",
+    edit: "Editar",
+    editTitle: "Editar el mensaje",
+    newText: "Texto nuevo",
+    editHint: "El agente vuelve a leerlo. El texto anterior queda en el historial de la sala.",
+    save: "Guardar",
+    edited: "editado",
+    withdraw: "Retirar",
+    withdrawn: "retirado",
+    wasWithdrawn: "Retirado. Ya no cuenta en el grafo ni en el acta.",
+    restore: "Restaurar",
+    redacted: "Este mensaje se suprimió.",
+  },
+);
