@@ -9,28 +9,6 @@ import (
 	"github.com/synapse-rooms/synapse/graphcore"
 )
 
-// A task shows only in hindsight, since a request may yet be refused. So the functions
-// here take a whole stretch of talk. They serve the second look, and a Reader does not use them.
-
-// stretch is some turns, cut into clauses with all their speakers' names known.
-type stretch struct {
-	turns    []graphcore.Turn
-	messages []clause.Message
-	members  members
-}
-
-func newStretch(language string, turns []graphcore.Turn) stretch {
-	s := stretch{turns: turns, members: members{}}
-	for i, turn := range turns {
-		s.members.heard(turn, i)
-	}
-	splitter, last := clause.NewSplitter(language), heading{}
-	for _, turn := range turns {
-		s.messages = append(s.messages, last.split(splitter, turn, s.members))
-	}
-	return s
-}
-
 // FindActions returns the tasks that are given or taken on in so many words, in order:
 // "Ben to migrate the mailer by Jan 22", "I'll send it on Friday", "Ana, can you book it?" with her "sure".
 func FindActions(language string, turns []graphcore.Turn) (actions []graphcore.ActionItem) {
@@ -46,17 +24,12 @@ func FindActions(language string, turns []graphcore.Turn) (actions []graphcore.A
 					answered[taker] = true
 				}
 			case clause.Assign:
-				found = !s.refuses(action.OwnerMember, at) && (action.Owner != "" || s.isOrderly(at) || action.Due != "")
+				found = !s.refuses(action.OwnerMember, at) && (action.Owner != "" || action.Due != "" || s.isOrderly(at))
 			case clause.Narrate:
 				found = m.Cues.Has(clause.Decide|clause.Recap) || task.Due != ""
 			case clause.Promise, clause.Offer:
-				firm := task.Due != "" && !c.Question || task.Form == clause.Promise && (!task.Vague || len(c.Words) > 2) && !slices.ContainsFunc(c.Words, func(w clause.Word) bool { return w.Key == "if" || w.Key == "si" })
-				if task.Form == clause.Offer && !firm {
-					firm = s.acceptsOffer(&action, at)
-				} else if task.Due == "" {
-					firm = firm && !c.Question && s.isOrderly(at)
-				}
-				found = firm && (!answered[at] || !task.Vague && !sameWork(actions, action))
+				counted := answered[at] && (task.Vague || indexOfWork(actions, action) >= 0)
+				found = !counted && s.isFirm(&action, at, c)
 			}
 			if found {
 				actions = addAction(actions, action)
@@ -66,13 +39,25 @@ func FindActions(language string, turns []graphcore.Turn) (actions []graphcore.A
 	return actions
 }
 
+// isFirm reports whether a promise or an offer is a task. One with a date always is. Without one, an offer must be taken up,
+// and a promise must be made in orderly talk, since in a meeting "I'll …" mostly tells what the speaker does next.
+func (s stretch) isFirm(action *graphcore.ActionItem, at int, c clause.Clause) bool {
+	switch {
+	case c.Task.Due != "" && !c.Question:
+		return true
+	case c.Task.Form == clause.Offer:
+		return s.acceptsOffer(action, at)
+	}
+	return s.isOrderly(at) && (!c.Task.Vague || len(c.Words) > 2) && !clause.HasWord(c.Words, "if", "si")
+}
+
 // ActionAt words the task of a turn that is known to hold one, with its owner and its date if they were said.
 func ActionAt(language string, turns []graphcore.Turn, at int) graphcore.ActionItem {
 	from := max(at-4*window, 0)
 	s := newStretch(language, turns[from:min(at+window, len(turns))])
 	at -= from
 	turn, clauses := s.turns[at], s.messages[at].Clauses
-	action := graphcore.ActionItem{Text: turn.Text, Sources: []graphcore.Citation{{Message: turn.ID, Quote: turn.Text}}}
+	action := graphcore.ActionItem{Text: turn.Text, Sources: []graphcore.Citation{s.cite(at)}}
 	if len(clauses) > 0 {
 		c := slices.MaxFunc(clauses, func(a, b clause.Clause) int { return cmp.Compare(taskLikeness(a), taskLikeness(b)) })
 		if action = s.action(at, c); c.Task.Form == clause.Request {
@@ -125,7 +110,7 @@ func (s stretch) takeRequest(action *graphcore.ActionItem, at int, request claus
 			continue
 		}
 		promise := slices.IndexFunc(m.Clauses, func(c clause.Clause) bool { return c.Task.Form.Has(clause.Promise | clause.Offer) })
-		volunteers := len(m.Words) <= 3 && slices.ContainsFunc(m.Words, func(w clause.Word) bool { return w.Class.Has(clause.Self) }) && !graphcore.IsNegated(turn.Text)
+		volunteers := len(m.Words) <= 3 && clause.HasClass(m.Words, clause.Self) && !graphcore.IsNegated(turn.Text)
 		if promise < 0 && !volunteers && (!m.Assents() || action.Owner == "" && i > at+1) {
 			if action.Owner != "" {
 				break
@@ -134,7 +119,7 @@ func (s stretch) takeRequest(action *graphcore.ActionItem, at int, request claus
 		}
 		action.Owner, action.OwnerMember = turn.AuthorName, turn.Author
 		action.Due = cmp.Or(clause.Deadline(turn.Text), action.Due)
-		action.Sources = append(action.Sources, graphcore.Citation{Message: turn.ID, Quote: turn.Text})
+		action.Sources = append(action.Sources, s.cite(i))
 		if promise >= 0 && request.Vague && !m.Clauses[promise].Task.Vague {
 			action.Text = s.action(i, m.Clauses[promise]).Text
 		}
@@ -148,17 +133,13 @@ func (s stretch) acceptsOffer(action *graphcore.ActionItem, at int) bool {
 	if at+1 == len(s.turns) || s.turns[at+1].Author == s.turns[at].Author || !s.isOrderly(at) {
 		return false
 	}
-	turn, m := s.turns[at+1], s.messages[at+1]
-	thanks := len(m.Words) > 0 && slices.Contains([]string{"thanks", "thank", "cheers", "gracias"}, m.Words[0].Key)
+	m := s.messages[at+1]
+	thanks := len(m.Words) > 0 && clause.HasWord(m.Words[:1], "thanks", "thank", "cheers", "gracias")
 	if !m.Assents() && !thanks {
 		return false
 	}
-	action.Sources = append(action.Sources, graphcore.Citation{Message: turn.ID, Quote: turn.Text})
+	action.Sources = append(action.Sources, s.cite(at+1))
 	return true
-}
-
-func (s stretch) isOrderly(at int) bool {
-	return IsOrderly(s.turns[max(at-orderlyWindow, 0) : at+1])
 }
 
 // refuses reports whether a member's next turn, soon after they were given a task, turns it down.
@@ -182,10 +163,6 @@ func addAction(actions []graphcore.ActionItem, action graphcore.ActionItem) []gr
 	return append(actions, action)
 }
 
-func sameWork(actions []graphcore.ActionItem, action graphcore.ActionItem) bool {
-	return indexOfWork(actions, action) >= 0
-}
-
 // indexOfWork finds the recent action of the same owner that has most of the longer words of this one, or returns -1.
 func indexOfWork(actions []graphcore.ActionItem, action graphcore.ActionItem) int {
 	words := func(text string) []string {
@@ -201,20 +178,4 @@ func indexOfWork(actions []graphcore.ActionItem, action graphcore.ActionItem) in
 		}
 	}
 	return -1
-}
-
-// FindWithdrawals returns the turns in which someone takes back what they said before, such
-// as "fair enough, I withdraw that" and "me has convencido". Each ends its author's last objection.
-func FindWithdrawals(language string, turns []graphcore.Turn) (withdrawals []graphcore.Citation) {
-	for i, m := range newStretch(language, turns).messages {
-		holdsBack := slices.ContainsFunc(m.Clauses, func(c clause.Clause) bool {
-			denied := c.Markers.Has(clause.Withdraw) && (c.Question || c.Words[0].Class.Has(clause.Condition) || c.Words[0].Key == "no" && len(c.Words) > 1 && c.Words[1].Class.Has(clause.Clitic))
-			return denied || c.Opening.Has(clause.Object) || c.Opening.Has(clause.Contrast) && !c.Markers.Has(clause.Withdraw) && c.Joined
-		})
-		concedes := m.Cues.Has(clause.Concede) && !m.Cues.Has(clause.Contrast) && (m.Assents() || m.Cues.Has(clause.Wrap))
-		if (m.Markers.Has(clause.Withdraw) || concedes) && !holdsBack {
-			withdrawals = append(withdrawals, graphcore.Citation{Message: turns[i].ID, Quote: turns[i].Text})
-		}
-	}
-	return withdrawals
 }

@@ -90,7 +90,7 @@ func (r *Reader) measureGap(c *candidate, m *message, at int) {
 		other, content := c.message.Author, c.message.content
 		switch recent.Author {
 		case m.Author:
-			c.sourceAsks = slices.ContainsFunc(recent.points, func(p *point) bool { return p.Question })
+			c.sourceAsks = recent.holds(func(p *point) bool { return p.Question })
 		case c.message.Author:
 			other, content = m.Author, m.content
 		default:

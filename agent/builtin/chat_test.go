@@ -373,6 +373,15 @@ Si lo aplazamos perdemos al cliente.`) {
 	}
 }
 
+func TestAProposalThatGetsAssentIsADecisionUnlessItIsProcedureOrSmallTalk(t *testing.T) {
+	expect(t, findings("Ana: Let's drop the nightly build.", "Ben: Agreed"), "Decision: drop the nightly build")
+	expect(t, findings("Ana: Porto wins. Locking that in."), "Decision: Porto wins")
+	expect(t, findings("Ana: Decision: we don't sign the agreement."), "Decision: we don't sign the agreement")
+	for _, wording := range []string{"Let's get lunch.", "Let's talk about the budget now.", "Let's hope the tests pass.", "OK, let's move on to billing."} {
+		expect(t, findings("Ana: "+wording, "Ben: Sure"), "no Decision")
+	}
+}
+
 func TestARebuttalContradictsWhatItAnswers(t *testing.T) {
 	for proposal, wordings := range map[string]string{"We could use Kafka instead.": `
 No, Kafka is one more system to be on call for

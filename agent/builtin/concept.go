@@ -9,7 +9,7 @@ import (
 )
 
 // sureOfConcept is how sure the model must be that a recurring phrase is a concept.
-const sureOfConcept = 0.55
+const sureOfConcept = 0.6
 
 // maxNouns bounds the noun phrases that one message adds to a Reader's memory.
 const maxNouns = 100

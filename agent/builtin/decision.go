@@ -2,7 +2,6 @@ package builtin
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/synapse-rooms/synapse/agent/builtin/clause"
 	"github.com/synapse-rooms/synapse/graphcore"
@@ -13,72 +12,114 @@ import (
 
 // decides reports whether a point is a decision as soon as it is said.
 func (r *Reader) decides(p *point) bool {
-	m := p.message
+	m, defers := p.message, p.Markers.Has(clause.Defer)
 	switch {
-	case len(p.content) == 0 && !p.Markers.Has(clause.Defer) && !p.isCurtDecision():
+	case len(p.content) == 0 && !defers && !p.decidesNoChange():
 		return false
 	case p.Opening.Has(clause.Motion):
 		return p.Opening.Has(clause.Decide)
-	case p.Question || p.Trailing || p.Opening.Has(clause.Tag|clause.Suppose) || p.Markers.Has(clause.Unsure) && !p.Markers.Has(clause.Defer):
+	case p.Question, p.Trailing, p.Opening.Has(clause.Tag | clause.Suppose), p.Markers.Has(clause.Unsure) && !defers:
 		return false
 	case p.isTask():
 		return p.Task.Form == clause.Promise && r.rulesOnQuestion(p)
 	case p.Opening.Has(clause.Decide):
-		hedged := p.Opening.Has(clause.Opinion) && !p.Opening.Has(clause.Consensus)
-		undecided := p.isNegated() && p.hasWord("consensus", "decision", "agreement", "decided", "consenso", "acuerdo", "decidido") && !p.Markers.Has(clause.Defer)
-		return !hedged && !undecided && (!p.saysNothing() || p.Markers.Has(clause.Defer) || p.isCurtDecision()) && !p.isAbsence()
-	case p.Markers.Has(clause.Defer) && p.Words[0].Key == "let's":
-		return p.hasWord("decide") && !slices.ContainsFunc(m.points[p.index+1:], (*point).defers) // "Let's not decide yet."
-	case !m.isBrief() || p.isHypothetical() || m.markers.Has(clause.Poll):
+		return p.isDeclaredDecision()
+	case !m.isBrief(), p.isHypothetical(), m.markers.Has(clause.Poll):
 		return false
-	case p.defers() && p.index > 0 && m.points[p.index-1].kind == graphcore.Decision:
-		return false // It only says when the decision will be reviewed.
-	case p.defers():
-		return (!p.Class.Has(clause.Condition) || p.hasWord("until", "till", "cuando", "once", "when")) && (m.orderly || p.Opening.Has(clause.Lets) && p.Class.Has(clause.Time))
-	case p.Markers.Has(clause.Procedure) || p.Class.Has(clause.Condition):
+	case defers && (p.defers() || p.Markers.Has(clause.Lets)):
+		return p.isDeferral()
+	case p.Markers.Has(clause.Procedure), p.Class.Has(clause.Condition):
 		return false
-	case p.Opening.Has(clause.Recap) && p.commits() && slices.ContainsFunc(m.words, func(w clause.Word) bool { return w.Key == "conclusion" }):
+	case p.Opening.Has(clause.Recap) && p.commits() && m.hasWord("conclusion"):
 		return true
 	case p.Markers.Has(clause.Commit) && (p.startsWithUs() && !p.Opening.Has(clause.Lets) || p.Opening.Has(clause.Wrap)):
-		return !p.Class.Has(clause.Negation) || p.Words[0].Class.Has(clause.Group)
+		return !p.isNegated() || p.Words[0].Class.Has(clause.Group)
 	}
-	goesOn := p.index > 0 && m.isTerse() && m.points[p.index-1].kind == graphcore.Decision && (p.Opening.Has(clause.Add) || !p.Joined) && p.commits() && len(p.content) > 1
-	return goesOn || r.addsToDecision(p) || r.rulesOnQuestion(p)
+	return r.addsToDecision(p) || r.rulesOnQuestion(p)
 }
 
-// isCurtDecision holds for "Conclusion: no change for now", which has no word of content.
-func (p *point) isCurtDecision() bool {
-	return p.Opening.Has(clause.Decide) && len(p.Words) > 1 && p.hasWord("change", "changes", "nothing", "cambio", "cambios", "nada") && p.isNegated()
+func (p *point) isDecision() bool { return p.kind == graphcore.Decision }
+
+// isDeclaredDecision checks what follows "Decision:" or the like. "I think we decided" and "Conclusion: still no decision" are none.
+func (p *point) isDeclaredDecision() bool {
+	if p.Opening.Has(clause.Opinion) && !p.Opening.Has(clause.Consensus) || p.isAbsence() {
+		return false
+	}
+	if p.Markers.Has(clause.Defer) || p.decidesNoChange() {
+		return true
+	}
+	undecided := p.negatesVerb() && len(p.content) <= 2 && p.hasWord("consensus", "decision", "decided", "consenso", "acuerdo", "decidido")
+	return !undecided && !p.saysNothing()
 }
 
-// addsToDecision holds for "And we'll drop the beta" in the message after its author's decision.
+// decidesNoChange holds for "Conclusion: no change for now", which has no word of content.
+func (p *point) decidesNoChange() bool {
+	return p.Opening.Has(clause.Decide) && p.isNegated() && len(p.Words) > 1 && p.hasWord("change", "changes", "nothing", "cambio", "cambios", "nada")
+}
+
+// addsToDecision holds for "And we'll drop the beta" just after its author's decision, in the same message or the next.
 func (r *Reader) addsToDecision(p *point) bool {
+	m := p.message
+	if len(p.content) < 2 {
+		return false
+	}
+	if p.index > 0 {
+		return m.isTerse() && m.points[p.index-1].isDecision() && (p.Opening.Has(clause.Add) || !p.Joined) && p.commits()
+	}
 	before := r.previous()
-	decided := before.Author == p.message.Author && slices.ContainsFunc(before.points, func(q *point) bool { return q.kind == graphcore.Decision })
-	return decided && p.index == 0 && (p.Opening.Has(clause.Add) || p.hasWord("also")) && (p.commits() || p.Opening.Has(clause.Lets)) && len(p.content) > 1
+	adds := p.Opening.Has(clause.Add) || p.hasWord("also")
+	return adds && p.plans() && before.Author == m.Author && before.holds((*point).isDecision)
 }
 
 // isHypothetical holds for an opinion, a wish, a reason or a supposition.
 func (p *point) isHypothetical() bool {
 	const cues = clause.Opinion | clause.Suppose | clause.Reason | clause.Example | clause.Propose | clause.Alternative
-	wished := p.Class.Has(clause.Duty|clause.You) || slices.ContainsFunc(p.Words, func(w clause.Word) bool {
-		return w.Class.Has(clause.Modal) && !w.Class.Has(clause.Future) && w.Class.Has(clause.Auxiliary) || w.Key == "maybe" || w.Key == "perhaps" || w.Key == "probably" || w.Key == "quizas"
+	could := slices.ContainsFunc(p.Words, func(w clause.Word) bool {
+		return w.Class.Has(clause.Modal) && w.Class.Has(clause.Auxiliary) && !w.Class.Has(clause.Future)
 	})
+	wished := could || p.Class.Has(clause.Duty|clause.You) || p.hasWord("maybe", "perhaps", "probably", "quizas")
 	return wished || p.Opening.Has(cues) || p.Words[0].Class.Has(clause.Condition) || p.Markers.Has(clause.Prefer)
 }
 
-// defers holds for "let's park this until March" and "we're postponing the launch".
+// isDeferral reports whether words of delay are a decision of their own.
+func (p *point) isDeferral() bool {
+	m := p.message
+	switch {
+	case p.Markers.Has(clause.Lets):
+		// "Let's not decide yet" counts, unless the next words say until when.
+		return p.hasWord("decide") && !slices.ContainsFunc(m.points[p.index+1:], (*point).defers)
+	case p.index > 0 && m.points[p.index-1].isDecision():
+		return false // It only says when that decision will be reviewed.
+	case p.Class.Has(clause.Condition) && !p.hasWord("until", "till", "once", "when", "cuando"):
+		return false
+	}
+	return m.orderly || p.Opening.Has(clause.Lets) && p.Class.Has(clause.Time)
+}
+
+// defers holds for "let's park this until March", "we're postponing the launch" and "deferred to next week".
 func (p *point) defers() bool {
-	if !p.Markers.Has(clause.Defer) || p.Words[0].Class.Has(clause.Negation) || p.Markers.Has(clause.Lets) || p.negatesVerb() {
+	dated := p.Class.Has(clause.Time) || p.hasWord("until", "now", "next", "hasta", "despues", "proxima", "siguiente")
+	first, rest := p.Words[0], p.Words[1:]
+	switch {
+	case !p.Markers.Has(clause.Defer), p.negatesVerb():
 		return false
-	}
-	if p.hasWord("discuss", "talk", "vemos", "hablamos", "tratamos") && !p.Class.Has(clause.Time) && !p.hasWord("next", "despues", "proxima", "siguiente") {
+	case p.hasWord("discuss", "talk", "vemos", "hablamos", "tratamos") && !dated:
 		return false
+	case p.Opening.Has(clause.Lets), p.commits(), p.hasWord("queda"), first.Key == "se" && p.hasWord("aplaza", "pospone"):
+		return true
+	case len(rest) == 0:
+		return false
+	case first.Key == "i'm":
+		return rest[0].Class.Has(clause.Participle)
 	}
-	first := p.Words[0]
-	announces := first.Class.Has(clause.Participle|clause.Past) && !first.Class.Has(clause.Auxiliary) && (p.Class.Has(clause.Time) || p.hasWord("until", "now", "next", "hasta"))
-	doing := first.Key == "i'm" && len(p.Words) > 1 && p.Words[1].Class.Has(clause.Participle)
-	return p.Opening.Has(clause.Lets) || p.commits() || doing || announces && (countFinite(p.Words[1:]) == 0 || p.Words[1].Key == "until") || p.hasWord("queda") || first.Key == "se" && p.hasWord("aplaza", "pospone")
+	participle := first.Class.Has(clause.Participle|clause.Past) && !first.Class.Has(clause.Auxiliary)
+	return participle && dated && (clause.CountFinite(rest) == 0 || rest[0].Key == "until")
+}
+
+// plans holds for "we keep it" and "let's keep it", and not for "let's move on" or "let's get lunch".
+func (p *point) plans() bool {
+	lets := p.Opening.Has(clause.Lets) && (!p.message.markers.Has(clause.Procedure) || p.Markers.Has(clause.Defer))
+	return (lets || p.commits()) && !(p.Class.Has(clause.Personal) && len(p.content) <= 2)
 }
 
 // commits holds for "we keep it", "we'll keep it" and "we're keeping it", and not for "we could" or "we did".
@@ -102,29 +143,41 @@ func (p *point) startsWithUs() bool {
 // rulesOnQuestion holds for "OK then, we'll merge it" after "do we merge it or close it?", and for "Lisbon it is".
 func (r *Reader) rulesOnQuestion(p *point) bool {
 	m, promises := p.message, p.Task.Form == clause.Promise
-	plans := p.Opening.Has(clause.Wrap) && (promises || p.commits() || p.Opening.Has(clause.Lets)) && !p.Markers.Has(clause.Procedure)
-	if !plans && !p.saysItIs() {
+	rules := p.Opening.Has(clause.Wrap) && (promises || p.plans()) && !p.Markers.Has(clause.Procedure)
+	if !rules && !p.saysItIs() {
 		return r.announcesWinner(p)
 	}
 	for _, earlier := range r.recent(5 * window) {
-		if slices.ContainsFunc(earlier.points, func(q *point) bool {
-			common := shared(p.content, q.choiceWords())
-			asked := q.kind == graphcore.Question && q.asksForChoice()
-			if promises {
-				return asked && q.Class.Has(clause.Group|clause.Duty) && (q.offersChoice() || q.isYesOrNo()) && common > 1
-			}
-			return common > 0 && (asked || q.isOption() || m.orderly && q.stated && (q.isPutForward() || p.saysItIs()))
-		}) {
+		if earlier.holds(p.takesUp) {
 			return true
 		}
 	}
-	return !promises && m.orderly && len(p.content) > 1 && (r.openChoice(p) != nil || p.Class.Has(clause.Future) && len(p.content) > 2 && m.number > window)
+	if promises || !m.orderly || len(p.content) < 2 {
+		return false
+	}
+	endsLongTalk := p.Class.Has(clause.Future) && len(p.content) > 2 && m.number > window
+	return endsLongTalk || r.openChoice(p) != nil
+}
+
+// takesUp holds where a ruling has the words of an earlier question, option or proposal. One person's
+// promise rules only on a question that spelled it out.
+func (p *point) takesUp(earlier *point) bool {
+	common := shared(p.content, earlier.choiceWords())
+	asked := earlier.kind == graphcore.Question && earlier.asksForChoice()
+	if p.Task.Form == clause.Promise {
+		return asked && common > 1 && earlier.Class.Has(clause.Group|clause.Duty) && (earlier.offersChoice() || earlier.isYesOrNo())
+	}
+	proposed := p.message.orderly && earlier.stated && (earlier.isPutForward() || p.saysItIs())
+	return common > 0 && (asked || earlier.isOption() || proposed)
 }
 
 // saysItIs holds for "Lisbon it is".
 func (p *point) saysItIs() bool {
 	n := len(p.Words)
-	return n > 2 && n < 7 && p.Words[n-2].Key == "it" && p.Words[n-1].Key == "is" && !p.Class.Has(clause.Wh|clause.Negation) && !p.Words[0].Class.Has(clause.Subject|clause.Auxiliary)
+	if n < 3 || n > 6 || p.Class.Has(clause.Wh|clause.Negation) || p.Words[0].Class.Has(clause.Subject|clause.Auxiliary) {
+		return false
+	}
+	return p.Words[n-2].Key == "it" && p.Words[n-1].Key == "is"
 }
 
 // announcesWinner holds where whoever asked for a choice names one of its options and no more: "OK, Lisbon then."
@@ -134,106 +187,4 @@ func (r *Reader) announcesWinner(p *point) bool {
 	}
 	option := r.namedOption(p)
 	return option != nil && option.ruled[0].to.message.Author == p.message.Author
-}
-
-// recaps holds for a point that sums up what the room will do. It is a decision once someone else assents.
-func (r *Reader) recaps(p *point) bool {
-	m := p.message
-	checks := (m.markers.Has(clause.Poll) || p.Opening.Has(clause.Tag) || p.Question) && m.opening().Has(clause.Conclude|clause.Wrap)
-	heard := p.Opening.Has(clause.Opinion) && p.Markers.Has(clause.Commit) && p.commits()
-	announced := p.Opening.Has(clause.Recap) || slices.ContainsFunc(m.points[:p.index], func(before *point) bool { return before.cues().Has(clause.Recap) })
-	checks = checks && m.orderly || p.Opening.Has(clause.Decide)
-	if !announced && !checks && !heard || p.Markers.Has(clause.Recap) || p.saysNothing() || p.Words[0].Class.Has(clause.Wh) || p.offersChoice() && p.Question {
-		return false
-	}
-	first := p.Words[0]
-	if p.Question && first.Class.Has(clause.Auxiliary) && !first.Class.Has(clause.Subject|clause.Group) {
-		return false
-	}
-	if p.Trailing || p.Class.Has(clause.Self|clause.You) || p.Opening.Has(clause.Reason|clause.Example|clause.Worry) || p.Markers.Has(clause.Unsure) {
-		return false
-	}
-	plans := p.commits() || p.Opening.Has(clause.Lets) || p.Markers.Has(clause.Commit) || p.Opening.Has(clause.Decide)
-	if plans || !announced && !r.namesOption(p) && !(p.index > 0 && m.points[0].kind == "") {
-		return plans
-	}
-	// A recap may also list findings, which are no decisions: "the cache is slow", "we tried twice".
-	verb := slices.IndexFunc(p.Words, func(w clause.Word) bool { return w.Class.Has(clause.Finite) })
-	if verb < 0 {
-		return !p.Class.Has(clause.Bad)
-	}
-	v := p.Words[verb].Class
-	reports := v.Has(clause.Past) || v.Has(clause.Modal) && !v.Has(clause.Future) || p.Class.Has(clause.Bad|clause.Comparative|clause.Measure) || first.Class.Has(clause.Negation) && first.Class.Has(clause.Subject)
-	return !reports && (!v.Has(clause.Auxiliary) || v.Has(clause.Future) || p.Class.Has(clause.Time) || r.namesOption(p))
-}
-
-// callsForAssent holds for a proposal that is put to the room: "let's merge it", "we merge it, any objections?".
-func (p *point) callsForAssent() bool {
-	m := p.message
-	if p.Trailing || !m.isBrief() || p.kind == "" && !p.Markers.Has(clause.Defer) || p.Words[0].Class.Has(clause.Wh) || p.offersChoice() || p.Opening.Has(clause.Reason|clause.Example) {
-		return false
-	}
-	plans := p.commits() || p.Opening.Has(clause.Lets)
-	switch {
-	case p.Markers.Has(clause.Defer):
-		return plans || p.proposes() || p.Class.Has(clause.Group) && p.Class.Has(clause.Modal)
-	case m.markers.Has(clause.Poll):
-		return !p.Question && (plans || p.proposes())
-	}
-	return !p.Question && m.orderly && (p.Opening.Has(clause.Lets) || plans && (p.Opening|m.opening()).Has(clause.Wrap|clause.Conclude))
-}
-
-// confirm makes decisions of the points that a message assents to, and reports whether there were any.
-// The assent is a later source of each. A recap of a known decision is only another source of it.
-func (r *Reader) confirm(d *draft, m *message) (confirmed bool) {
-	to := r.respondedTo(m)
-	if to == nil || !m.assents || to.doubted {
-		return false
-	}
-	for _, p := range to.points {
-		if !p.awaitsAssent {
-			continue
-		}
-		if p.decision == nil {
-			p.decision = r.decideOn(d, p)
-		}
-		d.add(p.decision.node)
-		d.cite(p.decision, m, m.Text)
-		confirmed = true
-	}
-	return confirmed
-}
-
-// decideOn states the decision that a point's words make, or finds the one that they repeat.
-func (r *Reader) decideOn(d *draft, p *point) *point {
-	for earlier := range r.nodesOnTopic(p) {
-		if known := earlier.asDecision(); known != nil && repeats(p, known) {
-			d.add(known.node)
-			d.cite(known, p.message, p.Sentence)
-			return known
-		}
-	}
-	decision := &point{Clause: p.Clause, message: p.message, index: p.index, content: p.content, kind: graphcore.Decision, salience: 1}
-	decision.Text = strings.Trim(p.Text, "¿?")
-	if p.Question && len(p.Words) > 2 && p.Words[0].Class.Has(clause.Modal) && p.Words[1].Key == "we" {
-		_, rest, _ := strings.Cut(decision.Text, " ")
-		_, decision.Text, _ = strings.Cut(rest, " ") // "Can we wait?" gives "wait".
-	}
-	r.state(d, decision)
-	r.settle(d, decision, p)
-	return decision
-}
-
-// asDecision returns the decision that a point is or has become, or nil.
-func (p *point) asDecision() *point {
-	if p.kind == graphcore.Decision {
-		return p
-	}
-	return p.decision
-}
-
-// repeats holds where a point says nothing that a decision did not, with the same figures and the same negation.
-func repeats(p, decision *point) bool {
-	said, known := p.choiceWords(), decision.choiceWords()
-	return len(said) > 0 && shared(said, known) == len(said) && p.isNegated() == decision.isNegated()
 }

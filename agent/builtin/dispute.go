@@ -2,7 +2,6 @@ package builtin
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/synapse-rooms/synapse/agent/builtin/clause"
 	"github.com/synapse-rooms/synapse/graphcore"
@@ -17,39 +16,58 @@ const (
 // findRebuttal makes a point contradict the one that it plainly argues against:
 // "No, that is one more system to run", "Pero el hotel nos hace descuento", "Lisbon is too hot in July".
 func (r *Reader) findRebuttal(p *point) {
-	m := p.message
-	rebutted := slices.ContainsFunc(m.points[:p.index], func(earlier *point) bool { return earlier.rebuts() != nil })
-	if rebutted || !m.isBrief() && !m.opening().Has(clause.Object) || p.Question || p.Trailing || p.agrees() || p.concedes() || len(p.content) == 0 || p.kind == "" && !p.Opening.Has(clause.Object) && !p.doubts() && !(p.Opening.Has(clause.Contrast) && p.index == 1 && len(p.content) > 1) || p.onlyIntroduces() {
+	if !p.mayRebut() {
 		return
 	}
-	t := r.opposed(p)
+	m, t := p.message, r.opposed(p)
 	if t != nil && p.sidesWith(t) {
-		t = t.opposition() // A second "no" is aimed at the proposal, and not at the first "no".
 		if m.isReply() {
 			return
 		}
+		t = t.opposition() // A second "no" is aimed at the proposal, and not at the first "no".
 	}
-	if t != nil && t.message.Author != m.Author && p.opposes(t) && !(t.isPutForward() && p.approves()) {
+	if t != nil && t.message.Author != m.Author && p.opposes(t) && !p.approves(t) {
 		p.rule(graphcore.Contradicts, t)
 	}
 }
 
-// onlyIntroduces holds for "I'm against it" where the reason follows, since the reason makes the better node.
-func (p *point) onlyIntroduces() bool {
-	return p.index == 0 && p.objects() && len(p.choiceWords()) <= 2 && !p.Class.Has(clause.Capital) && len(p.message.points) > 1 && len(p.message.points[1].content) > 0 && !p.message.points[1].Question
+// mayRebut picks the one point of a message that could speak for its dissent.
+func (p *point) mayRebut() bool {
+	m := p.message
+	switch {
+	case !m.isBrief() && !m.opening().Has(clause.Object):
+		return false
+	case p.Question, p.Trailing, len(p.content) == 0, p.agrees(), p.concedes(), p.onlyIntroduces():
+		return false
+	case slices.ContainsFunc(m.points[:p.index], func(earlier *point) bool { return earlier.rebuts() != nil }):
+		return false
+	}
+	afterPraise := p.index == 1 && p.Opening.Has(clause.Contrast) && len(p.content) > 1
+	return p.kind != "" || p.Opening.Has(clause.Object) || p.doubts() || afterPraise
 }
 
-// opposed finds the point that a rebuttal would be aimed at.
+// onlyIntroduces holds for "I'm against it" where the reason follows, since the reason makes the better node.
+func (p *point) onlyIntroduces() bool {
+	points := p.message.points
+	if p.index > 0 || len(points) == 1 || len(points[1].content) == 0 || points[1].Question {
+		return false
+	}
+	return p.objects() && len(p.choiceWords()) <= 2 && !p.Class.Has(clause.Capital)
+}
+
+// opposed finds the point that a rebuttal would be aimed at: an option that it names, or else what its message responds to.
 func (r *Reader) opposed(p *point) *point {
 	m := p.message
-	best := r.respondedTo(m).leadingPoint()
-	if option := r.namedOption(p); option != nil && !m.isReply() && !p.isOption() && option.message.Author != m.Author && (best == nil || !best.isPutForward() || shared(p.content, best.choiceWords()) == 0) {
-		// Naming an option against its critic defends it, unless the words are against it too.
-		if defends := best != nil && best.rebuts() != nil && (!p.isAgainst() || p.dissentCues().Has(clause.Contrast)); !defends {
-			return option
-		}
+	last := r.respondedTo(m).leadingPoint()
+	if m.isReply() || p.isOption() || last != nil && last.isPutForward() && shared(p.content, last.choiceWords()) > 0 {
+		return last
 	}
-	return best
+	// Naming an option against its critic defends it, unless the words are against it too.
+	defends := last != nil && last.rebuts() != nil && (!p.isAgainst() || p.dissentCues().Has(clause.Contrast))
+	if option := r.namedOption(p); option != nil && option.message.Author != m.Author && !defends {
+		return option
+	}
+	return last
 }
 
 // leadingPoint gives the statement that a response to a message is about, however short, or nil. The message may be nil.
@@ -74,31 +92,58 @@ func (p *point) standing() float64 {
 	return p.salience
 }
 
-// isPutForward holds for an option, a proposal and a decision.
-func (p *point) isPutForward() bool {
-	return p.isOption() || p.kind == graphcore.Decision || p.awaitsAssent || p.Opening.Has(clause.Motion) ||
-		p.proposes() && (p.salience >= salient || p.Class.Has(clause.Group) || p.Opening.Has(clause.Lets|clause.Propose))
+// opposes reports whether a point's own words are enough to call it an objection to t.
+func (p *point) opposes(t *point) bool {
+	m, cues := p.message, p.dissentCues()
+	direct := m.parent == t.message || m.number-t.message.number == 1
+	defendsOwn := t.opposition() != nil && t.opposition().message.Author == m.Author || t.message.follows(m.Author)
+	contested := t.isPutForward() || defendsOwn
+	inContext := m.orderly || t.isOption() && direct && p.index == 0
+	switch {
+	case cues.Has(clause.Object):
+		return t.salience >= salient || contested || m.isReply() || m.orderly && direct
+	case cues.Has(clause.No) && t.message.asks && !t.isPutForward():
+		return false // It only answers the question.
+	case !m.isReply() && (!inContext || !m.isTerse() && p.salience < salient):
+		return false
+	case cues.Has(clause.No | clause.Contrast | clause.Worry):
+		arguable := t.salience >= salient && t.kind != graphcore.Evidence && !t.Class.Has(clause.Self)
+		opensAgainst := cues.Has(clause.No|clause.Contrast) && p.index == 0
+		return contested || m.isReply() || direct && (t.rebuts() != nil || arguable && opensAgainst)
+	case p.objectsPlainly() && len(p.content) <= 2 && direct && (contested || t.salience >= salient):
+		return true // "That's a bad idea."
+	}
+	return contested && p.findsFault(t, direct)
 }
 
-// rebuts returns the point that this one contradicts, or nil.
-func (p *point) rebuts() *point {
-	for _, edge := range p.ruled {
-		if edge.kind == graphcore.Contradicts {
-			return edge.to
-		}
+// findsFault holds for "that is too expensive" straight after a proposal, and for "Lisbon is too hot" at any time after it.
+func (p *point) findsFault(t *point, direct bool) bool {
+	first := p.Words[0].Class
+	noSubject := first.Has(clause.Anaphor|clause.Bad) || first.Has(clause.Finite|clause.Negation) && !p.Class.Has(clause.Self|clause.You)
+	about := noSubject && direct || shared(p.content, t.choiceWords()) > 0
+	if !about || t.isNegated() || p.Markers.Has(clause.Agree) || p.isOption() {
+		return false
 	}
-	if p.stance == graphcore.Contradicts {
-		return p.target
-	}
-	return nil
+	return p.objects() || p.index == 0 && t.isPutForward() && (p.isAgainst() || p.doubts())
 }
 
-// opposition returns what a point argues against, by rebutting it or by backing a rebuttal of it, or nil.
-func (p *point) opposition() *point {
-	if p.stance == graphcore.Supports && p.target != nil && p.rebuts() == nil {
-		return p.target.rebuts()
+// follows holds where a message came straight after an option or a proposal of the given member, and did not agree with it.
+func (m *message) follows(member string) bool {
+	return m.proposer == member && m.orderly && !m.assents && !m.opening().Has(clause.Agree|clause.Yes)
+}
+
+// dissentCues gives the cues that a point opens with. A "but" after the speaker's own point is no dissent, unless that point was praise.
+func (p *point) dissentCues() clause.Cue {
+	if p.index == 0 {
+		return p.Opening
 	}
-	return p.rebuts()
+	switch before := p.message.points[p.index-1]; {
+	case before.onlyIntroduces() && before.objectsPlainly():
+		return p.Opening | clause.Object
+	case p.index == 1 && (before.concedes() || before.kind == ""):
+		return p.Opening | before.Opening&^clause.Agree
+	}
+	return p.Opening & clause.Object
 }
 
 // findBacking makes "Agreed, nobody uses it" support for the proposal or the rebuttal that it follows.
@@ -115,145 +160,9 @@ func (r *Reader) findBacking(p *point) {
 	}
 }
 
-// opposes reports whether a point's own words are enough to call it an objection to t.
-func (p *point) opposes(t *point) bool {
-	m, cues := p.message, p.dissentCues()
-	direct := m.parent == t.message || m.number-t.message.number == 1
-	contested := t.isPutForward() || t.opposition() != nil && t.opposition().message.Author == m.Author || t.message.follows(m.Author)
-	switch {
-	case cues.Has(clause.Object):
-		return t.salience >= salient || contested || m.isReply() || m.orderly && direct
-	case cues.Has(clause.No) && t.message.asks && !t.isPutForward():
-		return false // It only answers the question.
-	case !m.isReply() && (!m.orderly && !(t.isOption() && direct && p.index == 0) || !m.isTerse() && p.salience < salient):
-		return false
-	case cues.Has(clause.No | clause.Contrast | clause.Worry):
-		argues := direct && (t.rebuts() != nil || t.salience >= salient && cues.Has(clause.No|clause.Contrast) && p.index == 0 && !t.Class.Has(clause.Self))
-		return contested || m.isReply() || argues
-	}
-	noSubject := p.Words[0].Class.Has(clause.Anaphor|clause.Bad) || p.Words[0].Class.Has(clause.Finite|clause.Negation) && !p.Class.Has(clause.Self|clause.You)
-	about := noSubject && direct || shared(p.content, t.choiceWords()) > 0
-	if p.objectsPlainly() && direct && (contested || t.salience >= salient) && len(p.content) <= 2 {
-		return true // "That's a bad idea", "no estoy de acuerdo"
-	}
-	return contested && !t.isNegated() && !p.isOption() && about && (p.index == 0 || p.objects()) && (p.objects() || t.isPutForward() && (p.isAgainst() || p.doubts()))
-}
-
-// follows holds where a message came straight after an option or a proposal of the given member, and did not agree with it.
-func (m *message) follows(member string) bool {
-	return m.proposer == member && m.orderly && !m.assents && !m.opening().Has(clause.Agree|clause.Yes)
-}
-
-// dissentCues gives the cues that a point opens with. A "but" after the speaker's own point is no dissent, unless that point was praise.
-func (p *point) dissentCues() clause.Cue {
-	if p.index == 0 {
-		return p.Opening
-	}
-	if before := p.message.points[p.index-1]; before.onlyIntroduces() && before.objectsPlainly() {
-		return p.Opening | clause.Object
-	}
-	if before := p.message.points[p.index-1]; p.index == 1 && (before.concedes() || before.kind == "") {
-		return p.Opening | before.Opening&^clause.Agree
-	}
-	return p.Opening & clause.Object
-}
-
-// isAgainst holds where a point's words find fault.
-func (p *point) isAgainst() bool { return p.objects() || p.tone() == "against" }
-
-// doubts holds for "I'm not sure that Terraform is right".
-func (p *point) doubts() bool {
-	return p.Markers.Has(clause.Unsure) && p.hasWord("sure", "seguro", "segura") && len(p.content) > 1
-}
-
-// agrees holds where a point opens with agreement and does not go on with "but", or says "me neither".
-func (p *point) agrees() bool {
-	cues := p.Opening | p.message.opening()
-	if p.message.markers.Has(clause.Withdraw) || p.Nods() {
-		return true
-	}
-	if cues.Has(clause.Contrast | clause.Object) {
-		return false
-	}
-	if slices.ContainsFunc(p.message.points[:p.index+1], func(q *point) bool {
-		return q.Nods() || q.Markers.Has(clause.Agree) && !q.isNegated() && q.hasWord("right", "razon", "agree", "acuerdo")
-	}) {
-		return true // "No, you are right: it is too slow."
-	}
-	return cues.Has(clause.Agree|clause.Yes) || p.message.markers.Has(clause.Likewise) && !p.objects()
-}
-
-// sidesWith holds where a point is against the same thing as t, so that even its "no" is agreement.
-func (p *point) sidesWith(t *point) bool {
-	m, proposal := p.message, t.opposition()
-	switch {
-	case proposal != nil && proposal.message.Author == m.Author:
-		return false
-	case m.markers.Has(clause.Likewise) && (proposal != nil || t.isAgainst()):
-		return true
-	case proposal != nil && slices.ContainsFunc(proposal.responses, func(r response) bool { return r.kind == graphcore.Contradicts && r.from.message.Author == m.Author }):
-		return true
-	case proposal == nil && !t.isAgainst(), p.denies(t):
-		return false
-	}
-	cues := p.dissentCues()
-	disagrees := slices.ContainsFunc(m.words, func(w clause.Word) bool { return slices.Contains(disagreement, w.Key) })
-	if cues.Has(clause.Object) && disagrees {
-		return false
-	}
-	echoes := cues.Has(clause.No|clause.Object) && !cues.Has(clause.Contrast) && p.tone() != "for" && p.tone() != "proposal"
-	return echoes || p.isAgainst() && (proposal != nil || shared(p.content, t.content) > 0)
-}
-
-// disagreement has the words that oppose a speaker, where "no way" only opposes a thing.
-var disagreement = strings.Fields("disagree agree convinced wrong true -1 object push so buy differently acuerdo discrepo coincido comparto cierto verdad contrario equivocas confundes")
-
-// concedes holds for the praise in "tape is great, but it is slow".
-func (p *point) concedes() bool {
-	rest := p.message.points[min(p.index+1, len(p.message.points)):]
-	praises := p.tone() == "for" || p.Markers.Has(clause.Agree)
-	return praises && len(rest) > 0 && rest[0].Opening.Has(clause.Contrast)
-}
-
-// denies holds where two members speak of the same thing, and only one says "not".
-func (p *point) denies(t *point) bool {
-	return p.message.Author != t.message.Author && p.isNegated() && !t.isNegated() && shared(p.content, t.content) > 0
-}
-
-// objects holds for "that is a mistake", and not for "no objection" or "I don't disagree".
-func (p *point) objects() bool {
-	if !p.Markers.Has(clause.Object) || p.Question || p.Markers.Has(clause.Withdraw) {
-		return false
-	}
-	i := slices.IndexFunc(p.Words, func(w clause.Word) bool { return w.Class.Has(clause.Negation) })
-	return i < 0 || !slices.ContainsFunc(p.Words[i:], func(w clause.Word) bool {
-		return w.Class.Has(clause.Bad) || w.Key == "disagree" || w.Key == "against" || w.Key == "contra"
-	})
-}
-
-// objectsPlainly holds for "I don't think that would work", and not for "I don't think we have met".
-func (p *point) objectsPlainly() bool {
-	return p.objects() && (!p.hasWord("think", "creo") || p.hasWord("work", "works", "right", "idea", "funcione", "sirva"))
-}
-
-// approves holds where a point's words are for a proposal, whatever it opens with:
-// "not a bad idea", "I can't think of a reason not to", "actually, that also fixes the timeouts".
-func (p *point) approves() bool {
-	negations := 0
-	for _, w := range p.Words {
-		if w.Class.Has(clause.Negation) {
-			negations++
-		}
-	}
-	if p.Class.Has(clause.Bad) {
-		return negations > 0 && p.negatesVerb() && len(p.content) <= 3
-	}
-	return negations == 2 && p.hasWord("reason", "why") || negations == 0 && p.message.lead[0] != "but" && p.message.lead[0] != "pero" && p.Opening.Has(clause.Contrast) && (p.tone() == "for" || p.hasWord("also", "tambien"))
-}
-
 // mayDispute checks a dispute that the stance model found against the words themselves.
 func (p *point) mayDispute(t *point, sure float64) bool {
-	if sure < sureOfDispute || p.agrees() || p.concedes() || p.sidesWith(t) || t.isPutForward() && p.approves() || t.message.Author == p.message.Author {
+	if sure < sureOfDispute || p.agrees() || p.concedes() || p.sidesWith(t) || p.approves(t) || t.message.Author == p.message.Author {
 		return false
 	}
 	cues := p.responseCues()

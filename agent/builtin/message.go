@@ -65,7 +65,7 @@ func (r *Reader) listen(turn graphcore.Turn, parent *message) *message {
 	m.style = styleOf(turn.Text, m.words)
 	m.register, m.mood = r.register(m), r.mood()
 	m.orderly = m.register != spoken && r.isOrderly()
-	if before := r.previous(); slices.ContainsFunc(before.points, (*point).isPutForward) {
+	if before := r.previous(); before.holds((*point).isPutForward) {
 		m.proposer = before.Author
 	}
 	for _, p := range m.points {
@@ -73,34 +73,6 @@ func (r *Reader) listen(turn graphcore.Turn, parent *message) *message {
 	}
 	m.keepBest()
 	m.keepMainPoint()
-	return m
-}
-
-// heading is a heading such as "Conclusion" that was the end of its message, and so stands over its author's next ones.
-type heading struct {
-	cues   clause.Cue
-	author string
-}
-
-// split cuts the next turn, and notes the heading that it ends with. Minutes may have a heading
-// where a speaker's name would be, as in "Conclusion: we wait", or as a topic.
-func (h *heading) split(splitter *clause.Splitter, turn graphcore.Turn, ms members) clause.Message {
-	cues := clause.HeadingCues(turn.AuthorName)
-	if h.author == turn.Author || h.author == "" {
-		cues |= h.cues
-	}
-	m := splitter.SplitUnder(cues, turn.Text, ms.has)
-	// The lines under a heading may each be a message, until someone else speaks or asks something.
-	if m.Heading == 0 && h.author == turn.Author && !strings.ContainsAny(turn.Text, "?\n") && !m.Cues.Has(clause.Todo&^cues) {
-		m.Heading = h.cues
-	}
-	*h = heading{m.Heading, turn.Author}
-	if len(m.Clauses) == 1 && m.Clauses[0].Opening.Has(clause.Topic) {
-		if cues := clause.HeadingCues(m.Clauses[0].Text); cues != 0 {
-			*h = heading{cues: cues}
-			return clause.Message{}
-		}
-	}
 	return m
 }
 
@@ -171,10 +143,10 @@ func (r *Reader) mood() mood {
 	var seen clause.Class
 	argued, chatted, quiet := 0, 0, true
 	for _, m := range r.recent(window) {
-		if slices.ContainsFunc(m.points, func(p *point) bool { return p.salience >= salient && !p.Question }) {
+		if m.holds(func(p *point) bool { return p.salience >= salient && !p.Question }) {
 			argued++
 		}
-		quiet = quiet && !slices.ContainsFunc(m.points, func(p *point) bool { return p.salience >= salient })
+		quiet = quiet && !m.holds(func(p *point) bool { return p.salience >= salient })
 		seen |= m.class
 		if m.class.Has(clause.Personal | clause.Chatter) {
 			chatted++
@@ -199,3 +171,8 @@ func (m *message) isBrief() bool { return len(m.words) <= briefTurn }
 
 // isReply holds for an explicit reply, whether or not its parent is known.
 func (m *message) isReply() bool { return m.ReplyTo != "" }
+
+func (m *message) hasWord(keys ...string) bool { return clause.HasWord(m.words, keys...) }
+
+// holds reports whether any of a message's points passes a test.
+func (m *message) holds(test func(*point) bool) bool { return slices.ContainsFunc(m.points, test) }

@@ -10,25 +10,44 @@ import (
 // findOption makes a point an answer to the choice that is open, if it puts an option forward.
 // An option may be a single word, as in "I vote for Mollie", which the kind model would pass over.
 func (r *Reader) findOption(p *point) {
-	m := p.message
-	if p.Trailing || !m.isBrief() || len(p.content) == 0 && !p.Opening.Has(clause.Propose) || p.Markers.Has(clause.Procedure) && !p.isAskedOption() {
+	switch {
+	case p.Trailing, p.Nods(), !p.message.isBrief():
+		return
+	case len(p.content) == 0 && !p.Opening.Has(clause.Propose), p.Markers.Has(clause.Procedure) && !p.isAskedOption():
 		return
 	}
-	question := r.openChoice(p)
-	if question == nil {
-		return
-	}
-	near := m.number-question.lastHeard() <= 3 || m.parent == question.message
-	declared := p.Opening.Has(clause.Propose) || p.Markers.Has(clause.Prefer) && !p.isNegated() || p.isAskedOption()
-	suggested := !p.Question && !p.negatesVerb() && (p.Opening.Has(clause.Alternative|clause.Lets) || p.Markers.Has(clause.Propose) && p.Class.Has(clause.Modal) || p.saysIWould()) && !p.Opening.Has(clause.Reason|clause.Example)
-	if !m.isTerse() {
-		declared, near = p.Opening.Has(clause.Propose), near && p.salience >= salient && question.bearsOn(p)
-	}
-	if declared || near && (suggested || p.comesWithReason(question) || p.likes(question) || p.floatsName(question) || p.isBareOption(question)) {
-		p.Question = false
+	if question := r.openChoice(p); question != nil && p.offersOption(question) {
 		p.rule(graphcore.Answers, question)
-		p.kind = graphcore.Claim
+		p.kind, p.Question = graphcore.Claim, false
 	}
+}
+
+// offersOption takes a vote or a preference at any time while a choice is open. It takes weaker wordings only close to the question.
+func (p *point) offersOption(question *point) bool {
+	m := p.message
+	switch {
+	case p.Opening.Has(clause.Propose):
+		return true
+	case !m.isTerse() && (p.salience < salient || !question.bearsOn(p)):
+		return false
+	case m.isTerse() && (p.Markers.Has(clause.Prefer) && !p.isNegated() || p.isAskedOption()):
+		return true
+	case m.number-question.lastHeard() > window/2 && m.parent != question.message:
+		return false
+	}
+	return p.suggests(question) || p.comesWithReason(question) || p.likes(question) || p.floatsName(question) || p.isBareOption(question)
+}
+
+// suggests holds for "we could use Redis", "or Redis", "let's use Redis" and "I'd use Redis".
+func (p *point) suggests(question *point) bool {
+	if p.Question || p.negatesVerb() || p.Opening.Has(clause.Reason|clause.Example) {
+		return false
+	}
+	sideQuestion := question.isYesOrNo() && !question.opensDebate && p.message.number-question.message.number > 1
+	if (sideQuestion || p.hasWord("can") && p.salience < salient) && !question.bearsOn(p) {
+		return false
+	}
+	return p.Opening.Has(clause.Alternative|clause.Lets) || p.Markers.Has(clause.Propose) && p.Class.Has(clause.Modal) || p.saysIWould()
 }
 
 // isAskedOption holds for "what about Porto?" and "why not Porto?".
@@ -36,7 +55,7 @@ func (p *point) isAskedOption() bool {
 	if !p.Question || len(p.Words) < 3 || len(p.Words) > 7 || !p.Words[0].Class.Has(clause.Wh) || p.Class.Has(clause.Personal) {
 		return false
 	}
-	return p.Words[1].Key == "tal" || p.Markers.Has(clause.Propose) && p.Class.Has(clause.Capital|clause.Time)
+	return p.Words[1].Key == "tal" || p.Markers.Has(clause.Propose) && p.Class.Has(clause.Capital|clause.Time) && !p.Class.Has(clause.Finite)
 }
 
 // likes holds for "I like Nimbus", and for "happy with the boathouse" if that is an option.
@@ -55,192 +74,100 @@ func (p *point) comesWithReason(question *point) bool {
 
 // floatsName holds for a few words that put a name forward with "could" or "would": "could do Ghent", "Ghent estaría bien".
 func (p *point) floatsName(question *point) bool {
+	const other = clause.Negation | clause.Bad | clause.Time | clause.Future | clause.You | clause.Condition
+	if p.index > 0 || p.Question || len(p.Words) > 5 || question.isYesOrNo() {
+		return false
+	}
+	if p.Class.Has(other) || p.Opening.Has(clause.No|clause.Contrast|clause.Object) || p.hasWord("estare") {
+		return false
+	}
 	named := p.Class.Has(clause.Capital) || p.Words[0].Class.Has(clause.Unknown) && !p.message.style.lowerCase
-	other := p.Class.Has(clause.Negation|clause.Bad|clause.Time|clause.Future|clause.You|clause.Condition) || p.Opening.Has(clause.No|clause.Contrast|clause.Object) || p.hasWord("estare")
-	return named && !other && p.index == 0 && !p.Question && len(p.Words) <= 5 && p.Class.Has(clause.Modal) && !question.isYesOrNo()
+	return named && p.Class.Has(clause.Modal)
 }
 
-// isBareOption holds for "Lisbon.", "Porto, because it is close" and "Tuesday works for me".
+// isBareOption holds for "Lisbon.", "the 14th" and "Tuesday works for me".
 func (p *point) isBareOption(question *point) bool {
-	m := p.message
-	if p.index > 0 || question.isYesOrNo() || p.Opening.Has(clause.No|clause.Contrast|clause.Object) || p.Class.Has(clause.Chatter|clause.Bad|clause.Negation|clause.Wh|clause.You) || m.Author == question.message.Author && len(question.responses) == 0 {
+	answersSelf := p.message.Author == question.message.Author && len(question.responses) == 0
+	other := p.Class.Has(clause.Chatter|clause.Bad|clause.Negation|clause.Wh|clause.You) || p.Opening.Has(clause.No|clause.Contrast|clause.Object)
+	if p.index > 0 || question.isYesOrNo() || answersSelf || other {
 		return false
 	}
-	subject := slices.IndexFunc(p.Words, func(w clause.Word) bool { return w.Class.Has(clause.Finite) })
-	if subject < 0 {
-		subject = len(p.Words)
-	} else if !p.Class.Has(clause.Good|clause.Comparative) && !p.hasWord("works") {
+	subject := p.Words
+	verb := slices.IndexFunc(p.Words, func(w clause.Word) bool { return w.Class.Has(clause.Finite) })
+	if verb >= 0 {
+		subject = p.Words[:verb]
+	}
+	if len(subject) == 0 || len(subject) > 5 || subject[0].Class.Has(clause.Subject|clause.Anaphor|clause.Self) {
 		return false
 	}
-	words := p.Words[:subject]
-	if len(words) == 0 || len(words) > 5 || words[0].Class.Has(clause.Subject|clause.Anaphor|clause.Self) {
+	offered := question.offersChoice() && shared(p.content, question.content) > 0
+	fits := offered || p.namesThing(subject, question) || p.namesDate(subject, question)
+	known := slices.ContainsFunc(question.options(), func(option *point) bool { return shared(p.content, option.choiceWords()) > 0 })
+	if verb < 0 {
+		return fits || known
+	}
+	praises := p.Class.Has(clause.Good|clause.Comparative) || p.hasWord("works")
+	return fits && praises && !known && len(p.Words) <= 7
+}
+
+// namesThing holds where some of a point's words look like a name. At the start of a message a
+// capital letter shows nothing, so there a word that the lexicon lacks will do.
+func (p *point) namesThing(words []clause.Word, question *point) bool {
+	m, capital := p.message, clause.HasClass(words, clause.Capital)
+	if capital && len(words) <= 2 {
+		return true
+	}
+	if p.hasWord("until", "hasta") || words[0].Class.Has(clause.Participle|clause.Adverb) {
 		return false
 	}
-	has := func(class clause.Class) bool {
-		return slices.ContainsFunc(words, func(w clause.Word) bool { return w.Class.Has(class) })
-	}
-	named := (has(clause.Capital) || words[0].Class.Has(clause.Unknown) && (m.orderly || !m.style.lowerCase) && (len(words) <= 3 || p.Class.Has(clause.Good))) && !p.hasWord("until", "hasta") && !words[0].Class.Has(clause.Participle|clause.Adverb) || has(clause.Capital) && len(words) <= 2
-	onlyDate := !p.hasWord("back", "until", "hasta") && !slices.ContainsFunc(words, func(w clause.Word) bool {
+	unlisted := words[0].Class.Has(clause.Unknown) && (len(words) <= 3 || p.Class.Has(clause.Good))
+	return capital || unlisted && !question.offersChoice() && (m.orderly || !m.style.lowerCase)
+}
+
+// namesDate holds where some of a point's words are a date and no more, and the question asks for one.
+func (p *point) namesDate(words []clause.Word, question *point) bool {
+	more := p.hasWord("back", "until", "hasta") || slices.ContainsFunc(words, func(w clause.Word) bool {
 		return w.Stem != "" && !w.Class.Has(clause.Time|clause.Number|clause.Adjective|clause.Vague)
 	})
-	dated := onlyDate && has(clause.Time|clause.Number) && (question.Class.Has(clause.Time) || question.hasWord("when", "cuándo", "date", "fecha"))
-	offered := question.offersChoice() && shared(p.content, question.content) > 0
-	known := slices.ContainsFunc(question.options(), func(option *point) bool { return shared(p.content, option.choiceWords()) > 0 })
-	if subject < len(p.Words) {
-		return (named || dated || offered) && !known && len(p.Words) <= 7
-	}
-	return named || dated || offered || known
+	asksWhen := question.Class.Has(clause.Time) || question.hasWord("when", "date", "cuándo", "fecha")
+	return asksWhen && !more && clause.HasClass(words, clause.Time|clause.Number)
 }
 
-// openChoice finds the question that an option would answer: the one that its message replies
-// to, or else the last one that asks for a choice, is not settled, and is still being talked about.
-func (r *Reader) openChoice(p *point) *point {
-	m := p.message
-	messages := append(slices.DeleteFunc(slices.Clone(r.recent(5*window)), func(other *message) bool { return other.number >= m.number }), m)
-	if m.isReply() {
-		messages = []*message{m.parent}
-	}
-	var found *point
-	for _, earlier := range slices.Backward(messages) {
-		if earlier == nil {
-			break
-		}
-		for _, q := range slices.Backward(earlier.points) {
-			if q.kind != graphcore.Question || earlier == m && q.index >= p.index || !q.asksForChoice() {
-				continue
-			}
-			if !m.isReply() && (q.count(graphcore.Resolves) > 0 || m.number-q.lastHeard() > window) {
-				continue
-			}
-			if found == nil || m.opensWithName() && slices.Contains(m.addressed, earlier.Author) && !slices.Contains(m.addressed, found.message.Author) ||
-				!found.bearsOn(p) && q.bearsOn(p) || found.isYesOrNo() && len(found.options()) == 0 && len(q.options()) > 0 {
-				found = q
-			}
-		}
-		if earlier.cues.Has(clause.Topic) {
-			break
-		}
-	}
-	return found
-}
-
-// asksForChoice holds for "where should we go?", "which provider?" and "any ideas for the venue?".
-func (p *point) asksForChoice() bool {
-	invites := p.hasWord("which", "cual", "cuales", "ideas", "suggestions", "preferences", "options", "sugerencias", "preferencias", "propuestas", "opciones", "prefer", "preferis", "prefieren")
-	if !p.Question || p.Opening.Has(clause.Topic|clause.Tag) || p.Words[0].Class.Has(clause.Condition) && !p.Words[0].Class.Has(clause.Wh) {
-		return false
-	}
-	if p.hasWord("much", "many", "know", "cuanto", "cuanta", "cuantos", "cuantas", "sabemos", "why") && !p.Class.Has(clause.Duty) && !invites {
-		return false // It asks for a fact.
-	}
-	return p.asksWhatToDo() || invites && !p.Class.Has(clause.Past) || p.Markers.Has(clause.Choose) || p.asksOpenly()
-}
-
-// asksOpenly holds for a question with no verb, such as "venue for the offsite?", and for "what should the name be?".
-func (p *point) asksOpenly() bool {
-	return !p.Class.Has(clause.Finite|clause.You) && len(p.content) > 1 || p.hasWord("best", "mejor") && p.Words[0].Class.Has(clause.Wh)
-}
-
-// lastHeard is the number of the last turn that asked a question, answered it, or responded to an answer.
-func (p *point) lastHeard() int {
-	last := p.message.number
-	for _, response := range p.responses {
-		last = max(last, response.from.message.number)
-		if n := len(response.from.responses); n > 0 {
-			last = max(last, response.from.responses[n-1].from.message.number)
-		}
-	}
-	return last
-}
-
-// bearsOn holds where a point shares words with a question or with one of its options.
-func (p *point) bearsOn(other *point) bool {
-	words := other.choiceWords()
-	return shared(words, p.content) > 0 || slices.ContainsFunc(p.options(), func(option *point) bool { return shared(words, option.content) > 0 })
-}
-
-// isOption holds for a point that a rule made an answer to a choice.
-func (p *point) isOption() bool {
-	return len(p.ruled) > 0 && p.ruled[0].kind == graphcore.Answers
-}
-
-// options lists the options that have been put forward for a question.
-func (p *point) options() (options []*point) {
-	for _, response := range p.responses {
-		if response.kind == graphcore.Answers && response.from.isOption() {
-			options = append(options, response.from)
-		}
-	}
-	return options
-}
-
-// namesOption holds where a point has the words of an option that was put forward lately.
-func (r *Reader) namesOption(p *point) bool { return r.namedOption(p) != nil }
-
-// namedOption finds the recent option that a point shares the most words with. Words of the question do not count.
-func (r *Reader) namedOption(p *point) (named *point) {
-	most := 0
-	for _, m := range slices.Backward(r.recent(2 * window)) {
-		for _, option := range m.points {
-			if !option.isOption() {
-				continue
-			}
-			words := option.choiceWords()
-			if question := option.ruled[0].to; !question.offersChoice() {
-				words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(question.content, word) })
-			}
-			if common := shared(p.content, words); common > most || common > 0 && common == most && option.node.Name == named.node.Name {
-				named, most = option, common
-			}
-		}
-	}
-	return named
-}
-
-// choiceWords is a point's content without the words that only put it forward: "we could use Redis" leaves "Redis".
-func (p *point) choiceWords() []string {
-	words := slices.Clone(p.content)
-	for _, w := range p.Words {
-		if w.Class.Has(clause.Neutral) {
-			words = slices.DeleteFunc(words, func(stem string) bool { return stem == w.Stem })
-		}
-	}
-	return words
-}
-
-// sameOption finds the earlier option that a vote is for, so that the vote is another source of that node.
-func (p *point) sameOption() *point {
-	if !p.isOption() || p.Class.Has(clause.Condition) {
-		return nil
-	}
-	words := p.choiceWords()
-	for _, option := range p.ruled[0].to.options() {
-		if len(words) > 0 && slices.Equal(words, option.choiceWords()) && p.isNegated() == option.isNegated() && !option.Class.Has(clause.Condition) {
-			return option
-		}
-	}
-	return nil
-}
-
-// findReason makes "because flights are cheap" support for the option or the proposal just before it.
+// findReason makes "because flights are cheap" support for the option or the decision beside it.
 func (p *point) findReason() {
 	if p.index == 0 || p.kind == "" || p.Question || p.Trailing {
 		return
 	}
 	before := p.message.points[p.index-1]
-	if len(p.ruled) > 0 {
-		leads := p.Opening.Has(clause.Conclude) || slices.Contains([]string{"since", "as", "given", "como"}, before.Words[0].Key) || before.Opening.Has(clause.Reason)
-		if p.isOption() && p.Joined && leads && before.kind != "" && before.states() && len(before.ruled) == 0 {
-			before.rule(graphcore.Supports, p) // "Flights are cheap, so I suggest Lisbon."
-		}
+	if p.isOption() && before.leadsTo(p) {
+		before.rule(graphcore.Supports, p)
+	}
+	backed := p.backed(before)
+	if backed == nil || len(p.ruled) > 0 {
 		return
 	}
-	if p.Opening.Has(clause.Add) && p.message.isTerse() && len(before.ruled) > 0 && before.ruled[0].kind == graphcore.Supports && p.Joined {
-		before = before.ruled[0].to // "because it is cheap, and we know it"
-	} else if !p.Opening.Has(clause.Reason) && (!before.isOption() || !p.message.isTerse() || p.Opening.Has(clause.Contrast|clause.Alternative|clause.Conclude) || p.proposes()) {
-		return
+	// A long option speaks for itself, so its reason must matter too.
+	if backed.isOption() && len(backed.content) <= 3 || p.salience >= salient && (backed.isOption() || backed.isDecision()) {
+		p.rule(graphcore.Supports, backed)
 	}
-	if before.isOption() || before.kind == graphcore.Decision || before.salience >= salient && before.proposes() && p.message.isTerse() {
-		p.rule(graphcore.Supports, before)
+}
+
+// leadsTo holds for the first half of "flights are cheap, so I suggest Lisbon".
+func (p *point) leadsTo(option *point) bool {
+	since := p.Opening.Has(clause.Reason) || slices.Contains([]string{"since", "as", "given", "como"}, p.Words[0].Key)
+	return option.Joined && (since || option.Opening.Has(clause.Conclude)) && p.kind != "" && p.states() && len(p.ruled) == 0
+}
+
+// backed returns the point that p is worded as a reason for, given the one just before it, or nil.
+func (p *point) backed(before *point) *point {
+	terse := p.message.isTerse()
+	switch {
+	case terse && p.Joined && p.Opening.Has(clause.Add) && len(before.ruled) > 0 && before.ruled[0].kind == graphcore.Supports:
+		return before.ruled[0].to // "because it is cheap, and we know it"
+	case p.Opening.Has(clause.Reason):
+		return before
+	case terse && before.isOption() && !p.Opening.Has(clause.Contrast|clause.Alternative|clause.Conclude) && !p.proposes():
+		return before // "Lisbon. Flights are cheap."
 	}
+	return nil
 }

@@ -125,21 +125,12 @@ func (p *point) asksWhatToDo() bool {
 }
 
 func (p *point) hasWord(keys ...string) bool {
-	return slices.ContainsFunc(p.Words, func(w clause.Word) bool { return slices.Contains(keys, w.Key) })
+	return clause.HasWord(p.Words, keys...)
 }
 
 func (p *point) isNegated() bool { return p.Class.Has(clause.Negation) }
 
 // negatesVerb holds for "we will not wait", and not for "we wait until nobody objects".
 func (p *point) negatesVerb() bool {
-	return slices.ContainsFunc(p.Words[:min(len(p.Words), 3)], func(w clause.Word) bool { return w.Class.Has(clause.Negation) })
-}
-
-func countFinite(words []clause.Word) (n int) {
-	for _, w := range words {
-		if w.Class.Has(clause.Finite) {
-			n++
-		}
-	}
-	return n
+	return clause.HasClass(p.Words[:min(len(p.Words), 3)], clause.Negation)
 }

@@ -16,7 +16,7 @@ const reactionLength = 200
 // a motion, whose dissent must not be lost, and against what it replies to.
 func (r *Reader) react(d *draft, m *message) {
 	to := r.respondedTo(m)
-	if to == nil || to.Author == m.Author || slices.ContainsFunc(m.points, func(p *point) bool { return len(p.content) > 2 }) {
+	if to == nil || to.Author == m.Author || m.holds(func(p *point) bool { return len(p.content) > 2 }) {
 		return
 	}
 	target := to.mainPoint()
@@ -31,7 +31,7 @@ func (r *Reader) react(d *draft, m *message) {
 		if refuses && (m.isReply() || target.stated && (target.kind == graphcore.Decision || target.isOption() || target.Opening.Has(clause.Motion))) {
 			r.connect(d, m.asClaim(target), graphcore.Contradicts, target)
 		}
-	case target.stated && m.onlyAgrees() && (target.isPutForward() || !slices.ContainsFunc(to.points, func(p *point) bool { return p.stated && p != target })):
+	case target.stated && m.onlyAgrees() && (target.isPutForward() || !to.holds(func(p *point) bool { return p.stated && p != target })):
 		d.add(target.node)
 		d.cite(target, m, m.Text)
 	}
@@ -77,17 +77,17 @@ func (r *Reader) respondedTo(m *message) *message {
 func (m *message) isPassing() bool {
 	passes := func(p *point) bool { return !p.stated && !p.awaitsAssent }
 	brief := len(m.points) == 0 || m.assents || m.markers.Has(clause.Absent|clause.Poll)
-	return brief && !slices.ContainsFunc(m.points, func(p *point) bool { return !passes(p) })
+	return brief && !m.holds(func(p *point) bool { return !passes(p) })
 }
 
 func (m *message) onlyAgrees() bool {
-	echoes := !slices.ContainsFunc(m.points, func(p *point) bool { return len(p.content) > 0 && !p.Nods() })
+	echoes := !m.holds(func(p *point) bool { return len(p.content) > 0 && !p.Nods() })
 	return m.assents && echoes && (m.cues | m.markers).Has(clause.Agree)
 }
 
 func (m *message) onlyObjects() bool {
 	bareNo := m.cues.Has(clause.No) && len(m.points) == 0 && !m.cues.Has(clause.Agree)
-	return !m.markers.Has(clause.Withdraw|clause.Likewise) && (m.cues.Has(clause.Object) || bareNo || slices.ContainsFunc(m.points, (*point).objects))
+	return !m.markers.Has(clause.Withdraw|clause.Likewise) && (m.cues.Has(clause.Object) || bareNo || m.holds((*point).objects))
 }
 
 // asClaim makes a claim of a bare reaction. Its name says what it reacts to,

@@ -1,5 +1,7 @@
-// Package builtin is the extractor that needs no network. Rules cut each message
-// into clauses (package clause); small linear models, embedded here, judge which
+// Package builtin is the extractor that needs no network. This package is its first
+// reading, of one message at a time; package look is its second. Rules cut each message
+// into clauses (package clause), and read what a speaker does in so many words: an option,
+// a rebuttal, a decision. Small linear models, embedded here, judge which of the other
 // clauses matter and how they relate. docs/quality.md has the method and the figures.
 package builtin
 

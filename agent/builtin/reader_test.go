@@ -232,16 +232,32 @@ func TestEveryProposalIsValidStandsAloneAndIsTheSameEachTime(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	f.Add("Should we ship, or not?\nyes\nI disagree, it is slow.\n+1\nRESOLVED: ship it\n-1\nTopic: @ana\nok so let's, right?")
 	f.Add("¿Y si lo hacemos?\nvale, pero no\nqueda decidido: sí\nana: que es que")
+	f.Add("## Conclusion|1. Ben to ship by Jan 22|- Ana: ok\nwhich one?\nI vote Ghent, since it is\nmy pick is\nTo recap, we wait\n👍\nben, can you\nla armo yo")
 	f.Fuzz(func(t *testing.T, lines string) {
 		r, texts := NewReader(""), map[string]string{}
+		var turns []graphcore.Turn
 		for i, text := range strings.Split(strings.ToValidUTF8(lines, ""), "\n") {
 			name := []string{"Ana", "Ben", ""}[len(text)%3]
 			turn := graphcore.Turn{ID: strconv.Itoa(i), Author: name, AuthorName: name, Text: text, ReplyTo: strconv.Itoa(i - len(text)%7)}
-			texts[turn.ID] = text
+			turn.Text = strings.ReplaceAll(text, "|", "\n")
+			if len(text)%2 == 0 {
+				turn.ReplyTo = ""
+			}
+			texts[turn.ID], turns = turn.Text, append(turns, turn)
 			for _, n := range r.Read(turn).Nodes {
 				if !strings.Contains(texts[n.Message], n.Quote) {
 					t.Fatalf("%+v is not in its message", n)
 				}
+			}
+		}
+		RuleOut("", turns)
+		cited := FindWithdrawals("", turns)
+		for _, action := range append(FindActions("", turns), ActionAt("", turns, len(turns)-1)) {
+			cited = append(cited, action.Sources...)
+		}
+		for _, c := range cited {
+			if !strings.Contains(texts[c.Message], c.Quote) {
+				t.Fatalf("%+v is not in its message", c)
 			}
 		}
 	})

@@ -22,6 +22,9 @@ const (
 	sureOfStance          = 0.3
 )
 
+// leastSalience is what a point needs to become a node only for the sake of an edge that a model found.
+const leastSalience = 0.35
+
 // StanceLabels are the labels of the stance model.
 var StanceLabels = [...]graphcore.EdgeType{graphcore.Supports, graphcore.Contradicts, graphcore.Elaborates}
 
@@ -64,13 +67,16 @@ func (p *point) mayAnswer(question *point, sure float64) bool {
 	jokes := len(p.Words) < 3 && m.class.Has(clause.Chatter)
 	personal := m.mood.idle || (p.Class | question.Class).Has(clause.Personal)
 	near := m.parent == question.message || m.number-question.message.number <= 2*window
-	return near && !promises && !jokes && (!m.markers.Has(clause.Unsure) || len(p.content) > 2) && (question.salience >= salient || !personal)
+	matters := addressed || m.number-question.message.number == 1 || min(p.salience, question.salience) >= leastSalience
+	return near && matters && !promises && !jokes && (!m.markers.Has(clause.Unsure) || len(p.content) > 2) && (question.salience >= salient || !personal)
 }
 
 // mayTakeStance asks more of a dispute than of any other edge, and of points that would become nodes only for its sake.
 func (p *point) mayTakeStance(kind graphcore.EdgeType, t *point, sure float64) bool {
 	switch {
 	case kind == graphcore.Contradicts && !p.mayDispute(t, sure), kind != graphcore.Contradicts && !p.maySupport(t):
+		return false
+	case !p.message.isReply() && min(p.salience, t.salience) < leastSalience:
 		return false
 	case !p.stated && !t.stated && (p.message.mood.idle || (p.Class | t.Class).Has(clause.Personal)):
 		return false

@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/synapse-rooms/synapse/agent/builtin/clause"
@@ -43,14 +42,12 @@ func RuleOut(language string, turns []graphcore.Turn) []RuledOut {
 	return ruled
 }
 
-// holds reports whether any of a message's points passes a test.
-func (m *message) holds(test func(*point) bool) bool { return slices.ContainsFunc(m.points, test) }
-
 func (m *message) decidesNothing() bool {
 	mayDecide := func(p *point) bool {
-		dithers := p.Question || p.isHypothetical() || p.hasWord("consensus", "consenso") || p.Markers.Has(clause.Defer) && (p.isNegated() || p.Class.Has(clause.Past))
+		notNow := p.Markers.Has(clause.Defer) && (p.isNegated() || p.Class.Has(clause.Past))
+		dithers := p.Question || p.isHypothetical() || p.hasWord("consensus", "consenso") || notNow
 		other := len(p.ruled) > 0 || p.isTask() || p.isAbsence() || p.Markers.Has(clause.Withdraw|clause.Unsure)
-		return p.kind == graphcore.Decision || !dithers && !other
+		return p.isDecision() || !dithers && !other
 	}
 	if len(m.points) == 0 {
 		return m.onlyObjects() || m.markers.Has(clause.Withdraw)
@@ -78,11 +75,11 @@ func (m *message) objectsToNothing(to *message) bool {
 	}
 	first, t := m.points[0], to.leadingPoint()
 	if t == nil {
-		return m.isReply() || first.isOption() // A reply to a question, a link or a nod has nothing to object to.
+		return m.isReply() || first.isOption() // A reply to a question, a URL or a nod has nothing to object to.
 	}
 	turnsAgainst := m.holds(func(p *point) bool { return p.index > 0 && p.Opening.Has(clause.Contrast) })
 	onlyOffers := first.isOption() && !m.holds((*point).isAgainst)
-	return !turnsAgainst && (first.agrees() || first.sidesWith(t) || t.isPutForward() && first.approves() || onlyOffers)
+	return !turnsAgainst && (first.agrees() || first.sidesWith(t) || first.approves(t) || onlyOffers)
 }
 
 // owner is the lower-case name of whoever a point gives a task to, or "".

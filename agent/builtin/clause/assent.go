@@ -30,7 +30,7 @@ func (c Clause) Nods() bool {
 	names := slices.ContainsFunc(c.Words, func(w Word) bool {
 		return w.Stem != "" && !w.Class.Has(Verb|Base|Inflected|Adjective|Vague|Chatter) && !nodWords[w.Key] || w.Class.Has(Capital)
 	})
-	praises := len(c.Words) <= 3 && (c.Class.Has(Good) || hasWord(c.Words, "right", "true", "correct")) && !c.Class.Has(Finite|Bad|Comparative)
+	praises := len(c.Words) <= 3 && (c.Class.Has(Good) || HasWord(c.Words, "right", "true", "correct")) && !c.Class.Has(Finite|Bad|Comparative)
 	return (c.Markers.Has(Agree) || praises) && !c.Question && !names && (!c.Class.Has(Negation) || c.Markers.Has(Yes))
 }
 

@@ -64,7 +64,8 @@ var classNames = map[string]Class{
 	"preposition": Preposition, "conjunction": Conjunction, "condition": Condition, "wh": Wh, "adverb": Adverb,
 	"adjective": Adjective, "self": Self, "group": Group, "you": You, "anaphor": Anaphor, "modal": Modal, "duty": Duty,
 	"future": Future, "past": Past, "negation": Negation, "light": Light, "comparative": Comparative, "good": Good,
-	"bad": Bad, "number": Number, "measure": Measure, "time": Time, "vague": Vague, "chatter": Chatter, "personal": Personal, "filler": Filler, "neutral": Neutral, "rejects": Rejects,
+	"bad": Bad, "number": Number, "measure": Measure, "time": Time, "vague": Vague, "chatter": Chatter, "personal": Personal,
+	"filler": Filler, "neutral": Neutral, "rejects": Rejects,
 	"base": Base, "finite": Finite, "name": Name, "link": Link, "capital": Capital, "quantity": Quantity,
 	"digits": Digits,
 }

@@ -87,6 +87,10 @@ func (s *Splitter) SplitUnder(heading Cue, text string, isMember func(string) bo
 			heading, m.Heading = carried&headingCues, carried&headingCues
 		}
 	}
+	// "Porto wins. Locking that in." has its cue after the clause.
+	if len(m.Clauses) == 1 && carried.Has(Seal) && m.Heading == 0 && !m.Clauses[0].Class.Has(Negation|Past|Self|Chatter) {
+		m.Clauses[0].Opening |= Decide | Consensus
+	}
 	return m
 }
 

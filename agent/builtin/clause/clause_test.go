@@ -175,7 +175,7 @@ func checkSplit(t rapid.TB, text string) {
 func TestAnyRunOfTheLexiconsPhrasesIsCutWithoutLosingItsQuotes(t *testing.T) {
 	pieces := []string{",", ".", "?", ":", "¿", "\n", "(", ")", `"`, "@ana", "ana", "cache", "3", "+1", "—"}
 	for _, l := range []*lexicon{english(), spanish()} {
-		for _, table := range []phrases{l.openers, l.closers, l.joints, l.markers} {
+		for _, table := range []phrases{l.openers, l.closers, l.joints, l.markers, l.tasks, l.headings, l.leads} {
 			for _, list := range table {
 				for _, p := range list {
 					pieces = append(pieces, strings.Join(p.words, " "))

@@ -69,10 +69,6 @@ func (c *cutter) cut(clauses []Clause) []Clause {
 		clauses = append(clauses, clause)
 		c.carried, c.seen, at = joint, c.seen|clause.Opening, next
 	}
-	// "Porto wins. Locking that in." puts its cue after the clause.
-	if n := len(clauses); n > 0 && n == first && c.carried.Has(Seal) && !clauses[n-1].Question {
-		clauses[n-1].Opening |= Decide | Consensus
-	}
 	c.carried &^= Topic | Suppose | Lets | Opinion
 	return clauses
 }
@@ -83,7 +79,9 @@ func (c *cutter) clauseEnd(start int) (end, next int, cue Cue) {
 	words := c.sentence
 	s := span{start: start, asks: c.asksAt(start), prefaced: c.setsScene(start)}
 	lead := words[min(start+1, len(words)-1)]
-	if words[start].Class.Has(Base) || words[start].Class.Has(Light) && lead.Class.Has(Base) || c.carried.Has(Lets|Propose|Decide|Example|Todo) || c.carried.Has(Alternative) && !words[start].Class.Has(Subject|Determiner) {
+	imperative := words[start].Class.Has(Base) || words[start].Class.Has(Light) && lead.Class.Has(Base)
+	alternative := c.carried.Has(Alternative) && !words[start].Class.Has(Subject|Determiner)
+	if imperative || alternative || c.carried.Has(Lets|Propose|Decide|Example|Todo) {
 		s.verbs = 1
 	}
 	for i := start + 1; i < len(words); i++ {
@@ -123,11 +121,11 @@ func (c *cutter) clauseEnd(start int) (end, next int, cue Cue) {
 // givesReason spots "since" and "as" in "I suggest Lisbon since flights are cheap". Elsewhere they mostly tell time or compare.
 func (c *cutter) givesReason(at int) bool {
 	rest := upToPause(c.sentence[at+1 : min(at+1+lookahead, len(c.sentence))])
-	if key := c.sentence[at].Key; key != "since" && key != "as" || len(rest) < 2 || slices.ContainsFunc(c.sentence[max(at-2, 0):at], func(w Word) bool { return w.Key == "as" }) {
+	if key := c.sentence[at].Key; key != "since" && key != "as" || len(rest) < 2 || HasWord(c.sentence[max(at-2, 0):at], "as") {
 		return false
 	}
 	proposed := c.carried.Has(Propose|Alternative|Lets) || at == c.start+1 || c.markers.cuesIn(c.sentence[max(c.start, at-lookahead):at]).Has(Propose|Prefer)
-	return proposed && c.standsAlone(rest) && !hasClass(rest[:min(len(rest), 3)], Past)
+	return proposed && c.standsAlone(rest) && !HasClass(rest[:min(len(rest), 3)], Past)
 }
 
 // span is what is known of a clause whose end has not been found yet.
@@ -185,7 +183,7 @@ func (c *cutter) cutsAtJoint(s span, at, next int, cue Cue) bool {
 		// "It is slower, but means that ..." goes on with the same subject.
 		return false
 	case cue.Has(Example):
-		return !hasClass(c.sentence[at:min(at+2*lookahead, len(c.sentence))], Condition)
+		return !HasClass(c.sentence[at:min(at+2*lookahead, len(c.sentence))], Condition)
 	case cue.Has(Add) && rest[0].Class.Has(Name) && len(rest) > 2 && (rest[1].Class.Has(Inflected|Future|Clitic) || rest[2].Class.Has(Determiner)):
 		return s.verbs > 0 && !s.class.Has(Condition) // "We ship on Friday and Ben writes the notes."
 	case cue.Has(Add):
@@ -194,7 +192,7 @@ func (c *cutter) cutsAtJoint(s span, at, next int, cue Cue) bool {
 	case cue.Has(Reason) && !paused && (before.Class.Has(Negation) || before.Key == "just" || before.Key == "only" || before.Key == "solo"):
 		return false
 	}
-	return (hasClass(rest, Finite) || paused && len(rest) > 3) && !rest[0].Class.Has(Preposition) || c.opensAgain(next)
+	return (HasClass(rest, Finite) || paused && len(rest) > 3) && !rest[0].Class.Has(Preposition) || c.opensAgain(next)
 }
 
 // narrows reports whether words start with a condition or a limit on what came before them.
@@ -209,7 +207,7 @@ func (c *cutter) narrows(words []Word) bool {
 
 func (c *cutter) ownClause(words []Word) bool {
 	first := words[0].Key
-	return (first == "only" || first == "solo" || first == "no" || first == "nunca") && hasClass(upToPause(words[:min(len(words), lookahead)]), Finite)
+	return (first == "only" || first == "solo" || first == "no" || first == "nunca") && HasClass(upToPause(words[:min(len(words), lookahead)]), Finite)
 }
 
 // followsComma reports whether a new clause starts at words[at], after a bare comma.
@@ -219,7 +217,7 @@ func (c *cutter) followsComma(at int) bool {
 		return false
 	}
 	// A long last stretch that starts with a subject has a verb, even if the lexicon lacks it.
-	unlisted := len(rest) >= 5 && rest[len(rest)-1].pause != comma && rest[0].Class.Has(Determiner|Subject|Number) && !rest[0].Class.Has(Preposition|Negation) && !hasClass(rest[:4], Conjunction) && c.sentence[max(at-3, 0)].pause == noPause
+	unlisted := len(rest) >= 5 && rest[len(rest)-1].pause != comma && rest[0].Class.Has(Determiner|Subject|Number) && !rest[0].Class.Has(Preposition|Negation) && !HasClass(rest[:4], Conjunction) && c.sentence[max(at-3, 0)].pause == noPause
 	return c.opensAgain(at) || c.standsAlone(rest) || unlisted || len(rest) > 2 && rest[0].Class.Has(Base) && rest[0].Class.Has(Verb) && !c.spanish
 }
 
@@ -246,7 +244,8 @@ func opensWithSubject(words []Word) bool {
 	return words[0].Class.Has(Subject|Determiner|Clitic|Negation|Number) || len(words) > 1 && !words[0].Class.Has(Verb) && words[1].Class.Has(Auxiliary)
 }
 
-func countFinite(words []Word) (n int) {
+// CountFinite counts the verbs that head a clause, among the first few words.
+func CountFinite(words []Word) (n int) {
 	for _, w := range words[:min(len(words), 2*lookahead)] {
 		if w.Class.Has(Finite) {
 			n++
@@ -262,6 +261,7 @@ func upToPause(words []Word) []Word {
 	return words
 }
 
-func hasClass(words []Word, class Class) bool {
+// HasClass reports whether any of the words has any of the classes.
+func HasClass(words []Word, class Class) bool {
 	return slices.ContainsFunc(words, func(w Word) bool { return w.Class.Has(class) })
 }

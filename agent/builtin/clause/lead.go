@@ -8,7 +8,7 @@ import (
 // longestLead is how far into a clause the noun of a lead-in may stand, in words.
 const longestLead = 7
 
-// connectors join the noun of a lead-in to what it introduces. The copulas come first.
+// connectors join the noun of a lead-in to what it introduces.
 var (
 	copulas    = strings.Fields("is was be seems appears es era fue seria ser está esta parece")
 	connectors = slices.Concat(copulas, strings.Fields("would could might here now so far then to that on for podria puede aqui que en para de"))
@@ -42,16 +42,17 @@ func leadEnd(words []Word, after int, cue Cue) int {
 		return 0
 	}
 	rest := words[end:]
-	announced := words[end-1].pause == colon || words[end-1].pause == dash || hasWord(words[after:end], copulas...)
-	describes := rest[0].Class.Has(Adjective|Adverb|Negation|Participle|Preposition|Past) && !rest[0].Class.Has(Base|Capital) && !hasClass(upToPause(rest)[1:], Finite) && words[end-1].pause == noPause
+	announced := words[end-1].pause == colon || words[end-1].pause == dash || HasWord(words[after:end], copulas...)
+	predicate := rest[0].Class.Has(Adjective|Adverb|Negation|Participle|Preposition|Past) && !rest[0].Class.Has(Base|Capital)
+	describes := predicate && !HasClass(upToPause(rest)[1:], Finite) && words[end-1].pause == noPause
 	switch {
 	case describes && slices.Contains(copulas, words[end-1].Key):
 		return 0 // "The consensus is fragile."
 	case cue.Has(Propose):
-		announced = announced && len(head) <= 4 && hasWord(head[:1], "my", "one", "another", "a", "an", "mi", "una", "otra", "otro", "un")
+		announced = announced && len(head) <= 4 && HasWord(head[:1], "my", "one", "another", "a", "an", "mi", "una", "otra", "otro", "un")
 	case cue.Has(Consensus):
-		reached := end > after && hasWord(head, "have", "we've", "there's", "there", "reached", "hay", "tenemos", "alcanzado")
-		announced = reached || announced && !hasClass(head, Finite|Verb) && !hasWord(head, "their", "su", "old", "previous")
+		reached := end > after && HasWord(head, "have", "we've", "there's", "there", "reached", "hay", "tenemos", "alcanzado")
+		announced = reached || announced && !HasClass(head, Finite|Verb) && !HasWord(head, "their", "su", "old", "previous")
 	}
 	if !announced {
 		return 0

@@ -77,7 +77,10 @@ func loadLexicon(language graphcore.Language) *lexicon {
 }
 
 func (l *lexicon) addLine(kind string, names []string, line string) {
-	tables := map[string]phrases{"opener": l.openers, "closer": l.closers, "joint": l.joints, "marker": l.markers, "task": l.tasks, "heading": l.headings, "lead": l.leads}
+	tables := map[string]phrases{
+		"opener": l.openers, "closer": l.closers, "joint": l.joints, "marker": l.markers,
+		"task": l.tasks, "heading": l.headings, "lead": l.leads,
+	}
 	if table, ok := tables[kind]; ok {
 		for text := range strings.SplitSeq(line, "|") {
 			table.add(text, union(names, cueNames))

@@ -51,9 +51,9 @@ func (c *cutter) opensNothing(at, length int, cue Cue) bool {
 		return rest[0].Key == "far" || rest[0].Key == "many" || rest[0].Key == "much" || rest[0].Key == "long"
 	}
 	if last.Key == "is" && cue.Has(Decide) {
-		return rest[0].Class.Has(Adjective|Adverb|Negation|Participle|Preposition) && !hasClass(upToPause(rest), Finite)
+		return rest[0].Class.Has(Adjective|Adverb|Negation|Participle|Preposition) && !HasClass(upToPause(rest), Finite)
 	}
-	return last.Key == "is" && !cue.Has(Ask|Propose|Alternative) && !hasClass(upToPause(rest[:min(len(rest), lookahead)]), Finite)
+	return last.Key == "is" && !cue.Has(Ask|Propose|Alternative) && !HasClass(upToPause(rest[:min(len(rest), lookahead)]), Finite)
 }
 
 func (c *cutter) startsWithThat(words []Word) bool {
@@ -84,7 +84,7 @@ func (c *cutter) frame(at int, cues Cue) (int, Cue) {
 		}
 		return 0, 0
 	}
-	if hedges[w.Key] && hasClass(words[1:min(len(words), 4)], Modal) {
+	if hedges[w.Key] && HasClass(words[1:min(len(words), 4)], Modal) {
 		return 1, Opinion
 	}
 	for i, word := range words {
@@ -95,8 +95,8 @@ func (c *cutter) frame(at int, cues Cue) (int, Cue) {
 			if cue.Has(Report) {
 				return i + length, Report
 			}
-			if c.isAside(words[:i+length]) && (c.spanish || hasClass(words[i+length:], Finite)) {
-				if hasClass(words[:i], Bad) {
+			if c.isAside(words[:i+length]) && (c.spanish || HasClass(words[i+length:], Finite)) {
+				if HasClass(words[:i], Bad) {
 					return i + length, Worry
 				}
 				return i + length, Opinion
@@ -107,17 +107,18 @@ func (c *cutter) frame(at int, cues Cue) (int, Cue) {
 		}
 		head, rest := words[:i+1], words[i+1:]
 		// "Rough consensus:" and "Quick summary:" are headings with a word in front.
-		if length, cue := c.headings.match(head, i); length == 1 && i == 1 && word.pause == colon && !w.Class.Has(Self|Number|Participle) && !hasWord(head, "open", "pending", "proposed", "possible", "previous", "old") {
+		unsettled := w.Class.Has(Self|Number|Participle) || HasWord(head, "open", "pending", "proposed", "possible", "previous", "old")
+		if length, cue := c.headings.match(head, i); length == 1 && i == 1 && word.pause == colon && !unsettled {
 			return 2, cue
 		}
 		// "From the legal side," says who speaks, not when the clause holds.
 		standpoint := (w.Key == "from" || w.Key == "desde") && standpoints[word.Key] || w.Key == "speaking"
-		limits := hasClass(head, Adverb|Adjective|Time) // "ideally,", "worst case:"
+		limits := HasClass(head, Adverb|Adjective|Time) // "ideally,", "worst case:"
 		cited := w.Key == "according" || w.Key == "segun"
 		label := word.pause == colon && (i == 0 || c.standsAlone(rest))
-		aside := i < 3 && !hasClass(head, Preposition|Number|Wh|Capital) && (i == 0 || !w.Class.Has(Determiner) || hasClass(head, Vague)) && c.standsAlone(upToPause(rest))
-		if len(rest) > 0 && !hasClass(head, Finite) && (cited || standpoint || (label || aside) && !limits && !cues.Has(Propose|Alternative)) {
-			if cited || hasClass(head, Measure) {
+		aside := i < 3 && !HasClass(head, Preposition|Number|Wh|Capital) && (i == 0 || !w.Class.Has(Determiner) || HasClass(head, Vague)) && c.standsAlone(upToPause(rest))
+		if len(rest) > 0 && !HasClass(head, Finite) && (cited || standpoint || (label || aside) && !limits && !cues.Has(Propose|Alternative)) {
+			if cited || HasClass(head, Measure) {
 				return i + 1, Report
 			}
 			return i + 1, 0
@@ -132,9 +133,9 @@ func (c *cutter) frame(at int, cues Cue) (int, Cue) {
 func (c *cutter) isAside(words []Word) bool {
 	first, verb := words[0], words[len(words)-2]
 	if verb.Class.Has(Auxiliary) {
-		return len(words) > 2 && len(words) <= 8 && !c.asksAt(0) && (hasClass(words, Vague|Self|Bad) || first.Key == "lo" || first.Key == "what")
+		return len(words) > 2 && len(words) <= 8 && !c.asksAt(0) && (HasClass(words, Vague|Self|Bad) || first.Key == "lo" || first.Key == "what")
 	}
-	return c.spanish && !verb.Class.Has(Base) || hasClass(words, Self) || first.Key == "it's" || hasClass(words, Duty)
+	return c.spanish && !verb.Class.Has(Base) || HasClass(words, Self) || first.Key == "it's" || HasClass(words, Duty)
 }
 
 var standpoints = map[string]bool{"side": true, "perspective": true, "view": true, "standpoint": true, "experience": true, "angle": true, "vista": true}

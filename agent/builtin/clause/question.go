@@ -17,7 +17,7 @@ func (c *cutter) asksAt(at int) bool {
 		inverted := w.Class.Has(Auxiliary) || next.Class.Has(Auxiliary) && !next.Class.Has(Subject) && w.Key != "which"
 		// "What we need is time" has two verbs; "where to find it" and "what drivers are installed" have fewer.
 		direct := next.Key == "to" || next.Class.Has(Self) || (w.Key == "how" || w.Key == "what") && !next.Class.Has(Subject|Determiner)
-		measured := direct && !w.Class.Has(Condition) && countFinite(c.sentence[at:]) < 2 && at == c.start
+		measured := direct && !w.Class.Has(Condition) && CountFinite(c.sentence[at:]) < 2 && at == c.start
 		return marked && (inverted || !w.Class.Has(Condition) && !next.Class.Has(Subject) && w.Key != "which") || unpunctuated && (inverted || measured)
 	case w.Key == "anyone" || w.Key == "anybody" || w.Key == "any":
 		return marked || unpunctuated && (next.Key == "know" || next.Key == "knows" || strings.HasPrefix(next.Key, "idea"))

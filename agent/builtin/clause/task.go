@@ -1,7 +1,6 @@
 package clause
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -41,7 +40,7 @@ func (c *cutter) task(clause Clause) Task {
 	})
 	// "Redis to replace Memcached" and "Stripe will raise its prices" have a task's form, but no person and no deadline.
 	_, verb := c.tasks.match(work, 0)
-	errand := verb.Has(Chore) && hasWord(clause.Words[:min(len(clause.Words), 3)], "to")
+	errand := verb.Has(Chore) && HasWord(clause.Words[:min(len(clause.Words), 3)], "to")
 	if t.Owner != "" && !t.Known && !errand && !labelled && !byDeadline && t.Form != Request {
 		return Task{}
 	}
@@ -84,30 +83,47 @@ func (c *cutter) taskForm(clause Clause) (t Task, work []Word) {
 	case c.text[c.addressee.start] != '@':
 		cue &^= Assign // "ben: to be safe, wait" is addressed to Ben, and gives him nothing to do.
 	}
-	first := words[0]
+	length, t.Form = c.formAfterOwner(clause, words, length, cue)
+	return t, words[length:]
+}
+
+// formAfterOwner finds the form of a task whose owner has been named, from the words that follow the name and the task
+// phrase that they start with. It also returns how many of those words come before the work.
+func (c *cutter) formAfterOwner(clause Clause, words []Word, length int, cue Cue) (int, Cue) {
+	first, named := words[0], len(words) < len(clause.Words)
 	switch {
 	case cue.Has(Request), clause.Opening.Has(Request):
-		t.Form = Request
-		return t, words[length:]
+		return length, Request
+	case c.addressee != nil && c.isBidding(clause, words) && !cue.Has(Assign):
+		return 0, Request
 	case clause.Question:
-		if c.spanish && c.addressee != nil && slices.ContainsFunc(words[:min(len(words), 2)], func(w Word) bool {
-			return w.Class.Has(Finite) && !w.Class.Has(Auxiliary|Past|Group) && strings.HasSuffix(w.Key, "s")
-		}) {
-			t.Form = Request // "Ana, ¿lo reservas tú?"
-		}
+		return 0, 0
 	case cue.Has(Assign) && (first.Key != "to" || length == len(words) || words[length].Class.Has(Base|Unknown) || words[length].Key == "do"):
-		t.Form = Assign
-		return t, words[length:]
-	case c.spanish && len(words) < len(clause.Words) && hasSuffix(c.text[first.start:first.end], "rá"):
-		t.Form = Assign
-	case first.Class.Has(Base) && !c.spanish && c.addressee != nil && !hasClass(words[:min(len(words), 3)], Finite):
-		t.Form = Request
-	case c.spanish && c.addressee != nil && (hasWord(c.sentence, "porfa", "favor") || c.text[c.addressee.start] == '@' && first.Class.Has(Inflected)):
-		t.Form = Request
-	case (first.Class.Has(Inflected|Clitic) || first.Class.Has(Unknown) && len(words) > 1 && words[1].Class.Has(Determiner)) && !first.Class.Has(Past|Modal) && len(words) < len(clause.Words):
-		t.Form = Narrate
+		return length, Assign
+	case !named:
+		return 0, 0
+	case c.spanish && hasSuffix(c.text[first.start:first.end], "rá"):
+		return 0, Assign
 	}
-	return t, words
+	unlistedVerb := first.Class.Has(Unknown) && len(words) > 1 && words[1].Class.Has(Determiner)
+	if (first.Class.Has(Inflected|Clitic) || unlistedVerb) && !first.Class.Has(Past|Modal) {
+		return 0, Narrate
+	}
+	return 0, 0
+}
+
+// isBidding reports whether the words after an addressee's name tell them to do something: "Ana, book it", "Ana, ¿lo reservas tú?".
+func (c *cutter) isBidding(clause Clause, words []Word) bool {
+	switch {
+	case !c.spanish:
+		return !clause.Question && words[0].Class.Has(Base) && !HasClass(words[:min(len(words), 3)], Finite)
+	case clause.Question:
+		return slices.ContainsFunc(words[:min(len(words), 2)], func(w Word) bool {
+			return w.Class.Has(Finite) && !w.Class.Has(Auxiliary|Past|Group) && strings.HasSuffix(w.Key, "s")
+		})
+	}
+	mentioned := c.text[c.addressee.start] == '@'
+	return HasWord(clause.Words, "porfa", "favor") || HasWord(c.sentence[len(c.sentence)-1:], "porfa", "favor") || mentioned && words[0].Class.Has(Inflected)
 }
 
 // taskStart matches the phrase that starts a task. Its length is 0 if it is part of the work.
@@ -150,7 +166,7 @@ func (c *cutter) speaksOfOwnWork(words []Word) bool {
 	verb := strings.ToLower(c.text[words[at].start:words[at].end])
 	if infinitive, future := strings.CutSuffix(verb, "é"); future {
 		_, known := c.lookUp(infinitive)
-		return known.class.Has(Base) || verb == "haré" || verb == "pondré" || verb == "tendré" && !hasWord(words, "que")
+		return known.class.Has(Base) || verb == "haré" || verb == "pondré" || verb == "tendré" && !HasWord(words, "que")
 	}
 	if at > 0 && at+1 < len(words) && words[at+1].Key == "yo" && strings.HasSuffix(verb, "o") && !words[at].Class.Has(Auxiliary) {
 		_, cue := c.tasks.match(words, at)
@@ -167,58 +183,6 @@ func (c *cutter) speaksOfOwnWork(words []Word) bool {
 func (c *cutter) isWork(clause Clause, work []Word) bool {
 	_, cue := c.tasks.match(work, 0)
 	doubted := clause.Opening.Has(Suppose|Example|Tag) || clause.Markers.Has(Absent|Withdraw|Prefer)
-	onTheSpot := hasWord(work, "sec", "minute", "moment")
+	onTheSpot := HasWord(work, "sec", "minute", "moment")
 	return !cue.Has(Idle) && !onTheSpot && !work[0].Class.Has(Negation) && !doubted && !clause.Trailing
-}
-
-const (
-	weekday = `(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|wed|thu|thurs|fri|lunes|martes|mi[eé]rcoles|jueves|viernes|s[aá]bado|domingo`
-	month   = `jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?|` +
-		`enero|febrero|marzo|abril|mayo|junio|julio|agosto|septiembre|octubre|noviembre|diciembre`
-	period = `day|week|weekend|month|quarter|sprint|year|morning|afternoon|evening|d[ií]a|semana|mes|trimestre|mañana|tarde|noche|` + weekday
-	day    = `\d{1,2}(?:st|nd|rd|th)?`
-	date   = `(?:(?:early|late|later) )?(?:this|next|est[ae]|(?:el|la) pr[oó]xim[oa]) (?:` + period + `)|(?:el|la) (?:` + period + `) que viene|` +
-		`(?:the )?(?:end of|fin(?:al|ales)? del?) (?:the |this |next |la |est[ae] )?(?:` + period + `|` + month + `)|` +
-		`(?:el )?(?:(?:` + weekday + `),? )?(?:(?:` + month + `)\.? ` + day + `|(?:the )?` + day + `(?: of| de)? (?:` + month + `))|` +
-		`(?:(?:el )?(?:` + weekday + `)|(?:later )?today|tomorrow|tonight|hoy|(?:pasado )?mañana)(?: morning| afternoon| evening| mismo| por la (?:mañana|tarde))?|` +
-		`eod|eow|the \d{1,2}(?:st|nd|rd|th)|el d[ií]a \d{1,2}|\d{4}-\d\d-\d\d`
-	// These are dates only after "by" or the like.
-	looseDate = month + `|noon|\d{1,2}/\d{1,2}(?:/\d{2,4})?|\d{1,2}(?::\d\d)? ?[ap]m|(?:el )?\d{1,2}$`
-)
-
-var deadline = regexp.MustCompile(`(?i)(?:^|[ (]+)(?:(by|before|due(?: by| on)?|no later than|para|antes del?|a más tardar) (` + date + `|` + looseDate + `)|` +
-	`(?:(on|to|for|from|of|last|since|until|del?|al?|hasta) )?(` + date + `))(?:$|[^\pL\d'’])`)
-
-// cutDeadline finds a task's deadline, and takes it off the text if the text ends with it. A date
-// that the work is about, as in "move the launch to Friday", is none. stated is true after "by" or the like.
-func cutDeadline(text string) (rest, due string, stated bool) {
-	rest = text
-	for _, at := range deadline.FindAllStringSubmatchIndex(text, -1) {
-		switch {
-		case at[4] >= 0:
-			due, stated = text[at[4]:at[5]], true
-		case !stated && (at[6] < 0 || strings.EqualFold(text[at[6]:at[7]], "on")):
-			due = text[at[8]:at[9]]
-		default:
-			continue
-		}
-		if rest = text; at[1] == len(text) && at[0] > 0 {
-			rest = strings.TrimRight(text[:at[0]], ",-–— ")
-		}
-	}
-	return rest, due, stated
-}
-
-// Deadline returns the date by which a text says that something is to be done, as it is written, or "".
-func Deadline(text string) string {
-	_, due, _ := cutDeadline(text)
-	return due
-}
-
-func hasWord(words []Word, keys ...string) bool {
-	return slices.ContainsFunc(words, func(w Word) bool { return slices.Contains(keys, w.Key) })
-}
-
-func hasSuffix(word string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return len(word) > len(suffix) && strings.HasSuffix(word, suffix) })
 }

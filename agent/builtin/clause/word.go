@@ -2,6 +2,7 @@ package clause
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -269,4 +270,13 @@ func (l *lexicon) guess(key string) Class {
 		return Adjective
 	}
 	return Unknown
+}
+
+// HasWord reports whether any of the words has one of the keys.
+func HasWord(words []Word, keys ...string) bool {
+	return slices.ContainsFunc(words, func(w Word) bool { return slices.Contains(keys, w.Key) })
+}
+
+func hasSuffix(word string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return len(word) > len(suffix) && strings.HasSuffix(word, suffix) })
 }

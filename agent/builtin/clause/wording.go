@@ -24,14 +24,8 @@ func (c *cutter) clause(start, end int) Clause {
 		clause.Class |= w.Class
 	}
 	clause.Markers = c.markers.cuesIn(clause.Words)
-	asked := c.asksAt(start) && (!clause.Opening.Has(Lets|Opinion|Propose|Example|Decide|Todo) || marked)
-	wondered := clause.Opening.Has(Ask) && clause.Words[0].Class.Has(Wh|Condition)
-	clause.Question = clause.Opening.Has(Topic) || !clause.Opening.Has(Motion|Suppose) && (asked || wondered || clause.Markers.Has(Choose) && !clause.Class.Has(Negation|Condition) || marked && !clause.Opening.Has(Tag|Lets))
-	tail := c.sentence[end-1]
-	dangles := tail.Class.Has(Conjunction|Condition) || tail.Class.Has(Determiner|Subject) && !tail.Class.Has(Anaphor|You|Negation|Auxiliary) && (!c.spanish || !tail.Class.Has(Subject)) && tail.Key != "there" && !strings.HasSuffix(tail.Key, "thing") && !strings.HasSuffix(tail.Key, "one")
-	after := c.text[tail.end:]
-	unmet := clause.Words[0].Class.Has(Condition) && !clause.Question && !c.carried.Has(Suppose) && countFinite(clause.Words) < 2 && len(upToPause(clause.Words)) == len(clause.Words)
-	clause.Trailing = !marked && (dangles || unmet || tail.Key == "to" || end == len(c.sentence) && (strings.HasPrefix(after, "…") || strings.HasPrefix(after, "...")))
+	clause.Question = c.asks(clause, start, marked)
+	clause.Trailing = !marked && c.breaksOff(clause, end)
 	clause.Text = c.wording(clause.Words)
 	if clause.Question && last.pause == questionMark {
 		clause.Text += "?"
@@ -40,6 +34,29 @@ func (c *cutter) clause(start, end int) Clause {
 		}
 	}
 	return clause
+}
+
+// asks reports whether the clause that starts at start is a question. marked is true if it ends in a question mark.
+func (c *cutter) asks(clause Clause, start int, marked bool) bool {
+	if clause.Opening.Has(Topic | Motion | Suppose) {
+		return clause.Opening.Has(Topic)
+	}
+	inverted := c.asksAt(start) && (!clause.Opening.Has(Lets|Opinion|Propose|Example|Decide|Todo) || marked)
+	wondered := clause.Opening.Has(Ask) && clause.Words[0].Class.Has(Wh|Condition)
+	mustChoose := clause.Markers.Has(Choose) && !clause.Class.Has(Negation|Condition)
+	return inverted || wondered || mustChoose || marked && !clause.Opening.Has(Tag|Lets)
+}
+
+// breaksOff reports whether the clause that ends at end is unfinished.
+func (c *cutter) breaksOff(clause Clause, end int) bool {
+	tail, words := c.sentence[end-1], clause.Words
+	after := c.text[tail.end:]
+	mayEnd := tail.Class.Has(Anaphor|You|Negation|Auxiliary) || c.spanish && tail.Class.Has(Subject) ||
+		tail.Key == "there" || strings.HasSuffix(tail.Key, "thing") || strings.HasSuffix(tail.Key, "one")
+	dangles := tail.Class.Has(Conjunction|Condition) || tail.Key == "to" || tail.Class.Has(Determiner|Subject) && !mayEnd
+	onlyCondition := words[0].Class.Has(Condition) && CountFinite(words) < 2 && len(upToPause(words)) == len(words)
+	fades := end == len(c.sentence) && (strings.HasPrefix(after, "…") || strings.HasPrefix(after, "..."))
+	return dangles || fades || onlyCondition && !clause.Question && !c.carried.Has(Suppose)
 }
 
 func (c *cutter) skipClosers(start, end int) (int, Cue) {
@@ -53,7 +70,7 @@ func (c *cutter) skipClosers(start, end int) (int, Cue) {
 		}
 		stray := w.Class.Has(Filler) || w.Class.Has(Name|Link|Conjunction) && before.pause != noPause ||
 			concludes
-		if cue.Has(Propose|Decide) && hasClass(c.sentence[start:from], Negation|Condition|Wh|Subject) && before.pause == noPause {
+		if cue.Has(Propose|Decide) && HasClass(c.sentence[start:from], Negation|Condition|Wh|Subject) && before.pause == noPause {
 			continue // "Redis is an option" may become "Redis", but "I doubt that Redis is an option" may not.
 		}
 		if cue.Has(Tag) && c.sentence[end-1].pause != questionMark {
