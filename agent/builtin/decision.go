@@ -119,7 +119,8 @@ func (p *point) defers() bool {
 // plans holds for "we keep it" and "let's keep it", and not for "let's move on" or "let's get lunch".
 func (p *point) plans() bool {
 	lets := p.Opening.Has(clause.Lets) && (!p.message.markers.Has(clause.Procedure) || p.Markers.Has(clause.Defer))
-	return (lets || p.commits()) && !(p.Class.Has(clause.Personal) && len(p.content) <= 2)
+	smallTalk := p.Class.Has(clause.Personal) && len(p.content) <= 2
+	return (lets || p.commits()) && !smallTalk
 }
 
 // commits holds for "we keep it", "we'll keep it" and "we're keeping it", and not for "we could" or "we did".
