@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,6 +33,7 @@ func FindActions(language string, turns []graphcore.Turn) (actions []graphcore.A
 				found = !counted && s.isFirm(&action, at, c)
 			}
 			if found {
+				s.spellOut(&action, at)
 				actions = addAction(actions, action)
 			}
 		}
@@ -59,7 +61,7 @@ func ActionAt(language string, turns []graphcore.Turn, at int) graphcore.ActionI
 	turn, clauses := s.turns[at], s.messages[at].Clauses
 	action := graphcore.ActionItem{Text: turn.Text, Sources: []graphcore.Citation{s.cite(at)}}
 	if len(clauses) > 0 {
-		c := slices.MaxFunc(clauses, func(a, b clause.Clause) int { return cmp.Compare(taskLikeness(a), taskLikeness(b)) })
+		c := likeliestTask(clauses)
 		if action = s.action(at, c); c.Task.Form == clause.Request {
 			s.takeRequest(&action, at, c.Task)
 		} else if c.Task.Form == 0 {
@@ -69,8 +71,31 @@ func ActionAt(language string, turns []graphcore.Turn, at int) graphcore.ActionI
 			}
 		}
 	}
+	s.spellOut(&action, at)
 	action.Text = graphcore.Shorten(action.Text, graphcore.MaxNodeNameLength-1)
 	return action
+}
+
+// pointsBack matches a task that says nothing without the turn before it.
+var pointsBack = regexp.MustCompile(`(?i)^(?:(?:do|take|handle|take care of) (?:it|that|this|so)|(?:yo )?(?:lo hago|me encargo)(?: yo)?)$`)
+
+// spellOut gives a task such as "do that" the words that it takes up, from another speaker's turn just before it.
+func (s stretch) spellOut(action *graphcore.ActionItem, at int) {
+	if !pointsBack.MatchString(action.Text) {
+		return
+	}
+	for before := at - 1; before >= max(at-window/2, 0); before-- {
+		if clauses := s.messages[before].Clauses; s.turns[before].Author != s.turns[at].Author && len(clauses) > 0 {
+			c := likeliestTask(clauses)
+			action.Text = graphcore.Shorten(cmp.Or(c.Task.Text, c.Text), graphcore.MaxNodeNameLength-1)
+			action.Sources = slices.Insert(action.Sources, 0, graphcore.Citation{Message: s.turns[before].ID, Quote: c.Sentence})
+			return
+		}
+	}
+}
+
+func likeliestTask(clauses []clause.Clause) clause.Clause {
+	return slices.MaxFunc(clauses, func(a, b clause.Clause) int { return cmp.Compare(taskLikeness(a), taskLikeness(b)) })
 }
 
 // taskLikeness ranks the clauses of a turn: a task's form counts most, then the first person, then length.

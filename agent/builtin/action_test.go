@@ -27,6 +27,7 @@ func TestATaskIsAnActionWithItsOwnerAndDateAndNoDecision(t *testing.T) {
 		"Ana: Ben, could you book the room?\nBen: Sure, tomorrow morning":      "Ben | book the room | tomorrow morning",
 		"Ana: Can someone take the minutes to the bank?\nBen: I can":           "Ben | take the minutes to the bank | ",
 		"Ana: ben can you rotate the keys\nBen: on it":                         "Ben | rotate the keys | ",
+		"Ana: Someone has to renew the domain.\nBen: I'll do that tomorrow":    "Ben | Someone has to renew the domain | tomorrow",
 		"Ben: I'll send the figures tomorrow.":                                 "Ben | send the figures | tomorrow",
 		"Ben: OK, I will move the launch to Friday":                            "Ben | move the launch to Friday | ",
 		"Ben: I can have the draft ready by Monday":                            "Ben | have the draft ready | Monday",

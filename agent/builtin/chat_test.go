@@ -44,8 +44,8 @@ func hasEdge(edges []string, from string, kind graphcore.EdgeType, to string) bo
 func lines(text string) []string { return strings.Split(strings.TrimSpace(text), "\n") }
 
 var choices = map[string][]string{
-	"en": {"Where should we hold the workshop?", "Which city do we pick for the workshop?", "any suggestions for the workshop venue?", "We need to choose a city for the workshop.", "Ghent or Turin for the workshop?"},
-	"es": {"¿Dónde hacemos el taller?", "¿Qué ciudad elegimos para el taller?", "¿Alguna idea para la sede del taller?", "Hay que elegir ciudad para el taller.", "¿Ghent o Turin para el taller?"},
+	"en": {"Where should we hold the workshop?", "Which city do we pick for the workshop?", "any suggestions for the workshop venue?", "We need to choose a city for the workshop.", "Ghent or Turin for the workshop?", "Where do we hold the meeting this year?"},
+	"es": {"¿Dónde hacemos el taller?", "¿Qué ciudad elegimos para el taller?", "¿Alguna idea para la sede del taller?", "Hay que elegir ciudad para el taller.", "¿Ghent o Turin para el taller?", "¿Dónde hacemos la reunión anual?"},
 }
 
 func TestAVoteOrAPreferenceIsAnOption(t *testing.T) {
@@ -432,6 +432,11 @@ Demasiado pesado para nosotros.`} {
 			}
 		}
 	}
+}
+
+func TestAnObjectionIsNamedByWhatFollowsItsPraise(t *testing.T) {
+	expect(t, findings("Ana: Which provider do we pick?", "Ben: My vote is Stripe.", "Cy: Stripe is fine too but the payouts take a week"),
+		"Claim: the payouts take a week", "3 CONTRADICTS 2", "no Claim: Stripe is fine")
 }
 
 func TestAnAnswerToAnObjectionContradictsIt(t *testing.T) {

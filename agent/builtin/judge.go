@@ -114,13 +114,19 @@ func (p *point) saysNothing() bool {
 	switch content := len(p.content); {
 	case len(p.Words) > maxWords, p.isAside():
 		return true
-	case p.Markers.Has(clause.Procedure) && content < 8, p.Markers.Has(clause.Poll) && p.Question && content < 3:
+	case p.runsMeeting() && content < 8, p.Markers.Has(clause.Poll) && p.Question && content < 3:
 		return true
 	case p.Question:
 		return content == 0 && len(p.Words) < 3 || chatter > 0 && chatter >= content-1 && len(p.Words) <= 6
 	default:
 		return content == 0 || chatter > 0 && chatter >= content-1 || p.Markers.Has(clause.Unsure) && content < 4
 	}
+}
+
+// runsMeeting holds for words of procedure. "Where do we hold the annual meeting?" only names a meeting.
+func (p *point) runsMeeting() bool {
+	asksWhereOrWhen := p.Question && p.Class.Has(clause.Group) && p.hasWord("where", "when", "dónde", "donde", "cuándo")
+	return p.Markers.Has(clause.Procedure) && !asksWhereOrWhen
 }
 
 // allowedKinds rules out what no model should have to learn.

@@ -35,6 +35,8 @@ func RuleOut(language string, turns []graphcore.Turn) []RuledOut {
 		case to.doubted:
 			earlier.Decision = true
 			earlier.Action = earlier.Action || to.holds(func(p *point) bool { return r.members[p.owner()].id == m.Author })
+		case m.asks && to.holds(func(p *point) bool { return p.awaitsAssent }):
+			earlier.Decision = true
 		case m.assents && to.holds(func(p *point) bool { return p.isPutForward() || p.Question && p.isYesOrNo() }):
 			earlier.Decision = false
 		}
@@ -45,8 +47,9 @@ func RuleOut(language string, turns []graphcore.Turn) []RuledOut {
 func (m *message) decidesNothing() bool {
 	mayDecide := func(p *point) bool {
 		notNow := p.Markers.Has(clause.Defer) && (p.isNegated() || p.Class.Has(clause.Past))
-		dithers := p.Question || p.isHypothetical() || p.hasWord("consensus", "consenso") || notNow
-		other := len(p.ruled) > 0 || p.isTask() || p.isAbsence() || p.Markers.Has(clause.Withdraw|clause.Unsure)
+		dithers := p.Question || p.isHypothetical() || p.hasWord("consensus", "consenso") || notNow || p.isNegated() && p.hasWord("decision")
+		backs := m.assents && len(p.content) > 1 && !p.plans()
+		other := backs || len(p.ruled) > 0 || p.isTask() || p.isAbsence() || p.Markers.Has(clause.Withdraw|clause.Unsure)
 		return p.isDecision() || !dithers && !other
 	}
 	if len(m.points) == 0 {
@@ -59,7 +62,13 @@ func (m *message) promisesNothing() bool {
 	if m.holds(func(p *point) bool { return p.Task.Form != 0 && !p.hasWord("if", "si") }) {
 		return false
 	}
-	return m.markers.Has(clause.Absent|clause.Withdraw) || len(m.points) > 0 && (m.points[0].hasWord("if", "si") || m.points[0].Opening.Has(clause.Propose))
+	if m.markers.Has(clause.Absent | clause.Withdraw) {
+		return true
+	}
+	return m.holds(func(p *point) bool {
+		refuses := p.Words[0].Class.Has(clause.Self) && p.negatesVerb()
+		return p.index == 0 && (refuses || p.hasWord("if", "si") || p.Opening.Has(clause.Propose))
+	})
 }
 
 // objectsToNothing is given the message that m responds to, or nil.
@@ -67,7 +76,8 @@ func (m *message) objectsToNothing(to *message) bool {
 	if m.holds(func(p *point) bool { return p.rebuts() != nil }) {
 		return false
 	}
-	if m.assents || m.markers.Has(clause.Withdraw|clause.Absent) && !m.cues.Has(clause.Contrast) {
+	withdraws := m.markers.Has(clause.Withdraw) && !m.holds(func(p *point) bool { return holdsOn(p.Clause) })
+	if m.assents || withdraws || m.markers.Has(clause.Absent) && !m.cues.Has(clause.Contrast) {
 		return true
 	}
 	if len(m.points) == 0 {

@@ -20,6 +20,9 @@ func (c *cutter) clause(start, end int) Clause {
 		clause.Opening |= closing
 	}
 	clause.Words = c.sentence[start:end]
+	if last := &c.sentence[end-1]; last.Key == "too" {
+		last.Class &^= Bad // At the end of a clause it means "also".
+	}
 	for _, w := range clause.Words {
 		clause.Class |= w.Class
 	}
