@@ -123,12 +123,13 @@ func (r *redaction) readTexts(entries []Entry) string {
 	var others strings.Builder
 	for _, e := range entries {
 		id, text := "", ""
-		if e.Section == SectionMessages {
+		switch e.Section {
+		case SectionMessages:
 			m, _ := parse(e.Text, messageField)
 			if id, text = e.ID(), m.Text; r.messages[id] {
 				r.earliest = min(r.earliest, m.Clock)
 			}
-		} else if e.Section == SectionReviews {
+		case SectionReviews:
 			if review, _ := parse(e.Text, reviewField); review.Action == ActionEdit {
 				id, text = review.Message, review.Text
 			}
@@ -151,9 +152,10 @@ func (r *redaction) readTexts(entries []Entry) string {
 // statedBy returns the items of a reading, or of a review that makes some.
 func statedBy(e Entry) Reading {
 	var stated Reading
-	if e.Section == SectionReadings {
+	switch e.Section {
+	case SectionReadings:
 		stated, _ = parse(e.Text, readingField)
-	} else if e.Section == SectionReviews {
+	case SectionReviews:
 		review, _ := parse(e.Text, reviewField)
 		stated = review.stated()
 	}

@@ -116,7 +116,9 @@ func repeats(fragments []fragment) []int {
 	cues, rolled := 0, 0
 	var previous []fragment
 	for start, end := 0, 0; start < len(fragments); start = end {
-		for end++; end < len(fragments) && !fragments[end].startsCue; end++ {
+		end++
+		for end < len(fragments) && !fragments[end].startsCue {
+			end++
 		}
 		cue := fragments[start:end]
 		same := func(a, b fragment) bool { return a.text == b.text && a.voice == b.voice }

@@ -69,7 +69,7 @@ func readMail(f *file) (*draft, error) {
 		} else if len(d.turns) > MaxMessages {
 			return fmt.Errorf("the file holds more than %d mails: split it", MaxMessages)
 		} else if err := addMail(d, &raw, start, seen); err != nil {
-			return fmt.Errorf("line %d: this mail cannot be read: %.200q", start, err)
+			return fmt.Errorf("line %d: this mail cannot be read: %.200q", start, err.Error())
 		}
 		return nil
 	}

@@ -88,7 +88,9 @@ func parseStamp(text string, line int) *stamp {
 		if s.shape.bracketed {
 			s.take(endOfRange)
 		}
-		if afterTime := s.rest; !(s.skip(", ") || s.peek(dateThenEnd) != nil && s.skip(" ")) || !s.readDate() {
+		afterTime := s.rest
+		dateFollows := s.skip(", ") || s.peek(dateThenEnd) != nil && s.skip(" ")
+		if !dateFollows || !s.readDate() {
 			s.rest = afterTime
 		}
 	} else {

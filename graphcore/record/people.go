@@ -51,7 +51,18 @@ func (p *page) participants(messages []graphcore.ViewMessage) {
 	if len(speakers) > maxParticipants {
 		slices.SortStableFunc(speakers, func(a, b string) int { return said[b] - said[a] })
 	}
-	p.bullet(0, p.label(participants)+" "+p.nameList(speakers, maxParticipants, p.signer))
+	if !p.outcome.someVerified {
+		p.bullet(0, p.label(participants)+" "+p.nameList(speakers, maxParticipants, p.member))
+		return
+	}
+	var lists []string
+	if verified := where(speakers, graphcore.IsVerified); len(verified) > 0 {
+		lists = append(lists, p.nameList(verified, maxParticipants, p.member))
+	}
+	if others := slices.DeleteFunc(speakers, graphcore.IsVerified); len(others) > 0 {
+		lists = append(lists, p.say(unverified)+": "+p.nameList(others, maxParticipants, p.member))
+	}
+	p.bullet(0, p.label(participants)+" "+strings.Join(lists, "; "))
 }
 
 // joins says who had one member shown as another.

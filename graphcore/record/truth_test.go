@@ -178,7 +178,7 @@ func TestTheRecordKeepsEachPositionAndSaysWhoIsUnverified(t *testing.T) {
 	r.Review(carla, gc.Review{Action: gc.ActionAnswer, Item: id, Type: "block", Reason: "untested"})
 	r.Review(ana, gc.Review{Action: gc.ActionRemove, Item: id, Member: carla})
 	contains(t, record.RenderDocument(r.View, record.Options{}), map[string]bool{
-		"**Participants:** Ana, Ana (2) (unverified)": true, "Ben disagrees, but commits": true, "Waiting for Dev (due: 2027-03-05)": true,
+		"**Participants:** Ana; unverified: Ana (2)": true, "Ben disagrees, but commits": true, "Waiting for Dev (due: 2027-03-05)": true,
 		"Ana removed Carla from the deciders": true, "**Dissent:**\n  - Carla blocks: untested": true, "**Revisit:** in June — Ana": true,
 	})
 	r.Review(ben, gc.Review{Action: gc.ActionJoin, Member: "script", Into: ana})

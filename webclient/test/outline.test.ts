@@ -52,5 +52,6 @@ test("a long outline holds only the lines in view, and finds the rest", async ()
       "Which database should hold the billing data? (42)",
       "Postgres gives us real transactions (42)",
       "Auditors ask for point-in-time recovery (42)",
+      "backups (42)",
     ]);
 });

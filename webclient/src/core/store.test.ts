@@ -100,7 +100,7 @@ test("a composed review is complete, and shows in the record", async () => {
 test("a refusal gives its reason and leaves the view working", async () => {
   const view = await openView();
   await view.add(debate);
-  await expect(view.composeReview("ana", { action: "accept", item: "a" })).rejects.toThrow("only a decision");
+  await expect(view.composeReview("ana", { action: "accept", item: "a" })).rejects.toThrow("only to a decision");
   await expect(view.composeMessage("ana", "x".repeat(LIMITS.message + 1))).rejects.toThrow("too long");
   await view.add([await view.composeMessage("ana", "x".repeat(LIMITS.message))]);
   expect(view.getSnapshot()).toMatchObject({ unread: 1 });
