@@ -88,17 +88,13 @@ func (r *room) signRedaction(message []byte) (map[string]any, error) {
 	return map[string]any{"signature": r.signer.SignRedaction(r.firstID, string(message))}, nil
 }
 
-// writtenBy picks out one author's messages and reviews, less those that hold the words of redacted messages.
+// writtenBy picks out one author's messages and reviews, less the stubs.
 func writtenBy(request []byte) (map[string]any, error) {
 	var query struct {
-		Author   string
-		Entries  []graphcore.Entry
-		Redacted []string
+		Author  string
+		Entries []graphcore.Entry
 	}
 	err := json.Unmarshal(request, &query)
-	if len(query.Redacted) > 0 {
-		query.Entries = graphcore.Redact(query.Entries, query.Redacted)
-	}
 	own := []any{}
 	for _, entry := range query.Entries {
 		if entry.Section != graphcore.SectionMembers && !entry.IsStub() && entry.Author() == query.Author {

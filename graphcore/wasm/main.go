@@ -32,6 +32,8 @@ func main() {
 	r.view, r.patcher = graphcore.NewPatcher()
 	js.Global().Set("graphcore", map[string]any{
 		"add":           expose(r.add),
+		"replace":       expose(r.replace),
+		"redact":        expose(redact),
 		"compose":       expose(r.compose),
 		"signIn":        expose(r.signIn),
 		"command":       expose(r.command),

@@ -77,5 +77,7 @@ export const api = {
   links: (id: string, token: string): Promise<Granted> => call("GET", `${room(id)}/links`, token),
   renew: (id: string, token: string, role: Role, ownerToken?: string): Promise<Granted> =>
     call("POST", `${room(id)}/links`, token, { role, ownerToken }),
+  redact: (id: string, token: string, message: string, signature: string): Promise<void> =>
+    call("POST", `${room(id)}/redactions`, token, { message, signature }),
   deleteRoom: (id: string, token: string): Promise<void> => call("DELETE", room(id), token),
 };

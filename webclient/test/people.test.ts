@@ -1,11 +1,28 @@
+import { cpSync, rmSync } from "node:fs";
+import * as Automerge from "@automerge/automerge";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
-import { chat, confirm, join, LAN_HOST, message, openLine, reached, say, startServer, violations } from "./harness";
+import { chat, composer, confirm, connection, enter, fromMenu, newTab, PHONE, join, LAN_HOST, message, openLine, reached, say, startServer, violations } from "./harness";
 
 async function fromMessageMenu(page: Page, text: string, item: string): Promise<void> {
   await message(page, text).hover();
   await message(page, text).getByRole("button", { name: "More actions" }).click();
   await page.getByRole("menuitem", { name: item, exact: true }).click();
+}
+
+/** All that a browser has stored, as text. Automerge compresses its chunks, so they are loaded first. */
+async function stored(page: Page): Promise<string> {
+  const rows = await page.evaluate<{ key: string[]; data: number[] }[]>(`new Promise((done) => {
+    indexedDB.open("synapse").onsuccess = ({ target }) =>
+      target.result.transaction("chunks").objectStore("chunks").getAll().onsuccess = ({ target }) =>
+        done(target.result.map(({ key, data }) => ({ key, data: [...data] }))) })`);
+  let doc = Automerge.init();
+  const texts = [await page.evaluate(() => JSON.stringify(localStorage))];
+  for (const { key, data } of rows) {
+    if (/snapshot|incremental/.test(key[1]!)) doc = Automerge.loadIncremental(doc, new Uint8Array(data));
+    else texts.push(Buffer.from(data).toString());
+  }
+  return texts.join() + JSON.stringify(Automerge.getAllChanges(doc).map(Automerge.decodeChange));
 }
 
 test("on plain HTTP, an author signs, and edits and withdraws while offline", async () => {
@@ -29,4 +46,54 @@ test("on plain HTTP, an author signs, and edits and withdraws while offline", as
   await expect.poll(() => chat(ben)).toEqual(["Use Postgres (edited)", "Ship on Friday (withdrawn)"]);
   await fromMessageMenu(ana, "Friday", "Restore");
   await expect.poll(() => chat(ben)).not.toContain("Ship on Friday (withdrawn)");
+});
+
+test("a redaction reaches open and returning browsers, loses nothing else, and outlives a restore", async () => {
+  const SECRET = "The password is hunter2swordfish";
+  const server = await startServer();
+  const room = await server.createRoom();
+  const line = await openLine(server);
+  const ana = await join(room.links.edit, "Ana");
+  const ben = await join(line.to(room.links.edit), "Ben");
+  await say(ana, "Which database should we use?");
+  await say(ana, SECRET);
+  await reached(ben, SECRET, "read");
+  await expect.poll(() => stored(ben)).toContain("swordfish");
+  line.cut();
+  await server.stop();
+  cpSync(server.data, `${server.data}.old`, { recursive: true });
+  await server.start();
+  await say(ben, "Written offline");
+  await composer(ben).fill(`You wrote: ${SECRET}`);
+
+  await connection(ana, "Online");
+  await fromMessageMenu(ana, SECRET, "Redact");
+  await ana.getByText("you should still change that secret").waitFor();
+  expect(await violations(ana)).toEqual([]);
+  await ana.screenshot({ path: "/tmp/people-redact.png" });
+  await confirm(ana, "Redact");
+  await message(ana, "This message was redacted.").waitFor();
+  await say(ana, "Said afterwards");
+  await reached(ana, "Said afterwards", "saved");
+  line.mend();
+  await reached(ben, "Written offline", "saved");
+  const all = ["Which database should we use?", "This message was redacted.", "Written offline", "Said afterwards"];
+  for (const page of [ana, ben]) {
+    await expect.poll(() => chat(page)).toEqual(all);
+    await expect.poll(() => stored(page)).toContain("Said afterwards");
+    expect(await stored(page)).not.toContain("swordfish");
+  }
+  expect(await composer(ben).inputValue()).toBe("You wrote: ");
+
+  // The restored server has the words again and lacks the later messages. The browsers put both right.
+  await server.stop();
+  rmSync(server.data, { recursive: true });
+  cpSync(`${server.data}.old`, server.data, { recursive: true });
+  await server.start();
+  await expect.poll(() => server.texts(room)).toEqual([all[0], "", all[2], all[3]]);
+  await ben.reload();
+  for (const page of [ana, ben]) {
+    await expect.poll(() => chat(page)).toEqual(all);
+    await expect.poll(() => stored(page)).not.toContain("swordfish");
+  }
 });

@@ -18,10 +18,18 @@ export interface Draft {
   review?: ReviewAction;
 }
 
+interface Stub {
+  at: number;
+  text: string;
+}
+
 /** graphcore, running. Its other side is graphcore/wasm/main.go. A failure throws an Error. */
 export interface Engine {
   /** Returns a Patch as JSON, in bytes so that it can leave the worker without a copy. */
   add: (entries: PackedEntries) => Uint8Array<ArrayBuffer>;
+  replace: Engine["add"];
+  /** Returns the stub of each entry that holds the messages' words, and that entry's place. */
+  redact: (query: { entries: readonly Entry[]; messages: readonly string[] }) => Stub[];
   /** A refusal is returned and not thrown, since an error loses its fields on the way out of a worker. */
   compose: (draft: Draft) => ComposedEntry | Refusal;
   export: (order: ExportOptions & { format: RecordFormat }) => ExportedFile;
@@ -30,7 +38,7 @@ export interface Engine {
   signRedaction: (message: string) => string;
   diagram: (request: null) => Diagram;
   about: (concept: string) => readonly string[];
-  writtenBy: (query: { author: string; entries: readonly Entry[]; redacted?: readonly string[] }) => ComposedEntry[];
+  writtenBy: (query: { author: string; entries: readonly Entry[] }) => ComposedEntry[];
 }
 
 type Call<Reply> = (request: Uint8Array) => Reply | { error: string } | undefined;
@@ -39,6 +47,8 @@ interface GoScope {
   Go: new () => { importObject: WebAssembly.Imports; run: (instance: WebAssembly.Instance) => Promise<void> };
   graphcore: {
     add: Call<{ patch: Uint8Array<ArrayBuffer> }>;
+    replace: Call<{ patch: Uint8Array<ArrayBuffer> }>;
+    redact: Call<{ stubs: Stub[] }>;
     compose: Call<ComposedEntry | Refusal>;
     export: Call<ExportedFile>;
     signIn: Call<{ member: string }>;
@@ -68,6 +78,8 @@ export async function startEngine(wasm: Response | Promise<Response>): Promise<E
   const core = scope.graphcore;
   return {
     add: (entries) => accepted(core.add(entries)).patch,
+    replace: (entries) => accepted(core.replace(entries)).patch,
+    redact: (query) => accepted(core.redact(json(query))).stubs,
     compose: (draft) => accepted(core.compose(json(draft))),
     export: (order) => accepted(core.export(json(order))),
     signIn: (identity) => accepted(core.signIn(json(identity))).member,

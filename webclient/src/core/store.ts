@@ -3,7 +3,7 @@ import type { Draft, Engine } from "./engine";
 import type { Patch } from "./graphcore.gen";
 import { pack } from "./pack";
 import { applyPatch, EMPTY } from "./patch";
-import { Refused, type ComposedEntry, type RoomView, type Snapshot } from "./types";
+import { Refused, type ComposedEntry, type Entry, type PackedEntries, type RoomView, type Snapshot } from "./types";
 
 export type RemoteEngine = {
   [Name in keyof Engine]: (request: Parameters<Engine[Name]>[0]) => Promise<ReturnType<Engine[Name]>>;
@@ -41,14 +41,23 @@ export function createStore(engine: RemoteEngine, broken: Promise<never>, close:
     return composed;
   };
 
+  const fold = async (method: "add" | "replace", entries: readonly Entry[] | PackedEntries): Promise<void> => {
+    const packed = entries instanceof Uint8Array ? entries : pack(entries);
+    const patch = await answer(engine[method](transfer(packed, [packed.buffer]))).catch((cause: unknown) => {
+      fail(cause);
+      throw cause;
+    });
+    publish(applyPatch(method === "add" ? snapshot : EMPTY, JSON.parse(decoder.decode(patch)) as Patch));
+  };
+
   return {
-    add: async (entries) => {
-      const packed = entries instanceof Uint8Array ? entries : pack(entries);
-      const patch = await answer(engine.add(transfer(packed, [packed.buffer]))).catch((cause: unknown) => {
-        fail(cause);
-        throw cause;
-      });
-      publish(applyPatch(snapshot, JSON.parse(decoder.decode(patch)) as Patch));
+    add: (entries) => fold("add", entries),
+    replace: (entries) => fold("replace", entries),
+    redact: async (entries, messages) => {
+      const stubs = messages.length > 0 ? await answer(engine.redact({ entries, messages })) : [];
+      const kept = [...entries];
+      for (const { at, text } of stubs) kept[at] = { section: entries[at]!.section, text };
+      return kept;
     },
     subscribe: (listener) => {
       listeners.add(listener);
@@ -64,7 +73,7 @@ export function createStore(engine: RemoteEngine, broken: Promise<never>, close:
     signRedaction: (message) => answer(engine.signRedaction(message)),
     diagram: () => answer(engine.diagram(null)),
     about: (concept) => answer(engine.about(concept)),
-    writtenBy: (author, entries, redacted) => answer(engine.writtenBy({ author, entries, redacted })),
+    writtenBy: (author, entries) => answer(engine.writtenBy({ author, entries })),
     close,
   };
 }

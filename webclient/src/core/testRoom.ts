@@ -13,6 +13,8 @@ export async function openView(broken: Promise<never> = new Promise(() => {})): 
   return createStore(
     {
       add: (entries) => later.then(() => engine.add(entries)),
+      replace: (entries) => later.then(() => engine.replace(entries)),
+      redact: (query) => later.then(() => engine.redact(query)),
       compose: (draft) => later.then(() => engine.compose(draft)),
       export: (order) => later.then(() => engine.export(order)),
       signIn: (identity) => later.then(() => engine.signIn(identity)),

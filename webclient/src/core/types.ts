@@ -139,6 +139,10 @@ export interface RoomView {
    * Resolves once the snapshot has them. Packed entries are moved to the worker, not copied.
    */
   readonly add: (entries: readonly go.Entry[] | PackedEntries) => Promise<void>;
+  /** Forgets all entries, and folds these. */
+  readonly replace: (entries: readonly go.Entry[]) => Promise<void>;
+  /** Gives the entries in the same order, with a stub for each that holds the messages' words. The view does not change. */
+  readonly redact: (entries: readonly go.Entry[], messages: readonly string[]) => Promise<go.Entry[]>;
   /** With `getSnapshot`, for `useSyncExternalStore`. */
   readonly subscribe: (listener: () => void) => () => void;
   readonly getSnapshot: () => Snapshot;
@@ -158,11 +162,10 @@ export interface RoomView {
   readonly diagram: () => Promise<go.Diagram>;
   /** The ids of the statements that mention a concept. */
   readonly about: (concept: string) => Promise<readonly string[]>;
-  /** Picks out one author's messages and reviews, less those that hold the words of the `redacted` messages. */
+  /** Picks out one author's messages and reviews, less the stubs. */
   readonly writtenBy: (
     author: string,
     entries: readonly go.Entry[],
-    redacted?: readonly string[],
   ) => Promise<ComposedEntry[]>;
   /** Ends the worker. */
   readonly close: () => void;

@@ -11,6 +11,11 @@ expose({
     const patch = (await started).add(entries);
     return transfer(patch, [patch.buffer]);
   },
+  replace: async (entries) => {
+    const patch = (await started).replace(entries);
+    return transfer(patch, [patch.buffer]);
+  },
+  redact: async (query) => (await started).redact(query),
   compose: async (draft) => (await started).compose(draft),
   export: async (order) => {
     const file = (await started).export(order);

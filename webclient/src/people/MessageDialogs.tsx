@@ -1,9 +1,11 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { create } from "zustand";
+import { useRequest } from "../app/useRequest";
 import { LIMITS, type Message } from "../core";
 import { useStrings } from "../i18n";
 import { useReview } from "../reviews/useReview";
 import { useView } from "../room/useRoom";
+import { useSession } from "../room/useSession";
 import { Field, FormDialog, isComposing } from "../ui";
 import { strings } from "./strings";
 
@@ -28,7 +30,25 @@ export function MessageDialogs(): ReactNode {
     if (kind && gone) close();
   }, [kind, gone]);
   if (gone) return null;
-  return kind === "edit" && <EditDialog message={message} />;
+  return kind === "edit" ? <EditDialog message={message} /> : <RedactDialog message={message} />;
+}
+
+function RedactDialog({ message }: { message: Message }): ReactNode {
+  const t = useStrings(strings);
+  const session = useSession();
+  const { busy, failure, run } = useRequest(t.noLongerAllowed);
+  const redact = (): void => run(() => session.redact(message.id).then(close));
+  return (
+    <FormDialog title={t.redactTitle} action={t.redact} danger disabled={busy} onClose={close} onSubmit={redact}>
+      <blockquote dir="auto" className="line-clamp-3 border-l-2 pl-3 wrap-anywhere">
+        {message.text}
+      </blockquote>
+      <p className="text-muted">{t.redactWhy}</p>
+      <p className="text-muted">{t.redactLimits}</p>
+      <p className="rounded-lg bg-warn-soft px-3 py-2 font-medium text-warn">{t.changeSecret}</p>
+      {failure}
+    </FormDialog>
+  );
 }
 
 function EditDialog({ message }: { message: Message }): ReactNode {

@@ -1,4 +1,4 @@
-import { Pencil, Strikethrough } from "lucide-react";
+import { Eraser, Pencil, Strikethrough } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Message } from "../core";
 import { useStrings } from "../i18n";
@@ -11,7 +11,7 @@ import { strings } from "./strings";
 /** Whether `MessageMenuItems` has anything to offer for a message. */
 export function useMayTakeBack(message: Message): boolean {
   const { me, role } = useRoom();
-  return !message.redacted && role !== "view" && message.author === me;
+  return !message.redacted && (role === "owner" || (role === "edit" && message.author === me));
 }
 
 /** The items of a message's menu that take its words back. */
@@ -39,6 +39,9 @@ export function MessageMenuItems({ message }: { message: Message }): ReactNode {
           </MenuItem>
         </>
       )}
+      <MenuItem icon={Eraser} danger onSelect={() => useMessageDialog.setState({ kind: "redact", message: id })}>
+        {t.redact}
+      </MenuItem>
     </>
   );
 }

@@ -23,9 +23,9 @@ export function RoomPage({ id }: { id: string }): ReactNode {
   const t = useStrings(strings);
   const known = useRooms(({ rooms }) => rooms[id]);
   const name = usePreferences((preferences) => preferences.name);
-  // The room loads while the person is still typing their name.
-  const open = useOpenRoom(id);
   const [draft] = useState(() => createDraft(id));
+  // The room loads while the person is still typing their name.
+  const open = useOpenRoom(id, draft);
   const session = open?.session;
   const view = session?.view;
   const ready = useSyncExternalStore(session?.ready.subscribe ?? never, () => !!session?.ready.getState());

@@ -1,10 +1,14 @@
 import { createContext, use, useEffect, useEffectEvent, useRef, useState } from "react";
 import { useErrorBoundary } from "react-error-boundary";
+import type { StoreApi } from "zustand";
 import { checkAccess, useAccess } from "../access";
+import { createDraft, type Draft } from "../chat/draft";
 import { createRoomView } from "../core";
 import { usePerson } from "../people/identity";
+import { dropTraces } from "../people/traces";
 import { type KnownRoom, useRooms } from "../rooms";
 import { loadAutomerge } from "../sync/automerge";
+import { Carryover } from "../sync/carryover";
 import { feedHeadStart } from "../sync/headStart";
 import { type Recovery, Session } from "../sync/session";
 
@@ -28,7 +32,7 @@ export function useSession(): Session {
 }
 
 /** Keeps a session open on a room, with the best token that this browser has for it. */
-export function useOpenRoom(id: string): OpenRoom | undefined {
+export function useOpenRoom(id: string, draft?: StoreApi<Draft>): OpenRoom | undefined {
   const known = useRooms(({ rooms }) => rooms[id]);
   const { offered, ended, byKey } = known ?? {};
   const access = useAccess(known);
@@ -50,17 +54,14 @@ export function useOpenRoom(id: string): OpenRoom | undefined {
       const wait = Math.min((next.count - 1) ** 2 * 250, LONGEST_RECOVERY_WAIT_MS);
       if (wanted) again = setTimeout(() => setAttempt({ recovery: next }), wait);
     };
-    Promise.all([feedHeadStart(id, view), loadAutomerge()])
-      .then(([headStart]) => {
+    Promise.all([feedHeadStart(id, view), Carryover.load(id), loadAutomerge()])
+      .then(([headStart, carryover]) => {
         if (!wanted) return;
         session = new Session({
-          id,
-          person: usePerson.getState(),
-          view,
-          headStart,
-          recovery,
-          onRefused,
+          id, person: usePerson.getState(), view, headStart, carryover, recovery, onRefused,
+          unsentTitle: useRooms.getState().rooms[id]?.unlistedTitle,
           recheckAccess: () => recheckAccess(),
+          onRedacted: (before) => dropTraces(id, draft ?? createDraft(id), before, view.getSnapshot()),
         });
         setOpen({ session, recovery, reopen: () => setAttempt({}) });
       })
@@ -71,7 +72,7 @@ export function useOpenRoom(id: string): OpenRoom | undefined {
       setOpen(undefined);
       (session ?? view).close();
     };
-  }, [id, me, attempt, showBoundary]);
+  }, [id, me, draft, attempt, showBoundary]);
 
   // A link's token is tried on the socket while it is being checked, which saves a round trip.
   const token = ended ? undefined : (access?.token ?? offered);

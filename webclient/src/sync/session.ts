@@ -1,8 +1,10 @@
 import { base64, base64urlnopad } from "@scure/base";
 import { createStore } from "zustand";
-import type { ComposedEntry, Entry, ReviewAction, RoomView } from "../core";
+import { api, ApiError } from "../api";
+import type { ComposedEntry, Entry, ReviewAction, RoomView, Snapshot } from "../core";
 import type { Person } from "../people/identity";
 import { Presence } from "../presence/presence";
+import { type Carryover, missingFrom, redactedIn } from "./carryover";
 import { RoomDocument } from "./document";
 import { saveHeadStart, WORTH_A_HEAD_START } from "./headStart";
 import { type Refusal, ServerSocket } from "./socket";
@@ -43,7 +45,12 @@ export interface SessionOptions {
   view: RoomView;
   /** The heads up to which the view has been fed. */
   headStart?: string[];
+  carryover: Carryover;
+  /** A title that was given in this browser, and that the server may lack. */
+  unsentTitle?: string;
   recovery?: Recovery;
+  /** The session calls this once the view has dropped redacted words, with the view as it was. */
+  onRedacted: (before: Snapshot) => void;
   /** The session calls this when its token may have stopped working. */
   recheckAccess: () => void;
   /** The session calls this once it has stopped syncing and erased its copy. The caller closes it and opens another. */
@@ -62,13 +69,18 @@ export class Session {
   readonly view: RoomView;
   readonly outbox: Outbox;
   readonly presence: Presence;
-  readonly document: RoomDocument;
-  readonly #socket: ServerSocket;
+  /** A redaction replaces the document and its socket. */
+  document!: RoomDocument;
+  #socket!: ServerSocket;
   readonly #closed = new AbortController();
   #name?: string;
   #signedName?: Entry;
   #canWrite = false;
-  #loaded = false;
+  #token?: string;
+  #unsentTitle?: string;
+  /** True while the document is loaded and shown. Otherwise new entries wait in the outbox. */
+  #writable = false;
+  #replacing = false;
   #synced = false;
   #recovery?: Recovery;
   #posting: Promise<unknown> = Promise.resolve();
@@ -79,19 +91,10 @@ export class Session {
     this.#recovery = options.recovery;
     this.outbox = new Outbox(options.id);
     this.presence = new Presence(this.me, (payload) => this.document.broadcast(payload), this.#closed.signal);
-    this.#socket = new ServerSocket({
-      connected: () => this.#connected(),
-      unavailable: options.recheckAccess,
-      disconnected: () => this.#disconnected(),
-      refused: (refusal) => this.#refused(refusal),
-    });
-    this.document = new RoomDocument(options.id, this.#socket, options.headStart, {
-      entries: (entries) => this.#arrived(entries),
-      moved: () => this.#moved(),
-      ephemeral: (sender, payload) => this.presence.receive(sender, payload),
-    });
+    this.#unsentTitle = options.unsentTitle;
+    this.#openCopy(options.headStart);
     this.outbox.followOtherTabs(this.#closed.signal, (entry) => {
-      if (this.#loaded) void this.view.add([entry]);
+      if (this.document.ready || this.ready.getState()) void this.view.add([entry]);
       setTimeout(() => this.#repost([entry]), OTHER_TABS_TURN_MS);
     });
   }
@@ -99,12 +102,14 @@ export class Session {
   /** Gives the token to connect with, and what it allows. With no token the room stays readable, offline. */
   authorize(token: string | undefined, canWrite: boolean): void {
     this.#canWrite = canWrite;
+    this.#token = token;
     this.#socket.setToken(token);
     if (!token) {
       this.presence.forgetOthers();
       this.connection.setState({ state: "offline" }, true);
     }
     if (this.#name) this.introduce(this.#name);
+    this.#refill();
     this.#repost(this.outbox.all());
   }
 
@@ -112,13 +117,14 @@ export class Session {
   introduce(name: string): void {
     this.#name = name;
     this.presence.introduce(name);
-    if (this.#loaded) this.#inTurn(() => this.#enter(name)).catch(() => undefined); // A view that fails says so itself.
+    if (this.#writable) this.#unawaited(this.#inTurn(() => this.#enter(name)));
   }
 
-  /** Resolves once the message is stored, here or on the server. */
-  async say(text: string, replyTo?: string): Promise<void> {
+  /** Resolves with the message's id once it is stored, here or on the server. */
+  async say(text: string, replyTo?: string): Promise<string> {
     const { id, stored } = await this.#post(() => this.view.composeMessage(this.me, text, replyTo));
     if (!stored) await this.outbox.left(id);
+    return id;
   }
 
   async review(action: ReviewAction): Promise<string> {
@@ -128,7 +134,16 @@ export class Session {
   }
 
   setTitle(title: string): void {
-    this.document.write({ section: "room", text: JSON.stringify({ ...this.document.roomFields(), title }) });
+    this.#unsentTitle = title;
+    if (!this.#writable) return;
+    const fields: { title?: string } = this.document.roomFields();
+    if (fields.title !== title) this.document.write({ section: "room", text: JSON.stringify({ ...fields, title }) });
+  }
+
+  /** Asks the server to redact a message. The socket then learns of the new history, as everyone else's does. */
+  async redact(message: string): Promise<void> {
+    if (!this.#token) throw new ApiError(401, "no working link");
+    await api.redact(this.options.id, this.#token, message, await this.view.signRedaction(message));
   }
 
   /** Gives held entries one more try. */
@@ -158,7 +173,7 @@ export class Session {
     const stored = this.outbox.put(entry);
     const shown = this.view.add([entry]);
     this.#writeName();
-    this.document.write(entry);
+    if (this.#writable) this.document.write(entry);
     return { id: entry.id, stored, shown };
   }
 
@@ -179,33 +194,113 @@ export class Session {
 
   #writeName(): void {
     const name = this.#signedName;
-    if (this.#closed.signal.aborted || !this.#canWrite || !name || this.document.member(this.me) === name.text) return;
-    this.document.write(name);
+    if (this.#closed.signal.aborted || !this.#canWrite || !this.#writable) return;
+    if (name && this.document.member(this.me) !== name.text) this.document.write(name);
   }
 
-  #arrived(entries: Entry[]): void {
-    if (this.#loaded) return void this.view.add(entries);
-    this.#loaded = true;
-    void this.view.add(entries.concat(this.outbox.all())).then(() => {
-      this.ready.setState(true);
-      if (entries.length < WORTH_A_HEAD_START) return;
-      setTimeout(
-        () => this.#closed.signal.aborted || saveHeadStart(this.options.id, this.document),
-        HEAD_START_DELAY_MS,
-      );
+  /** Starts on the stored copy of the room, or on a fresh one from the server if none is stored. */
+  #openCopy(headStart?: string[]): void {
+    let first = true;
+    this.#socket = new ServerSocket({
+      connected: () => this.#connected(),
+      unavailable: this.options.recheckAccess,
+      disconnected: () => this.#disconnected(),
+      refused: (refusal) => this.#refused(refusal),
+      history: () => this.document.history,
     });
+    this.document = new RoomDocument(this.options.id, this.#socket, headStart, {
+      entries: (entries) => {
+        this.#unawaited(first ? this.#load(entries, headStart) : this.#show(entries));
+        first = false;
+      },
+      moved: () => this.#moved(),
+      ephemeral: (sender, payload) => this.presence.receive(sender, payload),
+    });
+    this.#socket.setToken(this.#token);
+  }
+
+  /** A view that fails says so itself, and one that has been closed never answers. */
+  #unawaited(work: Promise<unknown>): void {
+    work.catch(() => undefined);
+  }
+
+  async #show(entries: Entry[]): Promise<void> {
+    const { hidden } = this.options.carryover;
+    if (hidden.length === 0) return this.view.add(entries);
+    await this.#inTurn(async () => this.view.add(await this.view.redact(entries, hidden)));
+  }
+
+  /** Shows a copy that has just loaded. `entries` are those past the head start. */
+  async #load(entries: Entry[], headStart?: string[]): Promise<void> {
+    const { id, carryover, person } = this.options;
+    const copy = this.document;
+    const staleHeadStart = !!headStart && !copy.has(headStart);
+    const plain = carryover.isEmpty && !staleHeadStart && !this.#mayRestateRedacted();
+    const shown = plain ? this.view.add(entries.concat(this.outbox.all())) : this.#inTurn(() => this.#showAfresh([]));
     // This comes after the entries, so that the room is drawn without waiting for the key.
-    const { secret, device } = this.options.person;
-    void this.view.signIn({
-      secret: base64.encode(base64urlnopad.decode(secret)),
-      device,
-      room: this.document.firstId,
-    });
-    queueMicrotask(() => this.#name && this.introduce(this.#name));
+    const secret = base64.encode(base64urlnopad.decode(person.secret));
+    this.#unawaited(this.view.signIn({ secret, device: person.device, room: copy.firstId }));
+    await shown;
+    this.ready.setState(true);
+    if (copy !== this.document || this.#replacing) return;
+    this.#writable = true;
+    if (this.#name) this.introduce(this.#name);
+    this.#moved();
+    if (!staleHeadStart && entries.length < WORTH_A_HEAD_START) return;
+    setTimeout(() => {
+      if (!this.#closed.signal.aborted && this.#writable && carryover.hidden.length === 0) saveHeadStart(id, this.document);
+    }, HEAD_START_DELAY_MS);
+  }
+
+  /** Whether the outbox has entries that this copy lacks, in a room where something has been redacted. */
+  #mayRestateRedacted(): boolean {
+    if (this.outbox.all().length === 0) return false;
+    const here = this.#writtenTexts();
+    return this.outbox.all().some(({ text }) => !here.has(text)) && redactedIn(this.document.written()).length > 0;
+  }
+
+  /**
+   * Folds again all that this browser holds, less the words of every message that it knows to be redacted. Unsent
+   * entries that hold those words are dropped. It resolves with what is left of the copy and the carried entries.
+   */
+  async #showAfresh(redacted: string[]): Promise<Entry[]> {
+    const { carryover, onRedacted } = this.options;
+    const [copy, unsent, before] = [this.document.entries(), this.outbox.all(), this.view.getSnapshot()];
+    const carried = missingFrom(copy, carryover.entries);
+    const held = copy.concat(carried);
+    const wordsInCopy = [...redacted, ...carryover.hidden];
+    const messages = carried.length + unsent.length > 0 ? wordsInCopy.concat(redactedIn(copy)) : wordsInCopy;
+    const kept = await this.view.redact(held.concat(unsent), messages);
+    this.outbox.remove(unsent.filter(({ text }, at) => kept[held.length + at]?.text !== text));
+    carryover.keep(missingFrom([], kept.slice(copy.length, held.length)));
+    // Entries may have arrived while the view was busy.
+    const known = new Set(copy.map(({ text }) => text));
+    const arrived = this.document.entries().filter(({ text }) => !known.has(text));
+    // A copy that the server has redacted stays as it is: another pass would drop the syntheses written since.
+    const left = (wordsInCopy.length > 0 ? kept.slice(0, copy.length) : copy).concat(kept.slice(copy.length, held.length));
+    await this.view.replace(left.concat(carryover.hidden.length === 0 ? arrived : [], this.outbox.all()));
+    if (!this.#closed.signal.aborted) onRedacted(before);
+    return left;
+  }
+
+  /** The server has another history of the room. The screen stays up while this copy is traded for a fresh one. */
+  async #changeHistory(redacted: string[]): Promise<void> {
+    const { carryover } = this.options;
+    this.#replacing = true;
+    this.#writable = this.#synced = false;
+    this.document.close();
+    const known = new Set([...redactedIn(this.document.written()), ...carryover.hidden]);
+    carryover.hide([...known].filter((message) => !redacted.includes(message)));
+    const left = await this.#inTurn(() => this.#showAfresh(redacted));
+    if (this.#closed.signal.aborted) return;
+    // The outbox sends its own entries, and counts their refusals.
+    await carryover.replaceCopy(missingFrom(this.outbox.all(), left));
+    this.#replacing = false;
+    if (!this.#closed.signal.aborted) this.#openCopy();
   }
 
   #moved(): void {
-    if (this.#closed.signal.aborted || !this.document.caughtUp) return;
+    if (this.#closed.signal.aborted || !this.#writable || !this.document.caughtUp) return;
     if (!this.#synced) {
       this.#synced = true;
       this.#resume();
@@ -215,13 +310,21 @@ export class Session {
 
   /** Runs when the server first shows what it has. Any sooner, an entry that it already has would be written twice. */
   #resume(): void {
-    if (this.#recovery) {
-      const here = this.#writtenTexts();
-      for (const entry of this.#recovery.entries)
-        if (!here.has(entry.text) && !this.outbox.store.getState().has(entry.id)) this.outbox.put(entry);
-    }
+    for (const entry of this.#recovery ? missingFrom(this.document.written(), this.#recovery.entries) : [])
+      if (!this.outbox.store.getState().has(entry.id)) this.outbox.put(entry);
+    this.#refill();
     this.#repost(this.outbox.all());
     this.presence.greet();
+  }
+
+  /** Gives the server what it lacks of another history: entries, a title, and the redactions that this person may ask for. */
+  #refill(): void {
+    const { carryover } = this.options;
+    if (!this.#canWrite || !this.#synced) return;
+    const missing = carryover.entries.length > 0 ? missingFrom(this.document.entries(), carryover.entries) : [];
+    if (missing.length > 0) this.document.write(...missing);
+    if (this.#unsentTitle) this.setTitle(this.#unsentTitle);
+    for (const message of carryover.hidden) this.#unawaited(this.redact(message));
   }
 
   /** Writes those of the entries that are still unsent and that this copy lacks. */
@@ -239,13 +342,19 @@ export class Session {
   /** Removes from the outbox the entries that are on the server's disk. */
   #dropSaved(): void {
     const unsent = this.outbox.all();
-    if (unsent.length === 0 && !this.connection.getState().delayed) return;
+    const { carryover } = this.options;
+    const waiting = unsent.length > 0 || carryover.entries.length > 0 || this.#unsentTitle;
+    if (!waiting && !this.connection.getState().delayed) return;
     const here = this.#writtenTexts();
     const unsaved = this.document.unsaved();
     const saved = unsent.filter(({ text }) => here.has(text) && !unsaved.has(text));
     this.outbox.remove(saved);
     if (saved.length > 0) this.#recovery = undefined;
-    if (unsaved.size === 0) this.connection.setState({ delayed: undefined });
+    if (unsaved.size > 0) return;
+    this.connection.setState({ delayed: undefined });
+    if (!this.#canWrite) return;
+    carryover.keep([]);
+    this.#unsentTitle = undefined;
   }
 
   #writtenTexts(): Set<string> {
@@ -269,6 +378,10 @@ export class Session {
 
   #refused(refusal: Refusal): void {
     if (refusal.code === "revoked" || refusal.code === "deleted") return this.options.recheckAccess();
+    if (refusal.history) {
+      if (refusal.history !== this.document.history) this.#unawaited(this.#changeHistory(refusal.redacted ?? []));
+      return;
+    }
     const aboutTheSocket = refusal.code === "protocol" && !refusal.documentId;
     if (!refusal.permanent || aboutTheSocket) return this.connection.setState({ delayed: refusal });
     void this.#abandonCopy(refusal);

@@ -16,6 +16,9 @@ export interface Refusal {
   message: string;
   permanent: boolean;
   documentId?: string;
+  /** The id of the server's history, where the copy is of another, and then all the messages that it has redacted. */
+  history?: string;
+  redacted?: string[];
 }
 
 export interface SocketEvents {
@@ -25,6 +28,8 @@ export interface SocketEvents {
   /** The server does not have the document. That is how a socket on the server key learns of a deletion. */
   unavailable: () => void;
   refused: (refusal: Refusal) => void;
+  /** Asks for the id of the history that this browser holds, which goes with each sync frame. */
+  history: () => string | undefined;
 }
 
 type Frame = Message & Omit<Refusal, "documentId"> & { peerMetadata?: PeerMetadata };
@@ -83,7 +88,9 @@ export class ServerSocket extends NetworkAdapter {
 
   send(message: Message): void {
     // The repo echoes other peers' ephemeral messages, which the server would only drop.
-    if (this.#server && message.senderId === this.peerId) this.#write(message);
+    if (!this.#server || message.senderId !== this.peerId) return;
+    const history = ["sync", "request"].includes(message.type) && this.events.history();
+    this.#write(history ? { ...message, history } : message);
   }
 
   /**
@@ -124,7 +131,7 @@ export class ServerSocket extends NetworkAdapter {
   }
 
   #closeSocket(): void {
-    if (this.#socket) this.#socket.onclose = null;
+    if (this.#socket) this.#socket.onclose = this.#socket.onmessage = null;
     this.#socket?.close();
     this.#forgetServer();
   }

@@ -50,8 +50,12 @@ export function askToPersist(): void {
 
 const under = (prefix: StorageKey): IDBKeyRange => IDBKeyRange.bound(prefix, [...prefix, "\uffff"]);
 
-export async function eraseDocument(id: string): Promise<void> {
-  await attempt((db) => db.delete(STORE, under([id])));
+/** Erases all that is stored under a room's id. `instead` is stored in the same transaction. */
+export async function eraseDocument(id: string, instead?: Chunk): Promise<void> {
+  await attempt((db) => {
+    const { store, done } = db.transaction(STORE, "readwrite");
+    return Promise.all([store.delete(under([id])), instead && store.put(instead), done]);
+  });
 }
 
 /**
