@@ -17,6 +17,12 @@ export interface ListedRoom {
   title: string;
 }
 
+/** A person's list of rooms, encrypted and in base64. */
+interface StoredList {
+  version: number;
+  data: string;
+}
+
 /** The server needs one more answer before it can read a transcript. */
 export interface Choice {
   option: "channel" | "dates";
@@ -79,5 +85,8 @@ export const api = {
     call("POST", `${room(id)}/links`, token, { role, ownerToken }),
   redact: (id: string, token: string, message: string, signature: string): Promise<void> =>
     call("POST", `${room(id)}/redactions`, token, { message, signature }),
+  personRooms: (listToken: string): Promise<StoredList> => call("GET", "person/rooms", listToken),
+  putPersonRooms: (listToken: string, list: StoredList & { roomToken?: string }): Promise<StoredList> =>
+    call("PUT", "person/rooms", listToken, list),
   deleteRoom: (id: string, token: string): Promise<void> => call("DELETE", room(id), token),
 };

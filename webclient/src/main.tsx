@@ -1,6 +1,7 @@
 import { createRoot } from "react-dom/client";
 import { takeSecretsFromAddress } from "./app/address";
 import { App } from "./app/App";
+import { followDevices } from "./people/devices";
 import { ensurePerson } from "./people/identity";
 import { migrateRoomsByKey } from "./serverKey";
 import "./theme.css";
@@ -8,6 +9,7 @@ import "./theme.css";
 ensurePerson();
 migrateRoomsByKey();
 takeSecretsFromAddress();
+followDevices();
 // A link to the page that is already open changes only the fragment.
 addEventListener("hashchange", takeSecretsFromAddress);
 

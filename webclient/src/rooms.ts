@@ -20,6 +20,8 @@ export interface KnownRoom {
   /** True if the person has chosen to use the server key in this room. */
   byKey?: boolean;
   ended?: Ending;
+  /** True if the room was entered as someone else, so that it stays out of the present person's list of rooms. */
+  unshared?: boolean;
   /** When the person last had the room open. It is unset until they join. */
   visitedAt?: number;
 }

@@ -97,3 +97,61 @@ test("a redaction reaches open and returning browsers, loses nothing else, and o
     await expect.poll(() => stored(page)).not.toContain("swordfish");
   }
 });
+
+test("a personal link makes two devices one person, who claims a speaker and gets back in from nothing", async () => {
+  const server = await startServer("--no-agent");
+  const room = await server.importRoom("meeting.txt", "Carla M: We should use Postgres.\nOmar: I agree.\nCarla M: Good.\n");
+  const [second, later] = [await server.createRoom("On the phone"), await server.createRoom("Added later")];
+  const laptop = await join(room.links.edit, "Carla");
+  await laptop.goto(`${server.url}/r/${room.id}#key=${server.key}`);
+  await say(laptop, "From the laptop");
+  const phone = await join(second.links.edit, "Carla", PHONE);
+  await enter(phone, room.links.edit, "Carla");
+  await say(phone, "From the phone");
+  await reached(phone, "From the phone", "saved");
+  await laptop.getByRole("log").getByText("Carla (2)").waitFor();
+
+  await fromMenu(laptop, "Continue on another device");
+  await confirm(laptop, "Show my link");
+  await laptop.getByRole("img", { name: /QR code/ }).waitFor();
+  const link = await laptop.getByRole("textbox", { name: "Personal link" }).inputValue();
+  expect(await violations(laptop)).toEqual([]);
+  await laptop.screenshot({ path: "/tmp/people-link.png" });
+  await laptop.keyboard.press("Escape");
+
+  await phone.goto(link);
+  await phone.getByRole("heading", { name: "Continue as Carla?" }).waitFor();
+  expect(phone.url()).not.toContain("#");
+  expect(await violations(phone)).toEqual([]);
+  await phone.screenshot({ path: "/tmp/people-open.png" });
+  await phone.getByRole("radio", { name: /^Yes/ }).check();
+  await confirm(phone, "Continue");
+  await phone.getByRole("link", { name: /meeting/i }).click();
+  await laptop.getByRole("log").getByText("Carla (2)").waitFor({ state: "detached" });
+  await message(phone, "From the laptop").tap();
+  await phone.getByRole("button", { name: "More actions" }).tap();
+  await phone.screenshot({ path: "/tmp/people-menu.png" });
+  await phone.getByRole("menuitem", { name: "Withdraw" }).tap();
+  await message(laptop, "From the laptop (withdrawn)").waitFor();
+
+  await fromMenu(laptop, "Join or claim members");
+  await laptop.getByRole("combobox", { name: "Show this member" }).selectOption({ label: "Carla M (unverified)" });
+  await confirm(laptop, "Join them");
+  await expect.poll(() => server.record(room)).toContain("Carla M (unverified) is shown as Carla");
+  expect(await violations(laptop)).toEqual([]);
+  await laptop.screenshot({ path: "/tmp/people-join.png" });
+  await laptop.getByRole("listitem").filter({ hasText: "Carla M" }).getByRole("button", { name: "Undo" }).click();
+  await expect.poll(() => server.record(room)).not.toContain("Carla M (unverified) is shown as");
+
+  const listed = laptop.waitForResponse((answer) => answer.request().method() === "PUT" && answer.ok());
+  await enter(laptop, later.links.view, "Carla");
+  await listed;
+  const cleared = await newTab();
+  await cleared.goto(link);
+  await cleared.getByText("brings 3 rooms").waitFor();
+  await confirm(cleared, "Continue");
+  await cleared.getByRole("link", { name: /On the phone/ }).click();
+  await say(cleared, "Back in");
+  await expect.poll(async () => (await server.exported(second)).messages).toMatchObject([{ authorName: "Carla" }]);
+  expect(await stored(cleared)).not.toContain(server.key);
+});

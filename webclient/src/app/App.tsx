@@ -4,6 +4,8 @@ import { ErrorBoundary } from "react-error-boundary";
 import { useLocation } from "wouter";
 import { Home } from "../home/Home";
 import { useLanguage, useStrings } from "../i18n";
+import { OpenedLinkDialog } from "../people/OpenedLink";
+import { PersonalLinkDialog } from "../people/PersonalLink";
 import { usePreferences } from "../preferences";
 import { RoomPage } from "../room/RoomPage";
 import { Toasts, useMedia } from "../ui";
@@ -30,6 +32,8 @@ export function App(): ReactNode {
           <Explanation icon={Compass} title={t.notFound} text={t.notFoundWhy} />
         )}
       </ErrorBoundary>
+      <PersonalLinkDialog />
+      <OpenedLinkDialog />
       <Toasts />
     </div>
   );

@@ -1,4 +1,5 @@
 import { ApiError } from "../api";
+import { offerPersonalLink } from "../people/OpenedLink";
 import { usePreferences } from "../preferences";
 import { rememberRoom } from "../rooms";
 import { enterKey } from "../serverKey";
@@ -15,10 +16,12 @@ export function takeSecretsFromAddress(): void {
   const fragment = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"));
   const key = fragment.get("key");
   const offered = fragment.get("token");
+  const person = fragment.get("person");
   const id = roomOfPath(location.pathname);
   if (key) takeKey(key);
-  if (offered && id) rememberRoom(id, { offered });
-  if (key || offered) history.replaceState(null, "", location.pathname);
+  if (offered && id) rememberRoom(id, { offered, unshared: undefined });
+  if (person) offerPersonalLink(person);
+  if (key || offered || person) history.replaceState(null, "", location.pathname);
 }
 
 /** A first key is stored at once. One that would replace another must first be accepted by the server. */

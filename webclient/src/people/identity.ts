@@ -16,6 +16,8 @@ export interface Person {
   device: string;
   /** The unsigned member ids under which the person wrote with the first release. */
   formerIds: string[];
+  /** The secrets that this browser had before it opened the person's link, by member id. They sign only their joins. */
+  formerKeys?: Record<string, string>;
 }
 
 export function personOf(secret: Uint8Array, formerIds: string[]): Person {

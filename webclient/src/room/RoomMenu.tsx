@@ -1,4 +1,4 @@
-import { Ellipsis, KeyRound, LogOut, PenLine, Trash2, UserPen } from "lucide-react";
+import { Ellipsis, KeyRound, LogOut, PenLine, Trash2, UserPen, Users } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { flushSync } from "react-dom";
 import { navigate } from "wouter/use-browser-location";
@@ -9,6 +9,9 @@ import { AppearanceItems } from "../app/AppearanceItems";
 import { useRequest } from "../app/useRequest";
 import { LIMITS } from "../core";
 import { useStrings } from "../i18n";
+import { JoinDialog } from "../people/JoinDialog";
+import { PersonalLinkItem } from "../people/PersonalLink";
+import { strings as peopleStrings } from "../people/strings";
 import { forgetRoom, type KnownRoom, rememberRoom } from "../rooms";
 import { useWorkingKey } from "../serverKey";
 import { Field, fieldText, FormDialog, IconButton, Menu, MenuItem, MenuSeparator } from "../ui";
@@ -25,8 +28,9 @@ interface Closable {
 export function RoomMenu({ known, token }: { known: KnownRoom; token?: string }): ReactNode {
   const t = useStrings(strings);
   const { id, role } = useRoom();
+  const { joinMembers } = useStrings(peopleStrings);
   const key = useWorkingKey();
-  const [dialog, setDialog] = useState<"rename" | "retitle" | "leave" | "delete">();
+  const [dialog, setDialog] = useState<"rename" | "join" | "retitle" | "leave" | "delete">();
   const close = (): void => setDialog(undefined);
   function rename(form: FormData): void {
     saveName(form);
@@ -38,6 +42,9 @@ export function RoomMenu({ known, token }: { known: KnownRoom; token?: string })
         <MenuItem icon={UserPen} onSelect={() => setDialog("rename")}>
           {t.rename}
         </MenuItem>
+        <PersonalLinkItem />
+        {role !== "view" && (
+<MenuItem icon={Users} onSelect={() => setDialog("join")}>{joinMembers}</MenuItem>)}
         {role !== "view" && (
           <MenuItem icon={PenLine} onSelect={() => setDialog("retitle")}>
             {t.retitle}
@@ -71,6 +78,7 @@ export function RoomMenu({ known, token }: { known: KnownRoom; token?: string })
         </FormDialog>
       )}
       {dialog === "retitle" && role !== "view" && <TitleDialog onClose={close} />}
+      {dialog === "join" && role !== "view" && <JoinDialog onClose={close} />}
       {dialog === "leave" && <LeaveDialog onClose={close} />}
       {dialog === "delete" && token && <DeleteDialog token={token} onClose={close} />}
     </>

@@ -11,7 +11,7 @@ import {
 } from "@automerge/automerge-repo/slim";
 import { hex } from "@scure/base";
 import { nanoid } from "nanoid";
-import type { Entry } from "../core";
+import { type Entry, LIMITS } from "../core/types";
 import type { ServerSocket } from "./socket";
 import { DocumentStorage } from "./storage";
 
@@ -126,15 +126,17 @@ export class RoomDocument {
 
   /** The fields of the `room` entry, with those that this version does not know. */
   roomFields(): object {
-    try {
-      return { ...(JSON.parse(String(this.#doc?.room)) as object) };
-    } catch {
-      return {};
-    }
+    return fieldsOf(this.#doc?.room.val);
   }
 
   member(id: string): string | undefined {
     return this.#doc?.members[id]?.val;
+  }
+
+  /** The name that a member gave, whomever they are shown as. */
+  memberName(id: string): string | undefined {
+    const { name } = fieldsOf(this.member(id));
+    return typeof name === "string" ? name.slice(0, LIMITS.name) : undefined;
   }
 
   /** Appends to a list, or sets a member or the room, and sends the change at once. The document must be `ready`. */
@@ -159,6 +161,14 @@ export class RoomDocument {
     this.#storage.close();
     this.#handle.removeAllListeners();
     this.socket.disconnect();
+  }
+}
+
+function fieldsOf(text: string = ""): Record<string, unknown> {
+  try {
+    return { ...(JSON.parse(text) as object) };
+  } catch {
+    return {};
   }
 }
 

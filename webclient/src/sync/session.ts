@@ -1,7 +1,7 @@
-import { base64, base64urlnopad } from "@scure/base";
 import { createStore } from "zustand";
 import { api, ApiError } from "../api";
 import type { ComposedEntry, Entry, ReviewAction, RoomView, Snapshot } from "../core";
+import { composeJoins, signIn } from "../people/formerSelves";
 import type { Person } from "../people/identity";
 import { Presence } from "../presence/presence";
 import { type Carryover, missingFrom, redactedIn } from "./carryover";
@@ -117,7 +117,9 @@ export class Session {
   introduce(name: string): void {
     this.#name = name;
     this.presence.introduce(name);
-    if (this.#writable) this.#unawaited(this.#inTurn(() => this.#enter(name)));
+    if (!this.#writable) return;
+    const { firstId } = this.document;
+    this.#unawaited(this.#inTurn(() => this.#enter(name, firstId)));
   }
 
   /** Resolves with the message's id once it is stored, here or on the server. */
@@ -177,19 +179,13 @@ export class Session {
     return { id: entry.id, stored, shown };
   }
 
-  /** Signs and writes the person's name, and joins to them the unsigned ids that they once had in this room. */
-  async #enter(name: string): Promise<void> {
+  /** Signs and writes the person's name, and joins to them the ids that they once had in this room. */
+  async #enter(name: string, firstId: string): Promise<void> {
     this.#signedName = await this.view.composeName(this.me, name);
     // If one of these is what the server refuses (the room is full), writing it again would never end.
     if ((this.#recovery?.count ?? 0) >= 2 || !this.#canWrite || this.#closed.signal.aborted) return;
     this.#writeName();
-    for (const member of this.options.person.formerIds) {
-      const { members, reviews } = this.view.getSnapshot();
-      // A join that has been undone is not made again.
-      if (!members.has(member) || reviews.some((r) => r.action === "join" && r.member === member && r.into === this.me))
-        continue;
-      await this.#send(await this.view.composeReview(this.me, { action: "join", member, into: this.me })).shown;
-    }
+    for (const join of await composeJoins(this.view, firstId, this.options.person)) await this.#send(join).shown;
   }
 
   #writeName(): void {
@@ -238,8 +234,7 @@ export class Session {
     const plain = carryover.isEmpty && !staleHeadStart && !this.#mayRestateRedacted();
     const shown = plain ? this.view.add(entries.concat(this.outbox.all())) : this.#inTurn(() => this.#showAfresh([]));
     // This comes after the entries, so that the room is drawn without waiting for the key.
-    const secret = base64.encode(base64urlnopad.decode(person.secret));
-    this.#unawaited(this.view.signIn({ secret, device: person.device, room: copy.firstId }));
+    this.#unawaited(signIn(this.view, copy.firstId, person));
     await shown;
     this.ready.setState(true);
     if (copy !== this.document || this.#replacing) return;
