@@ -2,7 +2,24 @@ import { cpSync, rmSync } from "node:fs";
 import * as Automerge from "@automerge/automerge";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
-import { chat, composer, confirm, connection, enter, fromMenu, newTab, PHONE, join, LAN_HOST, message, openLine, reached, say, startServer, violations } from "./harness";
+import {
+  chat,
+  composer,
+  confirm,
+  connection,
+  enter,
+  fromMenu,
+  newTab,
+  PHONE,
+  join,
+  LAN_HOST,
+  message,
+  openLine,
+  reached,
+  say,
+  startServer,
+  violations,
+} from "./harness";
 
 async function fromMessageMenu(page: Page, text: string, item: string): Promise<void> {
   await message(page, text).hover();
@@ -70,7 +87,6 @@ test("a redaction reaches open and returning browsers, loses nothing else, and o
   await fromMessageMenu(ana, SECRET, "Redact");
   await ana.getByText("you should still change that secret").waitFor();
   expect(await violations(ana)).toEqual([]);
-  await ana.screenshot({ path: "/tmp/people-redact.png" });
   await confirm(ana, "Redact");
   await message(ana, "This message was redacted.").waitFor();
   await say(ana, "Said afterwards");
@@ -100,7 +116,10 @@ test("a redaction reaches open and returning browsers, loses nothing else, and o
 
 test("a personal link makes two devices one person, who claims a speaker and gets back in from nothing", async () => {
   const server = await startServer("--no-agent");
-  const room = await server.importRoom("meeting.txt", "Carla M: We should use Postgres.\nOmar: I agree.\nCarla M: Good.\n");
+  const room = await server.importRoom(
+    "meeting.txt",
+    "Carla M: We should use Postgres.\nOmar: I agree.\nCarla M: Good.\n",
+  );
   const [second, later] = [await server.createRoom("On the phone"), await server.createRoom("Added later")];
   const laptop = await join(room.links.edit, "Carla");
   await laptop.goto(`${server.url}/r/${room.id}#key=${server.key}`);
@@ -116,21 +135,18 @@ test("a personal link makes two devices one person, who claims a speaker and get
   await laptop.getByRole("img", { name: /QR code/ }).waitFor();
   const link = await laptop.getByRole("textbox", { name: "Personal link" }).inputValue();
   expect(await violations(laptop)).toEqual([]);
-  await laptop.screenshot({ path: "/tmp/people-link.png" });
   await laptop.keyboard.press("Escape");
 
   await phone.goto(link);
   await phone.getByRole("heading", { name: "Continue as Carla?" }).waitFor();
   expect(phone.url()).not.toContain("#");
   expect(await violations(phone)).toEqual([]);
-  await phone.screenshot({ path: "/tmp/people-open.png" });
   await phone.getByRole("radio", { name: /^Yes/ }).check();
   await confirm(phone, "Continue");
   await phone.getByRole("link", { name: /meeting/i }).click();
   await laptop.getByRole("log").getByText("Carla (2)").waitFor({ state: "detached" });
   await message(phone, "From the laptop").tap();
   await phone.getByRole("button", { name: "More actions" }).tap();
-  await phone.screenshot({ path: "/tmp/people-menu.png" });
   await phone.getByRole("menuitem", { name: "Withdraw" }).tap();
   await message(laptop, "From the laptop (withdrawn)").waitFor();
 
@@ -139,7 +155,6 @@ test("a personal link makes two devices one person, who claims a speaker and get
   await confirm(laptop, "Join them");
   await expect.poll(() => server.record(room)).toContain("Carla M (unverified) is shown as Carla");
   expect(await violations(laptop)).toEqual([]);
-  await laptop.screenshot({ path: "/tmp/people-join.png" });
   await laptop.getByRole("listitem").filter({ hasText: "Carla M" }).getByRole("button", { name: "Undo" }).click();
   await expect.poll(() => server.record(room)).not.toContain("Carla M (unverified) is shown as");
 

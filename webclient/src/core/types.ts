@@ -163,10 +163,7 @@ export interface RoomView {
   /** The ids of the statements that mention a concept. */
   readonly about: (concept: string) => Promise<readonly string[]>;
   /** Picks out one author's messages and reviews, less the stubs. */
-  readonly writtenBy: (
-    author: string,
-    entries: readonly go.Entry[],
-  ) => Promise<ComposedEntry[]>;
+  readonly writtenBy: (author: string, entries: readonly go.Entry[]) => Promise<ComposedEntry[]>;
   /** Ends the worker. */
   readonly close: () => void;
 }

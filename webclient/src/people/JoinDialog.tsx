@@ -38,10 +38,11 @@ export function JoinDialog({ onClose }: { onClose: () => void }): ReactNode {
       {nameOf(id)}
     </option>
   ));
-  const joins = Map.groupBy(
-    reviews.filter(({ action, undone }) => action === "join" && !undone),
-    ({ member, into }) => JSON.stringify([member, into]),
-  );
+  const joins = new Map<string, Review[]>();
+  for (const ask of reviews.filter(({ action, undone }) => action === "join" && !undone)) {
+    const pair = JSON.stringify([ask.member, ask.into]);
+    joins.set(pair, [...(joins.get(pair) ?? []), ask]);
+  }
 
   async function join(): Promise<void> {
     setRefusal(undefined);
@@ -63,7 +64,12 @@ export function JoinDialog({ onClose }: { onClose: () => void }): ReactNode {
         }}
       >
         <Field label={t.showMember}>
-          <select required data-autofocus value={chosen.member} onChange={({ target }) => setChosen({ ...chosen, member: target.value })}>
+          <select
+            required
+            data-autofocus
+            value={chosen.member}
+            onChange={({ target }) => setChosen({ ...chosen, member: target.value })}
+          >
             <option value="">{t.choose}</option>
             {options}
           </select>
@@ -117,7 +123,11 @@ function JoinLine({ asks, onRefused }: { asks: Review[]; onRefused: (why: string
         <span className="text-muted">{t.askedBy(askers.map(nameOf).join(", "))}</span>
       </p>
       {!inForce && awaited.includes(me) && (
-        <Button size="sm" aria-describedby={sentence} onClick={() => void review({ action: "join", member, into }, onRefused)}>
+        <Button
+          size="sm"
+          aria-describedby={sentence}
+          onClick={() => void review({ action: "join", member, into }, onRefused)}
+        >
           {t.agree}
         </Button>
       )}

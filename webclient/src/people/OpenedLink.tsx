@@ -56,7 +56,13 @@ function Question({ secret }: { secret: string }): ReactNode {
 
   const rooms = Object.values(list?.rooms ?? {}).filter(({ token }) => token).length;
   return (
-    <FormDialog title={t.continueAs(list?.name.text)} action={t.continue} disabled={busy} onClose={close} onSubmit={submit}>
+    <FormDialog
+      title={t.continueAs(list?.name.text)}
+      action={t.continue}
+      disabled={busy}
+      onClose={close}
+      onSubmit={submit}
+    >
       {list && <p className="text-muted">{rooms > 0 ? t.linkBrings(rooms) : t.linkBringsNothing}</p>}
       <p className="text-muted">{t.onlyYourOwn}</p>
       {before.inUse && (

@@ -57,7 +57,10 @@ const cipher = (secret: string): Record<"encrypt" | "decrypt", (data: Uint8Array
 export async function fetchList(secret: string): Promise<{ version: number; list: RoomList }> {
   const { version, data } = await api.personRooms(hex.encode(derive(secret, "token")));
   if (!data) return { version, list: NO_ROOMS };
-  return { version, list: JSON.parse(new TextDecoder().decode(cipher(secret).decrypt(base64.decode(data)))) as RoomList };
+  return {
+    version,
+    list: JSON.parse(new TextDecoder().decode(cipher(secret).decrypt(base64.decode(data)))) as RoomList,
+  };
 }
 
 /** Rejects with a 409 if the server's list is no longer at `version`. A first list needs a working token of any room. */

@@ -18,15 +18,19 @@ export const strings = defineStrings(
     restore: "Restore",
     redact: "Redact",
     redactTitle: "Redact this message for good?",
-    redactWhy: "Its words, its earlier edits and all that the agent made of them are removed from the server, and from each browser as soon as it connects. Only who wrote it and when will remain. This cannot be undone.",
-    redactLimits: "It cannot reach the model’s provider, earlier exports and backups, copies that people have made, or other messages that repeat the words.",
+    redactWhy:
+      "Its words, its earlier edits and all that the agent made of them are removed from the server, and from each browser as soon as it connects. Only who wrote it and when will remain. This cannot be undone.",
+    redactLimits:
+      "It cannot reach the model’s provider, earlier exports and backups, copies that people have made, or other messages that repeat the words.",
     changeSecret: "If it held a password or another secret, you should still change that secret.",
     noLongerAllowed: "Your link to this room no longer works.",
     redacted: "This message was redacted.",
 
     otherDevice: "Continue on another device",
-    linkWhy: "Your personal link makes another browser you, with your name, rooms and inbox. Keep it somewhere safe, such as a password manager: it also gets you back in if this browser’s storage is cleared.",
-    linkWarning: "Never share this link. Whoever has it can write, sign off and redact as you, and open all your rooms, now and in future. It cannot be revoked.",
+    linkWhy:
+      "Your personal link makes another browser you, with your name, rooms and inbox. Keep it somewhere safe, such as a password manager: it also gets you back in if this browser’s storage is cleared.",
+    linkWarning:
+      "Never share this link. Whoever has it can write, sign off and redact as you, and open all your rooms, now and in future. It cannot be revoked.",
     showLink: "Show my link",
     personalLink: "Personal link",
     qrCode: "QR code of your personal link",
@@ -38,9 +42,11 @@ export const strings = defineStrings(
     alreadyYou: "That is the personal link that this browser already uses.",
     continueAs: (name?: string) => (name ? `Continue as ${name}?` : "Use this personal link?"),
     continue: "Continue",
-    linkBrings: (rooms: number) => `This personal link brings ${rooms === 1 ? "one room" : `${rooms} rooms`} to this browser.`,
+    linkBrings: (rooms: number) =>
+      `This personal link brings ${rooms === 1 ? "one room" : `${rooms} rooms`} to this browser.`,
     linkBringsNothing: "This server has no rooms for this personal link. Check that you have all of it.",
-    onlyYourOwn: "Go on only if you made the link yourself. Whoever has it can act as you, and open the rooms that you enter.",
+    onlyYourOwn:
+      "Go on only if you made the link yourself. Whoever has it can act as you, and open the rooms that you enter.",
     replaces: (name: string) => `It replaces ${name}, who uses this browser now. Is that the same person?`,
     who: {
       same: "Yes. Add this browser’s rooms to the link, and show what was written here under that person.",
@@ -49,7 +55,8 @@ export const strings = defineStrings(
     copyOldLink: "Copy the link that it replaces",
 
     joinMembers: "Join or claim members",
-    joinWhy: "Claim a transcript’s speaker, or show two members as one person. This changes whose name is shown and whose inbox hears. It gives no right over the other’s messages, and the record says who asked for it.",
+    joinWhy:
+      "Claim a transcript’s speaker, or show two members as one person. This changes whose name is shown and whose inbox hears. It gives no right over the other’s messages, and the record says who asked for it.",
     showMember: "Show this member",
     asMember: "As this person",
     choose: "Choose…",
@@ -80,15 +87,19 @@ export const strings = defineStrings(
     restore: "Restaurar",
     redact: "Suprimir",
     redactTitle: "¿Suprimir este mensaje para siempre?",
-    redactWhy: "Sus palabras, sus ediciones anteriores y todo lo que el agente sacó de ellas se borran del servidor, y de cada navegador en cuanto se conecte. Solo quedará quién lo escribió y cuándo. No se puede deshacer.",
-    redactLimits: "No alcanza al proveedor del modelo, a las exportaciones y copias de seguridad anteriores, a las copias que alguien haya hecho ni a otros mensajes que repitan las palabras.",
+    redactWhy:
+      "Sus palabras, sus ediciones anteriores y todo lo que el agente sacó de ellas se borran del servidor, y de cada navegador en cuanto se conecte. Solo quedará quién lo escribió y cuándo. No se puede deshacer.",
+    redactLimits:
+      "No alcanza al proveedor del modelo, a las exportaciones y copias de seguridad anteriores, a las copias que alguien haya hecho ni a otros mensajes que repitan las palabras.",
     changeSecret: "Si contenía una contraseña u otro secreto, cámbialo de todos modos.",
     noLongerAllowed: "Tu enlace a esta sala ya no funciona.",
     redacted: "Este mensaje se suprimió.",
 
     otherDevice: "Continuar en otro dispositivo",
-    linkWhy: "Con tu enlace personal sigues siendo tú en otro navegador, con tu nombre, tus salas y tus avisos. Guárdalo en un lugar seguro, como un gestor de contraseñas: también te deja volver si se borran los datos de este navegador.",
-    linkWarning: "No compartas nunca este enlace. Quien lo tenga puede escribir, dar el visto bueno y suprimir en tu nombre, y abrir todas tus salas, presentes y futuras. No se puede revocar.",
+    linkWhy:
+      "Con tu enlace personal sigues siendo tú en otro navegador, con tu nombre, tus salas y tus avisos. Guárdalo en un lugar seguro, como un gestor de contraseñas: también te deja volver si se borran los datos de este navegador.",
+    linkWarning:
+      "No compartas nunca este enlace. Quien lo tenga puede escribir, dar el visto bueno y suprimir en tu nombre, y abrir todas tus salas, presentes y futuras. No se puede revocar.",
     showLink: "Mostrar mi enlace",
     personalLink: "Enlace personal",
     qrCode: "Código QR de tu enlace personal",
@@ -102,7 +113,8 @@ export const strings = defineStrings(
     continue: "Continuar",
     linkBrings: (rooms) => `Este enlace personal trae ${rooms === 1 ? "una sala" : `${rooms} salas`} a este navegador.`,
     linkBringsNothing: "Este servidor no tiene salas para este enlace personal. Comprueba que lo tienes entero.",
-    onlyYourOwn: "Sigue solo si el enlace lo creaste tú. Quien lo tenga puede actuar en tu nombre y abrir las salas en las que entres.",
+    onlyYourOwn:
+      "Sigue solo si el enlace lo creaste tú. Quien lo tenga puede actuar en tu nombre y abrir las salas en las que entres.",
     replaces: (name) => `Sustituye a ${name}, que usa ahora este navegador. ¿Es la misma persona?`,
     who: {
       same: "Sí. Añadir al enlace las salas de este navegador y mostrar como suyo lo que se escribió aquí.",
@@ -111,7 +123,8 @@ export const strings = defineStrings(
     copyOldLink: "Copiar el enlace al que sustituye",
 
     joinMembers: "Unir o reclamar miembros",
-    joinWhy: "Reclama a quien habla en una transcripción, o muestra a dos miembros como una sola persona. Cambia qué nombre se muestra y quién recibe los avisos. No da ningún derecho sobre los mensajes del otro, y el acta dice quién lo pidió.",
+    joinWhy:
+      "Reclama a quien habla en una transcripción, o muestra a dos miembros como una sola persona. Cambia qué nombre se muestra y quién recibe los avisos. No da ningún derecho sobre los mensajes del otro, y el acta dice quién lo pidió.",
     showMember: "Mostrar a este miembro",
     asMember: "Como esta persona",
     choose: "Elige…",

@@ -114,10 +114,12 @@ function LinkRow({ role, link, onRenew }: { role: Role; link: string; onRenew?: 
 /** Warns that a link with this address works only on this computer. */
 export function LoopbackNote(): ReactNode {
   const t = useStrings(strings);
-  return (LOOPBACK.test(location.hostname) && (
-        <p className="flex gap-2 rounded-lg bg-sunken px-3 py-2 text-xs text-muted">
-          <Info aria-hidden size={14} className="mt-px shrink-0" />
-          {t.loopback}
-        </p>
-      ));
+  return (
+    LOOPBACK.test(location.hostname) && (
+      <p className="flex gap-2 rounded-lg bg-sunken px-3 py-2 text-xs text-muted">
+        <Info aria-hidden size={14} className="mt-px shrink-0" />
+        {t.loopback}
+      </p>
+    )
+  );
 }

@@ -44,7 +44,10 @@ export function RoomMenu({ known, token }: { known: KnownRoom; token?: string })
         </MenuItem>
         <PersonalLinkItem />
         {role !== "view" && (
-<MenuItem icon={Users} onSelect={() => setDialog("join")}>{joinMembers}</MenuItem>)}
+          <MenuItem icon={Users} onSelect={() => setDialog("join")}>
+            {joinMembers}
+          </MenuItem>
+        )}
         {role !== "view" && (
           <MenuItem icon={PenLine} onSelect={() => setDialog("retitle")}>
             {t.retitle}

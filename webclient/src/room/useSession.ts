@@ -58,7 +58,13 @@ export function useOpenRoom(id: string, draft?: StoreApi<Draft>): OpenRoom | und
       .then(([headStart, carryover]) => {
         if (!wanted) return;
         session = new Session({
-          id, person: usePerson.getState(), view, headStart, carryover, recovery, onRefused,
+          id,
+          person: usePerson.getState(),
+          view,
+          headStart,
+          carryover,
+          recovery,
+          onRefused,
           unsentTitle: useRooms.getState().rooms[id]?.unlistedTitle,
           recheckAccess: () => recheckAccess(),
           onRedacted: (before) => dropTraces(id, draft ?? createDraft(id), before, view.getSnapshot()),

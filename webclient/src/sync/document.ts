@@ -89,7 +89,9 @@ export class RoomDocument {
     if (!this.#doc) return undefined;
     // Tabs that stored two histories leave a copy with two roots. It gets an id that is neither's, and so is replaced.
     const roots = Object.keys(Automerge.getConflicts(this.#doc, "messages") ?? {});
-    return (roots.length > 1 ? roots : [Automerge.getObjectId(this.#doc.messages) ?? ""]).map((root) => root.split("@")[1]).join("");
+    return (roots.length > 1 ? roots : [Automerge.getObjectId(this.#doc.messages) ?? ""])
+      .map((root) => root.split("@")[1])
+      .join("");
   }
 
   /** The id under which the room was made, for which entries are signed. Its 16 bytes start every history's id. */
@@ -142,12 +144,12 @@ export class RoomDocument {
   /** Appends to a list, or sets a member or the room, and sends the change at once. The document must be `ready`. */
   write(...entries: Entry[]): void {
     this.#handle.change((doc) => {
- for (const entry of entries) {
-      const text = new Automerge.ImmutableString(entry.text);
-      if (entry.key) doc.members[entry.key] = text;
-      else if (entry.section === "room") doc.room = text;
-      else if (isList(entry.section)) doc[entry.section].push(text);
-}
+      for (const entry of entries) {
+        const text = new Automerge.ImmutableString(entry.text);
+        if (entry.key) doc.members[entry.key] = text;
+        else if (entry.section === "room") doc.room = text;
+        else if (isList(entry.section)) doc[entry.section].push(text);
+      }
     });
     this.socket.sendNow();
   }

@@ -243,7 +243,8 @@ export class Session {
     this.#moved();
     if (!staleHeadStart && entries.length < WORTH_A_HEAD_START) return;
     setTimeout(() => {
-      if (!this.#closed.signal.aborted && this.#writable && carryover.hidden.length === 0) saveHeadStart(id, this.document);
+      if (!this.#closed.signal.aborted && this.#writable && carryover.hidden.length === 0)
+        saveHeadStart(id, this.document);
     }, HEAD_START_DELAY_MS);
   }
 
@@ -272,7 +273,9 @@ export class Session {
     const known = new Set(copy.map(({ text }) => text));
     const arrived = this.document.entries().filter(({ text }) => !known.has(text));
     // A copy that the server has redacted stays as it is: another pass would drop the syntheses written since.
-    const left = (wordsInCopy.length > 0 ? kept.slice(0, copy.length) : copy).concat(kept.slice(copy.length, held.length));
+    const left = (wordsInCopy.length > 0 ? kept.slice(0, copy.length) : copy).concat(
+      kept.slice(copy.length, held.length),
+    );
     await this.view.replace(left.concat(carryover.hidden.length === 0 ? arrived : [], this.outbox.all()));
     if (!this.#closed.signal.aborted) onRedacted(before);
     return left;
@@ -374,8 +377,9 @@ export class Session {
   #refused(refusal: Refusal): void {
     if (refusal.code === "revoked" || refusal.code === "deleted") return this.options.recheckAccess();
     if (refusal.history) {
-      if (refusal.history !== this.document.history) this.#unawaited(this.#changeHistory(refusal.redacted ?? []));
-      return;
+      // If the histories are the same, the copy is good, and it is only this socket that the server has stopped hearing.
+      if (refusal.history === this.document.history) return this.#socket.retry();
+      return this.#unawaited(this.#changeHistory(refusal.redacted ?? []));
     }
     const aboutTheSocket = refusal.code === "protocol" && !refusal.documentId;
     if (!refusal.permanent || aboutTheSocket) return this.connection.setState({ delayed: refusal });

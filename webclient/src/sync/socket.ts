@@ -3,6 +3,7 @@ import { cbor, type Message, NetworkAdapter, type PeerId, type PeerMetadata } fr
 import { base64urlnopad } from "@scure/base";
 import ReconnectingWebSocket from "partysocket/ws";
 
+const RETRY_MS = 500;
 const PING_AFTER_MS = 5000;
 const ANSWER_TIMEOUT_MS = 5000;
 const LONGEST_ANSWER_TIMEOUT_MS = 160_000;
@@ -58,6 +59,13 @@ export class ServerSocket extends NetworkAdapter {
     if (token === this.#token) return;
     this.#token = token;
     this.#reconnect();
+  }
+
+  /** Drops the connection, and makes another after a pause. */
+  retry(): void {
+    clearTimeout(this.#heartbeat);
+    this.#heartbeat = setTimeout(() => this.#reconnect(), RETRY_MS);
+    if (this.#socket) this.#socket.onmessage = null;
   }
 
   isReady(): boolean {
