@@ -23,14 +23,25 @@ tasks:
       - task: web:test
 
   lint:
-    desc: Lint the Go and the TypeScript, tests included
+    desc: Lint the Go, the Python and the TypeScript, tests included
     cmds:
       - go -C tools run ./generate -check
       - go mod tidy -diff
       - go -C tools mod tidy -diff
       - go run {{.GOLANGCI_LINT}} run
       - cd tools && go run {{.GOLANGCI_LINT}} run
+      - task: lint:python
       - task: web:lint
+
+  lint:python:
+    desc: Check the training code with Ruff and strict mypy
+    dir: tools/finetune
+    cmds:
+      - python3 -m venv .venv-lint
+      - .venv-lint/bin/pip install --quiet --disable-pip-version-check --requirement requirements-lint.txt
+      - .venv-lint/bin/ruff check
+      - .venv-lint/bin/ruff format --check
+      - .venv-lint/bin/mypy
 
   generate:
     desc: Write the entries' parsers and the browser's types from graphcore's Go types
@@ -190,14 +201,31 @@ tasks:
       - GOOS=js GOARCH=wasm go test ./graphcore -exec "$(go env GOROOT)/lib/wasm/go_js_wasm_exec" -run '^$' -bench Open -benchtime 3x
 
   quality:
-    desc: Score the built-in extractor; with LINKS=folder, on the link corpora and by cross-validation too
-    cmd: go test ./agent/builtin -v -count 1 -run TestMeasure -measure -links {{shellQuote (.LINKS | default "")}}
+    desc: Score the first reading; with DATA=/absolute/folder on real discussions too, and with FOLDS=3 by cross-validation
+    dir: tools
+    cmds:
+      - go run ./measure ../gold/debates/test/*.json
+      - go run ./measure -folds {{.FOLDS | default 0}} ../gold/debates/dev/*.json ../gold/debates/extra/*.json ../gold/chats/*.jsonl {{if .DATA}}{{shellQuote .DATA}}/meetings/labelled.jsonl {{shellQuote .DATA}}/links/*.jsonl{{end}}
 
   train:
-    desc: Retrain the built-in extractor (LINKS=folder with molweni.jsonl and ami.jsonl)
+    desc: Retrain the first reading (DATA=/absolute/folder with meetings/labelled.jsonl and links/*.jsonl)
     requires:
-      vars: [LINKS]
-    cmd: go test ./agent/builtin -count 1 -run TestRetrain -retrain -links {{shellQuote .LINKS}}
+      vars: [DATA]
+    dir: tools
+    cmd: go run ./train -out ../agent/builtin/weights ../gold/debates/dev/*.json ../gold/debates/extra/*.json ../gold/chats/*.jsonl {{shellQuote .DATA}}/meetings/labelled.jsonl {{shellQuote .DATA}}/links/*.jsonl
+
+  train:look:
+    desc: Retrain the second look's model, in about half an hour on one core (MEETINGS=folder; more flags after --)
+    requires:
+      vars: [MEETINGS]
+    cmds:
+      - python3 -m venv tools/finetune/.venv
+      - tools/finetune/.venv/bin/pip install --quiet --requirement tools/finetune/requirements.txt
+      - tools/finetune/.venv/bin/python tools/finetune/train.py {{shellQuote .MEETINGS}} {{.CLI_ARGS}}
+
+  bench:look:
+    desc: Time the built-in second look at 300 and at 10,000 messages
+    cmd: go test ./agent/builtin/look -run '^$' -bench Read -benchtime 1x
 
   bench:builtin:
     desc: Time the built-in extractor for each message, in a new room and a long one
