@@ -23,6 +23,9 @@ func bestLook(mentions []*mention) *mention {
 // namingMention returns the mention that gives a node its name and type. That is
 // the best look's, until a person reviews the node: then it stays as they saw it.
 func namingMention(n *node, current []*mention, rule *ruling) *mention {
+	if len(n.mentions) < 2 && len(rule.stated) == 0 {
+		return current[0]
+	}
 	if marks := where(current, func(m *mention) bool { return m.reading != nil && m.reading.mark != nil && m.counts() }); len(marks) > 0 {
 		return slices.MaxFunc(marks, func(a, b *mention) int { return a.reading.compare(b.reading.stamp) })
 	}
@@ -51,6 +54,9 @@ func namingMention(n *node, current []*mention, rule *ruling) *mention {
 
 // endingOf reports whether the best look at an item has ended it, and with which words.
 func (v *View) endingOf(mentions []*mention) (ended bool, by *Source) {
+	if bestLook(mentions) == nil {
+		return false, nil
+	}
 	look := bestLook(where(mentions, (*mention).counts))
 	if look == nil || !look.ending.Ended {
 		return false, nil

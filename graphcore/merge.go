@@ -87,7 +87,13 @@ func lacking[T any](held, offered []T, id func(T) string) []T {
 
 // where returns the items that meet a condition, as a new list.
 func where[T any](items []T, meets func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !meets(item) })
+	kept := items[:0:0]
+	for _, item := range items {
+		if meets(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
 }
 
 // addNew puts key in the set and reports whether it was missing.

@@ -13,7 +13,7 @@ var negations = wordSet("no not never cannot neither nor nobody noone nothing no
 // IsNegation reports whether one word, in English or Spanish, negates its clause.
 // Case, accents and the form of an apostrophe make no difference.
 func IsNegation(word string) bool {
-	word = strings.Map(foldRune, word)
+	word = strings.ToLower(word)
 	if strings.ContainsFunc(word, func(r rune) bool { return r > unicode.MaxASCII }) {
 		word = foldLetters(word)
 	}

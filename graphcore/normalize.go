@@ -33,6 +33,9 @@ func NormalizeName(name string) string {
 // foldLetters keeps the marks of scripts other than Latin, where they tell
 // words apart (й and и, か and が).
 func foldLetters(name string) string {
+	if !strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII || r == '-' || r < ' ' }) {
+		return strings.ToLower(name)
+	}
 	runes := []rune(norm.NFD.String(name))
 	folded := make([]rune, 0, len(runes))
 	var last rune

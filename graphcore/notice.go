@@ -37,8 +37,11 @@ func splitNoticeID(id string) (edge, suffix string) {
 // whoever they answered, if that is someone else who said the same. An edge that
 // is provisional, rejected or set aside raises none, and nor does contradicting oneself.
 func (v *View) DetectContradiction(edge *ViewEdge) []Notice {
+	if edge.Type != Contradicts || edge.Provisional || edge.Aside || edge.Status == StatusRejected {
+		return nil
+	}
 	from, to := v.nodes[edge.From].shown, v.nodes[edge.To].shown
-	if edge.Type != Contradicts || edge.Provisional || edge.Aside || edge.Status == StatusRejected || to.ProposedBy == "" {
+	if to.ProposedBy == "" {
 		return nil
 	}
 	var notices []Notice
@@ -60,10 +63,11 @@ func (v *View) DetectContradiction(edge *ViewEdge) []Notice {
 			if v.ShownAs(source.Author) == member || objector == member || !addNew(told, [2]string{member, objector}) {
 				continue
 			}
-			suffix := "\n" + EntryID(yours.Author+"\n"+theirs.Author)
-			if !hasFirst && yours.Author == to.ProposedBy {
-				suffix, hasFirst = "", true
+			suffix := ""
+			if hasFirst || yours.Author != to.ProposedBy {
+				suffix = "\n" + EntryID(yours.Author+"\n"+theirs.Author)
 			}
+			hasFirst = hasFirst || suffix == ""
 			notices = append(notices, Notice{
 				ID: edge.ID + suffix, Edge: edge.ID, Member: member, Node: to.ID, Yours: yours, Against: from.ID, Theirs: theirs,
 				Clock: source.Clock, Dismissed: slices.ContainsFunc(edge.dismissals, func(d dismissal) bool {

@@ -237,6 +237,9 @@ func (p *Patcher) patchEdge(patch *Patch, id string) {
 	if exists {
 		notices = p.view.DetectContradiction(shown)
 	}
+	if slices.Equal(notices, p.notices[id]) {
+		return
+	}
 	had := make(map[string]Notice, len(p.notices[id]))
 	for _, notice := range p.notices[id] {
 		had[notice.ID] = notice

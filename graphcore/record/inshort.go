@@ -81,7 +81,7 @@ func (p *page) shortLines() []shortLine {
 	}
 	// A decision that someone simply carries out is a task too, and needs only one line here.
 	decided := map[string]bool{}
-	for _, d := range inForce {
+	for _, d := range weightiest {
 		decided[graphcore.NormalizeName(d.Node.Name)] = true
 	}
 	for _, a := range where(o.Actions, func(a graphcore.ViewAction) bool { return !a.Done && !decided[graphcore.NormalizeName(a.Text)] }) {
