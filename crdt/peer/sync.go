@@ -94,8 +94,9 @@ func (r *Room) refused(refusal *wire.Refusal) {
 
 // replaced gives up a copy whose history is not the server's, and reports whether it did.
 func (r *Room) replaced(refusal *wire.Refusal) bool {
-	if r.copy.history == refusal.History || r.copy.history == "" && r.former != nil {
-		return false // The refusal is of a copy that has been given up already.
+	if r.copy.history == refusal.History {
+		r.reopen() // The copy is newer than the one that was refused.
+		return false
 	}
 	if r.peer.isAgent {
 		r.end(ErrRedacted)
@@ -118,7 +119,16 @@ func (r *Room) carryOver() ([]graphcore.Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(fresh.Missing(append(r.former, r.repost...)), graphcore.Entry.IsStub), nil
+	var guard room.Guard
+	for _, raw := range r.copy.changes {
+		c, err := change.Parse(raw)
+		if err != nil {
+			return nil, err
+		}
+		guard.Note(c)
+	}
+	missing := fresh.Missing(append(r.former, r.repost...))
+	return slices.DeleteFunc(missing, func(e graphcore.Entry) bool { return e.IsStub() || guard.Restates(e) }), nil
 }
 
 func (r *Room) startAfresh() {
@@ -126,7 +136,11 @@ func (r *Room) startAfresh() {
 	if r.repost == nil {
 		r.repost = []graphcore.Entry{}
 	}
-	// The server drops the room's changes until it is opened again.
+	r.reopen()
+}
+
+// reopen follows each refusal, since the server drops the room's changes until then.
+func (r *Room) reopen() {
 	r.peer.send(wire.Frame{Type: wire.TypeUnsubscribe, DocumentID: r.id})
 	r.disconnect()
 	r.connect()

@@ -101,11 +101,16 @@ func (g *Guard) Check(c *change.Change) error {
 		if err := g.verify(e, false); err != nil {
 			return err
 		}
-		if g.stubs != nil && (g.stubs[e.ID()] || graphcore.RestatesRedacted(e, g.redacted) || g.reviewsRemoved(e)) {
+		if g.Restates(e) {
 			return change.Invalidf("entry %s would bring back words that were redacted", e.ID())
 		}
 	}
 	return nil
+}
+
+// Restates reports whether a new entry would bring back words that were redacted.
+func (g *Guard) Restates(e graphcore.Entry) bool {
+	return g.stubs != nil && (g.stubs[e.ID()] || graphcore.RestatesRedacted(e, g.redacted) || g.reviewsRemoved(e))
 }
 
 // CheckSaved is Check for a change of a saved room or a backup, which may start

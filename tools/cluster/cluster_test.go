@@ -47,8 +47,9 @@ func TestNodesActAsOneServer(t *testing.T) {
 	t.Run("ChangesAndCursorsCrossNodes", func(t *testing.T) { crossing(t, c) })
 	t.Run("OneOfTwoChangesWithTheSameActorAndSeqWins", func(t *testing.T) { excluding(t, c) })
 	t.Run("RevocationAndDeletionCutSocketsOnEveryNode", func(t *testing.T) { revoking(t, c) })
-	t.Run("ANodeWithAnotherKeyIsapi.IsPermanent", func(t *testing.T) { otherKey(t, c) })
+	t.Run("ANodeWithAnotherKeyIsRefused", func(t *testing.T) { otherKey(t, c) })
 	t.Run("ABackupMovesInFromASingleServerAndOutAgain", func(t *testing.T) { moving(t, c) })
+	t.Run("NodesRedactAtOnceWhilePeersWrite", func(t *testing.T) { redacting(t, c) })
 	t.Run("AgentsShareRoomsAndTakeOver", func(t *testing.T) { reading(t, c) })
 }
 

@@ -178,6 +178,25 @@ func erase(t *testing.T, s *site) {
 	Must(t, err)
 }
 
+func eraseLog(t *testing.T, s *site) {
+	ctx := t.Context()
+	Write(t, s, "a", "small", Noise(1<<20))
+	_, err := s.Swap(ctx, store.LabelKey("a"), []byte("title"), 0)
+	Must(t, err)
+	f := Follow(t, s.another(), "a")
+	Must(t, s.EraseLog(ctx, "a"))
+	WantError(t, f.AwaitLoss(), store.ErrErased)
+	WantError(t, s.PutSnapshot(ctx, "a", []byte("late")), store.ErrErased)
+
+	s.restart()
+	Equal(t, Read(t, s, "a"))
+	_, err = s.Get(ctx, store.LabelKey("a"))
+	Must(t, err)
+	Must(t, s.Erase(ctx, "a"))
+	_, err = s.Get(ctx, store.LabelKey("a"))
+	WantError(t, err, store.ErrNotFound)
+}
+
 func eraseUnderLoad(t *testing.T, s *site) {
 	other := s.another()
 	f, bystander := Follow(t, other, "a"), Follow(t, other, "b")

@@ -66,6 +66,7 @@ func Run(t *testing.T, engine Engine) {
 		{"LargeBatchesKeepTheirPlace", largeBatches},
 		{"SnapshotsOfAnySizeReplaceEachOther", snapshots},
 		{"EraseRemovesOneDocumentForGood", erase},
+		{"EraseLogLeavesTheLabel", eraseLog},
 		{"QueuedAppendsDoNotBringAnErasedDocumentBack", eraseUnderLoad},
 		{"BroadcastsReachOnlyOtherNodes", broadcasts},
 		{"SwapNeedsTheCurrentRevision", swaps},
