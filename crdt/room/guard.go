@@ -40,19 +40,20 @@ func (g *Guard) Note(c *change.Change) {
 		g.noteRoot(c)
 		return
 	}
-	if g.isOpening(c) {
-		for _, e := range g.entries(c) {
-			if isList(e.Section) && e.IsStub() {
-				g.stubs[e.ID()] = true
-				if e.Section == graphcore.SectionMessages {
-					g.redacted[e.ID()] = true
-				}
-			}
-		}
-	} else if len(g.removed) > 0 {
-		// Someone may say the same again, and its item can then be reviewed.
-		for _, e := range g.entries(c) {
+	opening := g.isOpening(c)
+	if !opening && len(g.removed) == 0 {
+		return
+	}
+	entries, _ := g.entries(c) // A change that cannot be read has nothing to note.
+	for _, e := range entries {
+		if !opening {
+			// Someone may say the same again, and its item can then be reviewed.
 			forgetStated(g.removed, e)
+		} else if isList(e.Section) && e.IsStub() {
+			g.stubs[e.ID()] = true
+			if e.Section == graphcore.SectionMessages {
+				g.redacted[e.ID()] = true
+			}
 		}
 	}
 }
@@ -81,23 +82,27 @@ func (g *Guard) isOpening(c *change.Change) bool {
 	return g.stubs != nil && bytes.Equal(c.Actor, g.root.Actor)
 }
 
-// entries includes names that lose a conflict. It gives none of a change that package check would refuse.
-func (g *Guard) entries(c *change.Change) (entries []graphcore.Entry) {
+// entries includes names that lose a conflict. It gives none with an error.
+func (g *Guard) entries(c *change.Change) (entries []graphcore.Entry, err error) {
 	if g.root == nil {
-		return nil
+		return nil, nil
 	}
-	writes, _ := g.doc.read(c)
+	writes, err := g.doc.read(c)
+	if err != nil {
+		return nil, err
+	}
 	for _, w := range writes {
 		if !w.deletes {
 			entries = append(entries, w.entry)
 		}
 	}
-	return entries
+	return entries, nil
 }
 
 // Check returns why a peer's change is refused. The error wraps change.ErrInvalid.
 func (g *Guard) Check(c *change.Change) error {
-	for _, e := range g.entries(c) {
+	entries, err := g.entries(c)
+	for _, e := range entries {
 		if err := g.verify(e, false); err != nil {
 			return err
 		}
@@ -105,7 +110,7 @@ func (g *Guard) Check(c *change.Change) error {
 			return change.Invalidf("entry %s would bring back words that were redacted", e.ID())
 		}
 	}
-	return nil
+	return err
 }
 
 // Restates reports whether a new entry would bring back words that were redacted.
@@ -116,12 +121,13 @@ func (g *Guard) Restates(e graphcore.Entry) bool {
 // CheckSaved is Check for a change of a saved room or a backup, which may start
 // with the stubs that a server made.
 func (g *Guard) CheckSaved(c *change.Change) error {
-	for _, e := range g.entries(c) {
+	entries, err := g.entries(c)
+	for _, e := range entries {
 		if err := g.verify(e, g.isOpening(c)); err != nil {
 			return err
 		}
 	}
-	return nil
+	return err
 }
 
 func (g *Guard) verify(e graphcore.Entry, mayBeStub bool) error {
