@@ -2,8 +2,8 @@ package look
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/synapse-rooms/synapse/agent/builtin"
 	"github.com/synapse-rooms/synapse/agent/builtin/clause"
@@ -11,12 +11,16 @@ import (
 	"github.com/synapse-rooms/synapse/graphcore"
 )
 
+// onTheSpot matches what is done during the discussion, and so is no task for later.
+var onTheSpot = regexp.MustCompile(`(?i)\b(?:(?:in a|one) (?:sec|second|moment|minute)|en un (?:segundo|momento|minuto))\b`)
+
 // findActions keeps the tasks that were said in so many words and that the model
 // bears out, adds those of which the model is sure, and suggests the rest.
 func (r *review) findActions() {
 	var stated []graphcore.ActionItem
 	for _, action := range builtin.FindActions(r.language, r.turns[r.distant:]) {
-		if r.isChat || slices.ContainsFunc(r.turnsOf(action), func(turn int) bool { return r.chance(turn, encoder.Action) >= r.least.actions.confirm }) {
+		likely := slices.ContainsFunc(r.turnsOf(action), func(turn int) bool { return r.chance(turn, encoder.Action) >= r.least.actions.confirm })
+		if (r.isChat || likely) && !onTheSpot.MatchString(action.Sources[0].Quote) {
 			stated = append(stated, action)
 		}
 	}
@@ -25,8 +29,12 @@ func (r *review) findActions() {
 		if slices.ContainsFunc(stated, func(a graphcore.ActionItem) bool { return slices.ContainsFunc(r.turnsOf(a), isThis) }) {
 			continue
 		}
-		action, sources := r.describeAction(o)
-		if o.chance >= r.least.actions.state && action.Text != "" && action.Owner != "" {
+		wording, passages := r.word(o, encoder.Action)
+		sources := sourcesOf(wording, passages)
+		action := r.describeAction(wording, passages)
+		action.Sources = r.citations(sources)
+		unanswered := wording.asks() && sources[len(sources)-1].turn == wording.turn
+		if o.chance >= r.least.actions.state && action.Owner != "" && wording.standsAlone() && !unanswered && !onTheSpot.MatchString(wording.quote) {
 			stated = append(stated, action)
 		} else {
 			r.suggest(graphcore.SuggestAction, action.Text, o.chance, sources...)
@@ -45,13 +53,13 @@ func (r *review) turnsOf(action graphcore.ActionItem) []int {
 }
 
 // describeAction words an action that the model found.
-func (r *review) describeAction(o outcome) (graphcore.ActionItem, []source) {
-	wording, passages := r.word(o, encoder.Action)
+func (r *review) describeAction(wording passage, passages []passage) graphcore.ActionItem {
 	// ActionAt is given only the sentence that the model picked, and not all of a long turn.
 	turns := slices.Clone(r.turns)
 	turns[wording.turn].Text = wording.quote
 	action := builtin.ActionAt(r.language, turns, wording.turn)
-	if len(strings.Fields(action.Text)) < 2 {
+	isTask := func(c clause.Clause) bool { return c.Task.Form != 0 && !c.Task.Vague }
+	if !slices.ContainsFunc(wording.clauses, isTask) {
 		action.Text = wording.name
 	}
 	for _, p := range passages {
@@ -60,7 +68,5 @@ func (r *review) describeAction(o outcome) (graphcore.ActionItem, []source) {
 		}
 		action.Due = cmp.Or(action.Due, clause.Deadline(p.quote))
 	}
-	sources := sourcesOf(wording, passages)
-	action.Sources = r.citations(sources)
-	return action, sources
+	return action
 }

@@ -25,7 +25,7 @@ func (r *review) findDecisions() {
 			continue
 		}
 		sources := r.withAssent(sourcesOf(wording, passages))
-		if o.chance < r.least.decisions.state || len(wording.content) == 0 || r.isOnlyATask(o) || r.isOnlyProposed(wording, sources) {
+		if o.chance < r.least.decisions.state || !wording.standsAlone() || wording.asks() && !r.isChat || r.isOnlyProposed(wording, sources) {
 			r.suggest(graphcore.SuggestDecision, wording.name, o.chance, sources...)
 			continue
 		}
@@ -90,17 +90,19 @@ func (r *review) isStated(o outcome, wording passage) bool {
 	})
 }
 
-// isOnlyATask holds where the model takes an outcome for an action much more than for a decision.
-func (r *review) isOnlyATask(o outcome) bool {
-	return r.chance(o.turns[0], encoder.Action) > o.chance+taskMargin
-}
-
-// isOnlyProposed holds for a question or an opinion that no later turn is seen to take up.
+// isOnlyProposed holds for a question or an opinion that no later turn is seen to
+// take up. In a chat it holds for any words that do not themselves close a matter.
 func (r *review) isOnlyProposed(wording passage, sources []source) bool {
-	tentative := hasCue(wording.clauses, clause.Opinion|clause.Propose|clause.Suppose) ||
-		slices.ContainsFunc(wording.clauses, func(c clause.Clause) bool { return c.Question || r.isChat && c.Class.Has(clause.Duty) })
-	takenUp := slices.ContainsFunc(sources, func(s source) bool { return s.turn > wording.turn })
-	return tentative && !takenUp
+	if slices.ContainsFunc(sources, func(s source) bool { return s.turn > wording.turn }) {
+		return false
+	}
+	if wording.asks() || hasCue(wording.clauses, clause.Opinion|clause.Propose|clause.Suppose) {
+		return true
+	}
+	m := r.messages[wording.turn]
+	closes := (m.Cues | m.Markers).Has(clause.Wrap | clause.Commit | clause.Conclude | clause.Decide | clause.Consensus)
+	urges := m.Cues.Has(clause.Lets) || slices.ContainsFunc(wording.clauses, func(c clause.Clause) bool { return c.Class.Has(clause.Duty) })
+	return r.isChat && !closes && (urges || r.chance(wording.turn, encoder.Decision) < certain)
 }
 
 // withAssent adds the assent that follows a decision which has only one source.

@@ -22,6 +22,7 @@ type node struct {
 	sources []source
 	in, out []*edge
 	keep    bool
+	decided bool // a decision in the same words has taken its place
 }
 
 type edge struct {

@@ -25,7 +25,11 @@ func (r *review) findObjections() {
 			continue
 		}
 		p, opposed := r.passage(turn, encoder.Objection), r.passage(target, encoder.Substance)
-		if chance < r.least.objections.state || p.name == "" || !r.isOpposable(opposed) || r.mayEcho(p, opposed) || r.mayChangeSubject(p, opposed) {
+		m, least := r.messages[turn], r.least.objections.state
+		if (m.Cues | m.Markers).Has(clause.Object) {
+			least = r.least.objections.confirm
+		}
+		if chance < least || p.name == "" || !r.isOpposable(opposed) || r.mayEcho(p, opposed) || r.mayChangeSubject(p, opposed) {
 			r.suggest(graphcore.SuggestObjection, p.name, chance, p.source)
 		} else if from, to := r.statement(p), r.opposedNode(opposed, p); from != to && from.Type != graphcore.Decision {
 			r.graph.link(graphcore.Contradicts, from, to, p.source).keepWithEnds()
@@ -48,7 +52,7 @@ func (r *review) dissents(turn int) bool {
 func (r *review) isOpposable(p passage) bool {
 	asks := func(n *node) bool { return n.Type == graphcore.Question }
 	onlyAsks := len(r.graph.said[p.turn]) > 0 && !slices.ContainsFunc(r.graph.said[p.turn], func(n *node) bool { return !asks(n) })
-	return len(p.content) > 0 && !(r.isChat && onlyAsks)
+	return len(p.content) > 0 && (!r.isChat || !onlyAsks)
 }
 
 // mayChangeSubject holds for a remark after a decision that has no sign of dissent and no word in common with it.

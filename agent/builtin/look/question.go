@@ -12,14 +12,20 @@ import (
 // suggests those of which it is unsure, and ends all the others.
 func (r *review) judgeQuestions() {
 	for _, n := range r.graph.nodes {
-		n.Ended = n.Type == graphcore.Question && !(n.keep && r.isChat && r.isUnanswered(n))
+		if n.Type != graphcore.Question {
+			continue
+		}
+		open := r.isChat && r.chance(n.turn(), encoder.Substance) >= minAsked && r.isUnanswered(n)
+		n.keep, n.Ended = n.keep || open, !open
 	}
 	for _, o := range r.gather(encoder.OpenQuestion, r.least.questions.suggest, r.sameItem) {
 		p := r.passage(o.turns[0], encoder.OpenQuestion)
 		n := r.questionIn(p)
 		switch {
 		case len(p.content) == 0, n != nil && (isResolved(n) || !n.Ended):
-		case o.chance < r.least.questions.confirm && (n == nil || !r.isChat || !hasRivalOptions(n)), n == nil && o.chance < r.least.questions.state:
+		case o.chance < r.least.questions.confirm && (n == nil || !r.isChat || !hasRivalOptions(n)), n == nil && o.chance < r.least.questions.state,
+			!r.isChat && len(p.content) < 4: // in a meeting, a short question makes no sense out of its place
+
 			r.suggest(graphcore.SuggestQuestion, p.name, o.chance, p.source)
 		default:
 			if n == nil {

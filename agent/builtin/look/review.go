@@ -2,7 +2,6 @@ package look
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/synapse-rooms/synapse/agent/builtin"
@@ -69,12 +68,7 @@ func (r *review) inRange(turn int) bool { return r.from <= turn && turn < r.to }
 func (r *review) author(turn int) string { return r.turns[turn].Author }
 
 func (r *review) chance(turn int, output encoder.Output) float64 {
-	c := r.scores[turn].Chance[output]
-	if output == encoder.Decision {
-		// The model adds up the odds of a turn's sentences, which makes too much of a long turn of speech.
-		return c / (c + (1-c)*math.Pow(float64(len(r.scores[turn].Sentences)), lengthPenalty))
-	}
-	return c
+	return r.scores[turn].Chance[output]
 }
 
 // isRuledOut holds where a turn's own words show that it is no such outcome, whatever the model says.

@@ -12,13 +12,18 @@ import (
 func (r *review) linkDecision(decision *node, own []*node) {
 	at := decision.sources[len(decision.sources)-1]
 	for _, n := range own {
-		if n.Type == graphcore.Claim {
+		// A proposal that was argued over stays, as what the decision adopts.
+		if n.Type == graphcore.Claim && len(n.in) > 0 {
 			r.graph.link(graphcore.Supports, n, decision, at).keepWithEnds()
+		} else if n.Type == graphcore.Claim {
+			n.decided = true
 		}
 	}
 	var question *node
 	if option := r.takenOption(decision, own); option != nil {
-		r.graph.link(graphcore.Supports, option, decision, at).keepWithEnds()
+		if !option.decided {
+			r.graph.link(graphcore.Supports, option, decision, at).keepWithEnds()
+		}
 		question = ofType(option.out, graphcore.Answers)[0].to
 	}
 	if question == nil || !r.maySettle(decision, question) {
@@ -44,7 +49,8 @@ func (r *review) takenOption(decision *node, own []*node) (option *node) {
 			continue
 		}
 		if slices.Contains(own, n) {
-			return n
+			option = n // unless an earlier turn put it forward
+			continue
 		}
 		said := r.content(n)
 		alike := (r.isChat || shared(words, said) > 1) && graphcore.IsNegated(n.Name) == graphcore.IsNegated(decision.Name)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/synapse-rooms/synapse/agent/builtin"
+	"github.com/synapse-rooms/synapse/agent/builtin/clause"
 	"github.com/synapse-rooms/synapse/agent/encoder"
 	"github.com/synapse-rooms/synapse/graphcore"
 )
@@ -15,7 +16,7 @@ func (r *review) judgeObjections() {
 	kept := slices.DeleteFunc(ofType(r.graph.edges, graphcore.Contradicts), func(e *edge) bool { return !e.keep })
 	slices.SortStableFunc(kept, func(a, b *edge) int { return a.turn - b.turn })
 	for _, e := range kept {
-		e.Ended = !isDecided(e.to) && (r.chance(e.turn, encoder.Stands) < minStands || isPassedOver(e.to))
+		e.Ended = !isDecided(e.to) && (r.chance(e.turn, encoder.Stands) < minStands || isPassedOver(e.to) || r.isAccepted(e))
 	}
 	for _, words := range builtin.FindWithdrawals(r.language, r.turns[r.distant:]) {
 		at := r.positions[words.Message]
@@ -27,6 +28,13 @@ func (r *review) judgeObjections() {
 			e.Ending = graphcore.Ending{Ended: true, EndedBy: &words}
 		}
 	}
+}
+
+// isAccepted holds where the speaker whom an objection opposes goes along with it in the next turn.
+func (r *review) isAccepted(e *edge) bool {
+	next := e.turn + 1
+	return next < len(r.turns) && r.author(next) == r.author(e.to.turn()) && !r.dissents(next) &&
+		(r.messages[next].Assents() || r.messages[next].Cues.Has(clause.Concede))
 }
 
 // lastBefore returns the last matching objection shortly before a turn, unless other words have ended it.

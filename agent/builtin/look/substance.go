@@ -17,7 +17,8 @@ func (r *review) keepSubstance() {
 		case graphcore.Concept:
 			n.keep = slices.ContainsFunc(n.sources, hasSubstance)
 		default:
-			n.keep = n.keep || hasSubstance(n.sources[0])
+			n.decided = n.decided || len(n.in) == 0 && r.isWordingOfDecision(n)
+			n.keep = n.keep || !n.decided && hasSubstance(n.sources[0])
 		}
 	}
 	for _, e := range r.graph.edges {
@@ -27,7 +28,7 @@ func (r *review) keepSubstance() {
 			if e.from.keep && (e.to.Type != graphcore.Question || r.maySettle(e.from, e.to)) {
 				e.keepWithEnds()
 			}
-		case r.isChat && isAboutAnOption(e) && !r.opposes(e):
+		case r.isChat && (isAboutAnOption(e) || e.to.keep && e.from.Type == graphcore.Claim && r.agrees(e.turn)) && !r.opposes(e):
 			e.keepWithEnds()
 		default:
 			e.keep = e.from.keep && e.to.keep && !r.opposes(e)
@@ -35,10 +36,15 @@ func (r *review) keepSubstance() {
 	}
 }
 
+// isWordingOfDecision holds for a statement that says, in the same turn, just what a decision says.
+func (r *review) isWordingOfDecision(n *node) bool {
+	return slices.ContainsFunc(r.decisions, func(d *node) bool { return d.Name == n.Name && d.turn() == n.turn() })
+}
+
 // isAboutAnOption holds for the edge of an answer to a question, and for support of such an answer or of a decision.
 func isAboutAnOption(e *edge) bool {
 	chosen := e.to.Type == graphcore.Decision && e.to.keep || len(ofType(e.to.out, graphcore.Answers)) > 0
-	return e.from.Type != graphcore.Decision && (e.edgeType == graphcore.Answers || e.edgeType == graphcore.Supports && chosen)
+	return e.from.Type != graphcore.Decision && !e.from.decided && (e.edgeType == graphcore.Answers || e.edgeType == graphcore.Supports && chosen)
 }
 
 // opposes reports whether the turn that states an edge of support is in truth

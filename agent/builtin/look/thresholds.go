@@ -3,7 +3,7 @@ package look
 // threshold holds the least chances at which the model's judgement of a turn has an effect.
 type threshold struct {
 	state   float64 // The look states the outcome on the model's word alone.
-	confirm float64 // The look keeps the outcome if the first reading found it too.
+	confirm float64 // The look keeps the outcome if the first reading found it too, or the words say it outright.
 	suggest float64 // The look suggests the outcome.
 }
 
@@ -12,31 +12,30 @@ type thresholds struct{ decisions, actions, objections, questions threshold }
 // These are set for precision on held-out discussions, and new weights need new
 // ones. The model and the first reading are both right more often in the plain
 // chat of a few people than in a meeting, so each has its own. In a chat,
-// the first reading's decisions, actions and objections need no confirming.
+// the first reading's decisions, actions and objections are kept at any chance.
 var (
 	inChats = thresholds{
 		decisions:  threshold{state: 0.45, suggest: 0.1},
 		actions:    threshold{state: 0.55, suggest: 0.3},
-		objections: threshold{state: 0.4, suggest: 0.25},
+		objections: threshold{state: 0.5, confirm: 0.4, suggest: 0.25},
 		questions:  threshold{state: 0.5, confirm: 0.3, suggest: 0.15},
 	}
 	inMeetings = thresholds{
-		decisions:  threshold{state: 0.6, confirm: 0.2, suggest: 0.04},
-		actions:    threshold{state: 0.7, confirm: 0.5, suggest: 0.3},
-		objections: threshold{state: 0.6, confirm: 0.4, suggest: 0.25},
-		questions:  threshold{state: 0.7, confirm: 0.5, suggest: 0.2},
+		decisions:  threshold{state: 0.48, confirm: 0.3, suggest: 0.02},
+		actions:    threshold{state: 0.65, confirm: 0.6, suggest: 0.3},
+		objections: threshold{state: 0.8, confirm: 0.55, suggest: 0.25},
+		questions:  threshold{state: 0.85, confirm: 0.7, suggest: 0.15},
 	}
 )
 
-var (
+const (
 	minSubstance   = 0.5  // Below this, what the first reading found in a turn is set aside.
-	minStands      = 0.4  // Below this, an objection has ended.
-	minSameItem    = 0.5  // From this up, two turns state one outcome.
+	minAsked       = 0.1  // Below this substance, an unanswered question in a chat is small talk.
+	minStands      = 0.5  // Below this, an objection has ended.
+	minSameItem    = 0.6  // From this up, two turns state one outcome.
 	minTargetShare = 0.25 // Below this, the first reading has pinned an objection on the wrong speaker.
-	certain        = 0.8  // From this up, an objection needs no sign of dissent in its words.
-	citeShare      = 0.4  // A turn is cited for an outcome if it has this share of the likeliest turn's chance.
-	taskMargin     = 0.2  // An outcome that is this much likelier to be an action is not stated as a decision.
-	lengthPenalty  = 0.4  // A decision's odds are divided by this power of the number of its turn's sentences.
+	certain        = 0.8  // From this up, an outcome needs no sign of it in the words.
+	citeShare      = 0.25 // A turn is cited for an outcome if it has this share of the likeliest turn's chance.
 )
 
 const (

@@ -21,16 +21,20 @@ var agendaItem = regexp.MustCompile(`(?i)^(?:\d{1,2}[.)] |#{1,4} |(?:(?:ok|okay|
 	`(?:(?:let's |we can )?mov(?:e|ing) on to |next up(?: is|[:,]) |(?:the )?(?:next|first|last) (?:item|topic|point)(?: on the agenda)?(?: is|[:,]) |` +
 	`(?:pasamos|pasemos) al? |(?:el )?(?:siguiente|primer|último) (?:punto|tema)(?: es|[:,]) ))(.{3,100}?)[.!]?$`)
 
+// nextSubject matches a looser announcement, such as "ok next, can you give an
+// update on the budget?", and captures the few words after its last preposition.
+var nextSubject = regexp.MustCompile(`(?i)^(?:ok|okay|alright|so)[,.]? next\b.* (?:on|about|through|regarding) (?:the |some )?((?:\S+ ){0,3}\S+?)[.?!]?$`)
+
 // topics starts a topic at each agenda item. Where there is no agenda, a chat's
 // topics start at the questions that were decided or drew more than one answer,
 // and a meeting's where its words change.
 func (r *review) topics() []graphcore.TopicStart {
 	var starts []graphcore.TopicStart
-	lastStart, lastItem := -minTopicTurns, -agendaReach
+	lastStart, firstItem, lastItem := -minTopicTurns, r.to, -agendaReach
 	for turn := r.distant; turn < r.to; turn++ {
 		title := r.agendaTitle(turn)
 		if title != "" {
-			lastItem = turn
+			firstItem, lastItem = min(firstItem, turn), turn
 		} else if r.isChat && turn-lastItem >= agendaReach && turn-lastStart >= minTopicTurns {
 			title = r.debatedQuestion(turn)
 		}
@@ -41,15 +45,15 @@ func (r *review) topics() []graphcore.TopicStart {
 			starts = append(starts, graphcore.TopicStart{Title: graphcore.Shorten(title, maxTitleLength), Message: r.turns[turn].ID})
 		}
 	}
-	if len(starts) == 0 && !r.isChat && lastItem < 0 {
-		return r.topicsByWords()
+	if !r.isChat && firstItem > r.from {
+		return append(r.topicsByWords(firstItem), starts...)
 	}
 	return starts
 }
 
-// topicsByWords cuts the turns in range where those before and after share the
+// topicsByWords cuts the turns in range, up to one, where those before and after share the
 // fewest words, and titles each part with the concepts that it mentions most.
-func (r *review) topicsByWords() []graphcore.TopicStart {
+func (r *review) topicsByWords(to int) []graphcore.TopicStart {
 	const shortest, longest, compared = 20, 60, 8 // in turns
 	words := func(from, to int) []string {
 		var clauses []clause.Clause
@@ -59,9 +63,9 @@ func (r *review) topicsByWords() []graphcore.TopicStart {
 		return contentOf(clauses)
 	}
 	var starts []graphcore.TopicStart
-	for start, end := r.from, 0; r.to-start >= shortest; start = end {
-		end = r.to
-		for cut, least := start+shortest, 1.0; r.to-start > longest && cut <= min(start+longest, r.to-shortest); cut++ {
+	for start, end := r.from, 0; to-start >= shortest; start = end {
+		end = to
+		for cut, least := start+shortest, 1.0; to-start > longest && cut <= min(start+longest, to-shortest); cut++ {
 			if common := overlap(words(cut-compared, cut), words(cut, cut+compared)); common < least {
 				end, least = cut, common
 			}
@@ -103,6 +107,9 @@ func (r *review) agendaTitle(turn int) string {
 		// A number or a "#" marks an item only in a turn of its own; elsewhere it is part of a list.
 		if listed := match != nil && strings.ContainsAny(match[0][:1], "#0123456789"); match != nil && (!listed || i == 0 && !r.isListItem(turn)) {
 			return strings.TrimSpace(match[1])
+		}
+		if match := nextSubject.FindStringSubmatch(text[sentence.Start:sentence.End]); match != nil {
+			return match[1]
 		}
 	}
 	return ""

@@ -23,7 +23,7 @@ type passage struct {
 func (r *review) passage(turn int, output encoder.Output) passage {
 	best, highest := passage{source: source{turn: turn}}, -1.0
 	for _, sentence := range r.scores[turn].Sentences {
-		p := r.passageAt(turn, sentence.Span)
+		p := r.passageAt(turn, sentence.Span, output)
 		if merit := sentence.Chance[output] * p.fullness(); merit > highest {
 			best, highest = p, merit
 		}
@@ -38,7 +38,13 @@ func (r *review) word(o outcome, output encoder.Output) (wording passage, passag
 	for _, turn := range r.cited(o, output) {
 		passages = append(passages, r.passage(turn, output))
 	}
-	merit := func(p passage) float64 { return r.chance(p.turn, output) * p.fullness() * p.fullness() }
+	merit := func(p passage) float64 {
+		merit := r.chance(p.turn, output) * p.fullness() * p.fullness()
+		if output == encoder.Decision && p.asks() {
+			return merit / 3
+		}
+		return merit
+	}
 	wording = slices.MaxFunc(passages, func(a, b passage) int { return cmp.Compare(merit(a), merit(b)) })
 	if wording.standsAlone() {
 		return wording, passages
@@ -78,7 +84,7 @@ func (p passage) fullness() float64 {
 	return [...]float64{0.02, 0.3, 0.7, 0.9, 1}[min(len(p.content), 4)]
 }
 
-func (r *review) passageAt(turn int, span encoder.Span) passage {
+func (r *review) passageAt(turn int, span encoder.Span, output encoder.Output) passage {
 	text := r.turns[turn].Text
 	p := passage{source: source{turn, text[span.Start:span.End]}}
 	start, end := span.End, span.Start
@@ -87,6 +93,11 @@ func (r *review) passageAt(turn int, span encoder.Span) passage {
 		if leadsIn := len(p.clauses) == 0 && len(c.Content()) == 0; to > span.Start && from < span.End && !leadsIn {
 			p.clauses, start, end = append(p.clauses, c), min(start, from), max(end, to)
 		}
+	}
+	// In "it is ready to merge, any objections?" the outcome is the statement.
+	if asking := slices.IndexFunc(p.clauses, isQuestion); output == encoder.Decision && asking > 0 && len(contentOf(p.clauses[:asking])) > 1 {
+		p.clauses = p.clauses[:asking]
+		_, end = p.clauses[asking-1].Bounds()
 	}
 	switch len(p.clauses) {
 	case 0:
@@ -105,6 +116,10 @@ func (r *review) passageAt(turn int, span encoder.Span) passage {
 	}
 	return p
 }
+
+func isQuestion(c clause.Clause) bool { return c.Question }
+
+func (p passage) asks() bool { return slices.ContainsFunc(p.clauses, isQuestion) }
 
 const maxNameLength = 300
 
