@@ -19,7 +19,7 @@ export const strings = defineStrings(
     redact: "Redact",
     redactTitle: "Redact this message for good?",
     redactWhy:
-      "Its words, its earlier edits and all that the agent made of them are removed from the server, and from each browser as soon as it connects. Only who wrote it and when will remain. This cannot be undone.",
+      "Its words, its earlier edits and all that the agent made of them are removed from the server, and from each browser when it next opens the room. Only who wrote it and when will remain. This cannot be undone.",
     redactLimits:
       "It cannot reach the model’s provider, earlier exports and backups, copies that people have made, or other messages that repeat the words.",
     changeSecret: "If it held a password or another secret, you should still change that secret.",
@@ -88,7 +88,7 @@ export const strings = defineStrings(
     redact: "Suprimir",
     redactTitle: "¿Suprimir este mensaje para siempre?",
     redactWhy:
-      "Sus palabras, sus ediciones anteriores y todo lo que el agente sacó de ellas se borran del servidor, y de cada navegador en cuanto se conecte. Solo quedará quién lo escribió y cuándo. No se puede deshacer.",
+      "Sus palabras, sus ediciones anteriores y todo lo que el agente sacó de ellas se borran del servidor, y de cada navegador en cuanto abra la sala. Solo quedará quién lo escribió y cuándo. No se puede deshacer.",
     redactLimits:
       "No alcanza al proveedor del modelo, a las exportaciones y copias de seguridad anteriores, a las copias que alguien haya hecho ni a otros mensajes que repitan las palabras.",
     changeSecret: "Si contenía una contraseña u otro secreto, cámbialo de todos modos.",

@@ -9,6 +9,7 @@ import { RoomDocument } from "./document";
 import { saveHeadStart, WORTH_A_HEAD_START } from "./headStart";
 import { type Refusal, ServerSocket } from "./socket";
 import { isHeld, Outbox, type Unsent } from "./outbox";
+import { mayRestateRedacted, refold } from "./refold";
 import { eraseDocument } from "./storage";
 
 /** How long the tab that wrote an entry has to send it before the others do. */
@@ -231,7 +232,7 @@ export class Session {
     const { id, carryover, person } = this.options;
     const copy = this.document;
     const staleHeadStart = !!headStart && !copy.has(headStart);
-    const plain = carryover.isEmpty && !staleHeadStart && !this.#mayRestateRedacted();
+    const plain = carryover.isEmpty && !staleHeadStart && !mayRestateRedacted(this);
     const shown = plain ? this.view.add(entries.concat(this.outbox.all())) : this.#inTurn(() => this.#showAfresh([]));
     // This comes after the entries, so that the room is drawn without waiting for the key.
     this.#unawaited(signIn(this.view, copy.firstId, person));
@@ -248,36 +249,10 @@ export class Session {
     }, HEAD_START_DELAY_MS);
   }
 
-  /** Whether the outbox has entries that this copy lacks, in a room where something has been redacted. */
-  #mayRestateRedacted(): boolean {
-    if (this.outbox.all().length === 0) return false;
-    const here = this.#writtenTexts();
-    return this.outbox.all().some(({ text }) => !here.has(text)) && redactedIn(this.document.written()).length > 0;
-  }
-
-  /**
-   * Folds again all that this browser holds, less the words of every message that it knows to be redacted. Unsent
-   * entries that hold those words are dropped. It resolves with what is left of the copy and the carried entries.
-   */
   async #showAfresh(redacted: string[]): Promise<Entry[]> {
-    const { carryover, onRedacted } = this.options;
-    const [copy, unsent, before] = [this.document.entries(), this.outbox.all(), this.view.getSnapshot()];
-    const carried = missingFrom(copy, carryover.entries);
-    const held = copy.concat(carried);
-    const wordsInCopy = [...redacted, ...carryover.hidden];
-    const messages = carried.length + unsent.length > 0 ? wordsInCopy.concat(redactedIn(copy)) : wordsInCopy;
-    const kept = await this.view.redact(held.concat(unsent), messages);
-    this.outbox.remove(unsent.filter(({ text }, at) => kept[held.length + at]?.text !== text));
-    carryover.keep(missingFrom([], kept.slice(copy.length, held.length)));
-    // Entries may have arrived while the view was busy.
-    const known = new Set(copy.map(({ text }) => text));
-    const arrived = this.document.entries().filter(({ text }) => !known.has(text));
-    // A copy that the server has redacted stays as it is: another pass would drop the syntheses written since.
-    const left = (wordsInCopy.length > 0 ? kept.slice(0, copy.length) : copy).concat(
-      kept.slice(copy.length, held.length),
-    );
-    await this.view.replace(left.concat(carryover.hidden.length === 0 ? arrived : [], this.outbox.all()));
-    if (!this.#closed.signal.aborted) onRedacted(before);
+    const before = this.view.getSnapshot();
+    const left = await refold(this, this.options.carryover, redacted);
+    if (!this.#closed.signal.aborted) this.options.onRedacted(before);
     return left;
   }
 
@@ -315,7 +290,7 @@ export class Session {
     this.presence.greet();
   }
 
-  /** Gives the server what it lacks of another history: entries, a title, and the redactions that this person may ask for. */
+  /** Gives the server what it lacks of another history: entries, a title, and any redaction that it has lost. */
   #refill(): void {
     const { carryover } = this.options;
     if (!this.#canWrite || !this.#synced) return;
@@ -377,7 +352,7 @@ export class Session {
   #refused(refusal: Refusal): void {
     if (refusal.code === "revoked" || refusal.code === "deleted") return this.options.recheckAccess();
     if (refusal.history) {
-      // If the histories are the same, the copy is good, and it is only this socket that the server has stopped hearing.
+      // With the same history the copy is good, and the server has only stopped listening to this socket.
       if (refusal.history === this.document.history) return this.#socket.retry();
       return this.#unawaited(this.#changeHistory(refusal.redacted ?? []));
     }
