@@ -18,6 +18,7 @@ import {
   reached,
   say,
   startServer,
+  storedKeys,
   violations,
 } from "./harness";
 
@@ -112,6 +113,25 @@ test("a redaction reaches open and returning browsers, loses nothing else, and o
     await expect.poll(() => chat(page)).toEqual(all);
     await expect.poll(() => stored(page)).not.toContain("swordfish");
   }
+});
+
+test("the owner redacts a speaker's message in a long room, which is open in two tabs", async () => {
+  const server = await startServer("--no-agent");
+  const turns = Array.from({ length: 1000 }, (_, n) => `${n % 2 ? "Noor" : "Omar"}: Point ${n}`);
+  const room = await server.importRoom("long.txt", [...turns, "Omar: The key is hunter2swordfish"].join("\n"));
+  const first = await join(room.links.owner, "Ana");
+  await expect.poll(() => storedKeys(first)).toContain("head-start");
+  const second = await first.context().newPage();
+  await second.goto(first.url());
+  await composer(second).fill("Half a thought");
+  await fromMessageMenu(first, "swordfish", "Redact");
+  await confirm(first, "Redact");
+  for (const tab of [first, second]) await message(tab, "This message was redacted.").waitFor();
+  await second.keyboard.press("Enter");
+  await reached(first, "Half a thought", "saved");
+  expect(await stored(first)).not.toContain("swordfish");
+  await second.reload();
+  await message(second, "This message was redacted.").waitFor();
 });
 
 test("a personal link makes two devices one person, who claims a speaker and gets back in from nothing", async () => {

@@ -21,6 +21,8 @@ export interface Person {
 }
 
 export function personOf(secret: Uint8Array, formerIds: string[]): Person {
+  // The library's default tables make many keys quick, but one key four times as slow.
+  ed25519.Point.BASE.precompute(1);
   const member = `key-${base64urlnopad.encode(ed25519.getPublicKey(secret))}`;
   return { secret: base64urlnopad.encode(secret), member, device: nanoid(8), formerIds };
 }
