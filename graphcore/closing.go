@@ -32,7 +32,10 @@ func (v *View) Closed() bool { return v.closingReview() != nil }
 // changesRecord reports whether a review bears on what the record says of the debate.
 func (v *View) changesRecord(r *review) bool {
 	r = v.endOfUndos(r)
-	return r != nil && (r.item() != "" || r.Action == ActionEdit || r.Action == ActionWithdraw)
+	if r != nil && (r.Action == ActionEdit || r.Action == ActionWithdraw) {
+		return v.messages[r.Message].isEditedBy(r)
+	}
+	return r != nil && r.item() != ""
 }
 
 // LateReviews returns, in order, the reviews that change the record and that

@@ -121,12 +121,17 @@ func MarkCommands(transcript []Entry) []Entry {
 	v := NewView()
 	v.Add(transcript...)
 	var marks []Entry
+	added := 0
 	for _, m := range v.Messages() {
 		if draft, isCommand := v.ReadCommand(m.Text); isCommand {
 			draft.Message = m.ID
 			if mark, err := v.NewReview(m.Author, m.SentAt, draft); err == nil {
 				marks = append(marks, mark.Entry())
-				v.Add(mark.Entry())
+			}
+			// Adding a review costs a pass over all of them, so a long run of commands is added in growing batches.
+			if len(marks)-added > added/20 {
+				v.Add(marks[added:]...)
+				added = len(marks)
 			}
 		}
 	}

@@ -68,6 +68,18 @@ func showDescriptions(reviews []*review) []Description {
 	return descriptions
 }
 
+// StrandedObjections returns, in order, the objections and blocks whose node has left
+// the view, as one does when its message is edited, withdrawn or redacted.
+func (v *View) StrandedObjections() []Objection {
+	v.refresh()
+	reviews := where(v.reviews, func(r *review) bool {
+		return !r.undone && (r.Action == ActionObject || r.Action == ActionAnswer) && v.Node(r.Item) == nil
+	})
+	var stranded ViewNode
+	showObjections(&stranded, reviews, v.currentAnswers(reviews))
+	return stranded.Objections
+}
+
 // showObjections lists people's objections and blocks. Both outlive a retype, a
 // merge and a rewording, and a block also outlives the removal of its author.
 func showObjections(shown *ViewNode, reviews, answers []*review) {

@@ -18,9 +18,15 @@ func (m *message) readable() string {
 	return m.Text
 }
 
-// isCurrentIn reports whether a reading was made from the text that the message has now.
-func (m *message) isCurrentIn(r *reading) bool {
-	return !m.isGone() && (r.mark != nil || r.edits[m.id] == m.edit)
+// isUnchangedSince reports whether a reading was made after the message's last edit or withdrawal.
+func (m *message) isUnchangedSince(r *reading) bool { return !m.redacted && r.edits[m.id] == m.edit }
+
+// isCurrentIn reports whether what a reading says of the message can count.
+func (m *message) isCurrentIn(r *reading) bool { return !m.withdrawn && m.isUnchangedSince(r) }
+
+// isEditedBy reports whether an edit or a withdrawal counts, which it does if the message's author signed it.
+func (m *message) isEditedBy(r *review) bool {
+	return r.Author == m.Author && IsVerified(r.Author) && !r.stub
 }
 
 // addEdit files an edit or a withdrawal with its message. Neither can be undone:
@@ -36,15 +42,16 @@ func (v *View) addEdit(r *review) {
 // applyEdits gives a message the text of its author's last edit. Whatever was read
 // from another text stops counting, so the message goes back to the agent's queue.
 func (v *View) applyEdits(m *message) {
-	signed := where(m.edits, func(r *review) bool { return r.Author == m.Author && IsVerified(r.Author) && !r.stub })
+	signed := where(m.edits, m.isEditedBy)
 	slices.SortFunc(signed, compareReviews)
 	text, edit, withdrawn := m.original, "", false
 	for _, r := range signed {
-		if withdrawn = r.Action == ActionWithdraw; !withdrawn && !m.redacted {
-			text, edit = r.Text, r.id
+		if edit, withdrawn = r.id, r.Action == ActionWithdraw; !withdrawn && !m.redacted {
+			text = r.Text
 		}
 	}
-	if edit == m.edit && withdrawn == m.withdrawn {
+	v.stale.reviews = true
+	if edit == m.edit {
 		return
 	}
 	v.tally(m, -1)
@@ -58,7 +65,6 @@ func (v *View) applyEdits(m *message) {
 	v.timeline.readings.doneUpTo, v.timeline.looks.doneUpTo = [depths]int{}, [depths]int{}
 	v.changes.message(m)
 	v.touchMember(v.members[m.Author])
-	v.stale.reviews = true
 }
 
 // verifyAgain checks each item that rests on a message, after its text has changed.
@@ -76,12 +82,14 @@ func (v *View) verifyAgain(m *message) {
 	}
 }
 
-// verifyLook checks all of a look's items. A look draws a node from several
-// messages together, so the node is out of date as soon as one of them is.
+// verifyLook checks all of a look's items. A node is out of date once its first
+// source is. A decision also rests on the turns that settle it, so any of those will do.
 func (v *View) verifyLook(look *reading) {
 	look.outdated = nil
+	listed := map[*node]bool{}
 	for i := range look.mentions {
-		if m := &look.mentions[i]; m.node != nil && m.nodeType != Concept && !m.message.isCurrentIn(look) {
+		m := &look.mentions[i]
+		if m.node != nil && m.nodeType != Concept && (addNew(listed, m.node) || m.nodeType == Decision) && !m.message.isCurrentIn(look) {
 			if look.outdated == nil {
 				look.outdated = map[*node]bool{}
 			}

@@ -76,6 +76,8 @@ func (v *View) endingOf(mentions []*mention) (ended bool, by *Source) {
 // voices after the words that ended it stands again.
 func (v *View) judgeObjection(edge *ViewEdge, mentions []*mention) {
 	ended, by := v.endingOf(mentions)
+	// Words from before an objection cannot have ended it.
+	ended = ended && (by == nil || compareSources(*by, edge.Sources[0]) >= 0)
 	last := edge.Sources[len(edge.Sources)-1]
 	withdrawn := by != nil && !slices.ContainsFunc(edge.Sources, func(s Source) bool { return s.Message != "" && s.Author != by.Author })
 	withdrawn = withdrawn && edge.Sources[0].Author == by.Author

@@ -86,7 +86,7 @@ func (v *View) NewLook(extractor string, kind ReadingKind, now int64, messages [
 			// The id does not depend on the wording, which the next look may change.
 			message := action.Sources[0].Message
 			perMessage[message]++
-			action.ID = EntryID("Action\n" + message + "\n" + strconv.Itoa(perMessage[message]))
+			action.ID = EntryID("Action\n" + message + v.messages[message].edit + "\n" + strconv.Itoa(perMessage[message]))
 			reading.Actions = append(reading.Actions, action)
 		}
 	}

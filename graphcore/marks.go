@@ -40,10 +40,11 @@ func (v *View) completeMark(r *Review) error {
 		return &Refusal{RefusedGone, "those words are not in the message"}
 	}
 	m, target := v.messages[r.Message], v.Node(r.Item)
+	r.Review = m.edit
 	r.Name, r.Text, r.Item = cmp.Or(r.Name, Shorten(quote, MaxNodeNameLength)), "", ""
 	if MarkKind(r.Type) == MarkAction {
 		r.Task = &ActionItem{
-			ID: EntryID("Mark\n" + m.id + "\n" + quote), Text: r.Name, OwnerMember: r.Member, Due: r.Due, Sources: []Citation{{m.id, quote}},
+			ID: EntryID("Mark\n" + m.id + m.edit + "\n" + quote), Text: r.Name, OwnerMember: r.Member, Due: r.Due, Sources: []Citation{{m.id, quote}},
 		}
 		r.Member, r.Due = "", ""
 		return nil
@@ -52,7 +53,7 @@ func (v *View) completeMark(r *Review) error {
 	if !known {
 		return &Refusal{RefusedWrongType, "a mark is a question, option, reason, objection, decision or action"}
 	}
-	r.Node = &Node{ID: EntryID("Mark\n" + m.id + "\n" + quote + "\nnode"), Type: shape.node, Name: r.Name, Message: m.id, Quote: quote}
+	r.Node = &Node{ID: EntryID("Mark\n" + m.id + m.edit + "\n" + quote + "\nnode"), Type: shape.node, Name: r.Name, Message: m.id, Quote: quote}
 	if found := v.foundIn(m, *r.Node); found != nil {
 		r.Node.ID = found.ID
 		if found.Type == Evidence && shape.node == Claim {
@@ -69,8 +70,16 @@ func (v *View) completeMark(r *Review) error {
 // and does not merely back some other node with them.
 func isSameStatement(cited *mention, marked Node) bool {
 	start := strings.Index(cited.message.Text, marked.Quote)
-	return cited.node != nil && cited.offset >= 0 && start >= 0 && cited.nodeType != Concept && sharedWith(cited, start, marked.Quote) > 0 &&
-		(cited.reworded && cited.nodeType == marked.Type || FindQuote(cited.message.Text, cited.name) != "")
+	if cited.node == nil || cited.offset < 0 || start < 0 || cited.nodeType == Concept {
+		return false
+	}
+	// Marking a part of a statement leaves that statement as it is, and so does
+	// marking a whole message that also asks a question.
+	shared := sharedWith(cited, start, marked.Quote)
+	if 2*shared <= len(cited.quote) || (cited.nodeType == Question) != (marked.Type == Question) && 2*shared <= len(marked.Quote) {
+		return false
+	}
+	return cited.reworded && cited.nodeType == marked.Type || FindQuote(cited.message.Text, cited.name) != ""
 }
 
 // foundIn returns the node that already stands for the marked words, or nil.
@@ -78,7 +87,7 @@ func (v *View) foundIn(m *message, marked Node) *ViewNode {
 	var found []*ViewNode
 	for _, cited := range m.cited {
 		if isSameStatement(cited, marked) {
-			if n := v.Node(cited.node.id); n != nil && n.Origin().Message == m.id {
+			if n := v.Node(cited.node.id); n != nil && n.Origin().Message == m.id && (marked.Type == Decision || n.SignOff == nil && len(n.Acceptances) == 0) {
 				found = append(found, n)
 			}
 		}
@@ -133,7 +142,7 @@ func (v *View) markedEdge(m *message, marked Node, edgeType EdgeType, target *Vi
 // undone. So they keep their message's author and quote, as an extractor's do.
 func (v *View) addMark(r *review) {
 	stated := r.stated()
-	mark := &reading{stamp: r.stamp, mark: r, actions: stated.Actions}
+	mark := &reading{stamp: r.stamp, mark: r, edits: map[string]string{r.Message: r.Review.Review}, actions: stated.Actions}
 	v.marks = append(v.marks, mark)
 	v.message(r.Message).marked = true
 	v.awaitNotes(&stated)

@@ -3,6 +3,7 @@ package graphcore
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -68,6 +69,13 @@ func (v *View) sawWriter(author, device string, clock int64) *member {
 // seen is each writer's highest clock.
 func (v *View) seen() map[string]int64 { return maps.Clone(v.highest) }
 
+func (m *member) firstStamp() stamp {
+	if m.first == nil {
+		return stamp{clock: math.MaxInt64}
+	}
+	return m.first.stamp()
+}
+
 func (m *member) ownName() string { return cmp.Or(m.name, Shorten(m.id, MaxNameLength)) }
 
 // join applies a review that shows one member as another. Anyone may join an
@@ -121,12 +129,12 @@ func (v *View) refreshRoster() *roster {
 		return v.roster
 	}
 	r := &roster{members: make(map[string]ViewMember, len(v.members)), joined: map[string][]*member{}, names: map[string]bool{}}
-	// Of those who share a name, a verified person has the first claim to it.
+	// Of those who share a name, a verified person has the first claim to it, and then whoever wrote first.
 	members := slices.SortedFunc(maps.Values(v.members), func(a, b *member) int {
 		if a.verified != b.verified {
 			return map[bool]int{true: -1, false: 1}[a.verified]
 		}
-		return strings.Compare(a.id, b.id)
+		return cmp.Or(a.firstStamp().compare(b.firstStamp()), strings.Compare(a.id, b.id))
 	})
 	taken, numbers := map[string]bool{}, map[string]int{}
 	for _, m := range members {

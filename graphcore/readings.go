@@ -192,7 +192,7 @@ func (v *View) edgeMention(e Edge) mention {
 
 // cover notes that r read m.
 func (v *View) cover(m *message, r *reading) {
-	if !m.isCurrentIn(r) {
+	if !m.isUnchangedSince(r) {
 		return
 	}
 	counting := &m.best

@@ -61,17 +61,19 @@ type redaction struct {
 	texts []string // their texts and the quotes taken from them, each as its words in a row
 	// earliest is the clock of the first of them. Nothing that came before it can rest on them.
 	earliest int64
+	// firstPlace is where the first of them stands among the entries.
+	firstPlace int
 }
 
-// Redact returns a room's entries, in the same order, with the words of some
-// messages gone. Each entry that held them becomes a stub, and the rest are as
+// Redact takes a room's entries in the order in which they were stored, and returns them
+// with the words of some messages gone. Each entry that held them becomes a stub, and the rest are as
 // they were. Entries that arrive later can be passed with those of the room as it
 // was: any that come back changed held the words.
 func Redact(entries []Entry, messages []string) []Entry {
 	r := findRedaction(entries, messages)
 	kept := slices.Clone(entries)
 	for i, e := range entries {
-		if left, changed := r.redact(e); changed {
+		if left, changed := r.redact(e, i > r.firstPlace); changed {
 			kept[i] = stubOf(e, left)
 		}
 	}
@@ -85,7 +87,7 @@ func wordsOf(text string) []string {
 func inRow(text string) string { return " " + strings.Join(wordsOf(text), " ") + " " }
 
 func findRedaction(entries []Entry, messages []string) *redaction {
-	r := &redaction{messages: map[string]bool{}, items: map[string]bool{}, words: map[string]bool{}, earliest: maxClock}
+	r := &redaction{messages: map[string]bool{}, items: map[string]bool{}, words: map[string]bool{}, earliest: maxClock, firstPlace: len(entries)}
 	for _, id := range messages {
 		r.messages[id] = true
 	}
@@ -95,8 +97,12 @@ func findRedaction(entries []Entry, messages []string) *redaction {
 	var edges []Edge
 	for _, e := range entries {
 		stated := statedBy(e)
+		sawThem := r.anyOf(stated.Messages)
+		listed := map[string]bool{}
 		for _, n := range stated.Nodes {
-			if r.messages[n.Message] && !isSaidElsewhere(n.Name) || r.holdsWords(n.Name) && n.Message != "" {
+			// A node is named from its first source. A later one, such as an assent, only backs it.
+			namedFromThem := addNew(listed, n.ID) && r.messages[n.Message] && !isSaidElsewhere(n.Name)
+			if namedFromThem || n.Message != "" && r.holdsWords(n.Name) || n.Reworded && sawThem && r.hasOwnWord(n.Name) {
 				r.items[n.ID] = true
 				r.texts = append(r.texts, inRow(n.Name))
 			}
@@ -121,13 +127,13 @@ func findRedaction(entries []Entry, messages []string) *redaction {
 // readTexts notes the words of the messages and of their edits. It returns those of all other messages, in a row.
 func (r *redaction) readTexts(entries []Entry) string {
 	var others strings.Builder
-	for _, e := range entries {
+	for place, e := range entries {
 		id, text := "", ""
 		switch e.Section {
 		case SectionMessages:
 			m, _ := parse(e.Text, messageField)
 			if id, text = e.ID(), m.Text; r.messages[id] {
-				r.earliest = min(r.earliest, m.Clock)
+				r.earliest, r.firstPlace = min(r.earliest, m.Clock), min(r.firstPlace, place)
 			}
 		case SectionReviews:
 			if review, _ := parse(e.Text, reviewField); review.Action == ActionEdit {
@@ -162,6 +168,10 @@ func statedBy(e Entry) Reading {
 	return stated
 }
 
+func (r *redaction) anyOf(messages []string) bool {
+	return slices.ContainsFunc(messages, func(id string) bool { return r.messages[id] })
+}
+
 func (r *redaction) cites(citations []Citation) bool {
 	return slices.ContainsFunc(citations, func(c Citation) bool { return r.messages[c.Message] })
 }
@@ -188,7 +198,8 @@ func (r *redaction) hasOwnWord(text string) bool {
 	return slices.ContainsFunc(wordsOf(text), func(word string) bool { return r.words[word] })
 }
 
-func (r *redaction) redact(e Entry) (left Entry, changed bool) {
+// redact returns what is left of an entry. cameLater says whether it was stored after one of the messages.
+func (r *redaction) redact(e Entry, cameLater bool) (left Entry, changed bool) {
 	switch e.Section {
 	case SectionMessages:
 		if m, _ := parse(e.Text, messageField); r.messages[e.ID()] && !e.IsStub() {
@@ -205,7 +216,7 @@ func (r *redaction) redact(e Entry) (left Entry, changed bool) {
 	case SectionReviews:
 		before, _ := parse(e.Text, reviewField)
 		after, _ := parse(e.Text, reviewField)
-		r.redactReview(&after, e.ID())
+		r.redactReview(&after, e.ID(), cameLater)
 		left = after.Entry()
 		return left, left != before.Entry()
 	}
@@ -227,10 +238,10 @@ func (r *redaction) redactReading(reading *Reading) {
 		clean(&reading.Edges[i].Ending)
 	}
 	// A machine that read the messages may have put their words anywhere in its own.
-	sawThem := slices.ContainsFunc(reading.Messages, func(id string) bool { return r.messages[id] })
+	sawThem := r.anyOf(reading.Messages)
 	leaks := func(text string) bool { return r.holdsWords(text) || sawThem && r.hasOwnWord(text) }
 	reading.Actions = slices.DeleteFunc(reading.Actions, func(a ActionItem) bool {
-		return r.items[a.ID] || r.holdsWords(a.Text+" "+a.Owner+" "+a.Due)
+		return r.items[a.ID] || leaks(a.Text+" "+a.Owner+" "+a.Due)
 	})
 	reading.Suggestions = slices.DeleteFunc(reading.Suggestions, func(s Suggestion) bool { return r.cites(s.Sources) || leaks(s.Text) })
 	reading.Topics = slices.DeleteFunc(reading.Topics, func(t TopicStart) bool { return leaks(t.Title) })
@@ -241,9 +252,11 @@ func (r *redaction) redactReading(reading *Reading) {
 
 // redactReview leaves a review what effect it can have. An id that was made from
 // the words would confirm a guess at them, so one that names nothing takes its place.
-func (r *redaction) redactReview(review *Review, id string) {
+func (r *redaction) redactReview(review *Review, id string, cameLater bool) {
+	// An earlier review cannot have taken its words from the messages, and copying it into one must not erase it.
+	repeats := func(text string) bool { return cameLater && r.holdsWords(text) }
 	ofThem := r.messages[review.Message] || r.items[review.Item]
-	if r.messages[review.Message] || r.items[review.item()] && review.Item == "" || review.Node != nil && r.holdsWords(review.Node.Name) {
+	if r.messages[review.Message] || r.items[review.item()] && review.Item == "" || review.Node != nil && repeats(review.Node.Name) {
 		review.Node, review.Task, review.Edge, ofThem = nil, nil, nil, true
 	}
 	if e := review.Edge; e != nil && r.items[e.ID] {
@@ -257,7 +270,7 @@ func (r *redaction) redactReview(review *Review, id string) {
 	}
 	for _, text := range []*string{&review.Name, &review.Was, &review.Text, &review.Reason, &review.Due} {
 		isReason := text == &review.Reason
-		if ofThem && (!isReason || r.hasOwnWord(*text)) || r.holdsWords(*text) && (review.Action != ActionEdit || ofThem) {
+		if ofThem && (!isReason || r.hasOwnWord(*text)) || repeats(*text) && (review.Action != ActionEdit || ofThem) {
 			*text = ""
 		}
 	}

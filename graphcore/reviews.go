@@ -57,10 +57,18 @@ func (r *Review) stated() Reading {
 }
 
 // speaksForAuthor reports whether a review gives or takes back its author's own
-// position. Our clients let nobody else undo such a review.
+// position. Our clients let nobody else undo such a review, and where its author is
+// verified the fold holds every peer to that.
 func (v *View) speaksForAuthor(r *review) bool {
-	r = v.endOfUndos(r)
-	return r != nil && (r.personal() || r.Action == ActionAccept)
+	end := v.endOfUndos(r)
+	if end == nil || end.Author != r.Author {
+		return false
+	}
+	m := v.messages[end.Message]
+	ownObjection := end.Action == ActionMark && end.Type == string(MarkObjection) && m.Author == end.Author
+	// Anyone may part two members, but only a person can renew their consent to be joined.
+	takesBackConsent := r != end && end.Action == ActionJoin && IsVerified(end.Member)
+	return end.personal() || end.Action == ActionAccept || ownObjection || takesBackConsent
 }
 
 // FindReview returns a review by id.

@@ -112,9 +112,7 @@ func (v *View) markUndone() {
 		if r.Action != ActionUndo || t == nil || t.Action == ActionEdit || t.Action == ActionWithdraw {
 			return nil
 		}
-		// Undoing someone's undo of their answer would give that answer in their name.
-		end := v.endOfUndos(t)
-		if t.Author != r.Author && (t.personal() || end != nil && end.Action == ActionAnswer) {
+		if t.Author != r.Author && (t.personal() || IsVerified(t.Author) && v.speaksForAuthor(t)) {
 			return nil
 		}
 		return t

@@ -52,17 +52,17 @@ type Removal struct {
 // answers of both items, until their author answers again.
 func (v *View) currentAnswers(reviews []*review) []*review {
 	var answers []*review
-	var lastMerge *review
+	merged := map[string]bool{}
 	for _, r := range reviews {
 		if r.Action == ActionMerge {
-			lastMerge = r
+			merged[r.Item] = true
 		}
 		request := v.reviewsByID[r.Review.Review]
-		if r.Action != ActionAnswer || r.stub && r.Type != string(PositionBlock) || !IsVerified(r.Author) || request == nil || request.Action != ActionRequest {
+		if r.Action != ActionAnswer || !IsVerified(r.Author) || request == nil || request.Action != ActionRequest {
 			continue
 		}
 		answers = slices.DeleteFunc(answers, func(earlier *review) bool {
-			return earlier.Author == r.Author && (earlier.Item == r.Item || lastMerge != nil)
+			return earlier.Author == r.Author && (earlier.Item == r.Item || merged[earlier.Item])
 		})
 		answers = append(answers, r)
 	}
@@ -93,7 +93,9 @@ func showSignOff(name string, reviews, answers []*review) *SignOff {
 		return nil
 	}
 	for _, r := range answers {
-		s.Answers = append(s.Answers, Answer{r.id, r.Author, r.SentAt, Position(r.Type), r.Reason, r.Name, !sameWording(r.Name, name)})
+		// No signature vouches for an answer that a redaction rewrote, so its author is asked again.
+		outdated := r.stub || !sameWording(r.Name, name)
+		s.Answers = append(s.Answers, Answer{r.id, r.Author, r.SentAt, Position(r.Type), r.Reason, r.Name, outdated})
 	}
 	s.Awaited = where(s.Deciders, func(member string) bool {
 		return !slices.ContainsFunc(s.Answers, func(a Answer) bool { return a.Author == member && !a.Outdated })

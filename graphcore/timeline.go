@@ -19,7 +19,7 @@ type message struct {
 	// Its Text is that of its author's last edit, if there is one.
 	original            string
 	edits               []*review // the edits and withdrawals that name it
-	edit                string    // the id of the edit that gave it its text
+	edit                string    // the id of the last of those that counts
 	withdrawn, redacted bool
 
 	cited []*mention
@@ -80,7 +80,7 @@ func (m *message) lookDepth() depth {
 
 // lookProgress is lookDepth, but a message on which the model gave up needs no more than the built-in look.
 func (m *message) lookProgress() depth {
-	if m.isGone() || m.failed && m.look != nil {
+	if m.redacted || m.failed && m.look != nil {
 		return depthModel
 	}
 	return m.lookDepth()
@@ -212,7 +212,7 @@ func (v *View) addMessage(entry Entry) {
 	v.changes.message(m)
 	if author := v.sawWriter(m.Author, m.Device, m.Clock); author.first == nil || compareMessages(m, author.first) < 0 {
 		author.first = m
-		v.stale.members[author] = true
+		v.touchMember(author)
 	}
 	if m.redacted {
 		v.verifyAgain(m)
@@ -229,6 +229,7 @@ func (v *View) addMessage(entry Entry) {
 	if m.noted {
 		v.notes = nil
 	}
+	v.stale.reviews = v.stale.reviews || m.marked
 }
 
 // Len is the number of messages.
@@ -264,7 +265,7 @@ func (v *View) Messages() []ViewMessage {
 func (v *View) showMessage(m *message) ViewMessage {
 	closing := v.closingReview()
 	late := closing != nil && closing.missed(m.source("", 0))
-	return ViewMessage{ID: m.id, Message: m.Message, State: m.state(), Late: late, Edited: m.edit != "", Withdrawn: m.withdrawn, Redacted: m.redacted}
+	return ViewMessage{ID: m.id, Message: m.Message, State: m.state(), Late: late, Edited: m.Text != m.original && !m.redacted, Withdrawn: m.withdrawn, Redacted: m.redacted}
 }
 
 // Turns returns the messages at the positions from up to, but not including, to, as far as they exist.

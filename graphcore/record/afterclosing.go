@@ -2,6 +2,7 @@ package record
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -39,7 +40,8 @@ func (p *page) reviewed(r graphcore.ViewReview) string {
 	if at, ok := p.view.Position(r.Message); ok && r.Action != graphcore.ActionMark {
 		return p.say(turnHeading, strconv.Itoa(at+1))
 	}
-	if r.Name != "" {
+	isTask := func(a graphcore.ViewAction) bool { return a.ID == r.Item }
+	if r.Name != "" && (p.view.Node(r.Item) != nil || slices.ContainsFunc(p.view.Actions(), isTask)) {
 		return p.view.Capitalize(r.Name)
 	}
 	if n := p.view.Node(r.Item); n != nil {

@@ -51,7 +51,7 @@ func renderArgdown(view *graphcore.View, options Options) string {
 			objections++
 			reason := cmp.Or(escapeArgdown(o.Reason), lang.say(objectionTitle))
 			text.WriteString("  <- [" + lang.say(objectionTitle) + " " + strconv.Itoa(objections) + "]: " + reason)
-			text.WriteString(" #objection {author: " + quoteYAML(view.MemberName(o.Author)) + ", late: " + strconv.FormatBool(o.Late) + "}\n")
+			text.WriteString(" #objection {author: " + quoteYAML(memberNames(view, []string{o.Author})[0]) + ", late: " + strconv.FormatBool(o.Late) + "}\n")
 		}
 	}
 	for i, a := range outcome.Actions {
@@ -67,7 +67,7 @@ func renderArgdown(view *graphcore.View, options Options) string {
 
 func argdownSource(o Outcome, source graphcore.Source) []string {
 	view := o.graph.view
-	data := []string{"author: " + quoteYAML(view.MemberName(source.Author))}
+	data := []string{"author: " + quoteYAML(memberNames(view, []string{source.Author})[0])}
 	if at, ok := view.Position(source.Message); ok {
 		data = append(data, "turn: "+strconv.Itoa(at+1), "quote: "+quoteYAML(source.Quote))
 	}
@@ -117,7 +117,9 @@ func argdownData(o Outcome, n *node, replaces []*node, titles map[*node]string) 
 func memberNames(view *graphcore.View, ids []string) []string {
 	names := make([]string, len(ids))
 	for i, id := range ids {
-		names[i] = view.Member(id).Name
+		if names[i] = view.Member(id).Name; !graphcore.IsVerified(id) && graphcore.IsVerified(view.ShownAs(id)) {
+			names[i] += " (" + languageOf(view.Room()).say(unverified) + ")"
+		}
 	}
 	return names
 }

@@ -130,12 +130,17 @@ func (p *page) synthesis() {
 }
 
 func (p *page) otherObjections() {
-	if len(p.outcome.Objected) > 0 {
+	stranded := p.view.StrandedObjections()
+	if len(p.outcome.Objected)+len(stranded) > 0 {
 		p.heading(2, p.say(objectionsHeading))
 	}
 	for _, n := range p.outcome.Objected {
 		p.bullet(0, p.item(n))
 		p.objections(1, n)
+	}
+	if len(stranded) > 0 {
+		p.bullet(0, "*"+p.say(goneItem)+"*")
+		p.objections(1, &node{Objections: stranded})
 	}
 }
 

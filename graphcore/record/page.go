@@ -151,7 +151,7 @@ func (p *page) citeSome(sources []graphcore.Source) string {
 		}
 	}
 	if len(others) > 0 {
-		citations = append(citations, p.say(also, p.nameList(others, maxNamed, p.member)))
+		citations = append(citations, p.say(also, p.nameList(others, maxNamed, p.speaker)))
 	}
 	return strings.Join(citations, "; ")
 }
@@ -160,7 +160,7 @@ func (p *page) cite(s graphcore.Source) string {
 	if s.Message == "" {
 		return p.say(addedBy, p.signer(s.Author))
 	}
-	return p.member(s.Author) + ", " + p.turnLink(s)
+	return p.speaker(s.Author) + ", " + p.turnLink(s)
 }
 
 // turnLink leads to a source's words, which the page will then give.

@@ -22,6 +22,14 @@ func (p *page) signer(id string) string {
 	return p.member(id)
 }
 
+// speaker names who said something. It says so where an unverified member is shown as a verified person.
+func (p *page) speaker(id string) string {
+	if graphcore.IsVerified(p.view.ShownAs(id)) {
+		return p.signer(id)
+	}
+	return p.member(id)
+}
+
 // nameList gives up to limit members, each as name words them.
 func (p *page) nameList(ids []string, limit int, name func(id string) string) string {
 	ids, rest := first(ids, limit)
@@ -68,13 +76,15 @@ func (p *page) participants(messages []graphcore.ViewMessage) {
 // joins says who had one member shown as another.
 func (p *page) joins() []string {
 	joins, rest := first(p.view.Joins(), maxJoins)
+	ownName := func(id string) string {
+		if graphcore.IsVerified(id) {
+			return escapeMarkdown(p.view.OwnName(id))
+		}
+		return escapeMarkdown(p.view.OwnName(id)) + " (" + p.say(unverified) + ")"
+	}
 	var notes []string
 	for _, r := range joins {
-		name := escapeMarkdown(p.view.OwnName(r.Member))
-		if !graphcore.IsVerified(r.Member) {
-			name += " (" + p.say(unverified) + ")"
-		}
-		notes = append(notes, p.say(joined, name, p.member(r.Into), p.signer(r.Author)))
+		notes = append(notes, p.say(joined, ownName(r.Member), p.member(r.Into), ownName(r.Author)))
 	}
 	if rest > 0 {
 		notes = append(notes, p.say(moreJoins, strconv.Itoa(rest)))

@@ -106,7 +106,7 @@ func TestTheSameEntriesGiveTheSameBytesAndKeepAllDissent(t *testing.T) {
 		if !slices.EqualFunc(files, render(t, b, record.Formats...), func(x, y record.File) bool { return bytes.Equal(x.Data, y.Data) }) {
 			t.Fatal("the order of the entries changed the record")
 		}
-		document, objections := string(files[0].Data), 0
+		document, objections := string(files[0].Data), len(a.StrandedObjections())
 		for _, n := range a.Nodes() {
 			objections += len(n.Objections)
 		}

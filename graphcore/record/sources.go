@@ -52,7 +52,7 @@ func excerpt(text string, quotes []string) string {
 
 func (p *page) turn(level, at int, m graphcore.ViewMessage, text string) {
 	p.heading(level, p.say(turnHeading, strconv.Itoa(at+1)))
-	speaker := p.member(m.Author)
+	speaker := p.speaker(m.Author)
 	if sent := formatTime(m.SentAt, "2006-01-02 15:04 UTC"); sent != "" {
 		speaker += ", " + sent
 	}

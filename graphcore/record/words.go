@@ -94,6 +94,7 @@ var (
 	mergedWith       = phrase{"merged with a point from %", "unido a una idea de %"}
 	done             = phrase{"done", "hecha"}
 	unverified       = phrase{"unverified", "sin verificar"}
+	goneItem         = phrase{"A point whose words have since been changed or removed", "Una idea cuyas palabras se han cambiado o quitado después"}
 	rewritten        = phrase{"unverified since a redaction", "sin verificar desde una eliminación"}
 	edited           = phrase{"edited", "editado"}
 	withdrawnMessage = phrase{"withdrawn by its author", "retirado por quien lo escribió"}
