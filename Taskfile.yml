@@ -157,6 +157,12 @@ tasks:
     deps: [build]
     cmd: go -C tools run ./cluster/local {{.CLI_ARGS}}
 
+  bench:redact:
+    desc: Time a signature's check, and a redaction in a room of 10,000 messages
+    cmds:
+      - go test ./syncd -run '^$' -bench Signatures -benchtime 5000x
+      - go test ./syncd -run '^$' -bench Redact -benchtime 5x
+
   bench:store:
     desc: Time a commit, a cold read and an erasure, and backup, restore and start-up with 10,000 rooms
     cmd: go test -p 1 ./syncd/store/badgerstore ./syncd/catalog ./syncd/backup -run '^$' -bench .

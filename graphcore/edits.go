@@ -51,7 +51,7 @@ func (v *View) applyEdits(m *message) {
 		}
 	}
 	v.stale.reviews = true
-	if edit == m.edit {
+	if edit == m.edit && text == m.Text {
 		return
 	}
 	v.tally(m, -1)

@@ -30,6 +30,18 @@ func fold(entries []gc.Entry) *gc.View {
 	return v
 }
 
+// anyRoom draws a room of entries that collide, or one that people and an agent could have written, perhaps with a redaction.
+func anyRoom(t *rapid.T) []gc.Entry {
+	if rapid.Bool().Draw(t, "tangled") {
+		return roomtest.Tangle(t)
+	}
+	r := roomtest.Lively(t)
+	if rapid.Bool().Draw(t, "redacted") {
+		return gc.Redact(r.Entries, []string{r.Cite(1).Message})
+	}
+	return r.Entries
+}
+
 // shuffled draws the entries in any order, some of them twice, in batches.
 func shuffled(t *rapid.T, entries []gc.Entry) [][]gc.Entry {
 	repeats := rapid.SliceOfN(rapid.SampledFrom(entries), 0, 5).Draw(t, "repeats")
@@ -39,7 +51,7 @@ func shuffled(t *rapid.T, entries []gc.Entry) [][]gc.Entry {
 
 func TestEntriesInAnyOrderOrTwiceGiveTheSameView(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		entries := roomtest.Tangle(t)
+		entries := anyRoom(t)
 		v := gc.NewView()
 		for _, batch := range shuffled(t, entries) {
 			v.Add(batch...)
@@ -152,7 +164,7 @@ func replicate(t *rapid.T, batches ...[]gc.Entry) string {
 
 func TestPatchesAddUpToTheViewFoldedAtOnce(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		entries := roomtest.Tangle(t)
+		entries := anyRoom(t)
 		equal(t, replicate(t, shuffled(t, entries)...), replicate(t, entries))
 	})
 }

@@ -122,7 +122,7 @@ func (v *View) showEdge(b *bundle) *ViewEdge {
 	slices.SortFunc(reviews, compareReviews)
 	shown.Status, shown.Sources, shown.Reviews = statusOf(verdict), showSources(mentions, nil), reviewIDs(reviews)
 	shown.Provisional = len(reviews) == 0 && !slices.ContainsFunc(mentions, isFirm)
-	shown.Aside = len(reviews) == 0 && isSetAside(mentions)
+	shown.Aside = len(reviews) == 0 && (isSetAside(mentions) || v.ruling(b.from.id).isTask || v.ruling(b.to.id).isTask)
 	if shown.Type == Contradicts {
 		v.judgeObjection(shown, mentions)
 	}
@@ -132,10 +132,11 @@ func (v *View) showEdge(b *bundle) *ViewEdge {
 // showNode returns nil for a node that is merged away, or that nothing keeps in the view.
 func (v *View) showNode(n *node) *ViewNode {
 	rule := v.ruling(n.id)
-	held, firm, kept := rule != unruled, rule != unruled, rule != unruled
+	held, firm := rule != unruled, rule != unruled
+	hasKeptEdge := false
 	for _, b := range n.bundles {
 		if b.shown != nil {
-			held, firm, kept = true, firm || !b.shown.Provisional, kept || !b.shown.Aside
+			held, firm, hasKeptEdge = true, firm || !b.shown.Provisional, hasKeptEdge || !b.shown.Aside
 		}
 	}
 	mentions := currentMentions(n.mentions, rule.statedAs(true), held)
@@ -147,7 +148,7 @@ func (v *View) showNode(n *node) *ViewNode {
 		ID:          n.id,
 		Type:        cmp.Or(rule.nodeType, naming.nodeType),
 		Name:        cmp.Or(rule.renamed, rule.accepted, naming.name),
-		Aside:       !kept && isSetAside(mentions),
+		Aside:       !hasKeptEdge && (rule.isTask || rule == unruled && isSetAside(mentions)),
 		Status:      statusOf(rule.verdict),
 		Provisional: !firm && !slices.ContainsFunc(mentions, isFirm),
 	}

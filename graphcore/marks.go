@@ -143,7 +143,7 @@ func (v *View) markedEdge(m *message, marked Node, edgeType EdgeType, target *Vi
 func (v *View) addMark(r *review) {
 	stated := r.stated()
 	mark := &reading{stamp: r.stamp, mark: r, edits: map[string]string{r.Message: r.Review.Review}, actions: stated.Actions}
-	v.marks = append(v.marks, mark)
+	v.marks, r.asReading = append(v.marks, mark), mark
 	v.message(r.Message).marked = true
 	v.awaitNotes(&stated)
 	v.addMentions(mark, &stated)
@@ -163,19 +163,30 @@ func (v *View) applyMark(r *review, item *ruling) {
 	}
 }
 
-// absorbIntoMarks merges into a marked node whatever an extractor made of the same
-// words, unless a person has reviewed that too. The mark gains its edges.
+// absorbIntoMarks deals with whatever an extractor made of marked words, unless a
+// person has reviewed that too. It is merged into the marked node, which so gains
+// its edges. A claim that turns out to be a task is set aside.
 func (v *View) absorbIntoMarks() {
 	for _, r := range v.reviews {
-		if r.Action != ActionMark || r.undone || r.Task != nil || !v.isKnown(r.Node.ID) {
+		if r.Action != ActionMark || r.undone || !v.messages[r.Message].isCurrentIn(r.asReading) {
+			continue
+		}
+		marked := r.Node
+		if r.Task != nil && len(r.Task.Sources) > 0 {
+			marked = &Node{Type: Claim, Quote: r.Task.Sources[0].Quote}
+		} else if marked == nil || !v.isKnown(marked.ID) {
 			continue
 		}
 		for _, cited := range v.messages[r.Message].cited {
-			if cited.reading.mark != nil || !isSameStatement(cited, *r.Node) {
+			if cited.reading.mark != nil || !isSameStatement(cited, *marked) || r.Task != nil && cited.nodeType == Decision {
 				continue
 			}
-			if rule := v.rule(cited.node.id); len(rule.reviews) == 0 && rule.into == nil {
-				rule.mergeInto(v.rule(r.Node.ID))
+			switch rule := v.rule(cited.node.id); {
+			case len(rule.reviews) > 0 || rule.into != nil:
+			case r.Task != nil:
+				rule.isTask = true
+			default:
+				rule.mergeInto(v.rule(marked.ID))
 			}
 		}
 	}

@@ -45,6 +45,13 @@ func TestAMarkCorrectsAnExtractorWhicheverComesFirst(t *testing.T) {
 	})
 }
 
+func TestAClaimThatIsMarkedAsATaskIsNoOption(t *testing.T) {
+	r := roomtest.New("", "en")
+	r.State("ben", gc.Claim, "write the migration", roomtest.Answering(r.State("ana", gc.Question, "where?")))
+	mark(r, r.Cite(2).Message, gc.MarkAction)
+	equal(t, []any{kept(r.View), r.Edges()[0].Aside, len(r.Actions())}, []any{[]string{"where?"}, true, 1})
+}
+
 func TestASuggestionGoesOnceSomeoneSaysYesOrNo(t *testing.T) {
 	r := roomtest.New("", "en")
 	yes, no := r.Say("ana", "let us wait"), r.Say("ben", "or not")

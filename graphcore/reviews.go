@@ -14,9 +14,10 @@ type ViewReview struct {
 type review struct {
 	Review
 	stamp
-	stub     bool // true if redaction rewrote it, so that no signature vouches for it
-	undone   bool
-	chainEnd *review // what endOfUndos found for an undo
+	stub      bool // true if redaction rewrote it, so that no signature vouches for it
+	undone    bool
+	asReading *reading // the items of a mark
+	chainEnd  *review  // what endOfUndos found for an undo
 }
 
 func (r *review) source(quote string) Source {

@@ -26,6 +26,7 @@ type ruling struct {
 	verdict    *review    // the last review that confirms or rejects it
 	confirmed  bool       // true if someone confirmed it, and nobody has rejected it since
 	assignment *review    // the last that gives a task its owner and date
+	isTask     bool       // true for an extractor's claim whose words a person has marked as a task
 	completed  bool
 	seenName   string // its wording when it was last reviewed
 	renamed    string
