@@ -3,7 +3,8 @@ package encoder
 import "math"
 
 // This file is the portable path of the four kernels that take nearly all the
-// time. kernel_amd64.s has the same four with AVX2, and gives the same bits.
+// time. kernel_amd64.s has the same four with AVX2, and kernel_arm64.s the
+// first with NEON. All give the same bits.
 // For that, every product is rounded by float32(), which stops the compiler
 // from fusing it with an addition. The kernels touch only their caller's own
 // buffers, so they are exempt from the race detector, which would slow them tenfold.
@@ -58,10 +59,17 @@ func multiplyPortable(out []float32, stride int, x []byte, scalings []scaling, w
 			if token%2 == 1 {
 				sum = int32((both - int64(sum)) >> 32)
 			}
-			units := float32(float32(sum)*s.step) + float32(terms.sum[o]*s.low)
-			out[token*stride+o] = float32(units*terms.unit[o]) + terms.bias[o]
+			out[token*stride+o] = terms.output(o, sum, s)
 		}
 	}
+}
+
+// output turns a sum of products of bytes into the value of output o.
+//
+//go:norace
+func (t *blockTerms) output(o int, sum int32, s scaling) float32 {
+	units := float32(float32(sum)*s.step) + float32(t.sum[o]*s.low)
+	return float32(units*t.unit[o]) + t.bias[o]
 }
 
 // minRange keeps the step of a constant row above zero.
@@ -114,7 +122,7 @@ func combinePortable(out *[lanes]float32, weights, rows []float32, stride int) {
 	}
 }
 
-// The kernels in use. kernel_amd64.go replaces them where the processor has AVX2.
+// The kernels in use. The files for amd64 and arm64 replace them where the processor allows.
 var (
 	multiply = multiplyPortable
 	quantize = quantizePortable
