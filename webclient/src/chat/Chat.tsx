@@ -5,11 +5,13 @@ import { Typing } from "../presence/Typing";
 import type { Place } from "../room/navigation";
 import { useRoom, useView } from "../room/useRoom";
 import { Button, Empty } from "../ui";
+import { Awaited } from "./Awaited";
 import { Composer } from "./Composer";
 import { DraftContext } from "./draft";
 import { MessageList, type MessageListHandle } from "./MessageList";
 import { Search } from "./Search";
 import { strings } from "./strings";
+import { useAbsence } from "./useAbsence";
 
 export function Chat({ jump }: { jump: Place["jump"] }): ReactNode {
   const t = useStrings(strings);
@@ -17,6 +19,7 @@ export function Chat({ jump }: { jump: Place["jump"] }): ReactNode {
   const empty = useView((snapshot) => snapshot.messages.length === 0);
   const closed = useView((snapshot) => !!snapshot.closed);
   const draft = use(DraftContext);
+  const absence = useAbsence();
   const [query, setQuery] = useState("");
   const list = useRef<MessageListHandle>(null);
   const box = useRef<HTMLTextAreaElement>(null);
@@ -41,13 +44,14 @@ export function Chat({ jump }: { jump: Place["jump"] }): ReactNode {
   return (
     <section aria-label={t.chat} className="flex h-full flex-col bg-surface">
       <Search query={query} onQuery={setQuery} onFound={showResult} onLeave={() => list.current?.focus()} />
+      <Awaited />
       <div className="relative min-h-0 flex-1">
         {empty ? (
           <Empty icon={MessagesSquare} title={t.empty}>
             {t.emptyWhy}
           </Empty>
         ) : (
-          <MessageList ref={list} query={query} onReply={writable ? reply : undefined} />
+          <MessageList ref={list} query={query} absence={absence} onReply={writable ? reply : undefined} />
         )}
       </div>
       <Typing />

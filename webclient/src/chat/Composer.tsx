@@ -4,12 +4,15 @@ import { type StoreApi, useStore } from "zustand";
 import { LIMITS } from "../core";
 import { useStrings } from "../i18n";
 import { useStorageFailed } from "../remembered";
+import { useReview } from "../reviews";
 import { useSession } from "../room/useSession";
 import { IconButton, isComposing, useMedia } from "../ui";
+import { commandIn } from "./completions";
 import type { Draft } from "./draft";
 import { GrowingBox } from "./GrowingBox";
 import { Quote } from "./Quote";
 import { strings } from "./strings";
+import { useCompletions } from "./useCompletions";
 
 interface ComposerProps {
   box: RefObject<HTMLTextAreaElement | null>;
@@ -24,6 +27,8 @@ export function Composer({ box, draft, onSend }: ComposerProps): ReactNode {
   const t = useStrings(strings);
   const session = useSession();
   const { text, replyTo } = useStore(draft);
+  const make = useReview();
+  const completions = useCompletions(box, text, change);
   const hasMouse = useMedia("(pointer: fine)");
   const storageFailed = useStorageFailed();
   const online = useStore(session.connection, ({ state }) => state === "online");
@@ -34,11 +39,19 @@ export function Composer({ box, draft, onSend }: ComposerProps): ReactNode {
   const length = text.length > LIMITS.message ? [...text.trim()].length : text.length;
   const tooLong = length > LIMITS.message;
 
+  /** A command is sent as a message without its first word, and a review that marks that message. */
+  async function post(words: string): Promise<void> {
+    const mark = commandIn(words) && (await session.view.command(words));
+    const message = await session.say(mark?.text ?? words, replyTo);
+    if (mark) void make({ ...mark, message });
+  }
+
   async function send(): Promise<void> {
     const typed = draft.getState().text;
     const fresh = typed.slice(sending.current.length).trim();
-    if (!fresh || tooLong) return;
-    const stored = session.say(fresh, replyTo);
+    const isBareCommand = commandIn(fresh) && !/\s/.test(fresh);
+    if (!fresh || tooLong || isBareCommand) return;
+    const stored = post(fresh);
     sending.current = typed;
     session.presence.setTyping(false);
     draft.setState({ replyTo: undefined });
@@ -70,7 +83,7 @@ export function Composer({ box, draft, onSend }: ComposerProps): ReactNode {
   }
 
   function press(event: KeyboardEvent): void {
-    if (isComposing(event)) return;
+    if (isComposing(event) || completions.press(event)) return;
     if (event.key === "Escape") draft.setState({ replyTo: undefined });
     if (event.key !== "Enter" || event.shiftKey) return;
     event.preventDefault();
@@ -94,8 +107,10 @@ export function Composer({ box, draft, onSend }: ComposerProps): ReactNode {
           />
         </div>
       )}
+      {completions.hints}
       <div className="flex items-end gap-1 pr-1.5">
         <GrowingBox
+          {...completions.boxProps}
           ref={box}
           aria-label={t.message}
           placeholder={t.placeholder}

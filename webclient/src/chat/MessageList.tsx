@@ -14,12 +14,16 @@ import { Virtualizer, type VirtualizerHandle } from "virtua";
 import { useStrings } from "../i18n";
 import { useRoom, useSelection, useView } from "../room/useRoom";
 import { Button } from "../ui";
+import { markRead } from "./bookmark";
 import { MessageRow } from "./MessageRow";
 import { strings } from "./strings";
+import type { Absence } from "./useAbsence";
 import { useInserted } from "./useInserted";
 
 const NEAR_END_PX = 40;
 const PAST_THE_END_PX = 1e9;
+/** Whether the unread messages fit in the view is known only once the last rows have been measured. */
+const MEASURED_AFTER_MS = 100;
 
 export interface MessageListHandle {
   /** Scrolls to a message and marks it. */
@@ -33,13 +37,14 @@ export interface MessageListHandle {
 interface MessageListProps {
   ref: Ref<MessageListHandle>;
   query: string;
+  absence?: Absence;
   onReply?: (message: string) => void;
 }
 
 /** The chat, of which only what is in view is drawn. It follows new messages unless the person has scrolled back. */
-export function MessageList({ ref, query, onReply }: MessageListProps): ReactNode {
+export function MessageList({ ref, query, absence, onReply }: MessageListProps): ReactNode {
   const t = useStrings(strings);
-  const { view, select } = useRoom();
+  const { id: room, view, select } = useRoom();
   const messages = useView((snapshot) => snapshot.messages);
   const selected = useSelection().message;
   const scroller = useRef<HTMLDivElement>(null);
@@ -58,6 +63,8 @@ export function MessageList({ ref, query, onReply }: MessageListProps): ReactNod
   /** The first message in view, how far it is scrolled past, and the last turn in view. */
   const anchor = useRef<{ id: string; turn: number; past: number; lastTurn: number }>(undefined);
   const last = useRef({ top: 0, size: 0 });
+  /** True while the list is about to move to the first unread message. What is in view until then has not been read. */
+  const landing = useRef(false);
 
   const setFollowing = useCallback(
     (follow: boolean) => {
@@ -66,9 +73,16 @@ export function MessageList({ ref, query, onReply }: MessageListProps): ReactNod
     },
     [view],
   );
+  const noteRead = useCallback(() => {
+    if (landing.current || !scroller.current?.clientHeight) return;
+    const snapshot = view.getSnapshot();
+    markRead(room, snapshot, following.current ? snapshot.messages.length : (anchor.current?.lastTurn ?? 0));
+  }, [room, view]);
   const toEnd = useCallback(() => {
-    if (following.current) scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
-  }, []);
+    if (!following.current) return;
+    scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+    noteRead();
+  }, [noteRead]);
   const follow = useCallback(() => {
     // The list repeats its last scroll while it measures rows, so a jump to a message must be replaced by another.
     if (!following.current) list.current?.scrollTo(PAST_THE_END_PX);
@@ -77,7 +91,7 @@ export function MessageList({ ref, query, onReply }: MessageListProps): ReactNod
     toEnd();
   }, [setFollowing, toEnd]);
   const scrollTo = useCallback(
-    (id: string, align: "center" | "nearest") => {
+    (id: string, align: "start" | "center" | "nearest") => {
       const message = view.getSnapshot().messageById.get(id);
       if (!message || !list.current) return;
       const { scrollSize, viewportSize } = list.current;
@@ -105,6 +119,18 @@ export function MessageList({ ref, query, onReply }: MessageListProps): ReactNod
     revealing.current = false;
   }, []);
   useImperativeHandle(ref, () => ({ reveal, follow, focus: () => scroller.current?.focus() }), [reveal, follow]);
+
+  // A returning reader lands on the first unread message, unless they had scrolled back.
+  useLayoutEffect(() => {
+    landing.current = !!absence && following.current;
+    if (!absence || !landing.current) return;
+    const timer = setTimeout(() => {
+      landing.current = false;
+      if (following.current && scroller.current?.clientHeight) scrollTo(absence.first, "start");
+      toEnd();
+    }, MEASURED_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, [absence, scrollTo, toEnd]);
 
   // Rows are measured after they are drawn, and the composer grows: both move the end.
   useLayoutEffect(() => {
@@ -164,10 +190,13 @@ export function MessageList({ ref, query, onReply }: MessageListProps): ReactNod
       lastTurn,
       past: offset - list.current.getItemOffset(index),
     };
+    noteRead();
   }
 
   function press(event: KeyboardEvent): void {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
+    // A message's menu has keys of its own.
+    if (event.defaultPrevented || (event.target as Element).closest("[role=menu]")) return;
     const at = (view.getSnapshot().messageById.get(selected ?? "")?.turn ?? messages.length + 1) - 1;
     const to = { ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: messages.length - 1 }[event.key];
     const next = to === undefined ? undefined : messages[to];
@@ -203,6 +232,7 @@ export function MessageList({ ref, query, onReply }: MessageListProps): ReactNod
               selected={message.id === selected}
               revealed={message.id === revealed?.message ? revealed : undefined}
               query={query}
+              absence={message.id === absence?.first ? absence : undefined}
               onReply={onReply}
               onReveal={reveal}
               onRevealed={revealedRowDrawn}

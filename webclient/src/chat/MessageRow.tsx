@@ -1,30 +1,21 @@
 import { clsx } from "clsx";
-import {
-  Check,
-  CheckCheck,
-  CircleAlert,
-  Clock3,
-  CornerUpLeft,
-  Ellipsis,
-  Reply,
-  TriangleAlert,
-  Waypoints,
-} from "lucide-react";
-import { Fragment, memo, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
+import { Check, CheckCheck, CircleAlert, Clock3, CornerUpLeft, Reply, TriangleAlert, Waypoints } from "lucide-react";
+import { memo, type ReactNode, useEffect, useRef, useState } from "react";
 import { useStore } from "zustand";
 import { itemsOf, type Message } from "../core";
 import { useLocale, useStrings } from "../i18n";
-import { MessageMenuItems, useMayTakeBack } from "../people/MessageMenuItems";
-import { MessageWords } from "../people/MessageWords";
-import { strings as peopleStrings } from "../people/strings";
 import { Verified } from "../people/Verified";
 import { useRoom, useView } from "../room/useRoom";
 import { useSession } from "../room/useSession";
 import { isHeld } from "../sync/outbox";
-import { Avatar, Badge, IconButton, memberColor, Menu } from "../ui";
+import { Avatar, Badge, IconButton, memberColor } from "../ui";
+import { Marks } from "./Marks";
+import { MessageMenu } from "./MessageMenu";
+import { MessageText } from "./MessageText";
 import { Quote, useMemberName } from "./Quote";
 import { strings } from "./strings";
-import { splitAddresses, splitMatches } from "./text";
+import { UnreadDivider } from "./UnreadDivider";
+import type { Absence } from "./useAbsence";
 
 const SAME_RUN_MS = 5 * 60_000;
 
@@ -41,6 +32,8 @@ interface MessageRowProps {
   /** This is set, to a new object each time, on the message that a search or a quote has led to. */
   revealed?: object;
   query: string;
+  /** This is set on the first unread message. */
+  absence?: Absence;
   onReply?: (message: string) => void;
   onReveal: (message: string) => void;
   onRevealed: (row: HTMLElement, turn: number) => void;
@@ -49,7 +42,7 @@ interface MessageRowProps {
 }
 
 export const MessageRow = memo(function MessageRow(props: MessageRowProps): ReactNode {
-  const { message, previous, selected, revealed, query, onReveal, onRevealed, onSeen } = props;
+  const { message, previous, selected, revealed, query, absence, onReveal, onRevealed, onSeen } = props;
   const { id, turn, author, replyTo } = message;
   const t = useStrings(strings);
   const locale = useLocale();
@@ -61,7 +54,7 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps): Reac
   const date = sentDate(message);
   const newDay = date && date.toDateString() !== sentDate(previous)?.toDateString();
   const startsRun =
-    newDay || !!replyTo || previous?.author !== author || message.sentAt - previous.sentAt > SAME_RUN_MS;
+    newDay || !!absence || !!replyTo || previous?.author !== author || message.sentAt - previous.sentAt > SAME_RUN_MS;
 
   // The arrow keys move the selection, and a screen reader follows the focus.
   useEffect(() => {
@@ -80,6 +73,7 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps): Reac
 
   return (
     <div className={clsx(startsRun && "pt-2")}>
+      {absence && <UnreadDivider absence={absence} />}
       {newDay && (
         <p className="flex items-center gap-3 px-4 pt-1 pb-2 text-xs font-medium text-muted before:grow before:border-t before:border-line after:grow after:border-t after:border-line">
           {date.toLocaleDateString(locale, { dateStyle: "full" })}
@@ -92,7 +86,7 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps): Reac
         onPointerEnter={({ pointerType }) => setHovered(pointerType === "mouse")}
         onPointerLeave={() => setHovered(false)}
         onClick={({ target }) => {
-          if (!(target as Element).closest("a, button") && getSelection()?.type !== "Range")
+          if (!(target as Element).closest("a, button, [role=menu]") && getSelection()?.type !== "Range")
             select(selected ? {} : { message: id });
         }}
         className={clsx(
@@ -125,8 +119,9 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps): Reac
             </button>
           )}
           <div className="flex items-end gap-2">
-            <Text message={message} query={query} tabbable={selected} />
-            <Mark state={state} />
+            <MessageText message={message} query={query} tabbable={selected} />
+            <Marks message={id} />
+            <Delivery state={state} />
           </div>
           {/* A touch screen has no tooltips. */}
           {selected && (
@@ -141,46 +136,6 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps): Reac
     </div>
   );
 });
-
-/** Only the selected message's links are tab stops, so that Tab does not walk through the whole history. */
-function Text({ message, query, tabbable }: { message: Message; query: string; tabbable: boolean }): ReactNode {
-  const runs = useMemo(() => splitAddresses(message.text), [message.text]);
-  const marked = (run: string): ReactNode =>
-    splitMatches(run, query).map((piece, index) =>
-      index % 2 ? (
-        <mark key={index} className="rounded-xs bg-amber-300 text-black">
-          {piece}
-        </mark>
-      ) : (
-        piece
-      ),
-    );
-  return (
-    <p
-      dir="auto"
-      className="min-w-0 grow overflow-hidden leading-normal wrap-anywhere whitespace-pre-wrap max-sm:text-[15px]"
-    >
-      <MessageWords message={message}>
-        {runs.map((run, index) =>
-          run.href ? (
-            <a
-              key={index}
-              href={run.href}
-              tabIndex={tabbable ? 0 : -1}
-              target="_blank"
-              rel="noopener noreferrer"
-              className="text-accent underline underline-offset-2"
-            >
-              {marked(run.text)}
-            </a>
-          ) : (
-            <Fragment key={index}>{marked(run.text)}</Fragment>
-          ),
-        )}
-      </MessageWords>
-    </p>
-  );
-}
 
 const STATES = {
   held: [CircleAlert, "text-danger"],
@@ -197,7 +152,7 @@ function useDelivery(message: Message): keyof typeof STATES {
   return unsent ? (isHeld(unsent) ? "held" : "unsent") : message.state;
 }
 
-function Mark({ state }: { state: keyof typeof STATES }): ReactNode {
+function Delivery({ state }: { state: keyof typeof STATES }): ReactNode {
   const t = useStrings(strings);
   const [Icon, color] = STATES[state];
   return (
@@ -217,25 +172,15 @@ function Actions({ message, onReply }: MessageRowProps): ReactNode {
   const t = useStrings(strings);
   const { select, showPicture } = useRoom();
   const items = useView((snapshot) => itemsOf(snapshot, message.id).length);
-  const { more } = useStrings(peopleStrings);
-  const hasMenu = useMayTakeBack(message);
-  if (!onReply && items === 0) return null;
   function show(): void {
     select({ message: message.id });
     showPicture();
   }
   return (
-    <div className="absolute -top-2 right-8 flex rounded-lg border bg-raised shadow-card">
+    <div className="absolute -top-2 right-8 flex rounded-lg border bg-raised shadow-card empty:hidden">
       {items > 0 && <IconButton icon={Waypoints} size="sm" label={t.showItems(items)} onClick={show} />}
       {onReply && <IconButton icon={Reply} size="sm" label={t.reply} onClick={() => onReply(message.id)} />}
-      {/* Opening the menu selects the message, which keeps the menu there when the pointer leaves the row. */}
-      {hasMenu && (
-        <span className="flex" onPointerDownCapture={() => select({ message: message.id })}>
-          <Menu button={<IconButton icon={Ellipsis} size="sm" label={more} />}>
-            <MessageMenuItems message={message} />
-          </Menu>
-        </span>
-      )}
+      <MessageMenu message={message} />
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { splitAddresses, splitMatches } from "./text";
+import { asWritten, isMarkdown, splitAddresses, splitMatches } from "./text";
 
 test("web addresses become links, without the punctuation around them", () => {
   expect(splitAddresses("See (https://example.org/a_(b)?c=1), or www.example.org.")).toEqual([
@@ -30,4 +30,19 @@ test("a search marks each of its words, with either kind of apostrophe", () => {
     "fast",
     "",
   ]);
+});
+
+test.each([
+  ["We run pgbouncer", "We run `pgbouncer`"],
+  ["very well", "**very** well"],
+  ["  and ", "and"],
+  ["Ana 10:41", undefined],
+  ["", undefined],
+])("the selection %j was written as %j", (selected, written) => {
+  expect(asWritten(selected, "We run `pgbouncer`, and it works **very** well")).toBe(written);
+});
+
+test("only a text with some markup, and not too much, is parsed as markdown", () => {
+  expect(["a `b`", "_a_", "Options:\n1. a\n2. b"].map(isMarkdown)).toEqual([true, true, true]);
+  expect(["2 * 3", "snake_case", "*a".repeat(8000), "- ".repeat(50)].filter(isMarkdown)).toEqual([]);
 });

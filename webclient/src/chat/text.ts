@@ -32,3 +32,31 @@ export function splitMatches(text: string, query: string): string[] {
     .split(anyWord)
     .map(({ length }) => text.slice(at, (at += length)));
 }
+
+/** The characters that markdown may hide, or show otherwise than they were written. */
+const MARKUP = /[\s*_`\\+-]/g;
+
+/** Finds some words that were selected on the screen in a message's own text, where they may have markup among them. */
+export function asWritten(selected: string, text: string): string | undefined {
+  const words = selected.trim();
+  if (text.includes(words)) return words || undefined;
+  const wanted = words.replace(MARKUP, "");
+  const at = text.replace(MARKUP, "").indexOf(wanted);
+  if (at < 0 || !wanted) return undefined;
+  const places = text.split("").flatMap((character, place) => (character.search(MARKUP) < 0 ? place : []));
+  let [start, end] = [places[at]!, places[at + wanted.length - 1]! + 1];
+  // Markup that touches the words goes with them, so that a code span is not cut in half.
+  while (/[*_`]/.test(text.charAt(start - 1))) start--;
+  while (/[*_`]/.test(text.charAt(end))) end++;
+  return text.slice(start, end);
+}
+
+const SIGN_OF_MARKDOWN = /`|\*\S|\b_\S|^ {0,3}(?:[-+*] |\d+[.)] |~~~)/m;
+const DEEP_LIST = /^(?:[ \t]*(?:[-+*]|\d+[.)])[ \t]){8}/m;
+const MOST_MARKERS = 600;
+
+/** Whether a text is worth parsing as markdown. The parser's time grows faster than its markers do, so they have a limit. */
+export function isMarkdown(text: string): boolean {
+  if (!SIGN_OF_MARKDOWN.test(text) || DEEP_LIST.test(text)) return false;
+  return (text.match(/[*`]|\b_|_\b|^[ \t]*(?:[-+]|\d+[.)])/gm)?.length ?? 0) <= MOST_MARKERS;
+}

@@ -4,6 +4,7 @@ import { type DragEvent, type ReactNode, useEffect, useState } from "react";
 import { useMarkPageShown } from "../app/AppBanners";
 import { AppearanceItems } from "../app/AppearanceItems";
 import { useStrings } from "../i18n";
+import { PersonalLinkItem } from "../people/PersonalLink";
 import { usePreferences } from "../preferences";
 import { useRooms } from "../rooms";
 import { forgetKey, roomsByKeyAlone } from "../serverKey";
@@ -43,6 +44,8 @@ export function Home(): ReactNode {
         <img src="/icon.svg" alt="" className="size-8" />
         <span className="grow text-lg font-semibold tracking-tight">Synapse</span>
         <Menu button={<IconButton icon={Settings2} label={t.settings} />}>
+          <PersonalLinkItem />
+          <MenuSeparator />
           <AppearanceItems />
           {hasKey && (
             <>

@@ -10,11 +10,13 @@ import { useWorkingKey, withKey } from "../serverKey";
 import { countUnsent } from "../sync/outbox";
 import { Badge, Button } from "../ui";
 import { EnterKeyDialog } from "./ServerKey";
+import type { Standing } from "./standing";
 import { strings } from "./strings";
+import { useStandings } from "./useStandings";
 
 const SHOWN_AT_FIRST = 20;
 
-type Row = KnownRoom & { id: string };
+type Row = KnownRoom & { id: string; standing?: Standing };
 
 /** The rooms that this browser has been in, the latest first. */
 export function RoomList(): ReactNode {
@@ -22,7 +24,18 @@ export function RoomList(): ReactNode {
   const rows = Object.entries(useRooms().rooms)
     .flatMap(([id, room]) => (room?.token || room?.byKey ? { id, ...room } : []))
     .sort((a, b) => (b.visitedAt ?? 0) - (a.visitedAt ?? 0));
-  return <Rooms heading={t.yourRooms} hint={rows.length === 0 ? t.noRooms : undefined} rows={rows} />;
+  const joined = rows.slice(0, SHOWN_AT_FIRST).filter(({ visitedAt, ended }) => visitedAt && !ended);
+  const { standings, visit } = useStandings(joined.map(({ id }) => id));
+  return (
+    <>
+      {visit}
+      <Rooms
+        heading={t.yourRooms}
+        hint={rows.length === 0 ? t.noRooms : undefined}
+        rows={rows.map((row) => ({ ...row, standing: standings[row.id] }))}
+      />
+    </>
+  );
 }
 
 /** The rooms that this browser has not been in, which the server key lists and opens. */
@@ -89,6 +102,8 @@ function RoomRow({ room, onOpen }: { room: Row } & Pick<RoomsProps, "onOpen">): 
   const locale = useLocale();
   const unsent = room.visitedAt ? countUnsent(room.id) : 0;
   const visited = room.visitedAt && new Date(room.visitedAt).toLocaleDateString(locale, { dateStyle: "medium" });
+  const { state, unread = 0, waiting = {} } = room.standing ?? {};
+  const forMe = Object.entries(waiting).map(([kind, count]) => t.waiting[kind as keyof typeof t.waiting](count));
   return (
     <li>
       <Link
@@ -99,9 +114,13 @@ function RoomRow({ room, onOpen }: { room: Row } & Pick<RoomsProps, "onOpen">): 
         <span className="min-w-0 grow">
           <bdi className="block truncate font-medium">{room.title || untitled}</bdi>
           <span className="text-xs text-muted">
-            {[room.byKey ? t.byKey : room.role && t.roles[room.role], visited].filter(Boolean).join(" · ")}
+            {[state && t.states[state], room.byKey ? t.byKey : room.role && t.roles[room.role], visited]
+              .filter(Boolean)
+              .join(" · ")}
           </span>
+          {forMe.length > 0 && <span className="block text-xs font-medium text-accent">{forMe.join(" · ")}</span>}
         </span>
+        {unread > 0 && <Badge tone="accent">{t.unread(unread)}</Badge>}
         {unsent > 0 && <Badge tone="warn">{t.unsent(unsent)}</Badge>}
         {room.ended && <Badge tone="danger">{t.ended[room.ended]}</Badge>}
         <ChevronRight aria-hidden size={16} className="shrink-0 text-muted" />

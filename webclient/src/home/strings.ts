@@ -35,6 +35,14 @@ export const strings = defineStrings(
     showAll: (count: number) => `Show all ${count}`,
     roles: { owner: "Owner", edit: "Can edit", view: "Can view" },
     ended: { revoked: "Link revoked", deleted: "Deleted", missing: "Not on the server" },
+    states: { open: "Under discussion", signing: "Awaiting sign-off", decided: "Decided", closed: "Closed" },
+    unread: (count: number) => `${count} unread`,
+    waiting: {
+      request: (count: number) => `${count} to sign off`,
+      task: (count: number) => (count === 1 ? "1 action" : `${count} actions`),
+      mention: (count: number) => (count === 1 ? "1 mention" : `${count} mentions`),
+      notice: (count: number) => (count === 1 ? "1 objection" : `${count} objections`),
+    },
     unsent: (count: number) => `${count} unsent`,
   },
   {
@@ -73,6 +81,14 @@ export const strings = defineStrings(
     showAll: (count) => `Mostrar las ${count}`,
     roles: { owner: "Propietario", edit: "Puede editar", view: "Puede ver" },
     ended: { revoked: "Enlace revocado", deleted: "Eliminada", missing: "No está en el servidor" },
+    states: { open: "En debate", signing: "Falta el visto bueno", decided: "Decidida", closed: "Cerrada" },
+    unread: (count) => `${count} sin leer`,
+    waiting: {
+      request: (count) => `${count} para tu visto bueno`,
+      task: (count) => (count === 1 ? "1 tarea" : `${count} tareas`),
+      mention: (count) => (count === 1 ? "1 mención" : `${count} menciones`),
+      notice: (count) => (count === 1 ? "1 objeción" : `${count} objeciones`),
+    },
     unsent: (count) => `${count} sin enviar`,
   },
 );

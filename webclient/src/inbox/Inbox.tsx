@@ -1,32 +1,33 @@
-import { clsx } from "clsx";
-import { Check, CheckCheck, Inbox as InboxIcon, Waypoints } from "lucide-react";
-import type { ReactNode } from "react";
-import type { Notice } from "../core";
+import { Bell, CheckCheck, Inbox as InboxIcon } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { useStrings } from "../i18n";
-import { useIsMe } from "../people/members";
-import { Author, EndedBadge, List, Quote, Time, useReview } from "../reviews";
-import { useRoom, useView } from "../room/useRoom";
+import { List, useReview } from "../reviews";
+import { useItemDialog } from "../reviews/useItemDialog";
+import { useRoom } from "../room/useRoom";
 import { Button, Empty } from "../ui";
+import { InboxCard } from "./InboxCard";
 import { strings } from "./strings";
+import { type InboxItem, useInbox } from "./waiting";
 
-/** This member's notices, newest first. Reading one is a review, so it is read in every tab and after a reload. */
+/** What waits for this member, and what no longer does. Reading is a review, so it holds in every tab and device. */
 export function Inbox(): ReactNode {
   const t = useStrings(strings);
   const { role } = useRoom();
-  const isMe = useIsMe();
   const make = useReview();
-  const notices = useView((snapshot) => snapshot.notices)
-    .filter(({ member }) => isMe(member))
-    .reverse();
-  const unread = notices.filter(({ dismissed }) => !dismissed);
-  const read = notices.filter(({ dismissed }) => dismissed);
+  const [dialog, open] = useItemDialog();
+  const items = useInbox();
+  const isToDo = ({ kind }: InboxItem): boolean => kind === "request" || kind === "task";
+  const unread = items.filter((item) => !isToDo(item) && !item.done);
+  // A task or a request keeps its place while the inbox is open, so that a click on it moves nothing.
+  const [doneBefore] = useState(() => new Set(items.filter(({ done }) => done).map(({ id }) => id)));
+  const isPast = (item: InboxItem): boolean => item.done && doneBefore.has(item.id);
 
-  async function markRead(these: readonly Notice[]): Promise<void> {
+  function markRead(these: InboxItem[]): void {
     if (role === "view") return;
-    for (const { id, dismissed } of these) if (!dismissed) await make({ action: "dismiss", notice: id });
+    void make(these.filter(({ done }) => !done).map(({ id }) => ({ action: "dismiss", notice: id })));
   }
 
-  const group = (title: string, these: Notice[], action?: ReactNode): ReactNode =>
+  const group = (title: string, these: InboxItem[], action?: ReactNode): ReactNode =>
     these.length > 0 && (
       <section aria-label={title} className="mx-auto flex max-w-2xl flex-col gap-2 p-4">
         <div className="flex h-7 items-center justify-between">
@@ -34,69 +35,61 @@ export function Inbox(): ReactNode {
           {action}
         </div>
         <List items={these} first={20}>
-          {(notice) => <NoticeCard key={notice.id} notice={notice} onRead={() => void markRead([notice])} />}
+          {(item) => <InboxCard key={item.id} item={item} onRead={() => markRead([item])} onOpen={open} />}
         </List>
       </section>
     );
 
-  if (notices.length === 0) {
-    return (
-      <Empty icon={InboxIcon} title={t.emptyTitle}>
-        {t.emptyText}
-      </Empty>
-    );
-  }
   return (
     <div className="h-full overflow-y-auto">
+      {dialog}
+      {items.length === 0 && (
+        <Empty icon={InboxIcon} title={t.emptyTitle}>
+          {t.emptyText}
+          <NotifyButton />
+        </Empty>
+      )}
+      {group(
+        t.toDo,
+        items.filter((item) => isToDo(item) && !isPast(item)),
+      )}
       {group(
         t.unread,
         unread,
         unread.length > 1 && role !== "view" && (
-          <Button size="sm" variant="ghost" icon={CheckCheck} onClick={() => void markRead(unread)}>
+          <Button size="sm" variant="ghost" icon={CheckCheck} onClick={() => markRead(unread)}>
             {t.markAllRead}
           </Button>
         ),
       )}
-      {group(t.read, read)}
+      {items.length > 0 && <NotifyButton />}
+      {group(
+        t.done,
+        items.filter((item) => isToDo(item) && isPast(item)),
+      )}
+      {group(
+        t.read,
+        items.filter((item) => !isToDo(item) && item.done),
+      )}
     </div>
   );
 }
 
-function NoticeCard({ notice, onRead }: { notice: Notice; onRead: () => void }): ReactNode {
+/** It shows only while the browser would ask. Some have no notifications, and none has them on plain HTTP. */
+function NotifyButton(): ReactNode {
   const t = useStrings(strings);
-  const room = useRoom();
-  const sentAt = useView((snapshot) => snapshot.messageById.get(notice.theirs.message ?? "")?.sentAt);
-  // A notice's id is its edge's, with a second line if it is not that edge's first.
-  const edge = useView((snapshot) => snapshot.edges.get(notice.id.split("\n")[0]!));
+  const [permission, setPermission] = useState(globalThis.Notification?.permission);
+  if (permission !== "default") return null;
   return (
-    <article
-      className={clsx("flex flex-col gap-3 rounded-xl border p-4", !notice.dismissed && "bg-surface shadow-card")}
-    >
-      <div className="flex flex-wrap items-baseline justify-between gap-x-3">
-        <h3 className="min-w-0 font-medium">
-          <Author member={notice.theirs.author} /> {t.contradicted} {edge && <EndedBadge edge={edge} />}
-        </h3>
-        <span className="text-xs text-muted">{sentAt !== undefined && <Time at={sentAt} />}</span>
-      </div>
-      <Quote source={notice.yours} />
-      <Quote source={notice.theirs} />
-      <div className="flex flex-wrap gap-2">
-        <Button
-          size="sm"
-          icon={Waypoints}
-          onClick={() => {
-            room.showItem(notice.node);
-            onRead();
-          }}
-        >
-          {t.show}
-        </Button>
-        {!notice.dismissed && room.role !== "view" && (
-          <Button size="sm" variant="ghost" icon={Check} onClick={onRead}>
-            {t.markRead}
-          </Button>
-        )}
-      </div>
-    </article>
+    <div className="p-2 text-center">
+      <Button
+        size="sm"
+        variant="ghost"
+        icon={Bell}
+        onClick={() => void Notification.requestPermission().then(setPermission)}
+      >
+        {t.notify}
+      </Button>
+    </div>
   );
 }

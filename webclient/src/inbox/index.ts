@@ -1,1 +1,3 @@
+export { Attention, useTabTitle } from "./Attention";
 export { Inbox } from "./Inbox";
+export { useWaitingCount } from "./waiting";

@@ -2,8 +2,10 @@ import { Lock, LockOpen } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { useStrings } from "../i18n";
 import { Author, Time, useReview } from "../reviews";
+import type { OpenDialog } from "../reviews/useItemDialog";
 import { useRoom, useView } from "../room/useRoom";
 import { Badge, Button, FormDialog } from "../ui";
+import { Checklist } from "./Checklist";
 import { strings } from "./strings";
 
 /** Whether the record is a draft or final, and who made it so. */
@@ -27,7 +29,7 @@ export function ClosingState(): ReactNode {
   );
 }
 
-export function CloseButton(): ReactNode {
+export function CloseButton({ onOpen }: { onOpen: OpenDialog }): ReactNode {
   const t = useStrings(strings);
   const { role } = useRoom();
   const make = useReview();
@@ -54,7 +56,8 @@ export function CloseButton(): ReactNode {
             void make({ action: "close" });
           }}
         >
-          <p>{t.closeText}</p>
+          <Checklist onOpen={onOpen} />
+          <p className="text-xs text-muted">{t.closeText}</p>
           {unread > 0 && <p className="text-warn">{t.stillUnread(unread)}</p>}
         </FormDialog>
       )}

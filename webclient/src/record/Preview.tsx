@@ -4,7 +4,9 @@ import Markdown, { type Components, type ExtraProps } from "react-markdown";
 
 import { useStrings } from "../i18n";
 import { Button } from "../ui";
+import { anchorOf } from "./anchors";
 import { Diagram } from "./Diagram";
+import { HeadingLine, Line } from "./lines";
 import "./record.css";
 import { sectionsOf } from "./sections";
 import { strings } from "./strings";
@@ -15,11 +17,20 @@ const ID_PREFIX = "record-";
 const components: Components = {
   a: Link,
   pre: CodeBlock,
+  li: Line,
   // The page has its own h1.
   h1: ({ children }) => <h2 className="record-title">{children}</h2>,
   h2: "h3",
-  h3: ({ children }) => <h4 id={turnId(children)}>{children}</h4>,
-  h4: ({ children }) => <h5 id={turnId(children)}>{children}</h5>,
+  h3: ({ node, children }) => (
+    <HeadingLine node={node}>
+      <h4 id={turnId(children)}>{children}</h4>
+    </HeadingLine>
+  ),
+  h4: ({ node, children }) => (
+    <HeadingLine node={node}>
+      <h5 id={turnId(children)}>{children}</h5>
+    </HeadingLine>
+  ),
 };
 
 /** The record links only to headings such as "Turn 12", by the names that GitHub gives them. */
@@ -33,7 +44,7 @@ export function Preview({ markdown, language }: { markdown: string; language: st
   const t = useStrings(strings);
   // A deferred render yields between sections, so changes to a long record do not hold up typing.
   const shown = useDeferredValue(markdown);
-  const sections = useMemo(() => sectionsOf(shown), [shown]);
+  const sections = useMemo(() => keyed(sectionsOf(shown)), [shown]);
   const [followed, setFollowed] = useState<HTMLElement>();
 
   // The address's fragment is kept for the room's token.
@@ -51,8 +62,8 @@ export function Preview({ markdown, language }: { markdown: string; language: st
   return (
     <>
       <article lang={language || undefined} className="record" aria-busy={shown !== markdown} onClick={follow}>
-        {sections.map((section, index) => (
-          <Section key={index} markdown={section} />
+        {sections.map(([key, section]) => (
+          <Section key={key} markdown={section} />
         ))}
       </article>
       {followed && (
@@ -73,6 +84,17 @@ export function Preview({ markdown, language }: { markdown: string; language: st
   );
 }
 
+/** Keys each section by its item or its heading, so that it keeps the focus when a section is added above it. */
+function keyed(sections: string[]): [key: string, section: string][] {
+  const counts = new Map<string, number>();
+  return sections.map((section) => {
+    const heading = section.slice(0, section.indexOf("\n"));
+    const name = /#item-\w+/.exec(heading)?.[0] ?? heading;
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+    return [`${counts.get(name)} ${name}`, section];
+  });
+}
+
 const Section = memo(function Section({ markdown }: { markdown: string }): ReactNode {
   return (
     <Markdown components={components} disallowedElements={["img"]}>
@@ -81,8 +103,9 @@ const Section = memo(function Section({ markdown }: { markdown: string }): React
   );
 });
 
-/** The core writes two kinds of link: to a quote further down, and a web address that shows where it leads. */
+/** The core writes three kinds of link: an anchor, one to a quote further down, and a web address that shows where it leads. */
 function Link({ href = "", children }: ComponentProps<"a">): ReactNode {
+  if (anchorOf(href)) return null;
   if (href.startsWith("#")) return <a href={`#${ID_PREFIX}${href.slice(1)}`}>{children}</a>;
   return (
     <a href={href} target="_blank" rel="noopener noreferrer">

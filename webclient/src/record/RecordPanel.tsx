@@ -1,10 +1,13 @@
 import { Printer } from "lucide-react";
 import type { ReactNode } from "react";
 import { useStrings } from "../i18n";
+import { useItemDialog } from "../reviews/useItemDialog";
 import { useView } from "../room/useRoom";
 import { CopyButton, IconButton } from "../ui";
+import { withoutAnchors } from "./anchors";
 import { CloseButton, ClosingState } from "./Closing";
 import { Downloads } from "./Downloads";
+import { OpenDialogContext } from "./LineTools";
 import { LookAgain } from "./LookAgain";
 import { Preview } from "./Preview";
 import { strings } from "./strings";
@@ -12,14 +15,14 @@ import { useRecord } from "./useRecord";
 
 export function RecordPanel(): ReactNode {
   const t = useStrings(strings);
-
+  const [dialog, open] = useItemDialog();
   const { markdown, failure } = useRecord();
   const language = useView((snapshot) => snapshot.room.language);
   return (
     <div className="flex h-full flex-col bg-surface print:block print:h-auto">
       <div className="flex flex-wrap items-center gap-2 border-b p-3 print:hidden">
         <Downloads />
-        <CopyButton text={markdown ?? ""} disabled={markdown === undefined}>
+        <CopyButton text={withoutAnchors(markdown ?? "")} disabled={markdown === undefined}>
           <span className="max-sm:sr-only">{t.copy}</span>
         </CopyButton>
         <IconButton
@@ -31,7 +34,7 @@ export function RecordPanel(): ReactNode {
         />
         <div className="flex grow basis-80 items-center justify-between gap-3 sm:pl-2">
           <ClosingState />
-          <CloseButton />
+          <CloseButton onOpen={open} />
         </div>
       </div>
       <LookAgain />
@@ -45,8 +48,11 @@ export function RecordPanel(): ReactNode {
             {t.failed(failure)}
           </p>
         )}
-        {markdown !== undefined && <Preview markdown={markdown} language={language} />}
+        <OpenDialogContext value={open}>
+          {markdown !== undefined && <Preview markdown={markdown} language={language} />}
+        </OpenDialogContext>
       </section>
+      {dialog}
     </div>
   );
 }

@@ -16,6 +16,22 @@ export const strings = defineStrings(
       `The agent has not yet taken a second look at ${count === 1 ? "1 message" : `${count} messages`}.`,
     lookAgain: "Read again now",
     lookAsked: "Asked. The record will change when the agent has read them again.",
+    checks: {
+      suggestions: (count: number) => `${count || "No"} ${count === 1 ? "suggestion" : "suggestions"} to check`,
+      decisions: (count: number) =>
+        count > 1
+          ? `${count} decisions wait for someone`
+          : `${count || "No"} decision waits for ${count ? "someone" : "anyone"}`,
+      disputes: (count: number) => (count > 1 ? `${count} objections stand` : `${count || "No"} objection stands`),
+      tasks: (count: number) =>
+        count > 1 ? `${count} actions lack an owner` : `${count || "No"} action lacks an owner`,
+    },
+    against: (name: string) => `Against “${name}”`,
+    yes: "Yes",
+    no: "No",
+    correct: (name: string) => `Correct: ${name}`,
+    reword: "Reword",
+    remove: "Remove",
     reopen: "Reopen",
     awaitingSynthesis: "The synthesis will appear when the agent has written it. The record is complete without it.",
     copy: "Copy",
@@ -51,6 +67,23 @@ export const strings = defineStrings(
     unlooked: (count) => `El agente aún no ha releído ${count === 1 ? "1 mensaje" : `${count} mensajes`}.`,
     lookAgain: "Releer ahora",
     lookAsked: "Pedido. El acta cambiará cuando el agente los haya releído.",
+    checks: {
+      suggestions: (count) =>
+        `${count > 1 ? `${count} sugerencias` : `${count || "Ninguna"} sugerencia`} por comprobar`,
+      decisions: (count) =>
+        count > 1
+          ? `${count} decisiones esperan a alguien`
+          : `${count || "Ninguna"} decisión espera a ${count ? "alguien" : "nadie"}`,
+      disputes: (count) =>
+        count > 1 ? `${count} objeciones siguen en pie` : `${count || "Ninguna"} objeción sigue en pie`,
+      tasks: (count) => `${count > 1 ? `${count} tareas` : `${count || "Ninguna"} tarea`} sin responsable`,
+    },
+    against: (name) => `Contra «${name}»`,
+    yes: "Sí",
+    no: "No",
+    correct: (name) => `Corregir: ${name}`,
+    reword: "Reformular",
+    remove: "Quitar",
     reopen: "Reabrir",
     awaitingSynthesis: "La síntesis aparecerá cuando el agente la haya escrito. El acta está completa sin ella.",
     copy: "Copiar",

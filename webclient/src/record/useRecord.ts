@@ -9,7 +9,7 @@ export interface RecordText {
   failure?: string;
 }
 
-/** The record as markdown, kept up to date as the room changes. */
+/** The record as markdown, kept up to date as the room changes. For someone who can edit, its lines have anchors. */
 export function useRecord(): RecordText {
   const room = useRoom();
   const [record, setRecord] = useState<RecordText>({});
@@ -22,7 +22,7 @@ export function useRecord(): RecordText {
       working = true;
       while (wanted && stale) {
         stale = false;
-        const next = await room.view.export("md", { heads: room.heads() }).then(
+        const next = await room.view.export("md", { heads: room.heads(), anchors: room.role !== "view" }).then(
           ({ bytes }) => ({ markdown: new TextDecoder().decode(bytes) }),
           (error: unknown) => ({ failure: String(error) }),
         );

@@ -1,9 +1,25 @@
-import { Check, CheckCheck, Ellipsis, Hand, Link2, Merge, Pencil, Replace, Shapes, Undo2, X } from "lucide-react";
+import {
+  Check,
+  CheckCheck,
+  Ellipsis,
+  Hand,
+  Link2,
+  Merge,
+  NotebookPen,
+  Pencil,
+  Replace,
+  Shapes,
+  Undo2,
+  Users,
+  X,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import type { GraphEdge, GraphNode } from "../core";
 import { useStrings } from "../i18n";
 import { useIsMe } from "../people/members";
 import { Button, IconButton, Menu, MenuItem } from "../ui";
+import { hasDeciders } from "./decisions";
+import { decisionStrings } from "./decisionStrings";
 import type { DialogName } from "./dialogs";
 import { strings } from "./strings";
 import { useReview } from "./useReview";
@@ -18,10 +34,13 @@ export function Actions({
 }): ReactNode {
   const t = useStrings(strings);
   const isMe = useIsMe();
+  const signing = useStrings(decisionStrings);
   const make = useReview();
   const node = "name" in item ? item : undefined;
   const decision = node?.type === "Decision";
   const accepted = node?.acceptances?.some(({ author, outdated }) => isMe(author) && !outdated);
+  // Where there are deciders, their answers take the place of Accept.
+  const signed = !!node && hasDeciders(node);
   const rejected = item.status === "rejected";
   const proposed = item.status === "proposed";
   const run = (action: "confirm" | "reject" | "accept") => (): void => void make({ action, item: item.id });
@@ -30,7 +49,7 @@ export function Actions({
   // and the keyboard's focus is not lost.
   return (
     <div className="flex flex-wrap gap-1.5">
-      {decision && !rejected && (
+      {decision && !rejected && !signed && (
         <div className="grid w-full grid-cols-2 gap-1.5">
           <Button
             variant={accepted ? "secondary" : "primary"}
@@ -72,9 +91,22 @@ export function Actions({
               {t.merge}
             </MenuItem>
             {decision && (
-              <MenuItem icon={Replace} onSelect={() => onOpen("supersede")}>
-                {t.supersede}
-              </MenuItem>
+              <>
+                <MenuItem icon={Users} onSelect={() => onOpen("request")}>
+                  {signed ? signing.changeRequest : signing.request}
+                </MenuItem>
+                <MenuItem icon={NotebookPen} onSelect={() => onOpen("describe")}>
+                  {signing.describe}
+                </MenuItem>
+                {signed && (
+                  <MenuItem icon={Hand} onSelect={() => onOpen("object")}>
+                    {t.object}
+                  </MenuItem>
+                )}
+                <MenuItem icon={Replace} onSelect={() => onOpen("supersede")}>
+                  {t.supersede}
+                </MenuItem>
+              </>
             )}
           </Menu>
         </>

@@ -12,6 +12,7 @@ import { type DialogName, ItemDialog } from "./dialogs";
 import { List, NodeButton, Section } from "./parts";
 import { Mentions, Proposals, Relations } from "./related";
 import { ReviewLine, itemReviews } from "./ReviewLine";
+import { SignOff } from "./SignOff";
 import { Standing } from "./Standing";
 import { strings } from "./strings";
 
@@ -103,6 +104,7 @@ function Contents({ item, onOpen }: ComponentProps<typeof Actions>): ReactNode {
         </div>
       )}
       {room.role !== "view" && !isPerson && <Actions item={item} onOpen={onOpen} />}
+      {isNode && <SignOff node={item} onOpen={onOpen} />}
       {isNode && <Standing node={item} />}
       {!isPerson && !reworded && (
         <Section title={t.quotes} items={item.sources}>

@@ -1,18 +1,19 @@
 import { clsx } from "clsx";
 import { Undo2 } from "lucide-react";
-import { useId, type ReactNode } from "react";
+import { Fragment, useId, type ReactNode } from "react";
 import type { Review } from "../core";
 import { vocabulary } from "../graph/vocabulary";
 import { useStrings } from "../i18n";
 import { useRoom, useView } from "../room/useRoom";
 import { Button } from "../ui";
 import { Author, Time } from "./attribution";
+import { decisionStrings } from "./decisionStrings";
 import { strings } from "./strings";
 import { useReview } from "./useReview";
 
 export type ItemReview = Review & { action: keyof typeof strings.en.did };
 
-/** The reviews that are about an item, newest first. The rest are about the room, a notice or another review. */
+/** The reviews of an item, a message or a member, newest first. The rest are about the room, a notice or another review. */
 export function itemReviews(reviews: readonly Review[]): ItemReview[] {
   return reviews.filter((review): review is ItemReview => Object.hasOwn(strings.en.did, review.action)).reverse();
 }
@@ -21,10 +22,11 @@ export function itemReviews(reviews: readonly Review[]): ItemReview[] {
 export function ReviewLine({ review, about }: { review: ItemReview; about?: string }): ReactNode {
   const t = useStrings(strings);
   const words = useStrings(vocabulary);
+  const signing = useStrings(decisionStrings);
   const room = useRoom();
   const make = useReview();
   const sentence = useId();
-  const { nodes, edges, reviews } = useView((snapshot) => snapshot);
+  const { nodes, edges, reviews, members, messageById } = useView((snapshot) => snapshot);
 
   /** Names an item in the wording that the reviewer saw, where the review has it. */
   function named(id = "", wording?: string): ReactNode {
@@ -42,6 +44,11 @@ export function ReviewLine({ review, about }: { review: ItemReview; about?: stri
   }
 
   const types: Record<string, string | undefined> = { ...words.node, ...words.edge };
+  const labels: Record<string, string | undefined> = { ...t.kinds, ...signing.aspects, ...signing.positions };
+  const label = labels[review.type ?? ""]?.toLowerCase();
+  const item = named(review.item, review.name);
+  const message = t.aMessage(messageById.get(review.message ?? "")?.turn);
+  const due = review.due && ` (${signing.dueOn(review.due)})`;
   const what: Partial<Record<ItemReview["action"], ReactNode>> = {
     rename: (
       <>
@@ -50,29 +57,77 @@ export function ReviewLine({ review, about }: { review: ItemReview; about?: stri
     ),
     retype: (
       <>
-        {named(review.item, review.name)} {t.to} {types[review.type ?? ""]}
+        {item} {t.to} {types[review.type ?? ""]}
       </>
     ),
     merge: (
       <>
-        {named(review.item, review.name)} {t.into} {named(review.into)}
+        {item} {t.into} {named(review.into)}
       </>
     ),
     supersede: (
       <>
-        {named(review.item, review.name)} {t.with} {named(review.by)}
+        {item} {t.with} {named(review.by)}
+      </>
+    ),
+    mark: (
+      <>
+        {item} {t.as} {label}
+      </>
+    ),
+    decline: message,
+    assign: (
+      <>
+        {item} {t.to} {review.member ? <Author member={review.member} /> : signing.nobody.toLowerCase()}
+        {due}
+      </>
+    ),
+    describe: (
+      <>
+        {item}: {label}
+      </>
+    ),
+    request: (
+      <>
+        {item} {t.from}{" "}
+        {review.members?.map((member, index) => (
+          <Fragment key={index}>
+            {index > 0 && ", "}
+            <Author member={member} />
+          </Fragment>
+        ))}
+        {due}
+      </>
+    ),
+    remove: (
+      <>
+        <Author member={review.member ?? ""} /> {t.fromDeciders} {item}
+      </>
+    ),
+    answer: (
+      <>
+        {item}: {label}
+      </>
+    ),
+    edit: message,
+    withdraw: message,
+    join: (
+      <>
+        <bdi>{members.get(review.member ?? "")?.name}</bdi> {t.and} <Author member={review.into ?? ""} />
       </>
     ),
   };
-  const undo = review.undone && reviews.findLast((other) => other.review === review.id && !other.undone);
-  const mayUndo = !review.undone && room.role !== "view" && (!review.personal || review.author === room.me);
+  const undo =
+    review.undone &&
+    reviews.findLast((other) => other.action === "undo" && other.review === review.id && !other.undone);
+  const isFinal = review.action === "edit" || review.action === "withdraw";
+  const mayUndo = !review.undone && !isFinal && room.role !== "view" && (!review.personal || review.author === room.me);
 
   return (
     <div className="flex items-start justify-between gap-2">
       <div className="min-w-0">
         <p id={sentence} className={clsx("wrap-anywhere", review.undone && "text-muted line-through")}>
-          <Author member={review.author} /> {t.did[review.action]}{" "}
-          {what[review.action] ?? named(review.item, review.name)}
+          <Author member={review.author} /> {t.did[review.action]} {what[review.action] ?? item}
         </p>
         {/* An item's details already give the reason of each objection that stands. */}
         {review.reason && (!about || review.undone) && (

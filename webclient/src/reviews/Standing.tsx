@@ -4,15 +4,17 @@ import { useStrings } from "../i18n";
 import { useView } from "../room/useRoom";
 import { Badge } from "../ui";
 import { Author } from "./attribution";
+import { hasDeciders } from "./decisions";
+import { decisionStrings } from "./decisionStrings";
 import { NodeButton } from "./parts";
 import { strings } from "./strings";
 
-/** Who accepted a decision, who objects and why, what took its place, and what it replaces. */
-export function Standing({
-  node: { id, acceptances = [], objections = [], supersededBy },
-}: {
-  node: GraphNode;
-}): ReactNode {
+/** Who accepted a decision, who objects and why, what people wrote of it, what took its place, and what it replaces. */
+export function Standing({ node }: { node: GraphNode }): ReactNode {
+  const { id, objections = [], descriptions = [], supersededBy } = node;
+  // Where there are deciders, their answers are shown instead.
+  const acceptances = hasDeciders(node) ? [] : (node.acceptances ?? []);
+  const { aspects } = useStrings(decisionStrings);
   const t = useStrings(strings);
   const nodes = useView((snapshot) => snapshot.nodes);
   const replaced = [...nodes.values()].filter((node) => node.supersededBy === id);
@@ -30,6 +32,14 @@ export function Standing({
           </p>
           <p dir="auto" className="wrap-anywhere whitespace-pre-line">
             {reason}
+          </p>
+        </div>
+      ))}
+      {descriptions.map(({ aspect, text }) => (
+        <div key={aspect}>
+          <p className="text-xs text-muted">{aspects[aspect]}</p>
+          <p dir="auto" className="wrap-anywhere whitespace-pre-line">
+            {text}
           </p>
         </div>
       ))}

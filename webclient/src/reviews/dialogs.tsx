@@ -8,78 +8,21 @@ import {
   type GraphNode,
   type NodeType,
   type ReviewAction,
+  type Task,
   type WritableEdgeType,
   type WritableNodeType,
 } from "../core";
 import { vocabulary } from "../graph/vocabulary";
 import { useStrings } from "../i18n";
 import { useRoom, useView } from "../room/useRoom";
-import { Field, FormDialog, fieldText, isComposing } from "../ui";
+import { Field, isComposing } from "../ui";
+import { AssignDialog, BlockDialog, DescribeDialog, RequestDialog } from "./decisionDialogs";
 import { NodePicker } from "./NodePicker";
+import { type Closable, type NodeDialogProps, ReviewDialog } from "./ReviewDialog";
 import { strings } from "./strings";
-import { useReview } from "./useReview";
 
 const NODE_CHOICES = NODE_TYPES.filter((type) => type !== "Person");
 const EDGE_CHOICES = EDGE_TYPES.filter((type) => type !== "PROPOSED_BY");
-
-interface Closable {
-  onClose: () => void;
-}
-
-interface NodeDialogProps extends Closable {
-  node: GraphNode;
-}
-
-interface ReviewDialogProps extends Closable {
-  title: string;
-  action: string;
-  /** The name of the node under review. */
-  subject?: string;
-  /** Builds the review from the form's fields, which `field` reads by name. */
-  compose: (field: (name: string) => string) => ReviewAction;
-  onDone?: (review: string) => void;
-  children: ReactNode;
-}
-
-/** A form that makes one review. If the core refuses it, the form stays, with the reason and the person's words. */
-function ReviewDialog({ subject, compose, onDone, children, ...dialog }: ReviewDialogProps): ReactNode {
-  const t = useStrings(strings);
-  const make = useReview();
-  const [firstSubject] = useState(subject);
-  const [refusal, setRefusal] = useState("");
-  const [busy, setBusy] = useState(false);
-  async function submit(form: FormData): Promise<void> {
-    setBusy(true);
-    const review = await make(
-      compose((name) => fieldText(form, name)),
-      setRefusal,
-    );
-    setBusy(false);
-    if (review === undefined) return;
-    dialog.onClose();
-    onDone?.(review);
-  }
-  return (
-    <FormDialog {...dialog} disabled={busy} onSubmit={(form) => void submit(form)}>
-      {subject && (
-        <p dir="auto" className="rounded-lg bg-sunken px-3 py-2 wrap-anywhere">
-          {subject}
-        </p>
-      )}
-      {subject !== firstSubject && (
-        <p role="status" className="wrap-anywhere text-warn">
-          {t.subjectChanged(firstSubject ?? "")}
-        </p>
-      )}
-      {children}
-      {refusal && (
-        <p role="alert" className="wrap-anywhere text-danger">
-          {refusal}
-        </p>
-      )}
-    </FormDialog>
-  );
-}
 
 function Wording({ initial }: { initial?: string }): ReactNode {
   const t = useStrings(strings);
@@ -131,21 +74,26 @@ function TypeChoice({ item }: { item?: GraphNode | GraphEdge }): ReactNode {
 }
 
 const NODE_DIALOGS = {
-  rename: RenameDialog,
   merge: MergeDialog,
   link: LinkDialog,
+  move: MoveDialog,
   object: ObjectDialog,
   supersede: SupersedeDialog,
+  request: RequestDialog,
+  block: BlockDialog,
+  describe: DescribeDialog,
 };
 
-export type DialogName = keyof typeof NODE_DIALOGS | "retype";
+export type DialogName = keyof typeof NODE_DIALOGS | "rename" | "retype" | "assign";
 
 export function ItemDialog({
   name,
   item,
   onClose,
-}: Closable & { name: DialogName; item: GraphNode | GraphEdge }): ReactNode {
-  if (name === "retype") return <RetypeDialog item={item} onClose={onClose} />;
+}: Closable & { name: DialogName; item: GraphNode | GraphEdge | Task }): ReactNode {
+  if (name === "rename") return !("from" in item) && <RenameDialog item={item} onClose={onClose} />;
+  if (name === "assign") return "text" in item && <AssignDialog task={item} onClose={onClose} />;
+  if (name === "retype") return "type" in item && <RetypeDialog item={item} onClose={onClose} />;
   const NodeDialog = NODE_DIALOGS[name];
   return "name" in item && <NodeDialog node={item} onClose={onClose} />;
 }
@@ -167,17 +115,18 @@ export function AddDialog({ onClose }: Closable): ReactNode {
   );
 }
 
-function RenameDialog({ node, onClose }: NodeDialogProps): ReactNode {
+function RenameDialog({ item, onClose }: Closable & { item: GraphNode | Task }): ReactNode {
   const t = useStrings(strings);
+  const wording = "name" in item ? item.name : item.text;
   return (
     <ReviewDialog
       title={t.renameTitle}
       action={t.rename}
-      subject={node.name}
+      subject={wording}
       onClose={onClose}
-      compose={(field) => ({ action: "rename", item: node.id, name: field("name") })}
+      compose={(field) => ({ action: "rename", item: item.id, name: field("name") })}
     >
-      <Wording initial={node.name} />
+      <Wording initial={wording} />
     </ReviewDialog>
   );
 }
@@ -246,6 +195,51 @@ function LinkDialog({ node, onClose }: NodeDialogProps): ReactNode {
         </select>
       </Field>
       <NodePicker beside={node} fits={(other) => fits(relation, other.type)} />
+    </ReviewDialog>
+  );
+}
+
+/** Puts a node under another: it makes the new edge, and rejects the one that held the node in its old place. */
+function MoveDialog({ node, onClose }: NodeDialogProps): ReactNode {
+  const t = useStrings(strings);
+  const words = useStrings(vocabulary);
+  const { view } = useRoom();
+  const [{ nodes, edges }] = useState(view.getSnapshot);
+  const places = [...edges.values()].filter(
+    (edge) => edge.from === node.id && edge.status !== "rejected" && !edge.aside,
+  );
+  const types = EDGE_CHOICES.filter((type) => NODE_CHOICES.some((other) => canJoin(type, node.type, other)));
+  const [type, setType] = useState(types.find((type) => type === places[0]?.type) ?? types[0]!);
+  function compose(field: (name: string) => string): ReviewAction[] {
+    const old = edges.get(field("old"));
+    const link: ReviewAction = { action: "link", edge: { type, from: node.id, to: field("other") } };
+    return !old || (old.type === type && old.to === field("other"))
+      ? [link]
+      : [link, { action: "reject", item: old.id }];
+  }
+  return (
+    <ReviewDialog title={t.moveTitle} action={t.move} subject={node.name} onClose={onClose} compose={compose}>
+      {places.length > 0 && (
+        <Field label={t.oldPlace}>
+          <select name="old">
+            {places.map((edge) => (
+              <option key={edge.id} value={edge.id}>
+                {words.edge[edge.type]} {nodes.get(edge.to)?.name}
+              </option>
+            ))}
+          </select>
+        </Field>
+      )}
+      <Field label={t.newPlace}>
+        <select value={type} onChange={({ target }) => setType(target.value as WritableEdgeType)}>
+          {types.map((type) => (
+            <option key={type} value={type}>
+              {words.edge[type]}
+            </option>
+          ))}
+        </select>
+      </Field>
+      <NodePicker beside={node} fits={(other) => canJoin(type, node.type, other.type)} />
     </ReviewDialog>
   );
 }

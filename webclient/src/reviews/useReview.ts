@@ -4,19 +4,28 @@ import { useRoom } from "../room/useRoom";
 import { toast } from "../ui";
 import { strings } from "./strings";
 
-/** Makes a review and resolves with its id, or with undefined once `refused` has been told why not. */
-export type MakeReview = (action: ReviewAction, refused?: (explanation: string) => void) => Promise<string | undefined>;
+/**
+ * Makes a review, or several that belong together, and resolves with the id of the first. It resolves with undefined
+ * once `refused` has been told why not.
+ */
+export type MakeReview = (
+  actions: ReviewAction | ReviewAction[],
+  refused?: (explanation: string) => void,
+) => Promise<string | undefined>;
 
-/** Gives the function that makes reviews. A toast confirms each review of an item, and offers to undo it. */
+/** A review of an item is acknowledged in passing, with a way to undo it. */
 export function useReview(): MakeReview {
   const t = useStrings(strings);
   const room = useRoom();
-  const make: MakeReview = async (action, refused = toast) => {
+  const make: MakeReview = async (actions, refused = toast) => {
+    const all = [actions].flat();
+    const made: string[] = [];
     try {
-      const review = await room.review(action);
-      const done = (t.done as Partial<Record<ReviewAction["action"], string>>)[action.action];
-      if (done) toast(done, { label: t.undo, run: () => void make({ action: "undo", review }) });
-      return review;
+      for (const action of all) made.push(await room.review(action));
+      const done = all[0] && (t.done as Partial<Record<ReviewAction["action"], string>>)[all[0].action];
+      const undo = (): void => void make(made.map((review) => ({ action: "undo", review })));
+      if (done) toast(done, { label: t.undo, run: undo });
+      return made[0];
     } catch (error) {
       refused(error instanceof Refused ? t.refusals[error.code] : t.failed(String(error)));
       return undefined;

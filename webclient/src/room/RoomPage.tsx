@@ -5,6 +5,7 @@ import { useAccess } from "../access";
 import { Explanation } from "../app/Explanation";
 import { createDraft, DraftContext } from "../chat/draft";
 import { useStrings } from "../i18n";
+import { useTabTitle } from "../inbox";
 import { usePreferences } from "../preferences";
 import { rememberRoom, useRooms } from "../rooms";
 import { askToPersist } from "../sync/storage";
@@ -39,7 +40,7 @@ export function RoomPage({ id }: { id: string }): ReactNode {
     rememberRoom(id, { visitedAt: Date.now() });
     askToPersist();
   }, [id, joined, name, session]);
-  useEffect(() => void (document.title = known?.title ? `${known.title} · Synapse` : "Synapse"), [known?.title]);
+  useTabTitle(known?.title);
   // Leaving in one tab leaves in all.
   useEffect(() => useRooms.subscribe((now, before) => before.rooms[id] && !now.rooms[id] && navigate("/")), [id]);
 

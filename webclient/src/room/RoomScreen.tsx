@@ -3,6 +3,7 @@ import { useStore } from "zustand";
 import { useAccess } from "../access";
 import { api } from "../api";
 import { useMarkPageShown } from "../app/AppBanners";
+import { Attention } from "../inbox";
 import { MessageDialogs } from "../people/MessageDialogs";
 import { type KnownRoom, rememberRoom } from "../rooms";
 import { spreadColors, usePhone } from "../ui";
@@ -40,6 +41,7 @@ export function RoomScreen({ id, open, known }: { id: string; open: OpenRoom; kn
       <RoomContext value={room}>
         <ListTitle unlisted={known.unlistedTitle} token={access?.token} />
         <SpreadColors />
+        <Attention />
         <Header known={known} />
         <RoomBanners open={open} known={known} />
         <Panels place={navigation.place} />

@@ -2,7 +2,7 @@ import { clsx } from "clsx";
 import { FileText, Inbox, ListTree, MessagesSquare, Waypoints } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { useStrings } from "../i18n";
-import { useIsMe } from "../people/members";
+import { useWaitingCount } from "../inbox";
 import { strings } from "./strings";
 import { type Tab, useRoom, useView } from "./useRoom";
 
@@ -12,14 +12,13 @@ const ICONS = { chat: MessagesSquare, graph: Waypoints, outline: ListTree, inbox
 export function Tabs({ tabs, current }: { tabs: Tab[]; current: Tab }): ReactNode {
   const t = useStrings(strings);
   const { showTab } = useRoom();
-  const isMe = useIsMe();
-  const notices = useView((snapshot) => snapshot.notices);
+  const waiting = useWaitingCount();
   const messages = useView((snapshot) => snapshot.messages.length);
   const [messagesSeen, setMessagesSeen] = useState(messages);
   if (current === "chat" && messagesSeen !== messages) setMessagesSeen(messages);
   const unread: Partial<Record<Tab, number>> = {
     chat: messages - messagesSeen,
-    inbox: notices.filter((notice) => isMe(notice.member) && !notice.dismissed).length,
+    inbox: waiting,
   };
 
   function step(event: KeyboardEvent): void {

@@ -1,0 +1,61 @@
+import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { ErrorBoundary } from "react-error-boundary";
+import { loadBookmark } from "../chat/bookmark";
+import { useOpenRoom } from "../room/useSession";
+import { type Standing, standingOf } from "./standing";
+
+const LOOK_EVERY_MS = 100;
+/** A room that the server is slow to bring up to date is judged by this device's copy. */
+const LONGEST_WAIT_MS = 10_000;
+const VISIT_AGAIN_MS = 120_000;
+
+/**
+ * Finds out where some rooms stand. The server's list knows nothing of their contents, so each is opened in turn,
+ * synced and closed again, unseen by the people in it. The caller draws `visit`, which shows nothing.
+ */
+export function useStandings(rooms: string[]): { standings: Partial<Record<string, Standing>>; visit: ReactNode } {
+  const [standings, setStandings] = useState<Partial<Record<string, Standing>>>({});
+  const [visited, setVisited] = useState<string[]>([]);
+  const next = rooms.find((room) => !visited.includes(room));
+  useEffect(() => {
+    if (next) return;
+    const timer = setInterval(() => document.hidden || setVisited([]), VISIT_AGAIN_MS);
+    return () => clearInterval(timer);
+  }, [next]);
+
+  function done(room: string, standing?: Standing): void {
+    setVisited((before) => [...before, room]);
+    if (standing) setStandings((before) => ({ ...before, [room]: standing }));
+  }
+  const visit = next && (
+    <ErrorBoundary key={next} fallback={null} onError={() => done(next)}>
+      <Visit id={next} onDone={(standing) => done(next, standing)} />
+    </ErrorBoundary>
+  );
+  return { standings, visit };
+}
+
+function Visit({ id, onDone }: { id: string; onDone: (standing?: Standing) => void }): null {
+  const session = useOpenRoom(id)?.session;
+  const [started] = useState(Date.now);
+  const look = useEffectEvent(async () => {
+    const ready = !!session?.ready.getState();
+    const offline = session?.connection.getState().state === "offline";
+    const synced = offline || (session?.document.caughtUp && session.document.unsaved().size === 0);
+    if (!(ready && synced) && Date.now() - started < LONGEST_WAIT_MS) return;
+    if (!session || !ready) return onDone();
+    // The view answers in order, so after this it holds all that the document does.
+    await session.view.add([]);
+    onDone(standingOf(session.view.getSnapshot(), session.me, loadBookmark(id)));
+  });
+  useEffect(() => {
+    let looking = false;
+    const timer = setInterval(() => {
+      if (looking) return;
+      looking = true;
+      void look().finally(() => (looking = false));
+    }, LOOK_EVERY_MS);
+    return () => clearInterval(timer);
+  }, []);
+  return null;
+}
