@@ -29,7 +29,13 @@ function whenPainted({ text, read }: { text: string; read: boolean }): { at: Pro
   const holds = (): boolean => {
     const row = [...document.querySelectorAll("[role=log] article")].at(-1);
     const state = row?.querySelector<HTMLElement>("[data-state]")?.dataset.state ?? "";
-    return row?.querySelector("p[dir=auto]")?.textContent === text && (!read || ["read", "failed"].includes(state));
+    const shown = row?.querySelector("[dir=auto]");
+    // A message with markdown is not one paragraph, and shows without its markers.
+    const letters = (words: string): string => words.replace(/```\w*|\P{L}/gu, "");
+    const same = shown?.matches("p")
+      ? shown.textContent === text
+      : !!shown && letters(shown.textContent) === letters(text);
+    return same && (!read || ["read", "failed"].includes(state));
   };
   const at = new Promise<number>((resolve) => {
     const observer = new MutationObserver(() => {
