@@ -2,6 +2,7 @@ package look
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/synapse-rooms/synapse/agent/builtin/clause"
 	"github.com/synapse-rooms/synapse/agent/encoder"
@@ -66,7 +67,7 @@ func (r *review) stateDecision(n *node) bool {
 }
 
 // repeats reports whether a decision says nothing that an earlier one did not.
-// Outside a recap every word counts, since "ship on Monday" is not "ship on Friday".
+// Outside a recap every word counts, and their order: "ship before the audit" is not "ship after the audit".
 func (r *review) repeats(n, earlier *node) bool {
 	words, known := r.content(n), r.content(earlier)
 	if len(words) == 0 || earlier.turn() < r.distant || n.turn() <= earlier.turn() || graphcore.IsNegated(n.Name) != graphcore.IsNegated(earlier.Name) {
@@ -77,7 +78,16 @@ func (r *review) repeats(n, earlier *node) bool {
 		return d.turn() > earlier.turn() && d.turn() < n.turn() && shared(r.content(d), words) > 0
 	})
 	recap := r.messages[n.turn()].Cues.Has(clause.Recap)
-	return recap && overlap(words, known) >= 0.6 || last && shared(words, known) == len(words) && (len(words) > 1 || r.isChat)
+	return recap && overlap(words, known) >= 0.8 || last && strings.Contains(r.gist(earlier), r.gist(n)) && (len(words) > 1 || r.isChat)
+}
+
+// gist gives a node's words in order, without what a paraphrase may change.
+func (r *review) gist(n *node) string {
+	gist := " "
+	for _, c := range r.clausesOf(n) {
+		gist += c.Gist()
+	}
+	return gist
 }
 
 // isStated reports whether an outcome is a decision that is stated already.

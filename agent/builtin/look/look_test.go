@@ -127,6 +127,9 @@ func TestPlainChats(t *testing.T) {
 			"Ana: Decision: we move the launch to March.", "Ben: Fine by me.", "Eve: The printer is jammed again.",
 			"Ana: To recap, we move the launch to March.", "Ben: Yes.",
 		}, []string{"decided: we move the launch to March"}},
+		"decisions that differ in a small word are two": {"en", []string{
+			"Ana: Decision: we ship before the audit.", "Ana: Decision: we ship after the audit.",
+		}, []string{"decided: we ship before", "decided: we ship after"}},
 		"two who agree are no opponents": {"en", []string{
 			"Ana: The new office is not big enough.", "Ben: No, it doesn't even have a meeting room.", "Ana: Exactly.",
 		}, nil},
