@@ -49,7 +49,8 @@ func (p *point) isDeclaredDecision() bool {
 		return true
 	}
 	undecided := p.negatesVerb() && len(p.content) <= 2 && p.hasWord("consensus", "decision", "decided", "consenso", "acuerdo", "decidido")
-	return !undecided && !p.saysNothing()
+	// The label outweighs a phrase that could also be procedure, if enough else is said.
+	return !undecided && (!p.saysNothing() || p.runsMeeting() && len(p.content) >= 3)
 }
 
 // decidesNoChange holds for "Conclusion: no change for now", which has no word of content.

@@ -130,6 +130,9 @@ func TestPlainChats(t *testing.T) {
 		"decisions that differ in a small word are two": {"en", []string{
 			"Ana: Decision: we ship before the audit.", "Ana: Decision: we ship after the audit.",
 		}, []string{"decided: we ship before", "decided: we ship after"}},
+		"a labelled decision that goes on to a task": {"en", []string{
+			"Ben: Decision: we drop Redis and I'll write the report by Friday.", "Eve: I disagree, Postgres is too slow.",
+		}, []string{"decided: we drop Redis", "turn 2 opposes: we drop Redis", "action: "}},
 		"two who agree are no opponents": {"en", []string{
 			"Ana: The new office is not big enough.", "Ben: No, it doesn't even have a meeting room.", "Ana: Exactly.",
 		}, nil},
