@@ -257,6 +257,14 @@ test("the chat shows code, lists and emphasis but no HTML or image, and a select
   await expect
     .poll(async () => (await server.exported(room)).nodes.map(({ name }) => name))
     .toContain("We need **two** `replicas` first");
+
+  await row.getByText("Objection", { exact: true }).waitFor();
+  await press(row, "More actions");
+  await page.getByRole("menuitem", { name: "Edit" }).click();
+  await topDialog(page).getByRole("textbox").fill("Hmm, never mind");
+  await confirm(page, "Save");
+  await message(page, "never mind").waitFor();
+  expect(await row.getByText("Objection", { exact: true }).count()).toBe(0);
 });
 
 test("someone who is away is notified of a mention, and comes back to the first unread message", async () => {

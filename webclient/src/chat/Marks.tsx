@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { MarkKind, Snapshot } from "../core";
+import type { MarkKind, Review, Snapshot } from "../core";
 import { useStrings } from "../i18n";
 import { strings as reviewStrings } from "../reviews/strings";
 import { useView } from "../room/useRoom";
@@ -17,16 +17,21 @@ function marksOf(reviews: Snapshot["reviews"]): MarksByMessage {
   let index = indexes.get(reviews);
   if (index) return index;
   indexes.set(reviews, (index = new Map()));
-  const marks = new Map<string, { message: string; type: string }>();
+  const marks = new Map<string, Review>();
   const rejected = new Set<string>();
-  for (const { action, undone, item = "", message = "", type = "" } of reviews) {
+  const lastEdits = new Map<string, string>();
+  for (const review of reviews) {
+    const { id, action, undone, item = "", message = "" } = review;
     if (undone) continue;
-    if (action === "mark") marks.set(item, { message, type });
+    if (action === "mark") marks.set(item, review);
+    if (action === "edit" || action === "withdraw") lastEdits.set(message, id);
     if (action === "reject") rejected.add(item);
     else if (action === "mark" || action === "confirm") rejected.delete(item);
   }
-  for (const [item, { message, type }] of marks) {
-    if (!rejected.has(item)) index.set(message, (index.get(message) ?? new Set<string>()).add(type));
+  for (const [item, { message = "", type = "", review: edit }] of marks) {
+    // A mark names the edit that it was made on, and counts only for that text.
+    if (rejected.has(item) || edit !== lastEdits.get(message)) continue;
+    index.set(message, (index.get(message) ?? new Set<string>()).add(type));
   }
   return index;
 }

@@ -20,6 +20,10 @@ export function withoutAnchors(markdown: string): string {
   return markdown.replace(/ \[\]\(#(?:item|suggestion)-[0-9a-f]*\)/g, "");
 }
 
+export function textOf(line: Element | undefined): string {
+  return (line?.children ?? []).map((child) => (child.type === "element" ? textOf(child) : child.value)).join("");
+}
+
 /** The first anchor in a heading or a list item, but not in the lists under it. */
 export function anchorIn(line: Element | undefined): Anchor | undefined {
   for (const child of line?.children ?? []) {

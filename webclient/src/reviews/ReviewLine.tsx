@@ -44,8 +44,8 @@ export function ReviewLine({ review, about }: { review: ItemReview; about?: stri
   }
 
   const types: Record<string, string | undefined> = { ...words.node, ...words.edge };
-  const labels: Record<string, string | undefined> = { ...t.kinds, ...signing.aspects, ...signing.positions };
-  const label = labels[review.type ?? ""]?.toLowerCase();
+  const labels = new Map(Object.entries({ ...t.kinds, ...signing.aspects, ...signing.positions }));
+  const label = labels.get(review.type ?? "")?.toLowerCase();
   const item = named(review.item, review.name);
   const message = t.aMessage(messageById.get(review.message ?? "")?.turn);
   const due = review.due && ` (${signing.dueOn(review.due)})`;
