@@ -20,7 +20,10 @@ func (r *review) findActions() {
 	var stated []graphcore.ActionItem
 	for _, action := range builtin.FindActions(r.language, r.turns[r.distant:]) {
 		likely := slices.ContainsFunc(r.turnsOf(action), func(turn int) bool { return r.chance(turn, encoder.Action) >= r.least.actions.confirm })
-		if (r.isChat || likely) && !onTheSpot.MatchString(action.Sources[0].Quote) {
+		if !r.isChat && !likely || onTheSpot.MatchString(action.Sources[0].Quote) {
+			continue
+		}
+		if r.isChat || r.isAddressedTo(action.OwnerMember, r.turnsOf(action)[0]) {
 			stated = append(stated, action)
 		}
 	}
@@ -32,6 +35,12 @@ func (r *review) findActions() {
 		wording, passages := r.word(o, encoder.Action)
 		sources := sourcesOf(wording, passages)
 		action := r.describeAction(wording, passages)
+		if !r.isAddressedTo(action.OwnerMember, wording.turn) {
+			// The words may be about something else, so only the owner's own are offered.
+			wording = r.passage(o.turns[0], encoder.Action)
+			r.suggest(graphcore.SuggestAction, wording.name, o.chance, wording.source)
+			continue
+		}
 		action.Sources = r.citations(sources)
 		unanswered := wording.asks() && sources[len(sources)-1].turn == wording.turn
 		if o.chance >= r.least.actions.state && action.Owner != "" && wording.standsAlone() && !unanswered && !onTheSpot.MatchString(wording.quote) {
@@ -42,6 +51,13 @@ func (r *review) findActions() {
 	}
 	r.look.Actions = slices.DeleteFunc(stated, func(a graphcore.ActionItem) bool { return !slices.ContainsFunc(r.turnsOf(a), r.inRange) })
 	slices.SortStableFunc(r.look.Actions, func(a, b graphcore.ActionItem) int { return r.turnsOf(a)[0] - r.turnsOf(b)[0] })
+}
+
+// isAddressedTo reports whether a turn may word a member's task: they said it,
+// it names them, or they speak next. It holds too if the owner is no member.
+func (r *review) isAddressedTo(member string, turn int) bool {
+	named := slices.ContainsFunc(encoder.NamesOf(r.turns).In(r.turns[turn].Text), func(m encoder.Mention) bool { return m.Author == member })
+	return member == "" || named || r.author(turn) == member || turn+1 < len(r.turns) && r.author(turn+1) == member
 }
 
 func (r *review) turnsOf(action graphcore.ActionItem) []int {

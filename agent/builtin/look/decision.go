@@ -26,7 +26,8 @@ func (r *review) findDecisions() {
 			continue
 		}
 		sources := r.withAssent(sourcesOf(wording, passages))
-		if o.chance < r.least.decisions.state || !wording.standsAlone() || wording.asks() && !r.isChat || r.isOnlyProposed(wording, sources) {
+		if o.chance < r.least.decisions.state || !wording.standsAlone() || wording.asks() && !r.isChat || r.isOnlyProposed(wording, sources) ||
+			!r.isChat && o.chance < certain && wording.statesAFact() {
 			r.suggest(graphcore.SuggestDecision, wording.name, o.chance, sources...)
 			continue
 		}
@@ -97,6 +98,15 @@ func (r *review) isStated(o outcome, wording passage) bool {
 		alike := shared(wording.content, r.content(d)) >= 2 && overlap(wording.content, r.content(d)) >= 0.75 &&
 			graphcore.IsNegated(wording.name) == graphcore.IsNegated(d.Name)
 		return near || alike || d.cites(wording.turn)
+	})
+}
+
+// statesAFact holds for words with no sign of a proposal, an order or a commitment.
+func (p passage) statesAFact() bool {
+	const choosing = clause.Decide | clause.Commit | clause.Consensus | clause.Lets | clause.Propose | clause.Suppose |
+		clause.Motion | clause.Defer | clause.Prefer | clause.Opinion
+	return !hasCue(p.clauses, choosing) && !slices.ContainsFunc(p.clauses, func(c clause.Clause) bool {
+		return c.Class.Has(clause.Modal|clause.Duty|clause.Future|clause.Group) || c.Words[0].Class.Has(clause.Base)
 	})
 }
 

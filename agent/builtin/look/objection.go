@@ -29,7 +29,9 @@ func (r *review) findObjections() {
 		if (m.Cues | m.Markers).Has(clause.Object) {
 			least = r.least.objections.confirm
 		}
-		if chance < least || p.name == "" || !r.isOpposable(opposed) || r.mayEcho(p, opposed) || r.mayChangeSubject(p, opposed) {
+		// In a meeting, the model is mostly wrong about long turns, whatever their chance.
+		long := !r.isChat && len(r.scores[turn].Sentences) > 2
+		if chance < least || long || p.name == "" || !r.isOpposable(opposed) || r.mayEcho(p, opposed) || r.mayChangeSubject(p, opposed) {
 			r.suggest(graphcore.SuggestObjection, p.name, chance, p.source)
 		} else if from, to := r.statement(p), r.opposedNode(opposed, p); from != to && from.Type != graphcore.Decision {
 			r.graph.link(graphcore.Contradicts, from, to, p.source).keepWithEnds()

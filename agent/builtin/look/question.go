@@ -23,8 +23,7 @@ func (r *review) judgeQuestions() {
 		n := r.questionIn(p)
 		switch {
 		case len(p.content) == 0, n != nil && (isResolved(n) || !n.Ended):
-		case o.chance < r.least.questions.confirm && (n == nil || !r.isChat || !hasRivalOptions(n)), n == nil && o.chance < r.least.questions.state,
-			!r.isChat && len(p.content) < 4: // in a meeting, a short question makes no sense out of its place
+		case o.chance < r.least.questions.confirm && (n == nil || !r.isChat || !hasRivalOptions(n)), n == nil && o.chance < r.least.questions.state:
 
 			r.suggest(graphcore.SuggestQuestion, p.name, o.chance, p.source)
 		default:

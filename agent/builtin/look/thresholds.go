@@ -9,6 +9,9 @@ type threshold struct {
 
 type thresholds struct{ decisions, actions, objections, questions threshold }
 
+// never is a chance that nothing reaches.
+const never = 2
+
 // These are set for precision on held-out discussions, and new weights need new
 // ones. The model and the first reading are both right more often in the plain
 // chat of a few people than in a meeting, so each has its own. In a chat,
@@ -24,7 +27,7 @@ var (
 		decisions:  threshold{state: 0.48, confirm: 0.3, suggest: 0.02},
 		actions:    threshold{state: 0.65, confirm: 0.6, suggest: 0.3},
 		objections: threshold{state: 0.8, confirm: 0.55, suggest: 0.25},
-		questions:  threshold{state: 0.85, confirm: 0.7, suggest: 0.15},
+		questions:  threshold{state: never, confirm: never, suggest: 0.15}, // no threshold makes them precise enough
 	}
 )
 

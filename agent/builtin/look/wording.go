@@ -40,7 +40,7 @@ func (r *review) word(o outcome, output encoder.Output) (wording passage, passag
 	}
 	merit := func(p passage) float64 {
 		merit := r.chance(p.turn, output) * p.fullness() * p.fullness()
-		if output == encoder.Decision && p.asks() {
+		if output == encoder.Decision && (p.asks() || !r.isChat && p.statesAFact()) {
 			return merit / 3
 		}
 		return merit
