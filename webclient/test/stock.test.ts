@@ -21,7 +21,7 @@ async function connect(server: Server, token: string) {
   const roundTrip = () =>
     new Promise<void>((resolve) => {
       ponged = resolve;
-      adapter.socket?.send(cbor.encode({ type: "ping" }));
+      (adapter.socket as WebSocket | undefined)?.send(cbor.encode({ type: "ping" }));
     });
   const peer = { repo, frames: 0, roundTrip, find: <T>(url: string) => repo.find<T>(url as AutomergeUrl) };
   adapter.on("message", ({ type }) => (type === "pong" ? ponged() : peer.frames++));

@@ -14,9 +14,10 @@ const indexes = new WeakMap<Snapshot["reviews"], MarksByMessage>();
 
 /** For each message, the kinds that its items were last marked as. Rejected items are left out. */
 function marksOf(reviews: Snapshot["reviews"]): MarksByMessage {
-  let index = indexes.get(reviews);
-  if (index) return index;
-  indexes.set(reviews, (index = new Map()));
+  const known = indexes.get(reviews);
+  if (known) return known;
+  const index: MarksByMessage = new Map();
+  indexes.set(reviews, index);
   const marks = new Map<string, Review>();
   const rejected = new Set<string>();
   const lastEdits = new Map<string, string>();

@@ -21,7 +21,6 @@ const never = () => (): void => undefined;
 
 /** Leads into a room: it has the link checked, asks for the person's name, waits for a copy and shows the room. */
 export function RoomPage({ id }: { id: string }): ReactNode {
-  const t = useStrings(strings);
   const known = useRooms(({ rooms }) => rooms[id]);
   const name = usePreferences((preferences) => preferences.name);
   const [draft] = useState(() => createDraft(id));
