@@ -223,7 +223,9 @@ test("the record is corrected on its own lines, and closing lists what is left",
   await page.keyboard.press("n");
   await record().not.toContain("The audit's month");
   await record().toMatch(/### \d\. Keep the backups ✓/);
-  await preview(page).getByRole("heading", { name: /Keep the backups/ }).waitFor();
+  await preview(page)
+    .getByRole("heading", { name: /Keep the backups/ })
+    .waitFor();
 
   await openTab(page, "Graph");
   await press(page, "Reviews");
