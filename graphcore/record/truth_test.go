@@ -1,6 +1,7 @@
 package record_test
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -55,6 +56,20 @@ func TestAWithdrawnObjectionIsListedWithItsQuoteAndIsNoDissent(t *testing.T) {
 	contains(t, part(r, "Objections that no longer stand"), map[string]bool{"Expiry will bloat": true, "Withdrawn: “Never mind, the nightly job clears them”": true})
 	for _, file := range render(t, r.View, "md", "madr", "argdown", "mermaid") {
 		contains(t, string(file.Data), map[string]bool{"Lunch is here": false, "<- [Claim": false, "|contradicts|": false})
+	}
+}
+
+func TestOnlyTheObjectionsThatTheRecordUpholdsStand(t *testing.T) {
+	r := meeting("en", unchanged)
+	decision := r.State("Ana", gc.Decision, "We print no shirts")
+	r.State("Ben", gc.Claim, "People like shirts", rt.Against(decision))
+	r.State("Dev", gc.Claim, "Mugs break", rt.Against(r.State("Ana", gc.Claim, "Mugs are better")))
+	want := []record.StandingObjection{
+		{Author: "Ben", Words: "People like shirts", Against: "We print no shirts"},
+		{Author: "Dev", Words: "Mugs break", Against: "Mugs are better"},
+	}
+	if got := record.StandingObjections(r.View); !slices.Equal(got, want) {
+		t.Errorf("the objections that stand are %v, and should be %v", got, want)
 	}
 }
 

@@ -40,6 +40,7 @@ func main() {
 		"signRedaction": expose(r.signRedaction),
 		"export":        expose(r.export),
 		"diagram":       expose(r.diagram),
+		"objections":    expose(r.objections),
 		"about":         expose(r.about),
 		"writtenBy":     expose(writtenBy),
 	})
@@ -105,6 +106,11 @@ func listToJS(ids []string) []any {
 func (r *room) diagram([]byte) (map[string]any, error) {
 	diagram := record.DiagramOf(r.view)
 	return map[string]any{"nodes": listToJS(diagram.Nodes), "edges": listToJS(diagram.Edges)}, nil
+}
+
+func (r *room) objections([]byte) (map[string]any, error) {
+	list, err := json.Marshal(record.StandingObjections(r.view))
+	return map[string]any{"list": string(list)}, err
 }
 
 // about takes a concept's id.

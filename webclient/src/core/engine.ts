@@ -1,5 +1,5 @@
 import "./generated/wasm_exec.js";
-import type { Diagram, Entry, Refusal } from "./graphcore.gen";
+import type { Diagram, Entry, Refusal, StandingObjection } from "./graphcore.gen";
 import type {
   ComposedEntry,
   ExportedFile,
@@ -37,6 +37,7 @@ export interface Engine {
   command: (text: string) => ReviewAction | undefined;
   signRedaction: (message: string) => string;
   diagram: (request: null) => Diagram;
+  objections: (request: null) => StandingObjection[];
   about: (concept: string) => readonly string[];
   writtenBy: (query: { author: string; entries: readonly Entry[] }) => ComposedEntry[];
 }
@@ -55,6 +56,7 @@ interface GoScope {
     command: Call<{ review?: string }>;
     signRedaction: Call<{ signature: string }>;
     diagram: Call<Diagram>;
+    objections: Call<{ list: string }>;
     about: Call<{ nodes: string[] }>;
     writtenBy: Call<{ entries: ComposedEntry[] }>;
   };
@@ -89,6 +91,7 @@ export async function startEngine(wasm: Response | Promise<Response>): Promise<E
     },
     signRedaction: (message) => accepted(core.signRedaction(encoder.encode(message))).signature,
     diagram: (request) => accepted(core.diagram(json(request))),
+    objections: (request) => JSON.parse(accepted(core.objections(json(request))).list) as StandingObjection[],
     about: (concept) => accepted(core.about(encoder.encode(concept))).nodes,
     writtenBy: (query) => accepted(core.writtenBy(json(query))).entries,
   };

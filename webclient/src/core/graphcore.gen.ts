@@ -108,6 +108,13 @@ export interface Diagram {
   readonly edges: readonly string[];
 }
 
+/** StandingObjection is an objection that the record gives as still standing, for the checklist before closing. */
+export interface StandingObjection {
+  readonly author: string;
+  readonly words: string;
+  readonly against: string;
+}
+
 /** MarkKind is what a person says that some words of a message are. */
 export type MarkKind = "question" | "option" | "reason" | "objection" | "decision" | "action";
 

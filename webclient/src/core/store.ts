@@ -71,6 +71,7 @@ export function createStore(engine: RemoteEngine, broken: Promise<never>, close:
     composeName: (author, name) => compose({ author, name }),
     command: (text) => answer(engine.command(text)),
     signRedaction: (message) => answer(engine.signRedaction(message)),
+    objections: () => answer(engine.objections(null)),
     diagram: () => answer(engine.diagram(null)),
     about: (concept) => answer(engine.about(concept)),
     writtenBy: (author, entries) => answer(engine.writtenBy({ author, entries })),

@@ -21,6 +21,7 @@ export async function openView(broken: Promise<never> = new Promise(() => {})): 
       command: (text) => later.then(() => engine.command(text)),
       signRedaction: (message) => later.then(() => engine.signRedaction(message)),
       diagram: (request) => later.then(() => engine.diagram(request)),
+      objections: (request) => later.then(() => engine.objections(request)),
       about: (concept) => later.then(() => engine.about(concept)),
       writtenBy: (query) => later.then(() => engine.writtenBy(query)),
     },

@@ -25,6 +25,7 @@ export type {
   Room as RoomInfo,
   Section,
   Source,
+  StandingObjection,
   Status,
   TopicStart,
   ViewAction as Task,
@@ -158,6 +159,8 @@ export interface RoomView {
   /** Rejects, with a `Refused`, a review that could have no effect. */
   readonly composeReview: (author: string, action: ReviewAction) => Promise<ComposedEntry>;
   readonly export: (format: RecordFormat, options: ExportOptions) => Promise<ExportedFile>;
+  /** The objections that the record gives as still standing. */
+  readonly objections: () => Promise<go.StandingObjection[]>;
   /** What the record's diagram shows. */
   readonly diagram: () => Promise<go.Diagram>;
   /** The ids of the statements that mention a concept. */

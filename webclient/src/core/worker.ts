@@ -24,6 +24,7 @@ expose({
   signIn: async (identity) => (await started).signIn(identity),
   command: async (text) => (await started).command(text),
   signRedaction: async (message) => (await started).signRedaction(message),
+  objections: async (request) => (await started).objections(request),
   diagram: async (request) => (await started).diagram(request),
   about: async (concept) => (await started).about(concept),
   writtenBy: async (query) => (await started).writtenBy(query),

@@ -1,51 +1,18 @@
 import { CircleAlert, CircleCheck, UserRound } from "lucide-react";
-import type { ReactNode } from "react";
-import type { Snapshot } from "../core";
+import { useEffect, useState, type ReactNode } from "react";
+import type { StandingObjection } from "../core";
 import { useStrings } from "../i18n";
 import { Author, List } from "../reviews";
 import { decisionsOf, hasDeciders } from "../reviews/decisions";
 import { decisionStrings } from "../reviews/decisionStrings";
 import { WaitsFor } from "../reviews/SignOff";
 import type { OpenDialog } from "../reviews/useItemDialog";
-import { useView } from "../room/useRoom";
+import { useRoom, useView } from "../room/useRoom";
 import { strings as topicStrings } from "../topics/strings";
 import { Button } from "../ui";
 import { NextSteps } from "./LineTools";
 import { strings } from "./strings";
 import { YesOrNo } from "./YesOrNo";
-
-interface Dispute {
-  author: string;
-  words: string;
-  against: string;
-}
-
-/** The objections that stand, whether they were said in the chat or made as a review. */
-function disputesOf({ nodes, edges }: Snapshot): Dispute[] {
-  const disputes: Dispute[] = [];
-  for (const { status, aside, name, objections = [] } of nodes.values()) {
-    if (status === "rejected" || aside) continue;
-    for (const { author, reason } of objections) disputes.push({ author, words: reason, against: name });
-  }
-  // An objection to an option that a decision passed over is no longer a dispute.
-  const inRecord = [...edges.values()].filter(({ status, aside }) => status !== "rejected" && !aside);
-  const decisions = new Set(decisionsOf({ nodes }).map(({ id }) => id));
-  const settled = new Set(
-    inRecord.filter(({ type, from }) => type === "RESOLVES" && decisions.has(from)).map(({ to }) => to),
-  );
-  const chosen = new Set(
-    inRecord.filter(({ type, to }) => type === "SUPPORTS" && decisions.has(to)).map(({ from }) => from),
-  );
-  for (const { type, from, to } of inRecord) {
-    if (type === "ANSWERS" && settled.has(to) && !chosen.has(from) && !decisions.has(from)) settled.add(from);
-  }
-  for (const { stands, from, to, sources } of inRecord) {
-    const [objection, target] = [nodes.get(from), nodes.get(to)];
-    if (stands && objection && target && !settled.has(to) && !settled.has(from) && target.status !== "superseded")
-      disputes.push({ author: sources[0]?.author ?? "", words: objection.name, against: target.name });
-  }
-  return disputes;
-}
 
 /** What is worth a look before the room is closed. None of it stands in the way of closing. */
 export function Checklist({ onOpen }: { onOpen: OpenDialog }): ReactNode {
@@ -53,6 +20,11 @@ export function Checklist({ onOpen }: { onOpen: OpenDialog }): ReactNode {
   const { kind } = useStrings(topicStrings);
   const { assign } = useStrings(decisionStrings);
   const snapshot = useView((snapshot) => snapshot);
+  const { view } = useRoom();
+  const [objections, setObjections] = useState<StandingObjection[]>();
+  useEffect(() => {
+    void view.objections().then(setObjections, () => setObjections(undefined));
+  }, [view, snapshot]);
   const { suggestions, actions } = snapshot.notes;
   const waiting = decisionsOf(snapshot).filter(({ status }) => status !== "accepted");
   const ownerless = actions.filter(({ owner, done, status }) => !owner && !done && status !== "rejected");
@@ -79,14 +51,16 @@ export function Checklist({ onOpen }: { onOpen: OpenDialog }): ReactNode {
           </div>
         )}
       </Check>
-      <Check title={t.checks.disputes} items={disputesOf(snapshot)}>
-        {({ author, words, against }) => (
-          <>
-            <Author member={author} />: <bdi>{words}</bdi>
-            <p className="truncate text-xs text-muted">{t.against(against)}</p>
-          </>
-        )}
-      </Check>
+      {objections && (
+        <Check title={t.checks.disputes} items={objections}>
+          {({ author, words, against }) => (
+            <>
+              <Author member={author} />: <bdi>{words}</bdi>
+              <p className="truncate text-xs text-muted">{t.against(against)}</p>
+            </>
+          )}
+        </Check>
+      )}
       <Check title={t.checks.tasks} items={ownerless}>
         {({ id, text }) => (
           <div className="flex items-center justify-between gap-2">
