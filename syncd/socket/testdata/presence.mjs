@@ -1,6 +1,7 @@
 // @ts-check
 // Three stock clients join a room: node presence.mjs URL ROOM. One takes Ana's peer id and the session
 // id that it saw, and says that she has left. The script prints what a third then hears under her id.
+import { setImmediate } from "node:timers";
 import { createRequire } from "node:module";
 
 const require = createRequire(new URL("../../../webclient/package.json", import.meta.url));
