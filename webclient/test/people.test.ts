@@ -166,7 +166,7 @@ test("a personal link makes two devices one person, who claims a speaker and get
   await phone.getByRole("link", { name: /meeting/i }).click();
   await laptop.getByRole("log").getByText("Carla (2)").waitFor({ state: "detached" });
   await message(phone, "From the laptop").tap();
-  await phone.getByRole("button", { name: "More actions" }).tap();
+  await message(phone, "From the laptop").getByRole("button", { name: "More actions" }).tap();
   await phone.getByRole("menuitem", { name: "Withdraw" }).tap();
   await message(laptop, "From the laptop (withdrawn)").waitFor();
 
