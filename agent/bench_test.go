@@ -55,8 +55,8 @@ func (s *scene) speak(m *member, count int, gap time.Duration) map[string]time.T
 	return sent
 }
 
-// play has people speak in some rooms at once, and reports the readings' times.
-func (s *scene) play(rooms, count int, gap time.Duration, kinds ...graphcore.ReadingKind) {
+// play has people speak in some rooms at once, and reports the readings' times. It returns a person in each room.
+func (s *scene) play(rooms, count int, gap time.Duration, kinds ...graphcore.ReadingKind) []*member {
 	members := make([]*member, rooms)
 	for i := range members {
 		members[i] = joinNew(s.b, s.server)
@@ -85,6 +85,7 @@ func (s *scene) play(rooms, count int, gap time.Duration, kinds ...graphcore.Rea
 			s.b.ReportMetric(times[(len(times)*p-1)/100].Seconds()*1000, fmt.Sprintf("%s-p%d-ms", name, p))
 		}
 	}
+	return members
 }
 
 func (s *scene) residentMiB() float64 {
@@ -122,6 +123,17 @@ func BenchmarkBusyRooms(b *testing.B) {
 		s := newScene(b, nil)
 		s.play(rooms, count, time.Second, graphcore.KindBuiltin)
 		s.reportCost(rooms * count)
+	})
+	// The rooms all fall quiet at once. The times are those of one more room, which talks during their second looks.
+	b.Run("beside second looks", func(b *testing.B) {
+		const meanwhile = 200
+		s := newScene(b, nil)
+		members := s.play(rooms, count, time.Second)
+		s.play(1, meanwhile, 50*time.Millisecond, graphcore.KindBuiltin)
+		for _, m := range members {
+			m.await("a second look", func() bool { return m.view.UnlookedCount(graphcore.KindBuiltinLook) == 0 })
+		}
+		s.reportCost(rooms*count + meanwhile)
 	})
 	b.Run("model", func(b *testing.B) {
 		s := newScene(b, &llmtest.Groq{Latency: modelTime})
