@@ -53,7 +53,9 @@ type Config struct {
 	PublicURL string
 	// Origins are patterns of other sites whose pages may open a WebSocket.
 	Origins []string
-	Logger  *zap.Logger
+	// Webhooks are the URLs to which listed rooms are announced.
+	Webhooks []string
+	Logger   *zap.Logger
 
 	SocketLimits   socket.Limits
 	DocumentLimits check.Limits
