@@ -17,6 +17,27 @@ export interface ListedRoom {
   title: string;
 }
 
+/** What a token of a room is told about it. A room is announced if it is listed and the server has a webhook. */
+export interface RoomAccess {
+  title: string;
+  role: Role;
+  listed: boolean;
+  announced: boolean;
+}
+
+/** What a team link or the server key is told about itself. */
+export interface Team {
+  role: "team" | "key";
+  name: string;
+  announces: boolean;
+}
+
+export interface TeamLinkRow {
+  id: string;
+  name: string;
+  createdAt: number;
+}
+
 /** A person's list of rooms, encrypted and in base64. */
 interface StoredList {
   version: number;
@@ -40,6 +61,11 @@ export class ApiError extends Error {
   ) {
     super(message);
   }
+}
+
+/** Whether Synapse itself answered with one of these statuses. A proxy's own error page says nothing about a token. */
+export function isRefusal(error: unknown, statuses: number[] = [401]): error is ApiError {
+  return error instanceof ApiError && error.fromSynapse && statuses.includes(error.status);
 }
 
 const TIMEOUT_MS = 30_000;
@@ -78,7 +104,7 @@ export const api = {
   rooms: (key: string): Promise<{ rooms: ListedRoom[] | null }> => call("GET", "rooms", key),
   createRoom: (key: string, title: string, language: string): Promise<NewRoom> =>
     call("POST", "rooms", key, { title, language }),
-  room: (id: string, token: string): Promise<{ title: string; role: Role }> => call("GET", room(id), token),
+  room: (id: string, token: string): Promise<RoomAccess> => call("GET", room(id), token),
   setTitle: (id: string, token: string, title: string): Promise<void> => call("PATCH", room(id), token, { title }),
   links: (id: string, token: string): Promise<Granted> => call("GET", `${room(id)}/links`, token),
   renew: (id: string, token: string, role: Role, ownerToken?: string): Promise<Granted> =>
@@ -88,5 +114,13 @@ export const api = {
   personRooms: (listToken: string): Promise<StoredList> => call("GET", "person/rooms", listToken),
   putPersonRooms: (listToken: string, list: StoredList & { roomToken?: string }): Promise<StoredList> =>
     call("PUT", "person/rooms", listToken, list),
+  setListed: (id: string, token: string, listed: boolean): Promise<void> =>
+    call("PUT", `${room(id)}/listing`, token, { listed }),
+  team: (token: string): Promise<Team> => call("GET", "team", token),
+  teamLinks: (key: string): Promise<{ links: TeamLinkRow[] | null }> => call("GET", "team-links", key),
+  createTeamLink: (key: string, name: string): Promise<TeamLinkRow & { token: string }> =>
+    call("POST", "team-links", key, { name }),
+  revokeTeamLink: (key: string, id: string): Promise<void> =>
+    call("DELETE", `team-links/${encodeURIComponent(id)}`, key),
   deleteRoom: (id: string, token: string): Promise<void> => call("DELETE", room(id), token),
 };
