@@ -1,8 +1,7 @@
 import { Compass } from "lucide-react";
-import { type ReactNode, useLayoutEffect } from "react";
+import { lazy, type ReactNode, Suspense, useLayoutEffect } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import { useLocation } from "wouter";
-import { Home } from "../home/Home";
 import { useLanguage, useStrings } from "../i18n";
 import { OpenedLinkDialog } from "../people/OpenedLink";
 import { PersonalLinkDialog } from "../people/PersonalLink";
@@ -15,6 +14,9 @@ import { Crashed } from "./Crashed";
 import { Explanation } from "./Explanation";
 import { strings } from "./strings";
 
+// A link into a room is the commonest first visit, so the other pages load only when they are shown.
+const Home = lazy(async () => ({ default: (await import("../home/Home")).Home }));
+
 export function App(): ReactNode {
   const t = useStrings(strings);
   const [path] = useLocation();
@@ -24,13 +26,15 @@ export function App(): ReactNode {
     <div className="flex h-dvh flex-col print:block print:h-auto">
       <AppBanners />
       <ErrorBoundary FallbackComponent={Crashed} resetKeys={[path]}>
-        {room ? (
-          <RoomPage key={room} id={room} />
-        ) : path === "/" ? (
-          <Home />
-        ) : (
-          <Explanation icon={Compass} title={t.notFound} text={t.notFoundWhy} />
-        )}
+        <Suspense>
+          {room ? (
+            <RoomPage key={room} id={room} />
+          ) : path === "/" ? (
+            <Home />
+          ) : (
+            <Explanation icon={Compass} title={t.notFound} text={t.notFoundWhy} />
+          )}
+        </Suspense>
       </ErrorBoundary>
       <PersonalLinkDialog />
       <OpenedLinkDialog />

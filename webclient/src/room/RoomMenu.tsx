@@ -2,7 +2,6 @@ import { Ellipsis, KeyRound, LogOut, PenLine, Trash2, UserPen, Users } from "luc
 import { type ReactNode, useState } from "react";
 import { flushSync } from "react-dom";
 import { navigate } from "wouter/use-browser-location";
-import { useStore } from "zustand";
 import { setByKey } from "../access";
 import { api } from "../api";
 import { AppearanceItems } from "../app/AppearanceItems";
@@ -14,6 +13,7 @@ import { PersonalLinkItem } from "../people/PersonalLink";
 import { strings as peopleStrings } from "../people/strings";
 import { forgetRoom, type KnownRoom, rememberRoom } from "../rooms";
 import { useWorkingKey } from "../serverKey";
+import { countUnsent } from "../sync/outbox";
 import { Field, fieldText, FormDialog, IconButton, Menu, MenuItem, MenuSeparator } from "../ui";
 import { NameField, saveName } from "./Join";
 import { strings } from "./strings";
@@ -126,7 +126,7 @@ function leave(id: string): void {
 export function LeaveDialog({ onClose }: Closable): ReactNode {
   const t = useStrings(strings);
   const { id, role } = useRoom();
-  const unsent = useStore(useSession().outbox.store).size;
+  const unsent = countUnsent(id);
   return (
     <FormDialog title={t.leaveTitle} action={t.leave} danger onClose={onClose} onSubmit={() => leave(id)}>
       <p className="text-muted">{t.leaveWhy}</p>

@@ -31,14 +31,20 @@ export class Server {
   constructor(
     private readonly flags: string[],
     private readonly settings: NodeJS.ProcessEnv = {},
+    /** It can be changed between a stop and a start, as in an upgrade. */
+    public binary: string = inject("binary"),
   ) {
     this.key = settings.SYNAPSE_KEY ?? randomUUID();
+  }
+
+  get pid(): number | undefined {
+    return this.#process?.pid;
   }
 
   /** After `stop`, it starts again on the same port and data. */
   async start(): Promise<void> {
     const listen = this.url ? new URL(this.url).host : "127.0.0.1:0";
-    const child = spawn(inject("binary"), ["serve", "--listen", listen, "--data", this.data, ...this.flags], {
+    const child = spawn(this.binary, ["serve", "--listen", listen, "--data", this.data, ...this.flags], {
       // Nothing is inherited, so no test uses a developer's model key.
       env: { PATH: process.env.PATH, HOME: this.folder, SYNAPSE_KEY: this.key, ...this.settings },
     });
