@@ -26,6 +26,7 @@ type Description struct {
 func showDecision(shown *ViewNode, rule *ruling, reviews, answers []*review) {
 	shown.SignOff = showSignOff(shown.Name, reviews, answers)
 	shown.Descriptions = showDescriptions(reviews)
+	shown.Citations = showCitations(reviews)
 	accepting := where(reviews, func(r *review) bool { return r.Action == ActionAccept && !r.stub })
 	// While deciders are named, only their answers accept.
 	if s := shown.SignOff; s != nil && len(s.Deciders) > 0 {
@@ -51,6 +52,8 @@ func showDecision(shown *ViewNode, rule *ruling, reviews, answers []*review) {
 	case shown.Status == StatusRejected:
 	case by != nil && by.root != rule && statusOf(by.root.verdict) != StatusRejected:
 		shown.Status, shown.SupersededBy = StatusSuperseded, by.root.id
+	case rule.supersededElsewhere != nil:
+		shown.Status, shown.SupersededElsewhere = StatusSuperseded, new(rule.supersededElsewhere.elsewhere())
 	case accepted:
 		shown.Status = StatusAccepted
 	}

@@ -138,7 +138,8 @@ const (
 	ActionLink      Action = "link"      // Edge
 	ActionAccept    Action = "accept"    // Item, Name, Seen
 	ActionObject    Action = "object"    // Item, Reason
-	ActionSupersede Action = "supersede" // Item, By
+	ActionSupersede Action = "supersede" // Item, By, and Room if By is in another room
+	ActionCite      Action = "cite"      // Item, Room, By, Type (a CiteKind)
 	ActionComplete  Action = "complete"  // Item, which is a task
 	ActionLook      Action = "look"      // asks the agent for a second look
 	ActionMark      Action = "mark"      // Message, Type (a MarkKind), and Node with any Edge, or Task
@@ -176,6 +177,9 @@ type Review struct {
 	By     string `json:"by,omitempty"`
 	Notice string `json:"notice,omitempty"`
 	Review string `json:"review,omitempty"`
+
+	// Room is the id of another room, in which By names a decision.
+	Room string `json:"room,omitempty" parse:"leniently"`
 
 	Message string      `json:"message,omitempty" parse:"leniently"`
 	Text    string      `json:"text,omitempty" parse:"leniently"`

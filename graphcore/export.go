@@ -57,6 +57,9 @@ type ExportNode struct {
 	Supersedes   []string       `json:"supersedes,omitempty"`
 	SignOff      *SignOff       `json:"signOff,omitempty"`
 	Descriptions []Description  `json:"descriptions,omitempty"`
+
+	SupersededElsewhere *Elsewhere      `json:"supersededElsewhere,omitempty"`
+	Citations           []CitedDecision `json:"citations,omitempty"`
 }
 
 // ExportEdge is an edge in an Export.
@@ -125,7 +128,7 @@ func (v *View) Export() Export {
 		export.Nodes = append(export.Nodes, ExportNode{
 			n.ID, n.Type, n.Name, n.ProposedBy, n.Status, sources, n.Provisional, n.Member, addedBy,
 			n.Acceptances, n.Objections, n.SupersededBy, n.Aside, n.Reworded, onlyIf(n.Type == Question, n.Open),
-			NodeIDs(mentioning[n.ID]), NodeIDs(supersedes[n.ID]), n.SignOff, n.Descriptions,
+			NodeIDs(mentioning[n.ID]), NodeIDs(supersedes[n.ID]), n.SignOff, n.Descriptions, n.SupersededElsewhere, n.Citations,
 		})
 		if n.ProposedBy != "" {
 			person := v.Member(n.ProposedBy).Person

@@ -138,6 +138,10 @@ func reviewField(p *parser, v *Review, key string) {
 		v.Notice = p.text()
 	case "review":
 		v.Review = p.text()
+	case "room":
+		p.leniently(func(p *parser) {
+			v.Room = p.text()
+		})
 	case "message":
 		p.leniently(func(p *parser) {
 			v.Message = p.text()

@@ -145,7 +145,14 @@ func (r *Review) check() error {
 	case ActionMerge:
 		complete = complete && r.Into != "" && r.Into != r.Item
 	case ActionSupersede:
-		complete = complete && r.By != "" && r.By != r.Item
+		if r.pointsElsewhere() {
+			// The same words have the same id in every room, so By may equal Item.
+			complete = complete && isForeignID(r.By)
+		} else {
+			complete = complete && r.By != "" && r.By != r.Item
+		}
+	case ActionCite:
+		complete = complete && r.pointsElsewhere() && isForeignID(r.By) && (r.Type == string(CiteCites) || r.Type == string(CiteSupersedes))
 	case ActionAdd:
 		complete = r.Node != nil && r.Node.wellFormed()
 	case ActionLink:

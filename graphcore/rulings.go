@@ -37,7 +37,9 @@ type ruling struct {
 	root       *ruling // the end of that chain
 	merged     []*ruling
 	superseder *ruling
-	id         string
+	// supersededElsewhere is the review that gave it a successor in another room, in place of superseder.
+	supersededElsewhere *review
+	id                  string
 }
 
 // unruled stands in for an item that no review names. Nothing writes to it.
@@ -205,8 +207,10 @@ func (v *View) apply(r *review) {
 		if v.isKnown(r.Item) && v.isKnown(r.Into) {
 			item.mergeInto(v.rule(r.Into))
 		}
-	case ActionSupersede:
-		if v.isKnown(r.By) {
+	case ActionSupersede, ActionCite:
+		if r.pointsElsewhere() {
+			item.applyElsewhere(r)
+		} else if v.isKnown(r.By) {
 			item.supersedeBy(v.rule(r.By))
 		}
 	}
@@ -230,7 +234,7 @@ func (r *ruling) supersedeBy(successor *ruling) {
 			break
 		}
 	}
-	r.superseder = successor
+	r.superseder, r.supersededElsewhere = successor, nil
 }
 
 func (r *ruling) findRoot() *ruling {

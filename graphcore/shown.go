@@ -83,6 +83,10 @@ type ViewNode struct {
 	SupersededBy string        `json:"supersededBy,omitempty"`
 	SignOff      *SignOff      `json:"signOff,omitempty"`
 	Descriptions []Description `json:"descriptions,omitempty"`
+
+	// A superseded decision has either SupersededBy or SupersededElsewhere.
+	SupersededElsewhere *Elsewhere      `json:"supersededElsewhere,omitempty"`
+	Citations           []CitedDecision `json:"citations,omitempty"` // of decisions in other rooms
 }
 
 // InRecord reports whether the node is neither rejected nor set aside.

@@ -17,6 +17,8 @@ func (v *View) validateInRoom(r Review) error {
 		return &Refusal{RefusedTooLong, "the text is too long"}
 	case utf8.RuneCountInString(r.Name) > MaxNodeNameLength || r.Node != nil && utf8.RuneCountInString(r.Node.Name) > MaxNodeNameLength:
 		return &Refusal{RefusedTooLong, "the name is too long: give the details in a message"}
+	case r.Room != "" || r.Action == ActionCite:
+		return validateElsewhere(r, item)
 	case item != nil && (item == v.Node(r.Into) || item == v.Node(r.By)) || r.Edge != nil && r.Edge.From == r.Edge.To:
 		return &Refusal{RefusedSameItem, "that needs two different nodes"}
 	}

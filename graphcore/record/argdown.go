@@ -99,6 +99,16 @@ func argdownData(o Outcome, n *node, replaces []*node, titles map[*node]string) 
 	for _, replaced := range replaces {
 		targets["supersedes"] = append(targets["supersedes"], titles[replaced])
 	}
+	if other := n.SupersededElsewhere; other != nil {
+		data = append(data, "supersededElsewhere: "+quoteYAML(graphcore.DecisionPath(other.Room, other.ID)))
+	}
+	for _, c := range n.Citations {
+		key := "cites"
+		if c.Supersedes {
+			key = "supersedesElsewhere"
+		}
+		targets[key] = append(targets[key], graphcore.DecisionPath(c.Room, c.ID))
+	}
 	for _, b := range view.Stems(n.ID) {
 		key := strings.ToLower(string(b.Edge.Type))
 		if b.Role == graphcore.RoleAgainst && !b.Edge.Stands {
@@ -106,7 +116,7 @@ func argdownData(o Outcome, n *node, replaces []*node, titles map[*node]string) 
 		}
 		targets[key] = append(targets[key], titles[b.Node])
 	}
-	for _, key := range []string{"answers", "resolves", "elaborates", "supersedes", "noLongerContradicts"} {
+	for _, key := range []string{"answers", "resolves", "elaborates", "supersedes", "supersedesElsewhere", "cites", "noLongerContradicts"} {
 		if len(targets[key]) > 0 {
 			data = append(data, key+": "+listYAML(targets[key]))
 		}

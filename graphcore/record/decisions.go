@@ -44,6 +44,7 @@ func (p *page) decisions() {
 			p.bullet(0, p.label(replacesLabel)+" "+p.item(n))
 		}
 		p.more(0, rest)
+		p.citations(d.Node, 0)
 		p.signOff(d.Node, p.labelled(0))
 		p.descriptions(d.Node)
 		p.settles(d)
@@ -105,6 +106,7 @@ func (p *page) furtherDecisions(decisions []Decision) {
 	}
 	for _, d := range brief {
 		p.bullet(0, p.name(d.Node)+" — "+p.status(d.Node))
+		p.citations(d.Node, 1)
 		p.signOff(d.Node, p.labelled(1))
 		p.reasonsAgainst(d, p.labelled(1))
 	}
@@ -139,6 +141,14 @@ func accepters(n *node) []string {
 	return members
 }
 
+// successor says what a superseded decision gave way to.
+func (p *page) successor(n *node) string {
+	if other := n.SupersededElsewhere; other != nil {
+		return p.say(supersededElsewhere, p.elsewhere(*other))
+	}
+	return p.say(superseded, escapeMarkdown(p.view.Wording(p.view.Node(n.SupersededBy))))
+}
+
 func (p *page) status(n *node) string {
 	holders, who := p.cite(n.Origin()), p.nameList(accepters(n), maxAccepters, p.signer)
 	if n.Origin().Review != "" {
@@ -149,7 +159,7 @@ func (p *page) status(n *node) string {
 	case graphcore.StatusAccepted:
 		sentences = []string{p.say(accepted, who), p.say(proposedBy, holders)}
 	case graphcore.StatusSuperseded:
-		sentences = []string{p.say(superseded, escapeMarkdown(p.view.Wording(p.view.Node(n.SupersededBy)))), p.say(proposedBy, holders)}
+		sentences = []string{p.successor(n), p.say(proposedBy, holders)}
 		if who != "" {
 			sentences = append(sentences, p.say(onceAccepted, who))
 		}

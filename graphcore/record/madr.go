@@ -79,6 +79,7 @@ func (p *page) madr(d Decision, adrs map[string]adr) {
 	for _, n := range d.Replaces {
 		p.block(p.say(madrReplaces, adrs[n.ID].number, adrs[n.ID].file))
 	}
+	p.citations(d.Node, 0)
 	p.backers(d)
 	heading := func(title phrase) int {
 		p.heading(3, p.say(title))

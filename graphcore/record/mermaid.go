@@ -115,6 +115,27 @@ var (
 	}
 )
 
+// mermaidElsewhere draws the decisions in other rooms that the node with a key gave way to or cites.
+func mermaidElsewhere(lang language, n *node, key string) []string {
+	const maxDrawn = 2
+	box := func(suffix string, other graphcore.Elsewhere) string {
+		return key + suffix + `[["` + lang.say(inAnotherRoom) + ": " + escapeMermaid(graphcore.DecisionPath(other.Room, other.ID)) + `"]]`
+	}
+	var lines []string
+	if other := n.SupersededElsewhere; other != nil {
+		lines = append(lines, box("s", *other)+" -.->|"+lang.say(replacesVerb)+"| "+key)
+	}
+	cited, _ := first(n.Citations, maxDrawn)
+	for i, c := range cited {
+		verb := citesVerb
+		if c.Supersedes {
+			verb = replacesVerb
+		}
+		lines = append(lines, key+" -.->|"+lang.say(verb)+"| "+box("c"+strconv.Itoa(i+1), c.Elsewhere))
+	}
+	return lines
+}
+
 // mermaid names nodes by number, because ids come from peers and may be any text.
 func (c core) mermaid(lang language) string {
 	lines := []string{"flowchart RL"}
@@ -138,6 +159,9 @@ func (c core) mermaid(lang language) string {
 		if successor := keys[n.SupersededBy]; successor != "" {
 			lines = append(lines, successor+" -.->|"+lang.say(replacesVerb)+"| "+keys[n.ID])
 		}
+	}
+	for _, n := range c.nodes {
+		lines = append(lines, mermaidElsewhere(lang, n, keys[n.ID])...)
 	}
 	if len(c.nodes) == 0 {
 		lines = append(lines, `n1["`+lang.say(nothingYet)+`"]`)

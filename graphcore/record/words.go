@@ -125,6 +125,11 @@ var (
 	objectsMutely  = phrase{"% objects", "% objeta"}
 	laterAccepted  = phrase{"later accepted it", "después la aceptó"}
 
+	inAnotherRoom       = phrase{"a decision in another room", "una decisión de otra sala"}
+	supersededElsewhere = phrase{"**Superseded** by %.", "**Sustituida** por %."}
+	citesLabel          = phrase{"Cites", "Cita"}
+	meantToReplaceLabel = phrase{"Meant to replace", "Pretende sustituir a"}
+
 	replacesLabel   = phrase{"Replaces", "Sustituye a"}
 	signOffLabel    = phrase{"Sign-off", "Aprobación"}
 	contextLabel    = phrase{"Context", "Contexto"}
@@ -206,6 +211,7 @@ var (
 	supersededDecision = phrase{"Superseded decision", "Decisión sustituida"}
 	openQuestion       = phrase{"Open question", "Pregunta abierta"}
 	replacesVerb       = phrase{"replaces", "sustituye a"}
+	citesVerb          = phrase{"cites", "cita"}
 	objectionTitle     = phrase{"Objection", "Objeción"}
 )
 
@@ -248,6 +254,7 @@ var reviewWords = map[graphcore.Action]phrase{
 	graphcore.ActionAccept:    {"% accepted “%”", "% aceptó «%»"},
 	graphcore.ActionObject:    {"% objected to “%”", "% objetó a «%»"},
 	graphcore.ActionSupersede: {"% superseded “%”", "% sustituyó «%»"},
+	graphcore.ActionCite:      {"% linked “%” to a decision in another room", "% enlazó «%» con una decisión de otra sala"},
 	graphcore.ActionComplete:  {"% marked “%” as done", "% marcó «%» como hecha"},
 	graphcore.ActionEdit:      {"% edited “%”", "% editó «%»"},
 	graphcore.ActionWithdraw:  {"% withdrew “%”", "% retiró «%»"},

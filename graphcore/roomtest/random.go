@@ -59,13 +59,17 @@ func Tangle(t *rapid.T) []graphcore.Entry {
 		review := graphcore.Review{
 			Author: author(), Clock: clock(), Seen: map[string]int64{author(): clock()},
 			Action: graphcore.Action(pick("merge", "undo", "accept", "object", "reject", "confirm", "rename", "retype", "add", "link", "supersede", "close", "reopen", "dismiss", "complete", "look",
-				"mark", "decline", "assign", "describe", "request", "remove", "answer", "edit", "withdraw", "join")),
+				"mark", "decline", "assign", "describe", "request", "remove", "answer", "edit", "withdraw", "join", "cite")),
 			Item: pick(node(), node(), edge(), action()), Name: name(), Reason: "because " + name(), Type: pick(string(nodeType()), string(edgeType()), "agree", "block", "context", "decision"),
 			Into: pick(node(), author()), By: node(), Notice: edge(), Review: pick(reviews...),
 			Message: pick(messages...), Text: pick("red", "green blue"), Member: author(), Members: []string{author()},
 			Node: &graphcore.Node{ID: node(), Type: nodeType(), Name: name(), Quote: quote()},
 			Edge: &graphcore.Edge{ID: edge(), Type: edgeType(), From: node(), To: node(), Quote: quote()},
 		}
+		if review.Action == graphcore.ActionCite {
+			review.Type = pick("cites", "supersedes")
+		}
+		review.Room = pick("", OtherRoom, "no room's id")
 		review.Node.Message, review.Edge.Message = review.Message, review.Message
 		reviews = append(reviews, post(review.Entry()))
 	}

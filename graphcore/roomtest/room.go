@@ -12,6 +12,9 @@ import (
 // Start is when a test room is created: 2027-03-01 09:00 UTC.
 const Start = 1_803_891_600_000
 
+// OtherRoom has the form of a room's id, for a review that points into another room.
+const OtherRoom = "3xTnq8WbK2mVfGhJ7pLcRzYd4sAe"
+
 // Room is a debate being written. Members are named by their ids, and each entry is a minute after the last.
 type Room struct {
 	*graphcore.View

@@ -50,6 +50,10 @@ export interface ViewNode {
   readonly supersededBy?: string;
   readonly signOff?: SignOff;
   readonly descriptions?: readonly Description[];
+  /** A superseded decision has either SupersededBy or SupersededElsewhere. */
+  readonly supersededElsewhere?: Elsewhere;
+  /** of decisions in other rooms */
+  readonly citations?: readonly CitedDecision[];
 }
 
 /** Entry is one string of a room document. */
@@ -82,6 +86,8 @@ export interface Review {
   readonly by?: string;
   readonly notice?: string;
   readonly review?: string;
+  /** Room is the id of another room, in which By names a decision. */
+  readonly room?: string;
   readonly message?: string;
   readonly text?: string;
   readonly task?: ActionItem;
@@ -185,6 +191,8 @@ export interface ViewReview {
   readonly by?: string;
   readonly notice?: string;
   readonly review?: string;
+  /** Room is the id of another room, in which By names a decision. */
+  readonly room?: string;
   readonly message?: string;
   readonly text?: string;
   readonly task?: ActionItem;
@@ -235,6 +243,10 @@ export interface PatchNode {
   readonly supersededBy?: string;
   readonly signOff?: SignOff;
   readonly descriptions?: readonly Description[];
+  /** A superseded decision has either SupersededBy or SupersededElsewhere. */
+  readonly supersededElsewhere?: Elsewhere;
+  /** of decisions in other rooms */
+  readonly citations?: readonly CitedDecision[];
   readonly kept?: number;
 }
 
@@ -354,11 +366,28 @@ export interface Description {
   readonly author: string;
 }
 
+/** Elsewhere is a decision in another room, with the review that names it. It has no name, because a reader of this room may have no right to the other. */
+export interface Elsewhere {
+  readonly room: string;
+  readonly id: string;
+  readonly review: string;
+  readonly author: string;
+}
+
+/** CitedDecision is a decision in another room that one in this room cites, or claims to supersede. */
+export interface CitedDecision {
+  readonly room: string;
+  readonly id: string;
+  readonly review: string;
+  readonly author: string;
+  readonly supersedes?: boolean;
+}
+
 /** Section is the root key of the room document that an entry lives under. */
 export type Section = "room" | "members" | "messages" | "readings" | "reviews";
 
 /** Action is what a review does. */
-export type Action = "confirm" | "reject" | "rename" | "retype" | "merge" | "add" | "link" | "accept" | "object" | "supersede" | "complete" | "look" | "mark" | "decline" | "assign" | "describe" | "request" | "remove" | "answer" | "edit" | "withdraw" | "join" | "close" | "reopen" | "dismiss" | "undo";
+export type Action = "confirm" | "reject" | "rename" | "retype" | "merge" | "add" | "link" | "accept" | "object" | "supersede" | "cite" | "complete" | "look" | "mark" | "decline" | "assign" | "describe" | "request" | "remove" | "answer" | "edit" | "withdraw" | "join" | "close" | "reopen" | "dismiss" | "undo";
 
 /** Node is a node as one reading or review states it. A review's has no message or quote. */
 export interface Node {
