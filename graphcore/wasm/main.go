@@ -41,6 +41,7 @@ func main() {
 		"export":        expose(r.export),
 		"diagram":       expose(r.diagram),
 		"objections":    expose(r.objections),
+		"latest":        expose(r.latest),
 		"about":         expose(r.about),
 		"writtenBy":     expose(writtenBy),
 	})
@@ -111,6 +112,11 @@ func (r *room) diagram([]byte) (map[string]any, error) {
 func (r *room) objections([]byte) (map[string]any, error) {
 	list, err := json.Marshal(record.StandingObjections(r.view))
 	return map[string]any{"list": string(list)}, err
+}
+
+func (r *room) latest([]byte) (map[string]any, error) {
+	latest, err := json.Marshal(r.view.Latest())
+	return map[string]any{"json": toJS(latest)}, err
 }
 
 // about takes a concept's id.

@@ -7,7 +7,7 @@ import (
 )
 
 // browserTypes are what graphcore hands to the browser. The types in their fields are written too.
-var browserTypes = []string{"Patch", "ViewNode", "Entry", "Review", "Refusal", "Diagram", "StandingObjection", "MarkKind"}
+var browserTypes = []string{"Patch", "Latest", "ViewNode", "Entry", "Review", "Refusal", "Diagram", "StandingObjection", "MarkKind"}
 
 type typeScriptWriter struct {
 	source

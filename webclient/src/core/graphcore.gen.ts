@@ -21,6 +21,19 @@ export interface Patch {
   readonly notes?: Notes;
 }
 
+/** Latest is the end of a room's chat, with all that it takes to show it. A browser shows it while the room loads. Nothing in it comes from a reading. */
+export interface Latest {
+  readonly room: Room;
+  readonly closed?: Closing;
+  readonly members?: readonly ViewMember[];
+  /** Speakers has the members who have written, in the order of their first messages. */
+  readonly speakers?: readonly string[];
+  /** Messages has the last messages, in order. */
+  readonly messages?: readonly LatestMessage[];
+  /** Quoted has the earlier messages that those reply to. */
+  readonly quoted?: readonly LatestMessage[];
+}
+
 /** ViewNode is a node as people see it, with all merges and reviews applied. */
 export interface ViewNode {
   readonly id: string;
@@ -303,6 +316,20 @@ export interface Notes {
   readonly actions: readonly ViewAction[];
   /** best first */
   readonly suggestions: readonly ViewSuggestion[];
+}
+
+/** LatestMessage is a message as its author has left it. */
+export interface LatestMessage {
+  readonly id: string;
+  readonly author: string;
+  readonly sentAt: number;
+  readonly text: string;
+  readonly replyTo?: string;
+  readonly late?: boolean;
+  readonly edited?: boolean;
+  readonly withdrawn?: boolean;
+  /** it has no text */
+  readonly redacted?: boolean;
 }
 
 /** NodeType is what a node stands for in the argument. */
