@@ -10,6 +10,8 @@ import (
 type NewRoom struct {
 	Title    string `json:"title"`
 	Language string `json:"language"`
+	// Listed puts the room in the team's log.
+	Listed bool `json:"listed"`
 }
 
 // ByRole holds a token, or a link, for each role in a room.
@@ -32,6 +34,9 @@ type RoomAccess struct {
 type RoomInfo struct {
 	Title string `json:"title"`
 	Role  string `json:"role"`
+	// Listed is true if the room is in the team's log, and Announced if webhooks hear of it too.
+	Listed    bool `json:"listed"`
+	Announced bool `json:"announced"`
 }
 
 // Problem is the body of every HTTP error.

@@ -23,7 +23,7 @@ import (
 type Client struct {
 	// Server is the address, such as http://127.0.0.1:3030.
 	Server string
-	// Token is the server key, a room's token or an app token.
+	// Token is the server key, or the token of a team link, a room or an app.
 	Token string
 }
 
@@ -39,7 +39,7 @@ func IsPermanent(err error) bool {
 	return ok && slices.Contains(final, problem.Status)
 }
 
-// CreateRoom makes an empty room. It needs the server key.
+// CreateRoom makes an empty room, which is not listed. It needs a team link or the server key.
 func (c Client) CreateRoom(ctx context.Context, title, language string) (RoomAccess, error) {
 	var access RoomAccess
 	err := c.Call(ctx, http.MethodPost, "/api/rooms", NewRoom{Title: title, Language: language}, &access)
@@ -47,7 +47,8 @@ func (c Client) CreateRoom(ctx context.Context, title, language string) (RoomAcc
 }
 
 // Import makes a room of a transcript or a saved room. The options are the
-// route's query: name, title, language, channel and dates. It needs the server key.
+// route's query: name, title, language, channel, dates and listed. It needs a team
+// link or the server key.
 func (c Client) Import(ctx context.Context, file io.Reader, options url.Values) (RoomAccess, error) {
 	var access RoomAccess
 	err := c.exchange(ctx, http.MethodPost, "/api/rooms/import?"+options.Encode(), file, &access)

@@ -19,10 +19,14 @@ import (
 type need int
 
 const (
+	// anyToken is any token that opens a document, so any but a team link's.
 	anyToken need = iota
 	// roomToken and ownerToken are of the room that the path names.
 	roomToken
 	ownerToken
+	teamToken
+	// With roomOrTeamToken, the handler must check that a team link is shown only a listed room.
+	roomOrTeamToken
 	serverKey
 )
 
@@ -58,7 +62,7 @@ func (s *Server) authorize(r *http.Request, needs need) (c call, err error) {
 			return c, errTooManyRequests
 		case c.token == "":
 			return c, problem(http.StatusUnauthorized, "this needs a token: send Authorization: Bearer TOKEN, or /sync?token=TOKEN")
-		case needs == serverKey:
+		case needs == serverKey || needs == teamToken && !hasIssuedForm(c.token):
 			return c, errWrongKey
 		case s.lacksRoom(c):
 			return c, problem(http.StatusNotFound, "this server has no such room")
@@ -74,6 +78,12 @@ func (s *Server) authorize(r *http.Request, needs need) (c call, err error) {
 	switch {
 	case needs == serverKey:
 		return c, problem(http.StatusForbidden, "this needs the server key, which `synapse link` shows on the server")
+	case c.grant.Role == catalog.RoleTeam && (needs == teamToken || needs == roomOrTeamToken):
+		return c, nil
+	case c.grant.Role == catalog.RoleTeam:
+		return c, problem(http.StatusForbidden, "a team link opens no room: ask someone in the room for its link")
+	case needs == teamToken:
+		return c, problem(http.StatusForbidden, "this needs a team link or the server key: ask whoever runs the server for a team link")
 	case needs != anyToken && c.grant.Room != c.room():
 		return c, problem(http.StatusUnauthorized, "this token is not one of this room's")
 	case needs == ownerToken && c.grant.Role != catalog.RoleOwner:
@@ -111,7 +121,9 @@ func bearer(r *http.Request) string {
 func (c call) room() docid.ID { return docid.ID(c.PathValue("id")) }
 
 // caller names the holders of the call's token, who share one allowance.
-func (c call) caller() string { return string(c.grant.Role) + " " + string(c.grant.Room) + c.grant.App }
+func (c call) caller() string {
+	return string(c.grant.Role) + " " + string(c.grant.Room) + c.grant.App + c.grant.Team
+}
 
 // address returns the server's URL as the caller reaches it. Forwarded headers are taken on
 // trust: they only shape the caller's own answer, and a page cannot set them.

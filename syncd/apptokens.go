@@ -16,15 +16,24 @@ func (s *Server) listAppTokens(w http.ResponseWriter, c call) error {
 	return answer(w, http.StatusOK, map[string]any{"tokens": append([]catalog.AppToken{}, tokens...)})
 }
 
-func (s *Server) createAppToken(w http.ResponseWriter, c call) error {
+// readName returns the name that the body gives to an app token or a team link.
+func (c call) readName() (string, error) {
 	var wanted struct{ Name string }
 	if err := c.read(&wanted); err != nil {
-		return err
+		return "", err
 	}
 	if utf8.RuneCountInString(wanted.Name) > graphcore.MaxTitleLength {
-		return problem(http.StatusBadRequest, `the "name" is longer than %d characters`, graphcore.MaxTitleLength)
+		return "", problem(http.StatusBadRequest, `the "name" is longer than %d characters`, graphcore.MaxTitleLength)
 	}
-	token, err := s.catalog.CreateAppToken(c.Context(), wanted.Name)
+	return wanted.Name, nil
+}
+
+func (s *Server) createAppToken(w http.ResponseWriter, c call) error {
+	name, err := c.readName()
+	if err != nil {
+		return err
+	}
+	token, err := s.catalog.CreateAppToken(c.Context(), name)
 	if err != nil {
 		return err
 	}

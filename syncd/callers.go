@@ -15,7 +15,12 @@ const (
 	requestsPerSecond = 50
 	requestBurst      = 500
 	// An export stays in memory until it is read, however slowly.
-	exportsAtOnce  = 4
+	exportsAtOnce = 4
+	// Each team link may create or import this many rooms. An import stays in memory
+	// while it arrives and is read.
+	roomsPerSecond = 1
+	roomBurst      = 300
+	importsAtOnce  = 4
 	trackedCallers = 10_000
 )
 
@@ -23,6 +28,9 @@ const (
 type allowance struct {
 	requests *rate.Limiter
 	exports  *semaphore.Weighted
+	// rooms and imports are for a team link.
+	rooms   *rate.Limiter
+	imports *semaphore.Weighted
 	// guesses is for an address's wrong server keys, and forwardedGuesses for those
 	// of all the clients that it forwards.
 	guesses, forwardedGuesses *rate.Limiter
@@ -45,6 +53,7 @@ func (c callers) get(caller string) *allowance {
 	}
 	fresh := &allowance{
 		requests: rate.NewLimiter(requestsPerSecond, requestBurst), exports: semaphore.NewWeighted(exportsAtOnce),
+		rooms: rate.NewLimiter(roomsPerSecond, roomBurst), imports: semaphore.NewWeighted(importsAtOnce),
 		guesses:          rate.NewLimiter(guessesPerSecond, guessBurst),
 		forwardedGuesses: rate.NewLimiter(proxyGuessFactor*guessesPerSecond, proxyGuessFactor*guessBurst),
 	}

@@ -50,11 +50,11 @@ func (s *Server) limitGuesses(r *http.Request, token string) error {
 	return nil
 }
 
-// hasIssuedForm reports whether a token looks like a room's or an app's. Those are
-// long and random, and keep working for a client that has guessed too often.
+// hasIssuedForm reports whether a token looks like a room's, an app's or a team link's. Those
+// are long and random, and keep working for a client that has guessed too often.
 func hasIssuedForm(token string) bool {
 	prefix, _, dotted := strings.Cut(token, ".")
-	return dotted && (prefix == "app" || docid.ID(prefix).IsRoom())
+	return dotted && (prefix == "app" || prefix == "team" || docid.ID(prefix).IsRoom())
 }
 
 func equalSecrets(a, b string) bool {

@@ -2,7 +2,6 @@ package syncd
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"slices"
 
@@ -13,7 +12,6 @@ import (
 	"github.com/synapse-rooms/synapse/crdt/room"
 	"github.com/synapse-rooms/synapse/graphcore"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
-	"github.com/synapse-rooms/synapse/syncd/redaction"
 )
 
 // redactionCost is how many requests a redaction counts as. Other rooms' writes wait
@@ -72,35 +70,4 @@ func (s *Server) redactIn(ctx context.Context, id docid.ID, messages []string, a
 		s.feed.Changed(id, end)
 	}
 	return nil
-}
-
-// importedRoom is a saved room, or a transcript's, that is about to be stored.
-type importedRoom struct {
-	changes [][]byte
-	firstID docid.ID
-	// redacted has the messages that are redacted in it.
-	redacted []string
-}
-
-// uniteRedactions applies the redactions that the server knows of to a room that is
-// being imported, and those of that room to its original, if the server has it.
-func (s *Server) uniteRedactions(ctx context.Context, changes [][]byte) (importedRoom, error) {
-	contents, err := room.Read(changes)
-	if err != nil {
-		return importedRoom{}, err
-	}
-	imported := importedRoom{changes: changes, firstID: room.FirstID(contents.Root), redacted: graphcore.Redacted(contents.Entries)}
-	if _, err := s.catalog.Room(ctx, imported.firstID); err == nil && len(imported.redacted) > 0 {
-		// A damaged original must not stop the import, which may be meant to replace it.
-		err = s.redactIn(ctx, imported.firstID, imported.redacted, func(*room.Contents) error { return nil })
-		if err != nil && !errors.Is(err, redaction.ErrDamaged) {
-			return importedRoom{}, err
-		}
-	}
-	known, err := redaction.ReadKnown(ctx, s.histories, imported.firstID)
-	if messages := contents.Unredacted(known.Messages()); err == nil && len(messages) > 0 {
-		imported.redacted = append(imported.redacted, messages...)
-		imported.changes, err = contents.Rewrite(messages, nil)
-	}
-	return imported, err
 }

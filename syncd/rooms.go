@@ -15,6 +15,7 @@ import (
 	"github.com/synapse-rooms/synapse/api/invite"
 	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/crdt/room"
+	"github.com/synapse-rooms/synapse/crdt/wire"
 	"github.com/synapse-rooms/synapse/graphcore"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
 )
@@ -33,16 +34,30 @@ func (s *Server) createRoom(w http.ResponseWriter, c call) error {
 	if err := graphcore.CheckLanguage(meta.Language); err != nil {
 		return problem(http.StatusBadRequest, "%v", err)
 	}
+	if err := s.limitNewRooms(c); err != nil {
+		return err
+	}
 	id := docid.NewRoom()
 	root, err := room.Root(id.Bytes(), meta)
 	if err != nil {
 		return err
 	}
 	access, err := s.addRoom(c, id, meta.Title, meta.Language, [][]byte{root.Raw})
+	if err == nil && wanted.Listed {
+		err = s.catalog.SetListed(c.Context(), id, true)
+	}
 	if err != nil {
 		return err
 	}
 	return answer(w, http.StatusCreated, access)
+}
+
+// limitNewRooms counts a new room against a team link's allowance.
+func (s *Server) limitNewRooms(c call) error {
+	if c.grant.Role == catalog.RoleKey || s.callers.get(c.caller()).rooms.Allow() {
+		return nil
+	}
+	return &api.Problem{Status: http.StatusTooManyRequests, Code: wire.CodeRate, Message: "this team link has made too many rooms at once: wait a second"}
 }
 
 // checkTitle returns the title without the space around it.
@@ -111,10 +126,10 @@ func (s *Server) describeRoom(w http.ResponseWriter, c call) error {
 	if role == catalog.RoleKey {
 		role = catalog.RoleOwner
 	}
-	return answer(w, http.StatusOK, api.RoomInfo{Title: found.Title, Role: string(role)})
+	return answer(w, http.StatusOK, api.RoomInfo{Title: found.Title, Role: string(role), Listed: found.Listed, Announced: found.Listed && s.announces()})
 }
 
-// renameRoom sets the title under which a room is listed. The title inside the room
+// renameRoom sets the title under which lists show a room. The title inside the room
 // is an entry, which the caller changes like any other.
 func (s *Server) renameRoom(w http.ResponseWriter, c call) error {
 	if c.grant.Role == catalog.RoleView {

@@ -51,17 +51,24 @@ func (s *Server) routes(stopping context.Context) http.Handler {
 	route := func(pattern string, needs need, h handler) { mux.Handle(pattern, s.guard(needs, h)) }
 	route("GET /sync", anyToken, s.sync)
 	route("GET /api/rooms", serverKey, s.listRooms)
-	route("POST /api/rooms", serverKey, s.createRoom)
-	route("POST /api/rooms/import", serverKey, s.importRoom)
+	route("POST /api/rooms", teamToken, s.createRoom)
+	route("POST /api/rooms/import", teamToken, s.importFile)
 	route("GET /api/rooms/{id}", roomToken, s.describeRoom)
 	route("PATCH /api/rooms/{id}", roomToken, s.renameRoom)
 	route("DELETE /api/rooms/{id}", ownerToken, s.deleteRoom)
 	route("GET /api/rooms/{id}/export", roomToken, s.exportRoom)
 	route("GET /api/rooms/{id}/links", ownerToken, s.showLinks)
 	route("POST /api/rooms/{id}/links", ownerToken, s.renewLinks)
+	route("PUT /api/rooms/{id}/listing", ownerToken, s.setListing)
 	route("POST /api/rooms/{id}/redactions", roomToken, s.redact)
 	mux.Handle("GET "+api.RoomListPath, s.guardRoomList(s.getRoomList))
 	mux.Handle("PUT "+api.RoomListPath, s.guardRoomList(s.putRoomList))
+	route("GET /api/team", teamToken, s.describeTeam)
+	route("GET /api/team-links", serverKey, s.listTeamLinks)
+	route("POST /api/team-links", serverKey, s.createTeamLink)
+	route("POST /api/team-links/startup", serverKey, s.startupTeamLink)
+	route("DELETE /api/team-links/{id}", serverKey, s.revokeTeamLink)
+	s.decisionRoutes(route)
 	route("GET /api/tokens", serverKey, s.listAppTokens)
 	route("POST /api/tokens", serverKey, s.createAppToken)
 	route("DELETE /api/tokens/{id}", serverKey, s.revokeAppToken)
@@ -144,6 +151,7 @@ var statuses = []struct {
 	{redaction.ErrRewritten, http.StatusServiceUnavailable, wire.CodeStorage},
 	{redaction.ErrDamaged, http.StatusServiceUnavailable, wire.CodeStorage},
 	{catalog.ErrNotFound, http.StatusNotFound, ""},
+	{catalog.ErrStartupLinkRevoked, http.StatusGone, wire.CodeRevoked},
 	{catalog.ErrNotOwner, http.StatusForbidden, ""},
 	{catalog.ErrBadRole, http.StatusBadRequest, ""},
 	{change.ErrInvalid, http.StatusUnprocessableEntity, wire.CodeInvalid},

@@ -16,6 +16,27 @@ func KeyLink(server, key string) string {
 	return strings.TrimSuffix(server, "/") + "/#key=" + url.QueryEscape(key)
 }
 
+// TeamLink lets people create rooms and read the decision log.
+type TeamLink struct {
+	Server string
+	Token  string
+}
+
+func (l TeamLink) String() string {
+	return strings.TrimSuffix(l.Server, "/") + "/#team=" + url.QueryEscape(l.Token)
+}
+
+// ParseTeamLink reads a team link. Its errors never repeat the token. It refuses the
+// server key, so that what is given as a team link has no more than a team link's rights.
+func ParseTeamLink(text string) (TeamLink, error) {
+	address, fragment, _ := strings.Cut(strings.TrimSpace(text), "#")
+	values, err := url.ParseQuery(fragment)
+	if err != nil || !strings.Contains(address, "://") || !strings.HasPrefix(values.Get("team"), "team.") {
+		return TeamLink{}, errors.New("not a team link, which reads http://HOST/#team=team.ID.SECRET: copy it whole, and put it in quotes")
+	}
+	return TeamLink{Server: strings.TrimSuffix(address, "/"), Token: values.Get("team")}, nil
+}
+
 // Link is an invitation to a room.
 type Link struct {
 	Server string

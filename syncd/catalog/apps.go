@@ -27,11 +27,12 @@ type appRow struct {
 	Revoked   bool   `json:"revoked,omitzero"`
 }
 
-const appIDLength = 12
+// tokenIDLength is the length of the id of an app token or a team link.
+const tokenIDLength = 12
 
 // CreateAppToken makes a token. It cannot be shown again.
 func (c *Catalog) CreateAppToken(ctx context.Context, name string) (app AppToken, err error) {
-	app = AppToken{ID: strings.ToLower(rand.Text()[:appIDLength]), Name: name, CreatedAt: time.Now().UnixMilli()}
+	app = AppToken{ID: strings.ToLower(rand.Text()[:tokenIDLength]), Name: name, CreatedAt: time.Now().UnixMilli()}
 	app.Token = appPrefix + app.ID + "." + rand.Text()
 	err = update(ctx, c.store, appPrefix, app.ID, func(r *appRow, _ bool) error {
 		*r = appRow{Name: name, CreatedAt: app.CreatedAt, Digest: digestOf(app.Token)}

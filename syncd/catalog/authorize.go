@@ -17,6 +17,7 @@ type Role string
 const (
 	RoleKey   Role = "key"
 	RoleApp   Role = "app"
+	RoleTeam  Role = "team"
 	RoleOwner Role = "owner"
 	RoleEdit  Role = "edit"
 	RoleView  Role = "view"
@@ -29,6 +30,8 @@ type Grant struct {
 	Room docid.ID
 	// App is an app token's id.
 	App string
+	// Team is a team link's id.
+	Team string
 }
 
 // digest is a token as stored. Tokens are random and long, so a fast hash will do.
@@ -42,21 +45,22 @@ func digestOf(token string) digest {
 func (d digest) equals(other digest) bool { return subtle.ConstantTimeCompare(d, other) == 1 }
 
 // Authorize says what token opens, at the cost of a hash and at most one read.
-// Tokens read ROOM.SECRET or app.ID.SECRET. It returns ErrBadToken or ErrDeleted
-// for one that opens nothing.
+// Tokens read ROOM.SECRET, app.ID.SECRET or team.ID.SECRET. It returns ErrBadToken
+// or ErrDeleted for one that opens nothing.
 func (c *Catalog) Authorize(ctx context.Context, token string) (Grant, error) {
 	given := digestOf(token)
 	if given.equals(c.key) {
 		return Grant{Role: RoleKey}, nil
 	}
-	rest, isApp := strings.CutPrefix(token, appPrefix)
+	authorize, rest := c.authorizeRoom, token
+	if after, isApp := strings.CutPrefix(token, appPrefix); isApp {
+		authorize, rest = c.authorizeApp, after
+	} else if after, isTeam := strings.CutPrefix(token, teamPrefix); isTeam {
+		authorize, rest = c.authorizeTeam, after
+	}
 	id, _, ok := strings.Cut(rest, ".")
 	if !ok {
 		return Grant{}, ErrBadToken
-	}
-	authorize := c.authorizeRoom
-	if isApp {
-		authorize = c.authorizeApp
 	}
 	grant, err := authorize(ctx, id, given)
 	if errors.Is(err, ErrNotFound) {

@@ -1,6 +1,6 @@
-// Package catalog knows which rooms exist, which were deleted, and which tokens
-// open them. It stores one row for each room and app token, and keeps none in
-// memory, so every node of a cluster gives the same answer.
+// Package catalog knows which rooms exist, which are listed, which were deleted, and
+// which tokens open them. It stores one row for each room, app token and team link, and
+// keeps none in memory, so every node of a cluster gives the same answer.
 package catalog
 
 import (

@@ -17,6 +17,7 @@ type Contents struct {
 	Rooms  map[string]roomRow `json:"rooms"`
 	Labels map[string]label   `json:"labels"`
 	Apps   map[string]appRow  `json:"apps"`
+	Teams  map[string]teamRow `json:"teamLinks,omitempty"`
 }
 
 // ReadContents copies the catalog out of s.
@@ -27,7 +28,10 @@ func ReadContents(ctx context.Context, s store.Store) (c Contents, err error) {
 	if c.Labels, err = loadLabels(ctx, s, c.Rooms); err != nil {
 		return c, err
 	}
-	c.Apps, err = loadAll[appRow](ctx, s, appPrefix)
+	if c.Apps, err = loadAll[appRow](ctx, s, appPrefix); err != nil {
+		return c, err
+	}
+	c.Teams, err = loadAll[teamRow](ctx, s, teamPrefix)
 	return c, err
 }
 
@@ -44,13 +48,15 @@ func (c Contents) LiveRooms() (n int) {
 	return n
 }
 
-// Merged lists the rooms on which a backup and its destination disagreed. The
-// destination was left as it was.
+// Merged says where a backup and its destination still disagree after a restore.
 type Merged struct {
 	// StayedDeleted exist in the backup, and were deleted at the destination.
 	StayedDeleted []docid.ID
 	// Stayed were deleted in the backup, and exist at the destination.
 	Stayed []docid.ID
+	// SuspendedRooms and SuspendedLinks count the backup's listed rooms and working
+	// team links that wait for a restore with withTeam.
+	SuspendedRooms, SuspendedLinks int
 }
 
 // rowsAtOnce is how many rows are written at once, so that they share disk syncs.
@@ -58,7 +64,11 @@ const rowsAtOnce = 64
 
 // MergeInto adds the contents to the catalog in s, and gives s a new storage id.
 // No token that s revoked works afterwards, and no room of s is lost.
-func (c Contents) MergeInto(ctx context.Context, s store.Store) (merged Merged, err error) {
+//
+// A backup cannot know what was unlisted or revoked after it was made. So no room
+// becomes listed, and no team link starts to work, unless the operator vouches for the
+// backup with withTeam. Even then, what s has unlisted or revoked stays so.
+func (c Contents) MergeInto(ctx context.Context, s store.Store, withTeam bool) (merged Merged, err error) {
 	if err := RenewStorageID(ctx, s); err != nil {
 		return merged, err
 	}
@@ -67,12 +77,15 @@ func (c Contents) MergeInto(ctx context.Context, s store.Store) (merged Merged, 
 	var mu sync.Mutex
 	for id, theirs := range c.Rooms {
 		group.Go(func() error {
-			deleted, err := c.mergeRoom(ctx, s, id)
+			ours, err := c.mergeRoom(ctx, s, id, withTeam)
 			mu.Lock()
 			defer mu.Unlock()
-			if deleted && !theirs.Deleted {
+			if ours.Listing.State == stateSuspended && theirs.Listing.State == stateListed {
+				merged.SuspendedRooms++
+			}
+			if ours.Deleted && !theirs.Deleted {
 				merged.StayedDeleted = append(merged.StayedDeleted, docid.ID(id))
-			} else if !deleted && theirs.Deleted {
+			} else if !ours.Deleted && theirs.Deleted {
 				merged.Stayed = append(merged.Stayed, docid.ID(id))
 			}
 			return err
@@ -89,13 +102,30 @@ func (c Contents) MergeInto(ctx context.Context, s store.Store) (merged Merged, 
 			})
 		})
 	}
+	for id, theirs := range c.Teams {
+		group.Go(func() error {
+			var suspended bool
+			err := update(ctx, s, teamPrefix, id, func(ours *teamRow, found bool) error {
+				outcome := ours.merge(theirs, found, withTeam)
+				suspended = ours.Suspended && theirs.works()
+				return outcome
+			})
+			mu.Lock()
+			defer mu.Unlock()
+			if suspended {
+				merged.SuspendedLinks++
+			}
+			return err
+		})
+	}
 	err = group.Wait()
 	slices.Sort(merged.StayedDeleted)
 	slices.Sort(merged.Stayed)
 	return merged, err
 }
 
-func (c Contents) mergeRoom(ctx context.Context, s store.Store, id string) (deleted bool, err error) {
+// mergeRoom returns the row that s then holds.
+func (c Contents) mergeRoom(ctx context.Context, s store.Store, id string, withTeam bool) (merged roomRow, err error) {
 	theirs := c.Rooms[id]
 	theirs.Creating = false
 	err = update(ctx, s, roomPrefix, id, func(ours *roomRow, found bool) error {
@@ -103,13 +133,18 @@ func (c Contents) mergeRoom(ctx context.Context, s store.Store, id string) (dele
 		if err != nil {
 			return err
 		}
-		outcome := error(nil)
+		outcome, before := error(nil), ours.Listing
 		if found && !absent {
 			outcome = ours.takeRenewals(theirs)
 		} else {
 			*ours = theirs
 		}
-		if deleted = ours.Deleted; deleted || theirs.Deleted {
+		if !ours.Deleted {
+			if ours.Listing = before.merge(theirs.Listing, withTeam); ours.Listing != before {
+				outcome = nil
+			}
+		}
+		if merged = *ours; ours.Deleted || theirs.Deleted {
 			return outcome
 		}
 		// The destination keeps its label, unless that is missing or damaged.
@@ -119,7 +154,7 @@ func (c Contents) mergeRoom(ctx context.Context, s store.Store, id string) (dele
 		}
 		return cmp.Or(err, outcome)
 	})
-	return deleted, err
+	return merged, err
 }
 
 // takeRenewals takes the tokens that were renewed more often in theirs. The edit

@@ -47,7 +47,7 @@ func (l label) overwrite(ctx context.Context, s store.Values, id docid.ID) error
 	return overwrite(ctx, s, store.LabelKey(id), data)
 }
 
-// SetTitle changes the title under which a room is listed.
+// SetTitle changes the title under which lists show a room.
 func (c *Catalog) SetTitle(ctx context.Context, id docid.ID, title string) error {
 	return update(ctx, c.store, store.LabelPrefix, string(id), func(l *label, _ bool) error {
 		// The room is looked up after the label was read. If it is erased from here

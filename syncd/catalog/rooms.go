@@ -18,6 +18,10 @@ type Room struct {
 	Language string   `json:"language"`
 	// CreatedAt is in Unix milliseconds.
 	CreatedAt int64 `json:"createdAt"`
+	// Listed is true while the room is in the team's log.
+	Listed bool `json:"listed"`
+	// ListedAt is when it was last put there, in Unix milliseconds. It is zero unless Listed.
+	ListedAt int64 `json:"-"`
 }
 
 // roomRow says who may enter a room. A deleted room keeps only Deleted.
@@ -26,9 +30,18 @@ type roomRow struct {
 	Owner     tokenRow `json:"owner,omitzero"`
 	Edit      tokenRow `json:"edit,omitzero"`
 	View      tokenRow `json:"view,omitzero"`
+	Listing   listing  `json:"listing,omitzero"`
 	Deleted   bool     `json:"deleted,omitzero"`
 	// Creating is true until AddRoom has seen the room's first changes stored.
 	Creating bool `json:"creating,omitzero"`
+}
+
+func (r roomRow) room(id docid.ID, l label) Room {
+	room := Room{ID: id, Title: l.Title, Language: l.Language, CreatedAt: r.CreatedAt}
+	if r.Listing.State == stateListed {
+		room.Listed, room.ListedAt = true, r.Listing.ChangedAt
+	}
+	return room
 }
 
 // Room returns ErrDeleted or ErrNotFound where there is no such room.
@@ -42,7 +55,7 @@ func (c *Catalog) Room(ctx context.Context, id docid.ID) (Room, error) {
 	if err != nil {
 		return Room{}, err
 	}
-	return Room{ID: id, Title: l.Title, Language: l.Language, CreatedAt: row.CreatedAt}, nil
+	return row.room(id, l), nil
 }
 
 // Rooms lists the rooms that exist, newest first.
@@ -57,8 +70,8 @@ func (c *Catalog) Rooms(ctx context.Context) ([]Room, error) {
 	}
 	rooms := make([]Room, 0, len(rows))
 	for id, row := range rows {
-		if l := labels[id]; !row.Deleted {
-			rooms = append(rooms, Room{ID: docid.ID(id), Title: l.Title, Language: l.Language, CreatedAt: row.CreatedAt})
+		if !row.Deleted {
+			rooms = append(rooms, row.room(docid.ID(id), labels[id]))
 		}
 	}
 	slices.SortFunc(rooms, func(a, b Room) int {

@@ -45,10 +45,14 @@ func (r *roomRow) token(role Role) *tokenRow {
 // secretLength is in base32 digits: 130 bits.
 const secretLength = 26
 
+func deriveSecret(from []byte, salt string) string {
+	mac := hmac.New(sha256.New, from)
+	mac.Write([]byte(salt))
+	return base32.StdEncoding.EncodeToString(mac.Sum(nil))[:secretLength]
+}
+
 func (t *tokenRow) derive(id docid.ID, owner string) string {
-	mac := hmac.New(sha256.New, []byte(owner))
-	mac.Write([]byte(t.Salt))
-	return string(id) + "." + base32.StdEncoding.EncodeToString(mac.Sum(nil))[:secretLength]
+	return string(id) + "." + deriveSecret([]byte(owner), t.Salt)
 }
 
 func (t *tokenRow) renew(id docid.ID, owner string) {

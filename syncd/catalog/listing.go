@@ -1,0 +1,68 @@
+package catalog
+
+import (
+	"context"
+	"time"
+
+	"github.com/synapse-rooms/synapse/crdt/docid"
+)
+
+// listingState says whether a room is in the team's log. It is empty for a room
+// whose owner has never chosen.
+type listingState string
+
+const (
+	stateListed   listingState = "listed"
+	stateUnlisted listingState = "unlisted"
+	// stateSuspended is for a room that a backup had as listed. It is not in the log,
+	// since its owner may have unlisted it after the backup was made.
+	stateSuspended listingState = "suspended"
+)
+
+// listing is the part of a room's row that its owner's choice is kept in.
+type listing struct {
+	State listingState `json:"state"`
+	// ChangedAt is in Unix milliseconds.
+	ChangedAt int64 `json:"changedAt"`
+	// Generation counts the owner's choices, so that a restore can tell the later one.
+	Generation int `json:"generation"`
+}
+
+// SetListed puts a room in the team's log, or takes it out.
+func (c *Catalog) SetListed(ctx context.Context, id docid.ID, listed bool) error {
+	state := stateUnlisted
+	if listed {
+		state = stateListed
+	}
+	return update(ctx, c.store, roomPrefix, string(id), func(r *roomRow, found bool) error {
+		switch {
+		case !found:
+			return ErrNotFound
+		case r.Deleted:
+			return ErrDeleted
+		case r.Listing.State == state:
+			return errUnchanged
+		}
+		r.Listing = listing{State: state, ChangedAt: time.Now().UnixMilli(), Generation: r.Listing.Generation + 1}
+		return nil
+	})
+}
+
+// merge returns what a restore makes of the destination's listing. It may unlist a
+// room. It lists one only with withTeam, and never one that was unlisted here.
+func (l listing) merge(theirs listing, withTeam bool) listing {
+	switch {
+	case l.State == stateUnlisted || theirs.State == "" || theirs.Generation < l.Generation:
+		return l
+	case theirs.State == stateUnlisted:
+		return theirs
+	case l.State == stateListed:
+		return l
+	case theirs.State == stateListed && withTeam:
+		// The room is listed as of now, so that nothing from before is announced.
+		theirs.ChangedAt = time.Now().UnixMilli()
+	default:
+		theirs.State = stateSuspended
+	}
+	return theirs
+}
