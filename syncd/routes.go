@@ -57,6 +57,7 @@ func (s *Server) routes(stopping context.Context) http.Handler {
 	route("PATCH /api/rooms/{id}", roomToken, s.renameRoom)
 	route("DELETE /api/rooms/{id}", ownerToken, s.deleteRoom)
 	route("GET /api/rooms/{id}/export", roomToken, s.exportRoom)
+	route("GET /api/rooms/{id}/latest", roomToken, s.showLatest)
 	route("GET /api/rooms/{id}/links", ownerToken, s.showLinks)
 	route("POST /api/rooms/{id}/links", ownerToken, s.renewLinks)
 	route("PUT /api/rooms/{id}/listing", ownerToken, s.setListing)
