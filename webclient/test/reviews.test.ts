@@ -38,12 +38,12 @@ test("every review works offline, and two people's reviews converge", async () =
 
   await open(ana, "Postgres gives");
   await doubleClick(details(ana).getByRole("button", { name: "Confirm" }));
-  await doubleClick(details(ana).getByRole("button", { name: "Rename" }));
+  await doubleClick(details(ana).getByRole("button", { name: "Reword" }));
   await dialog(ana).getByLabel("Wording").fill("Postgres has");
   // Safari marks the Enter that ends an input method's composition only by this key code.
   await dialog(ana).getByLabel("Wording").dispatchEvent("keydown", { key: "Enter", keyCode: 229 });
   await dialog(ana).getByLabel("Wording").fill("Postgres has <b>real</b> transactions");
-  await submit(ana, "Rename");
+  await submit(ana, "Reword");
   await open(ana, "Auditors");
   await more(ana, "Change type");
   await dialog(ana).getByLabel("Type").selectOption("Evidence");
@@ -102,7 +102,7 @@ test("every review works offline, and two people's reviews converge", async () =
   await press(dialog(ben).getByRole("listitem").filter({ hasText: "Ana rejected" }), "Undo");
   await dialog(ben).getByText("Undone by Ben").waitFor();
   await dialog(ben)
-    .getByText(/renamed Postgres gives us real transactions to Postgres has/)
+    .getByText(/reworded Postgres gives us real transactions to Postgres has/)
     .waitFor();
   await dialog(ben).getByText("March is the audit.").waitFor();
   expect(await violations(ben)).toEqual([]);
@@ -142,11 +142,11 @@ test("words being typed about a provisional card outlive the card", async () => 
   const [said] = scribe.argue([draft], "provisional");
   const page = await join(room.links.edit, "Ana");
   await card(page, "draft").click();
-  await press(details(page), "Rename");
+  await press(details(page), "Reword");
   await dialog(page).getByLabel("Wording").fill("We lack experience");
   scribe.read(said!, { ...draft, id: "final", name: "has run a replica" });
   await card(page, "draft").waitFor({ state: "detached" });
-  await press(dialog(page), "Rename");
+  await press(dialog(page), "Reword");
   await dialog(page).getByRole("alert").getByText("changed or removed").waitFor();
   expect(await dialog(page).getByLabel("Wording").inputValue()).toBe("We lack experience");
 });
@@ -161,7 +161,7 @@ test("an objection being typed follows its decision into a merge", async () => {
   await dialog(page).getByLabel("Reason").fill("March is the audit.");
   const merge = { author: "Pia", clock: Date.now(), sentAt: 0, action: "merge", item: "twin", into: "decision" };
   scribe.change((doc) => doc.reviews.push(new ImmutableString(JSON.stringify(merge))));
-  await dialog(page).getByText("just merged or renamed").waitFor();
+  await dialog(page).getByText("just merged or reworded").waitFor();
   await submit(page, "Object");
   await details(page).getByRole("heading", { name: "We move billing" }).waitFor();
   await details(page).getByText("March is the audit.").first().waitFor();

@@ -1,5 +1,19 @@
-import { Check, Ellipsis, FolderInput, Hand, NotebookPen, Pencil, Shapes, UserRound, Users, X } from "lucide-react";
+import {
+  Check,
+  ExternalLink,
+  Ellipsis,
+  FolderInput,
+  Hand,
+  NotebookPen,
+  Pencil,
+  Shapes,
+  UserRound,
+  Users,
+  X,
+} from "lucide-react";
 import { createContext, type KeyboardEvent, type ReactNode, use } from "react";
+import { CopyAddress } from "../across/CopyAddress";
+import { OtherRooms } from "../across/OtherRooms";
 import { useStrings } from "../i18n";
 import { useReview } from "../reviews";
 import { hasDeciders, isInForce } from "../reviews/decisions";
@@ -33,7 +47,7 @@ export function LineTools({ id }: { id: string }): ReactNode {
   const unconfirmed = item?.status === "proposed" || item?.status === "rejected";
   const quick = [
     { key: "c", icon: Check, label: words.confirm, run: review("confirm"), disabled: !unconfirmed },
-    { key: "r", icon: Pencil, label: t.reword, run: dialog("rename") },
+    { key: "r", icon: Pencil, label: words.rename, run: dialog("rename") },
     node
       ? { key: "m", icon: FolderInput, label: words.move, run: dialog("move") }
       : { key: "o", icon: UserRound, label: signing.assign, run: dialog("assign") },
@@ -45,6 +59,7 @@ export function LineTools({ id }: { id: string }): ReactNode {
       { icon: NotebookPen, label: signing.describe, run: dialog("describe") },
       { icon: Users, label: hasDeciders(node) ? signing.changeRequest : signing.request, run: dialog("request") },
       { icon: Hand, label: words.object, run: dialog("object") },
+      { icon: ExternalLink, label: words.cite, run: dialog("cite") },
     );
   }
 
@@ -117,15 +132,19 @@ export function DecisionTools({ id }: { id: string }): ReactNode {
   const { describe } = useStrings(decisionStrings);
   const open = use(OpenDialogContext);
   const node = useView((snapshot) => snapshot.nodes.get(id));
-  if (!node || !isInForce(node)) return null;
+  if (node?.type !== "Decision") return null;
   return (
-    <div className="my-2 flex flex-wrap gap-1.5 empty:hidden print:hidden">
-      <NextSteps node={node} onOpen={(dialog) => open(dialog, id)} />
-      {!node.descriptions && (
+    <div className="my-2 flex flex-wrap gap-1.5 print:hidden">
+      {isInForce(node) && <NextSteps node={node} onOpen={(dialog) => open(dialog, id)} />}
+      {isInForce(node) && !node.descriptions && (
         <Button size="sm" variant="ghost" icon={NotebookPen} onClick={() => open("describe", id)}>
           {describe}
         </Button>
       )}
+      <CopyAddress item={id} />
+      <div className="other-rooms flex w-full flex-col gap-2 rounded-lg bg-sunken px-3 py-2 text-sm empty:hidden">
+        <OtherRooms node={node} />
+      </div>
     </div>
   );
 }

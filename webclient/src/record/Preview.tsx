@@ -103,7 +103,10 @@ const Section = memo(function Section({ markdown }: { markdown: string }): React
   );
 });
 
-/** The core writes three kinds of link: an anchor, one to a quote further down, and a web address that shows where it leads. */
+/**
+ * The core writes four kinds of link: an anchor, one to a quote further down, the path of a decision in another room,
+ * and a web address that shows where it leads.
+ */
 function Link({ href = "", children }: ComponentProps<"a">): ReactNode {
   if (anchorOf(href)) return null;
   if (href.startsWith("#")) return <a href={`#${ID_PREFIX}${href.slice(1)}`}>{children}</a>;

@@ -2,6 +2,7 @@ import {
   Check,
   CheckCheck,
   Ellipsis,
+  ExternalLink,
   Hand,
   Link2,
   Merge,
@@ -105,6 +106,9 @@ export function Actions({
                 )}
                 <MenuItem icon={Replace} onSelect={() => onOpen("supersede")}>
                   {t.supersede}
+                </MenuItem>
+                <MenuItem icon={ExternalLink} onSelect={() => onOpen("cite")}>
+                  {t.cite}
                 </MenuItem>
               </>
             )}

@@ -1,5 +1,6 @@
 import { X } from "lucide-react";
 import { useEffect, useRef, useState, type ComponentProps, type ReactNode } from "react";
+import { CopyAddress } from "../across/CopyAddress";
 import type { GraphEdge, GraphNode, Snapshot } from "../core";
 import { EdgeSample, NodeSample } from "../graph/symbols";
 import { vocabulary } from "../graph/vocabulary";
@@ -8,6 +9,7 @@ import { useRoom, useSelection, useView } from "../room/useRoom";
 import { IconButton } from "../ui";
 import { Actions } from "./Actions";
 import { Author, Quote, StatusBadges } from "./attribution";
+import { nodeNamed } from "./decisions";
 import { type DialogName, ItemDialog } from "./dialogs";
 import { List, NodeButton, Section } from "./parts";
 import { Mentions, Proposals, Relations } from "./related";
@@ -66,8 +68,8 @@ export function ItemDetails(): ReactNode {
   );
 }
 
-function itemNamed({ nodes, edges }: Snapshot, id: string): GraphNode | GraphEdge | undefined {
-  return nodes.get(id) ?? edges.get(id) ?? [...nodes.values()].find(({ merged }) => merged?.includes(id));
+function itemNamed(snapshot: Snapshot, id: string): GraphNode | GraphEdge | undefined {
+  return snapshot.edges.get(id) ?? nodeNamed(snapshot, id);
 }
 
 function Contents({ item, onOpen }: ComponentProps<typeof Actions>): ReactNode {
@@ -92,6 +94,7 @@ function Contents({ item, onOpen }: ComponentProps<typeof Actions>): ReactNode {
           </span>
           <StatusBadges item={item} />
         </div>
+        {item.type === "Decision" && item.status !== "rejected" && !item.aside && <CopyAddress item={item.id} />}
         <IconButton icon={X} size="sm" label={t.closeDetails} onClick={() => room.select({})} />
       </div>
       {isNode ? <NodeHeading node={item} /> : <EdgeHeading edge={item} />}

@@ -1,6 +1,7 @@
 import { clsx } from "clsx";
 import { Undo2 } from "lucide-react";
 import { Fragment, useId, type ReactNode } from "react";
+import { DecisionLink } from "../across/OtherDecision";
 import type { Review } from "../core";
 import { vocabulary } from "../graph/vocabulary";
 import { useStrings } from "../i18n";
@@ -49,6 +50,11 @@ export function ReviewLine({ review, about }: { review: ItemReview; about?: stri
   const item = named(review.item, review.name);
   const message = t.aMessage(messageById.get(review.message ?? "")?.turn);
   const due = review.due && ` (${signing.dueOn(review.due)})`;
+  const elsewhere = review.room && review.by && (
+    <DecisionLink room={review.room} id={review.by}>
+      {t.inAnotherRoom}
+    </DecisionLink>
+  );
   const what: Partial<Record<ItemReview["action"], ReactNode>> = {
     rename: (
       <>
@@ -67,7 +73,12 @@ export function ReviewLine({ review, about }: { review: ItemReview; about?: stri
     ),
     supersede: (
       <>
-        {item} {t.with} {named(review.by)}
+        {item} {t.with} {elsewhere || named(review.by)}
+      </>
+    ),
+    cite: (
+      <>
+        {item} {review.type === "supersedes" ? t.asSuccessorOf : t.citing} {elsewhere}
       </>
     ),
     mark: (

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { OtherRooms } from "../across/OtherRooms";
 import type { GraphNode } from "../core";
 import { useStrings } from "../i18n";
 import { useView } from "../room/useRoom";
@@ -9,7 +10,7 @@ import { decisionStrings } from "./decisionStrings";
 import { NodeButton } from "./parts";
 import { strings } from "./strings";
 
-/** Who accepted a decision, who objects and why, what people wrote of it, what took its place, and what it replaces. */
+/** Who accepted a decision, who objects and why, what people wrote of it, what took its place, what it replaces, and its links with other rooms. */
 export function Standing({ node }: { node: GraphNode }): ReactNode {
   const { id, objections = [], descriptions = [], supersededBy } = node;
   // Where there are deciders, their answers are shown instead.
@@ -57,6 +58,7 @@ export function Standing({ node }: { node: GraphNode }): ReactNode {
           <NodeButton id={supersededBy} />
         </div>
       )}
+      <OtherRooms node={node} />
     </>
   );
 }

@@ -5,6 +5,11 @@ export function isInForce({ type, status, aside }: GraphNode): boolean {
   return type === "Decision" && status !== "rejected" && status !== "superseded" && !aside;
 }
 
+/** The node with an id, or the one that it was merged into. */
+export function nodeNamed({ nodes }: Snapshot, id: string): GraphNode | undefined {
+  return nodes.get(id) ?? [...nodes.values()].find(({ merged }) => merged?.includes(id));
+}
+
 export function hasDeciders({ signOff }: GraphNode): boolean {
   return !!signOff?.deciders.length;
 }

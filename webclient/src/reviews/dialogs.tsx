@@ -1,4 +1,5 @@
 import { useState, type KeyboardEvent, type ReactNode } from "react";
+import { CiteDialog } from "../across/CiteDialog";
 import {
   canJoin,
   EDGE_TYPES,
@@ -79,6 +80,7 @@ const NODE_DIALOGS = {
   move: MoveDialog,
   object: ObjectDialog,
   supersede: SupersedeDialog,
+  cite: CiteDialog,
   request: RequestDialog,
   block: BlockDialog,
   describe: DescribeDialog,
@@ -120,7 +122,7 @@ function RenameDialog({ item, onClose }: Closable & { item: GraphNode | Task }):
   const wording = "name" in item ? item.name : item.text;
   return (
     <ReviewDialog
-      title={t.renameTitle}
+      title={t.rename}
       action={t.rename}
       subject={wording}
       onClose={onClose}

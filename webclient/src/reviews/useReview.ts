@@ -1,3 +1,4 @@
+import { followClaims } from "../across/errands";
 import { Refused, type ReviewAction } from "../core";
 import { useStrings } from "../i18n";
 import { useRoom } from "../room/useRoom";
@@ -20,8 +21,10 @@ export function useReview(): MakeReview {
   const make: MakeReview = async (actions, refused = toast) => {
     const all = [actions].flat();
     const made: string[] = [];
+    const before = room.view.getSnapshot();
     try {
       for (const action of all) made.push(await room.review(action));
+      followClaims(room.id, room.me, before, room.view.getSnapshot());
       const done = all[0] && (t.done as Partial<Record<ReviewAction["action"], string>>)[all[0].action];
       const undo = (): void => void make(made.map((review) => ({ action: "undo", review })));
       if (done) toast(done, { label: t.undo, run: undo });

@@ -1,0 +1,106 @@
+import { defineStrings } from "../i18n";
+
+export const strings = defineStrings(
+  {
+    unnamed: "A decision in another room",
+    anotherRoom: "Another room",
+    copyAddress: "Copy address",
+    addressHint: "The decision’s permanent address. It gives nobody access.",
+
+    cites: "Cites",
+    citedBy: "Cited by",
+    meantToReplace: "Meant to replace",
+    claimedBy: "Claims to supersede this",
+    decidedBefore: "Similar decisions in other rooms",
+    agree: "Agree, and supersede this",
+    putBack: "Put this back in force",
+    supersedeNow: "Supersede it now",
+    successorProposed: "That decision is only proposed.",
+    claimWithdrawn: "That decision does not say that it replaces this one.",
+    stillInForce: "It stays in force until an editor of its room agrees.",
+    untilAccepted: "It stays in force until this decision is accepted.",
+    onItsWay: "This browser will mark it as superseded as soon as it reaches that room.",
+
+    thisDecision: "This decision",
+    relations: { cites: "cites", supersedes: "supersedes" },
+    cite: "Cite",
+    find: "Search the log, or paste a decision’s address",
+    otherDecision: "The other decision",
+    searching: "Waiting for the server… An address can be pasted offline too.",
+    noneFound: "No decision in another room matches.",
+    noTeamLink: "Paste the decision’s address. Searching the log needs a team link.",
+    notAnAddress: "That is not a decision’s address. Open the decision in its room, and press “Copy address”.",
+    otherServer: "That address is on another server.",
+    sameRoom: "That decision is in this room. Use “Link” or “Supersede” on its card.",
+    willCite:
+      "Each reader sees the other decision’s name only if they may read it. That room sees the link if this one is listed.",
+    willClaim:
+      "You cannot edit that room, so its decision stays in force until an editor there agrees. They see your claim if this room is listed.",
+    willSupersede: "You can edit that room, so its decision is marked as superseded there too, in your name.",
+    willWait:
+      "This decision is not accepted yet, so the other stays in force. It is marked as superseded, in your name, once this browser sees this one accepted.",
+    withoutWaiting: "Supersede it without waiting",
+
+    claimNotice: "Another room claims to supersede",
+    decidedIn: (room: string) => `Decided before, in “${room}”`,
+    proposedIn: (room: string) => `Proposed before, in “${room}”`,
+    dismiss: "Dismiss",
+    notDelivered: (room: string, why: string) => `The decision in “${room}” was not changed: ${why}.`,
+    because: {
+      noRight: "this browser has no working edit link for that room",
+      gone: "it is no longer a decision there",
+      superseded: "another decision has already superseded it",
+    },
+  },
+  {
+    unnamed: "Una decisión de otra sala",
+    anotherRoom: "Otra sala",
+    copyAddress: "Copiar dirección",
+    addressHint: "La dirección permanente de la decisión. No da acceso a nadie.",
+
+    cites: "Cita",
+    citedBy: "Citada por",
+    meantToReplace: "Pretende sustituir a",
+    claimedBy: "Pretende sustituir a esta",
+    decidedBefore: "Decisiones parecidas en otras salas",
+    agree: "Dar esta por sustituida",
+    putBack: "Volver a poner esta en vigor",
+    supersedeNow: "Sustituirla ya",
+    successorProposed: "Esa decisión es solo una propuesta.",
+    claimWithdrawn: "Esa decisión no dice que sustituya a esta.",
+    stillInForce: "Sigue en vigor hasta que lo acepte alguien que pueda editar su sala.",
+    untilAccepted: "Sigue en vigor hasta que se acepte esta decisión.",
+    onItsWay: "Este navegador la marcará como sustituida en cuanto llegue a esa sala.",
+
+    thisDecision: "Esta decisión",
+    relations: { cites: "cita", supersedes: "sustituye a" },
+    cite: "Citar",
+    find: "Busca en el registro o pega la dirección de una decisión",
+    otherDecision: "La otra decisión",
+    searching: "Esperando al servidor… Sin conexión también puedes pegar una dirección.",
+    noneFound: "No coincide ninguna decisión de otra sala.",
+    noTeamLink: "Pega la dirección de la decisión. Para buscar en el registro hace falta un enlace de equipo.",
+    notAnAddress: "Eso no es la dirección de una decisión. Abre la decisión en su sala y pulsa «Copiar dirección».",
+    otherServer: "Esa dirección es de otro servidor.",
+    sameRoom: "Esa decisión está en esta sala. Usa «Enlazar» o «Sustituir» en su tarjeta.",
+    willCite:
+      "El nombre de la otra decisión solo lo ve quien puede leerla. Esa sala ve el vínculo si esta figura en el registro.",
+    willClaim:
+      "No puedes editar esa sala, así que su decisión sigue en vigor hasta que lo acepte alguien que sí pueda. Lo verán si esta sala figura en el registro.",
+    willSupersede: "Puedes editar esa sala, así que su decisión se marca allí como sustituida, en tu nombre.",
+    willWait:
+      "Esta decisión aún no está aceptada, así que la otra sigue en vigor. Se marcará como sustituida, en tu nombre, cuando este navegador vea esta aceptada.",
+    withoutWaiting: "Sustituirla sin esperar",
+
+    claimNotice: "Otra sala pretende sustituir",
+    decidedIn: (room) => `Ya se decidió, en «${room}»`,
+    proposedIn: (room) => `Ya se propuso, en «${room}»`,
+    dismiss: "Descartar",
+    notDelivered: (room, why) => `No se cambió la decisión de «${room}»: ${why}.`,
+    because: {
+      noRight: "este navegador no tiene un enlace de edición válido para esa sala",
+      gone: "allí ya no es una decisión",
+      superseded: "otra decisión ya la sustituyó",
+    },
+  },
+);
