@@ -36,7 +36,10 @@ var contentTypes = map[string]string{
 	".woff2":       "font/woff2",
 }
 
-// Handler serves the app's page at / and /r/{id}, and its files. It is safe for concurrent use.
+// pages are the addresses that the app draws. vite.config.ts lists them for the service worker too.
+var pages = []string{"/{$}", "/r/{id}", "/r/{id}/{$}", "/log", "/team", "/d/{room}/{id}"}
+
+// Handler serves the app's pages and its files. It is safe for concurrent use.
 func Handler() http.Handler { return serve(built) }
 
 func serve(files fs.FS) http.Handler {
@@ -49,9 +52,9 @@ func serve(files fs.FS) http.Handler {
 		file := newFile(files, stored, name)
 		mux.Handle("GET "+name, file)
 		if name == "/index.html" {
-			mux.Handle("GET /{$}", file)
-			mux.Handle("GET /r/{id}", file)
-			mux.Handle("GET /r/{id}/{$}", file)
+			for _, page := range pages {
+				mux.Handle("GET "+page, file)
+			}
 			mux.HandleFunc("GET /", file.notFound)
 		}
 		return nil

@@ -21,7 +21,7 @@ export default defineConfig({
       workbox: {
         globPatterns: ["**/*.{html,js,css,wasm,svg}", "**/inter-latin-wght-*.woff2"],
         maximumFileSizeToCacheInBytes: 16 << 20,
-        navigateFallbackAllowlist: [/^\/(\?|$)/, /^\/r\//],
+        navigateFallbackAllowlist: [/^\/(\?|$)/, /^\/r\//, /^\/(log|team)(\?|$)/, /^\/d\//],
         clientsClaim: true,
         inlineWorkboxRuntime: true,
       },
