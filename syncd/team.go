@@ -1,6 +1,7 @@
 package syncd
 
 import (
+	"errors"
 	"net/http"
 	"strings"
 
@@ -61,7 +62,9 @@ func (s *Server) startupTeamLink(w http.ResponseWriter, c call) error {
 
 func (s *Server) revokeTeamLink(w http.ResponseWriter, c call) error {
 	id := c.PathValue("id")
-	if err := s.catalog.RevokeTeamLink(c.Context(), id); err != nil {
+	if err := s.catalog.RevokeTeamLink(c.Context(), id); errors.Is(err, catalog.ErrNotFound) {
+		return problem(http.StatusNotFound, "no team link has that id: `synapse team list` shows them")
+	} else if err != nil {
 		return err
 	}
 	s.config.Logger.Info("revoked a team link", zap.String("id", id))

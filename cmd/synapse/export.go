@@ -53,10 +53,13 @@ func (c *exportCommand) Run(ctx context.Context) error {
 // missing file never repeats a token.
 func isLink(source []byte) bool {
 	start := strings.TrimSpace(string(source[:min(len(source), 1000)]))
-	return !roomfile.IsSaved(source) && !strings.Contains(start, " ") && (strings.Contains(start, "://") || strings.Contains(start, "#token="))
+	return !roomfile.IsSaved(source) && !strings.Contains(start, " ") && (strings.Contains(start, "://") || strings.Contains(start, "#token=") || strings.Contains(start, "#team="))
 }
 
 func (c *exportCommand) fromServer(ctx context.Context, text []byte, options roomfile.ExportOptions) ([]byte, error) {
+	if _, err := invite.ParseTeamLink(string(text)); err == nil {
+		return nil, errors.New("a team link opens no room: give a room's link, or export the team's log with `synapse decisions --team LINK -o FOLDER`")
+	}
 	link, err := invite.ParseLink(string(text))
 	if err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"strconv"
 
 	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/roomfile"
@@ -16,7 +17,8 @@ import (
 
 type importCommand struct {
 	transcriptFlags `embed:""`
-	serverFlags     `embed:""`
+	teamFlags       `embed:""`
+	Listed          bool `env:"-" help:"List the room, so that the team's log has its decisions."`
 	JSON            bool `env:"-" help:"Print the room's id, tokens and links as JSON, in place of the owner's link."`
 }
 
@@ -36,6 +38,7 @@ func (c *importCommand) Run(ctx context.Context) error {
 		"name": {options.Name}, "title": {options.Title}, "language": {options.Language},
 		"channel": {options.Channel}, "dates": {options.Dates},
 		"join": options.Join, "speaker": options.Speakers, "not-speaker": options.NotSpeakers,
+		"listed": {strconv.FormatBool(c.Listed)},
 	})
 	status.stop()
 	if problem, ok := errors.AsType[*api.Problem](err); ok && problem.Status == http.StatusUnprocessableEntity {

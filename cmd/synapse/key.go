@@ -77,6 +77,13 @@ func (f dataFlags) keyOrNew() (string, error) {
 	return key, f.write(keyFile, key)
 }
 
+var errNoKey = errors.New("no server key: set " + keyVariable + " to the key that `synapse link` shows on the server, or give that server's --data folder")
+
+func sameServer(a, b string) bool {
+	same := strings.NewReplacer("//localhost:", "//127.0.0.1:", "ws://", "http://")
+	return same.Replace(strings.TrimSuffix(a, "/")) == same.Replace(strings.TrimSuffix(b, "/"))
+}
+
 // serverFlags are shared by the commands that call a server with its key.
 type serverFlags struct {
 	Server    string `placeholder:"URL" help:"The server's address (default: the one that last served the data folder). Its key is read from SYNAPSE_KEY."`
@@ -97,9 +104,8 @@ func (f serverFlags) client() (api.Client, error) {
 	if err != nil {
 		return api.Client{}, err
 	}
-	same := strings.NewReplacer("//localhost:", "//127.0.0.1:", "ws://", "http://")
-	if key == "" || f.Server != "" && same.Replace(strings.TrimSuffix(f.Server, "/")) != same.Replace(own) {
-		return api.Client{}, fmt.Errorf("no server key: set %s to the key that `synapse link` shows on the server, or give that server's --data folder", keyVariable)
+	if key == "" || f.Server != "" && !sameServer(f.Server, own) {
+		return api.Client{}, errNoKey
 	}
 	return api.Client{Server: cmp.Or(own, defaultServer), Token: key}, nil
 }

@@ -23,7 +23,8 @@ type commands struct {
 	Export  exportCommand    `cmd:"" help:"Write the record of a room, or of a saved .automerge file."`
 	Verify  verifyCommand    `cmd:"" help:"Check the signatures in a saved .automerge file, with no server."`
 	Eval    evalCommand      `cmd:"" help:"Score a graph against labelled debates."`
-	Link    linkCommand      `cmd:"" help:"Print the link that carries the server key."`
+	Link    linkCommand      `cmd:"" help:"Print the team link, and the operator's link, which carries the server key."`
+	Team    teamCommand      `cmd:"" help:"Make, list and revoke team links, which create rooms and read the decision log."`
 	Token   tokenCommand     `cmd:"" help:"Make, list and revoke app tokens, with which stock clients sync plain documents."`
 	Check   checkCommand     `cmd:"" help:"Drive a deployment end to end and report latency."`
 	Backup  backupCommand    `cmd:"" help:"Copy everything that a running server holds to one verified file."`

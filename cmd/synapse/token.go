@@ -46,9 +46,14 @@ func (tokenList) Run(ctx context.Context, tokens *tokenCommand) error {
 		return err
 	}
 	for _, token := range list.Tokens {
-		fmt.Printf("%s  %s  %q\n", token.ID, time.UnixMilli(token.CreatedAt).UTC().Format(time.DateOnly), token.Name)
+		printTokenLine(token.ID, token.CreatedAt, token.Name)
 	}
 	return nil
+}
+
+// printTokenLine lists an app token or a team link. createdAt is in Unix milliseconds.
+func printTokenLine(id string, createdAt int64, name string) {
+	fmt.Printf("%s  %s  %q\n", id, time.UnixMilli(createdAt).UTC().Format(time.DateOnly), name)
 }
 
 type tokenRevoke struct {
