@@ -16,7 +16,7 @@ import (
 func TestTheLatestMessagesAreAsTheViewShowsThem(t *testing.T) {
 	s := syncdtest.Start(t)
 	r := newLeakyRoom(t, s)
-	path := "/api/rooms/" + r.ID.String() + "/latest"
+	path := "/api/rooms/" + string(r.ID) + "/latest"
 	fetch := func() (latest graphcore.Latest) {
 		t.Helper()
 		if err := s.As(r.Tokens.View).Call(t.Context(), http.MethodGet, path, nil, &latest); err != nil {
@@ -45,7 +45,7 @@ func TestTheLatestMessagesAreAsTheViewShowsThem(t *testing.T) {
 	}
 
 	err := s.As(s.NewRoom("Another").Tokens.Owner).Call(t.Context(), http.MethodGet, path, nil, &latest)
-	if problem, ok := errors.AsType[*api.Problem](err); !ok || problem.Status != http.StatusForbidden {
+	if problem, ok := errors.AsType[*api.Problem](err); !ok || problem.Status != http.StatusUnauthorized {
 		t.Fatalf("another room's token got %v", err)
 	}
 }
