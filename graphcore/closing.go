@@ -56,10 +56,10 @@ func (v *View) LateReviews() []ViewReview {
 	return late
 }
 
-// Revision starts at 1, and rises with each look and each review that changes the record.
+// Revision starts at 1, and rises with each look, each assistant's reading and each review that changes the record.
 func (v *View) Revision() int {
 	v.refreshReviews()
-	return 1 + len(v.looks) + v.rulings.recordChanges
+	return 1 + len(v.looks) + len(v.assisted) + v.rulings.recordChanges
 }
 
 // NewSummary makes the reading for a synthesis that was written from the view at a revision.

@@ -89,6 +89,7 @@ const (
 	KindSummary     ReadingKind = "summary"      // the closing synthesis
 	KindBuiltinLook ReadingKind = "builtin-look" // a second look by the built-in extractor
 	KindModelLook   ReadingKind = "model-look"   // a second look by a model
+	KindAssistant   ReadingKind = "assistant"    // what an assistant proposes, beside the reading that counts
 )
 
 // IsLook reports whether a reading of this kind is a second look, and not a first reading.
@@ -112,7 +113,7 @@ type Reading struct {
 	Summary  string `json:"summary,omitempty"`
 	Revision int    `json:"revision,omitempty" parse:"leniently"`
 
-	// Only a look has these.
+	// Only a look has these, but an assistant's reading may have actions.
 	Actions     []ActionItem `json:"actions,omitempty" parse:"leniently"`
 	Topics      []TopicStart `json:"topics,omitempty" parse:"leniently"`
 	Suggestions []Suggestion `json:"suggestions,omitempty" parse:"leniently"`

@@ -60,6 +60,7 @@ type ExportNode struct {
 
 	SupersededElsewhere *Elsewhere      `json:"supersededElsewhere,omitempty"`
 	Citations           []CitedDecision `json:"citations,omitempty"`
+	Assistant           bool            `json:"assistant,omitempty"`
 }
 
 // ExportEdge is an edge in an Export.
@@ -76,6 +77,7 @@ type ExportEdge struct {
 	Stands      *bool          `json:"stands,omitempty"` // on a contradiction
 	EndedBy     *ExportSource  `json:"endedBy,omitempty"`
 	Withdrawn   bool           `json:"withdrawn,omitempty"`
+	Assistant   bool           `json:"assistant,omitempty"`
 }
 
 // ExportAction is a task in an Export. Owner is a name, and OwnerMember a member id.
@@ -88,6 +90,7 @@ type ExportAction struct {
 	Done        bool           `json:"done"`
 	Status      Status         `json:"status"`
 	Sources     []ExportSource `json:"sources"`
+	Assistant   bool           `json:"assistant,omitempty"`
 }
 
 // ExportSuggestion is something for a person to check, in an Export.
@@ -128,7 +131,7 @@ func (v *View) Export() Export {
 		export.Nodes = append(export.Nodes, ExportNode{
 			n.ID, n.Type, n.Name, n.ProposedBy, n.Status, sources, n.Provisional, n.Member, addedBy,
 			n.Acceptances, n.Objections, n.SupersededBy, n.Aside, n.Reworded, onlyIf(n.Type == Question, n.Open),
-			NodeIDs(mentioning[n.ID]), NodeIDs(supersedes[n.ID]), n.SignOff, n.Descriptions, n.SupersededElsewhere, n.Citations,
+			NodeIDs(mentioning[n.ID]), NodeIDs(supersedes[n.ID]), n.SignOff, n.Descriptions, n.SupersededElsewhere, n.Citations, n.Assistant,
 		})
 		if n.ProposedBy != "" {
 			person := v.Member(n.ProposedBy).Person
@@ -143,7 +146,7 @@ func (v *View) Export() Export {
 			sources, addedBy := v.exportSources(e.Sources)
 			edge := ExportEdge{
 				e.ID, e.Type, e.From, e.To, sources, e.Status, e.Provisional, addedBy,
-				e.Aside, onlyIf(e.Type == Contradicts, e.Stands), nil, e.Withdrawn,
+				e.Aside, onlyIf(e.Type == Contradicts, e.Stands), nil, e.Withdrawn, e.Assistant,
 			}
 			if e.EndedBy != nil {
 				ending, _ := v.exportSources([]Source{*e.EndedBy})
@@ -155,7 +158,7 @@ func (v *View) Export() Export {
 	for _, a := range v.Actions() {
 		if a.Status != StatusRejected {
 			sources, _ := v.exportSources(a.Sources)
-			export.Actions = append(export.Actions, ExportAction{a.ID, a.Text, a.Owner, a.OwnerMember, a.Due, a.Done, a.Status, sources})
+			export.Actions = append(export.Actions, ExportAction{a.ID, a.Text, a.Owner, a.OwnerMember, a.Due, a.Done, a.Status, sources, a.Assistant})
 		}
 	}
 	for _, s := range v.Suggestions() {

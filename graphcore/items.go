@@ -15,6 +15,7 @@ func currentMentions(read, stated []*mention, held bool) []*mention {
 			sources = append(sources, m)
 		}
 	}
+	sources = yieldToOthers(sources, read)
 	// A look that keeps an item also says where it was said. It need not list each mention of a concept.
 	if slices.ContainsFunc(sources, func(m *mention) bool { return m.inLook() && m.nodeType != Concept }) {
 		sources = slices.DeleteFunc(sources, (*mention).reread)
@@ -123,6 +124,7 @@ func (v *View) showEdge(b *bundle) *ViewEdge {
 	shown.Status, shown.Sources, shown.Reviews = statusOf(verdict), showSources(mentions, nil), reviewIDs(reviews)
 	shown.Provisional = len(reviews) == 0 && !slices.ContainsFunc(mentions, isFirm)
 	shown.Aside = len(reviews) == 0 && (isSetAside(mentions) || v.ruling(b.from.id).isTask || v.ruling(b.to.id).isTask)
+	shown.Assistant = isAssistants(shown.Status, mentions)
 	if shown.Type == Contradicts {
 		v.judgeObjection(shown, mentions)
 	}
@@ -160,6 +162,7 @@ func (v *View) showNode(n *node) *ViewNode {
 	if shown.Type == Question {
 		shown.Open = !shown.Aside && v.isOpen(n, mentions, rule)
 	}
+	shown.Assistant = isAssistants(shown.Status, mentions)
 	reviews := slices.Clone(rule.reviews)
 	for _, merged := range rule.merged {
 		mentions = append(mentions, currentMentions(v.nodes[merged.id].mentions, merged.statedAs(true), true)...)
@@ -179,6 +182,7 @@ func (v *View) showNode(n *node) *ViewNode {
 	answers := v.currentAnswers(reviews)
 	if shown.Type == Decision {
 		showDecision(shown, rule, reviews, answers)
+		shown.Assistant = shown.Assistant && shown.Status == StatusProposed
 	}
 	showObjections(shown, reviews, answers)
 	return shown

@@ -162,6 +162,10 @@ func (v *View) quotedAlike(n ProposedNode, eligible func(id string) bool) string
 			cited.nodeType != n.Type && (!isStatement(cited.nodeType) || !isStatement(n.Type)) {
 			continue
 		}
+		// A look's own finding must not take the place of an assistant's proposal.
+		if cited.byAssistant() && len(v.ruling(cited.node.id).reviews) == 0 {
+			continue
+		}
 		// A message that merely backs a node is no sign that a look means that node.
 		if first := slices.MinFunc(cited.node.mentions, compareMentions); first.message != m && n.Type != Decision {
 			continue
@@ -191,7 +195,7 @@ func (v *View) FirstFindings(from, to int) Proposal {
 	var found Proposal
 	refs := map[*node]NodeRef{}
 	refOf := func(n *node) (*mention, bool) {
-		firsts := where(n.mentions, func(m *mention) bool { return !m.reading.kind.IsLook() })
+		firsts := where(n.mentions, (*mention).inFirstReading)
 		if counting := where(firsts, (*mention).counts); len(counting) > 0 {
 			firsts = counting
 		}
@@ -204,7 +208,7 @@ func (v *View) FirstFindings(from, to int) Proposal {
 	}
 	var edges []*mention
 	for _, m := range v.timeline.between(from, to) {
-		cited := where(m.cited, func(c *mention) bool { return c.offset >= 0 && c.counts() && !c.reading.kind.IsLook() })
+		cited := where(m.cited, func(c *mention) bool { return c.offset >= 0 && c.counts() && c.inFirstReading() })
 		slices.SortFunc(cited, compareMentions)
 		listed := map[*node]bool{}
 		for _, c := range cited {

@@ -15,9 +15,10 @@ type Notes struct {
 
 // ViewAction is a task as people see it.
 type ViewAction struct {
-	ID       string `json:"id"`
-	Text     string `json:"text"`
-	Reworded bool   `json:"reworded,omitempty"` // a machine wrote the text
+	ID        string `json:"id"`
+	Text      string `json:"text"`
+	Reworded  bool   `json:"reworded,omitempty"`  // a machine wrote the text
+	Assistant bool   `json:"assistant,omitempty"` // an assistant proposed it, and no person has ruled on it
 	// Owner is a name. OwnerMember is that person's member id, if they are in the room.
 	Owner       string   `json:"owner,omitempty"`
 	OwnerMember string   `json:"ownerMember,omitempty"`
@@ -101,6 +102,7 @@ func (v *View) refreshNotes() *Notes {
 	v.refreshReviews()
 	if v.notes == nil {
 		slices.SortFunc(v.looks, compareReadings)
+		slices.SortFunc(v.assisted, compareReadings)
 		slices.SortFunc(v.marks, func(a, b *reading) int { return b.compare(a.stamp) })
 		v.notes = &Notes{v.showTopics(), v.showActions(), v.showSuggestions()}
 	}

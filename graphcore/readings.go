@@ -53,7 +53,7 @@ type mention struct {
 }
 
 // preference lists the kinds that read messages, best first.
-var preference = []ReadingKind{KindModelLook, KindBuiltinLook, KindModel, KindBuiltin, KindProvisional, KindFailed}
+var preference = []ReadingKind{KindModelLook, KindBuiltinLook, KindModel, KindBuiltin, KindProvisional, KindFailed, KindAssistant}
 
 // compareReadings puts the better reading first. Within a kind that is the
 // earlier first reading, but the later look, since it knew more of the talk.
@@ -69,9 +69,12 @@ func compareReadings(a, b *reading) int {
 
 func (m *mention) inLook() bool { return m.review == nil && m.reading.kind.IsLook() }
 
+// inFirstReading reports whether a reading or a mark stated it, and not a look or an assistant.
+func (m *mention) inFirstReading() bool { return m.review == nil && !m.inLook() && !m.byAssistant() }
+
 // reread reports whether a first reading stated it in a message that a look has since read.
 func (m *mention) reread() bool {
-	return m.review == nil && m.reading.mark == nil && !m.inLook() && m.message.look != nil
+	return m.inFirstReading() && m.reading.mark == nil && m.message.look != nil
 }
 
 // counts reports whether the mention's reading is the one that counts: for the
@@ -129,6 +132,10 @@ func (v *View) addReading(entry Entry) {
 			r.edits = map[string]string{}
 		}
 		r.edits[edit.Message] = edit.Review
+	}
+	if r.kind == KindAssistant {
+		v.addAssistantReading(r, &parsed)
+		return
 	}
 	for _, id := range r.messages {
 		m := v.message(id)

@@ -70,6 +70,7 @@ type ViewNode struct {
 	Provisional bool     `json:"provisional,omitempty"`
 	Aside       bool     `json:"aside,omitempty"`      // a look has set it aside
 	Reworded    bool     `json:"reworded,omitempty"`   // a machine wrote the name
+	Assistant   bool     `json:"assistant,omitempty"`  // an assistant proposed it, and no person has ruled on it
 	Open        bool     `json:"open,omitempty"`       // true on a question that is still open
 	Clock       int64    `json:"clock"`                // the clock of its first source
 	ProposedBy  string   `json:"proposedBy,omitempty"` // a member id; not on concepts or persons
@@ -111,7 +112,8 @@ type ViewEdge struct {
 	Provisional bool     `json:"provisional,omitempty"`
 	Sources     []Source `json:"sources"` // in order, never empty
 	Reviews     []string `json:"reviews,omitempty"`
-	Aside       bool     `json:"aside,omitempty"` // a look has set it aside
+	Aside       bool     `json:"aside,omitempty"`     // a look has set it aside
+	Assistant   bool     `json:"assistant,omitempty"` // an assistant proposed it, and no person has ruled on it
 
 	// A contradiction stands until a look judges that it has ended. EndedBy is the
 	// words that show it, and Withdrawn is true if they are the objector's own.

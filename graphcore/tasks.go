@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// statedTask is one statement of a task, by a look or by a mark.
+// statedTask is one statement of a task, by a look, a mark or an assistant.
 type statedTask struct {
 	ActionItem
 	by      *reading
@@ -46,7 +46,7 @@ func (v *View) rankTask(task statedTask) int {
 
 func (v *View) showActions() []ViewAction {
 	var stated []statedTask
-	for _, r := range slices.Concat(v.marks, v.looks) {
+	for _, r := range slices.Concat(v.marks, v.looks, v.assisted) {
 		for _, a := range r.actions {
 			if a.ID == "" || !isNodeName(a.Text) || r.counts == 0 && v.ruling(a.ID) == unruled {
 				continue
@@ -90,6 +90,7 @@ func (v *View) showAction(task statedTask) ViewAction {
 		Owner:    Shorten(task.Owner, MaxNameLength), Due: Shorten(task.Due, MaxNameLength),
 		Done: rule.completed, Status: statusOf(rule.verdict), Sources: task.sources, Reviews: reviewIDs(rule.reviews),
 	}
+	shown.Assistant = shown.Status == StatusProposed && task.by.kind == KindAssistant
 	if v.members[task.OwnerMember] != nil {
 		shown.Owner, shown.OwnerMember = v.MemberName(task.OwnerMember), task.OwnerMember
 	}

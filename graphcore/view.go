@@ -19,6 +19,7 @@ type View struct {
 	summary  *reading // the last in order
 	looks    []*reading
 	marks    []*reading
+	assisted []*reading // the readings of assistants
 	lastLook stamp
 	notes    *Notes // nil when they must be made again
 

@@ -86,6 +86,9 @@ func argdownData(o Outcome, n *node, replaces []*node, titles map[*node]string) 
 	if n.Reworded {
 		data = append(data, "reworded: true")
 	}
+	if n.Assistant {
+		data = append(data, "assistant: true")
+	}
 	if n.Provisional {
 		data = append(data, "provisional: true")
 	}

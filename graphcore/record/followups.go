@@ -37,6 +37,8 @@ func (p *page) action(a graphcore.ViewAction) string {
 	line := cmp.Or(escapeMarkdown(a.Owner), p.say(noOwner)) + ": " + p.worded(a.Text, a.Reworded) + p.anchor("item", a.ID)
 	if a.Status == graphcore.StatusConfirmed {
 		line += " ✓"
+	} else if a.Assistant {
+		line += " *(" + p.say(byAssistant) + ")*"
 	}
 	if a.Due != "" {
 		line += " (" + p.say(due, escapeMarkdown(a.Due)) + ")"

@@ -98,6 +98,8 @@ func (p *page) marked(n *node, words string) string {
 		return name + " ✓"
 	case n.Status == graphcore.StatusRejected:
 		return name + " *(" + p.say(rejected) + ")*"
+	case n.Assistant:
+		return name + " *(" + p.say(byAssistant) + ")*"
 	case n.Provisional:
 		return name + " *(" + p.say(provisional) + ")*"
 	}

@@ -36,7 +36,7 @@ func Tangle(t *rapid.T) []graphcore.Entry {
 		return []graphcore.Ending{{}, {Ended: true}, {Ended: true, EndedBy: new(citation())}}[upTo(2)]
 	}
 	for range 10 - upTo(10) {
-		reading := graphcore.Reading{Clock: clock(), Summary: name(), Kind: graphcore.ReadingKind(pick("builtin", "provisional", "model", "failed", "summary", "builtin-look", "model-look"))}
+		reading := graphcore.Reading{Clock: clock(), Summary: name(), Kind: graphcore.ReadingKind(pick("builtin", "provisional", "model", "failed", "summary", "builtin-look", "model-look", "assistant"))}
 		for range 1 + upTo(2) {
 			reading.Messages = append(reading.Messages, pick(messages...))
 		}
@@ -47,7 +47,7 @@ func Tangle(t *rapid.T) []graphcore.Entry {
 			})
 			reading.Edges = append(reading.Edges, graphcore.Edge{ID: edge(), Type: edgeType(), From: node(), To: node(), Message: pick(messages...), Quote: quote(), Ending: ending()})
 		}
-		if reading.Kind.IsLook() {
+		if reading.Kind.IsLook() || reading.Kind == graphcore.KindAssistant {
 			reading.Actions = []graphcore.ActionItem{{ID: action(), Text: name(), OwnerMember: author(), Sources: []graphcore.Citation{citation(), citation()}}}
 			reading.Topics = []graphcore.TopicStart{{Title: name(), Message: pick(messages...)}}
 			reading.Suggestions = []graphcore.Suggestion{{Kind: graphcore.SuggestDecision, Text: name(), Sources: []graphcore.Citation{citation()}}}

@@ -45,6 +45,8 @@ export interface ViewNode {
   readonly aside?: boolean;
   /** a machine wrote the name */
   readonly reworded?: boolean;
+  /** an assistant proposed it, and no person has ruled on it */
+  readonly assistant?: boolean;
   /** true on a question that is still open */
   readonly open?: boolean;
   /** the clock of its first source */
@@ -238,6 +240,8 @@ export interface PatchNode {
   readonly aside?: boolean;
   /** a machine wrote the name */
   readonly reworded?: boolean;
+  /** an assistant proposed it, and no person has ruled on it */
+  readonly assistant?: boolean;
   /** true on a question that is still open */
   readonly open?: boolean;
   /** the clock of its first source */
@@ -276,6 +280,8 @@ export interface ViewEdge {
   readonly reviews?: readonly string[];
   /** a look has set it aside */
   readonly aside?: boolean;
+  /** an assistant proposed it, and no person has ruled on it */
+  readonly assistant?: boolean;
   /** A contradiction stands until a look judges that it has ended. EndedBy is the words that show it, and Withdrawn is true if they are the objector's own. */
   readonly stands?: boolean;
   readonly endedBy?: Source;
@@ -479,6 +485,8 @@ export interface ViewAction {
   readonly text: string;
   /** a machine wrote the text */
   readonly reworded?: boolean;
+  /** an assistant proposed it, and no person has ruled on it */
+  readonly assistant?: boolean;
   /** Owner is a name. OwnerMember is that person's member id, if they are in the room. */
   readonly owner?: string;
   readonly ownerMember?: string;
