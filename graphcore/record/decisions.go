@@ -154,6 +154,9 @@ func (p *page) status(n *node) string {
 	if n.Origin().Review != "" {
 		holders = p.signer(n.ProposedBy)
 	}
+	if n.Assistant {
+		holders = p.say(assistantFrom, holders)
+	}
 	var sentences []string
 	switch n.Status {
 	case graphcore.StatusAccepted:

@@ -60,7 +60,7 @@ func (p page) has(text string) bool {
 
 func (p page) brokenLink() string {
 	for _, match := range link.FindAllStringSubmatch(string(p), -1) {
-		if !strings.Contains(string(p), ` id="`+match[1]+`"`) && !strings.HasSuffix(match[1], ".md") {
+		if !strings.Contains(string(p), ` id="`+match[1]+`"`) && !strings.HasSuffix(match[1], ".md") && !strings.HasPrefix(match[1], "/d/"+rt.OtherRoom+"/") {
 			return "nothing has the id " + match[1] + " in\n" + string(p)
 		}
 	}

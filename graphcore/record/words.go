@@ -102,6 +102,7 @@ var (
 	noOwner          = phrase{"No owner named", "Sin responsable"}
 	dissentStands    = phrase{"with dissent", "con disenso"}
 	backedBy         = phrase{"backed by %", "con el apoyo de %"}
+	assistantFrom    = phrase{"an assistant, from the words of %", "un asistente, a partir de las palabras de %"}
 	byAssistant      = phrase{"proposed by an assistant", "propuesta de un asistente"}
 	provisional      = phrase{"provisional", "provisional"}
 	rejected         = phrase{"rejected in review", "rechazado en revisión"}

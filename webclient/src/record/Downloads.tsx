@@ -53,7 +53,7 @@ async function fileOf(room: Room, choice: Choice): Promise<ExportedFile> {
   const heads = room.heads();
   if (choice === "transcript") return room.view.export("md", { heads, transcript: true });
   if (choice !== "automerge") return room.view.export(choice, { heads });
-  const bytes = new Uint8Array(room.save());
+  const bytes = new Uint8Array(await room.save());
   const { name } = await room.view.export("mermaid", { heads });
   return { name: name.replace(/\.\w+$/, ".automerge"), contentType: "application/octet-stream", bytes };
 }

@@ -137,7 +137,7 @@ function NodeHeading({ node }: { node: GraphNode }): ReactNode {
       </h2>
       {node.proposedBy && (
         <p className="mt-1 text-xs text-muted">
-          {t.proposedBy} <Author member={node.proposedBy} />
+          {node.assistant ? t.fromWordsOf : t.proposedBy} <Author member={node.proposedBy} />
         </p>
       )}
     </div>

@@ -1,4 +1,4 @@
-import { Check, CheckCheck, TriangleAlert } from "lucide-react";
+import { Bot, Check, CheckCheck, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { GraphEdge, GraphNode, Source } from "../core";
 import { vocabulary } from "../graph/vocabulary";
@@ -74,7 +74,7 @@ export function StatusBadges({ item }: { item: GraphNode | GraphEdge }): ReactNo
   } as const;
   return (
     <>
-      {(item.status !== "proposed" || item.type === "Decision") && (
+      {(item.status !== "proposed" || (item.type === "Decision" && !item.assistant)) && (
         <Badge {...styles[item.status]}>{words.status[item.status]}</Badge>
       )}
       {objections > 0 && (
@@ -85,6 +85,7 @@ export function StatusBadges({ item }: { item: GraphNode | GraphEdge }): ReactNo
       {"open" in item && item.open && !item.aside && <Badge tone="accent">{t.open}</Badge>}
       {"from" in item && <EndedBadge edge={item} />}
       {item.aside && <Badge>{t.aside}</Badge>}
+      {item.assistant && <Badge icon={Bot}>{t.byAssistant}</Badge>}
       {item.provisional && <Badge>{words.provisional}</Badge>}
     </>
   );

@@ -27,6 +27,8 @@ export const strings = defineStrings(
     withdrawn: "Withdrawn",
     ended: "No longer stands",
     reworded: "Reworded by a machine, from these words:",
+    byAssistant: "Proposed by an assistant",
+    fromWordsOf: "From the words of",
     fromMerged: "From a merged card",
     about: "About this",
 
@@ -170,6 +172,8 @@ export const strings = defineStrings(
     withdrawn: "Retirada",
     ended: "Ya no se mantiene",
     reworded: "Redactada por una máquina, a partir de estas palabras:",
+    byAssistant: "Propuesta de un asistente",
+    fromWordsOf: "A partir de las palabras de",
     fromMerged: "De una tarjeta fusionada",
     about: "Sobre esto",
 

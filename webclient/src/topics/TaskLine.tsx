@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import type { Task } from "../core";
 import { useStrings } from "../i18n";
 import { useReview } from "../reviews";
+import { strings as reviewStrings } from "../reviews/strings";
 import { useRoom } from "../room/useRoom";
 import { IconButton } from "../ui";
 import { strings } from "./strings";
@@ -11,7 +12,9 @@ import { strings } from "./strings";
 /** Who is to do a task, and by when. */
 export function useTaskNote(): (task: Task) => string {
   const t = useStrings(strings);
-  return ({ owner, due, done }) => [owner ?? t.noOwner, due && t.due(due), done && t.done].filter(Boolean).join(" · ");
+  const { byAssistant } = useStrings(reviewStrings);
+  return ({ owner, due, done, assistant }) =>
+    [owner ?? t.noOwner, due && t.due(due), done && t.done, assistant && byAssistant].filter(Boolean).join(" · ");
 }
 
 /** A task that can be ticked off or removed. Its words lead to the message that they come from. */
