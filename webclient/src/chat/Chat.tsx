@@ -1,9 +1,12 @@
 import { Eye, Lock, MessagesSquare } from "lucide-react";
 import { type ReactNode, use, useCallback, useEffect, useRef, useState } from "react";
+import { useStore } from "zustand";
+import { OtherRoomNotices } from "../across/entry";
 import { useStrings } from "../i18n";
 import { Typing } from "../presence/Typing";
 import type { Place } from "../room/navigation";
 import { useRoom, useView } from "../room/useRoom";
+import { useSession } from "../room/useSession";
 import { Button, Empty } from "../ui";
 import { Awaited } from "./Awaited";
 import { Composer } from "./Composer";
@@ -12,13 +15,17 @@ import { MessageList, type MessageListHandle } from "./MessageList";
 import { Search } from "./Search";
 import { strings } from "./strings";
 import { useAbsence } from "./useAbsence";
+import { useSender } from "./useSender";
 
 export function Chat({ jump }: { jump: Place["jump"] }): ReactNode {
   const t = useStrings(strings);
   const { role, select, showTab } = useRoom();
-  const empty = useView((snapshot) => snapshot.messages.length === 0);
+  const anyQueued = useStore(useSession().queue.store, (queued) => queued.length > 0);
+  const empty = useView((snapshot) => snapshot.messages.length === 0) && !anyQueued;
+  const ready = useView((snapshot) => snapshot.ready);
   const closed = useView((snapshot) => !!snapshot.closed);
   const draft = use(DraftContext);
+  useSender(draft);
   const absence = useAbsence();
   const [query, setQuery] = useState("");
   const list = useRef<MessageListHandle>(null);
@@ -45,6 +52,7 @@ export function Chat({ jump }: { jump: Place["jump"] }): ReactNode {
     <section aria-label={t.chat} className="flex h-full flex-col bg-surface">
       <Search query={query} onQuery={setQuery} onFound={showResult} onLeave={() => list.current?.focus()} />
       <Awaited />
+      {ready && <OtherRoomNotices />}
       <div className="relative min-h-0 flex-1">
         {empty ? (
           <Empty icon={MessagesSquare} title={t.empty}>

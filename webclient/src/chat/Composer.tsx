@@ -4,7 +4,6 @@ import { type StoreApi, useStore } from "zustand";
 import { LIMITS } from "../core";
 import { useStrings } from "../i18n";
 import { useStorageFailed } from "../remembered";
-import { useReview } from "../reviews";
 import { useSession } from "../room/useSession";
 import { IconButton, isComposing, useMedia } from "../ui";
 import { commandIn } from "./completions";
@@ -27,7 +26,6 @@ export function Composer({ box, draft, onSend }: ComposerProps): ReactNode {
   const t = useStrings(strings);
   const session = useSession();
   const { text, replyTo } = useStore(draft);
-  const make = useReview();
   const completions = useCompletions(box, text, change);
   const hasMouse = useMedia("(pointer: fine)");
   const storageFailed = useStorageFailed();
@@ -35,37 +33,23 @@ export function Composer({ box, draft, onSend }: ComposerProps): ReactNode {
   /** The text that is on its way to being stored, and so is still at the start of the box. */
   const sending = useRef("");
   const [waiting, setWaiting] = useState(false);
-  const [failure, setFailure] = useState("");
   const length = text.length > LIMITS.message ? [...text.trim()].length : text.length;
   const tooLong = length > LIMITS.message;
-
-  /** A command is sent as a message without its first word, and a review that marks that message. */
-  async function post(words: string): Promise<void> {
-    const mark = commandIn(words) && (await session.view.command(words));
-    const message = await session.say(mark?.text ?? words, replyTo);
-    if (mark) void make({ ...mark, message });
-  }
 
   async function send(): Promise<void> {
     const typed = draft.getState().text;
     const fresh = typed.slice(sending.current.length).trim();
     const isBareCommand = commandIn(fresh) && !/\s/.test(fresh);
     if (!fresh || tooLong || isBareCommand) return;
-    const stored = post(fresh);
+    const stored = session.queue.add(fresh, replyTo);
     sending.current = typed;
     session.presence.setTyping(false);
     draft.setState({ replyTo: undefined });
-    setFailure("");
     setWaiting(true);
     onSend();
-    try {
-      await stored;
-      // The person may have typed on, or sent more, in the meantime.
-      if (sending.current === typed) draft.setState((now) => ({ text: now.text.slice(typed.length) }));
-    } catch (error) {
-      draft.setState({ replyTo });
-      setFailure(t.failed(error instanceof Error ? error.message : String(error)));
-    }
+    await stored;
+    // The person may have typed on, or sent more, in the meantime.
+    if (sending.current === typed) draft.setState((now) => ({ text: now.text.slice(typed.length) }));
     if (sending.current === typed) sending.current = "";
     setWaiting(sending.current !== "");
   }
@@ -91,7 +75,7 @@ export function Composer({ box, draft, onSend }: ComposerProps): ReactNode {
   }
 
   const unstored = waiting && storageFailed && !online;
-  const problem = tooLong ? t.tooLong(length, LIMITS.message) : unstored ? t.notStored : failure;
+  const problem = tooLong ? t.tooLong(length, LIMITS.message) : unstored && t.notStored;
   return (
     <div className="mx-3 mb-3 shrink-0 rounded-xl border border-line-strong/60 bg-raised shadow-card has-[textarea:focus]:border-accent has-[textarea:focus]:ring-1 has-[textarea:focus]:ring-accent">
       {replyTo && (

@@ -11,6 +11,7 @@ import {
   useState,
 } from "react";
 import { Virtualizer, type VirtualizerHandle } from "virtua";
+import type { Message } from "../core";
 import { useStrings } from "../i18n";
 import { useRoom, useSelection, useView } from "../room/useRoom";
 import { Button } from "../ui";
@@ -19,11 +20,20 @@ import { MessageRow } from "./MessageRow";
 import { strings } from "./strings";
 import type { Absence } from "./useAbsence";
 import { useInserted } from "./useInserted";
+import { useRows } from "./useRows";
 
 const NEAR_END_PX = 40;
 const PAST_THE_END_PX = 1e9;
 /** Whether the unread messages fit in the view is known only once the last rows have been measured. */
 const MEASURED_AFTER_MS = 100;
+
+/** About as many rows as a screen holds. */
+const SCREENFUL = 20;
+
+/** The places of the last rows. Drawing them before the list has measured itself saves its first two frames. */
+function lastScreenful(rows: number): number[] {
+  return Array.from({ length: Math.min(rows, SCREENFUL) }, (_, fromEnd) => rows - 1 - fromEnd);
+}
 
 export interface MessageListHandle {
   /** Scrolls to a message and marks it. */
@@ -44,8 +54,13 @@ interface MessageListProps {
 /** The chat, of which only what is in view is drawn. It follows new messages unless the person has scrolled back. */
 export function MessageList({ ref, query, absence, onReply }: MessageListProps): ReactNode {
   const t = useStrings(strings);
-  const { id: room, view, select } = useRoom();
+  const { id: room, me, view, select } = useRoom();
   const messages = useView((snapshot) => snapshot.messages);
+  const { rows, keyOf } = useRows(messages);
+  const ready = useView((snapshot) => snapshot.ready);
+  /** The first rows to be shown once the room has loaded. They add the history above the latest messages. */
+  const [firstWhole, setFirstWhole] = useState<readonly Message[] | undefined>(ready ? [] : undefined);
+  if (ready && !firstWhole) setFirstWhole(rows);
   const selected = useSelection().message;
   const scroller = useRef<HTMLDivElement>(null);
   const list = useRef<VirtualizerHandle>(null);
@@ -57,7 +72,9 @@ export function MessageList({ ref, query, absence, onReply }: MessageListProps):
   /** The message that was last when the person scrolled back. It is unset while the list follows new messages. */
   const [leftAt, setLeftAt] = useState<string>();
   const unseenBelow = useView(
-    ({ messages, messageById }) => messages.length - (messageById.get(leftAt ?? "")?.turn ?? messages.length),
+    ({ messages, messageById }) =>
+      messages.slice(messageById.get(leftAt ?? "")?.turn ?? messages.length).filter(({ author }) => author !== me)
+        .length,
   );
   const following = useRef(true);
   /** The first message in view, how far it is scrolled past, and the last turn in view. */
@@ -93,7 +110,7 @@ export function MessageList({ ref, query, absence, onReply }: MessageListProps):
   const scrollTo = useCallback(
     (id: string, align: "start" | "center" | "nearest") => {
       const message = view.getSnapshot().messageById.get(id);
-      if (!message || !list.current) return;
+      if (!message?.turn || !list.current) return;
       const { scrollSize, viewportSize } = list.current;
       // A message in the last screenful is in view at the end.
       if (list.current.getItemOffset(message.turn - 1) < scrollSize - viewportSize) setFollowing(false);
@@ -170,7 +187,7 @@ export function MessageList({ ref, query, absence, onReply }: MessageListProps):
       held.turn = turn;
       list.current?.scrollToIndex(turn - 1, { align: "start", offset: held.past });
     }
-  }, [messages, view, toEnd]);
+  }, [rows, view, toEnd]);
 
   function scrolled(offset: number): void {
     const element = scroller.current;
@@ -223,12 +240,20 @@ export function MessageList({ ref, query, absence, onReply }: MessageListProps):
         onKeyDown={press}
         className="h-full overflow-y-auto overscroll-contain -outline-offset-2 contain-strict [overflow-anchor:none]"
       >
-        <Virtualizer ref={list} data={messages} onScroll={scrolled} bufferSize={300}>
+        <Virtualizer
+          ref={list}
+          data={rows}
+          shift={rows === firstWhole}
+          keepMounted={ready ? undefined : lastScreenful(rows.length)}
+          onScroll={scrolled}
+          bufferSize={300}
+        >
           {(message, index) => (
             <MessageRow
-              key={message.id}
+              key={keyOf(message)}
               message={message}
-              previous={messages[index - 1]}
+              previous={rows[index - 1]}
+              queued={index >= messages.length}
               selected={message.id === selected}
               revealed={message.id === revealed?.message ? revealed : undefined}
               query={query}

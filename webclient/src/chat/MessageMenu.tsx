@@ -4,7 +4,7 @@ import type { Message } from "../core";
 import { useStrings } from "../i18n";
 import { MessageMenuItems, useMayTakeBack } from "../people/MessageMenuItems";
 import { strings as peopleStrings } from "../people/strings";
-import { useReview } from "../reviews";
+import { useReview } from "../reviews/useReview";
 import { strings as reviewStrings } from "../reviews/strings";
 import { useRoom } from "../room/useRoom";
 import { IconButton, Menu, MenuItem, MenuSeparator } from "../ui";

@@ -28,6 +28,8 @@ function sentDate(message?: Message): Date | undefined {
 interface MessageRowProps {
   message: Message;
   previous?: Message;
+  /** True for a message that is still in the queue, and so cannot be selected or answered. */
+  queued: boolean;
   selected: boolean;
   /** This is set, to a new object each time, on the message that a search or a quote has led to. */
   revealed?: object;
@@ -42,13 +44,13 @@ interface MessageRowProps {
 }
 
 export const MessageRow = memo(function MessageRow(props: MessageRowProps): ReactNode {
-  const { message, previous, selected, revealed, query, absence, onReveal, onRevealed, onSeen } = props;
+  const { message, previous, queued, selected, revealed, query, absence, onReveal, onRevealed, onSeen } = props;
   const { id, turn, author, replyTo } = message;
   const t = useStrings(strings);
   const locale = useLocale();
   const { select } = useRoom();
   const name = useMemberName(author);
-  const state = useDelivery(message);
+  const state = useDelivery(message, queued);
   const row = useRef<HTMLElement>(null);
   const [hovered, setHovered] = useState(false);
   const date = sentDate(message);
@@ -86,7 +88,7 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps): Reac
         onPointerEnter={({ pointerType }) => setHovered(pointerType === "mouse")}
         onPointerLeave={() => setHovered(false)}
         onClick={({ target }) => {
-          if (!(target as Element).closest("a, button, [role=menu]") && getSelection()?.type !== "Range")
+          if (!queued && !(target as Element).closest("a, button, [role=menu]") && getSelection()?.type !== "Range")
             select(selected ? {} : { message: id });
         }}
         className={clsx(
@@ -121,17 +123,17 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps): Reac
           <div className="flex items-end gap-2">
             <MessageText message={message} query={query} tabbable={selected} />
             <Marks message={id} />
-            <Delivery state={state} />
+            {state ? <Delivery state={state} /> : <span className="w-3.5 shrink-0" />}
           </div>
           {/* A touch screen has no tooltips. */}
-          {selected && (
+          {selected && state && (
             <p aria-hidden className="text-xs text-muted pointer-fine:hidden">
               {t.states[state]}
             </p>
           )}
           {message.late && <Badge tone="warn">{t.late}</Badge>}
         </div>
-        {(hovered || selected) && <Actions {...props} />}
+        {(hovered || selected) && !queued && <Actions {...props} />}
       </article>
     </div>
   );
@@ -146,10 +148,12 @@ const STATES = {
   failed: [TriangleAlert, "text-warn"],
 } as const;
 
-/** How far a message has got: this device, the server's disk, the agent. */
-function useDelivery(message: Message): keyof typeof STATES {
+/** How far a message has got: this device, the server's disk, the agent. The last two are not known while the room loads. */
+function useDelivery(message: Message, queued: boolean): keyof typeof STATES | undefined {
   const unsent = useStore(useSession().outbox.store, (entries) => entries.get(message.id));
-  return unsent ? (isHeld(unsent) ? "held" : "unsent") : message.state;
+  const ready = useView((snapshot) => snapshot.ready);
+  if (unsent || queued) return unsent && isHeld(unsent) ? "held" : "unsent";
+  return ready ? message.state : undefined;
 }
 
 function Delivery({ state }: { state: keyof typeof STATES }): ReactNode {

@@ -1,13 +1,17 @@
 import type { ReactNode } from "react";
 import { useStrings } from "../i18n";
 import { MessageWords } from "../people/MessageWords";
-import { useView } from "../room/useRoom";
+import { usePreferences } from "../preferences";
+import { useRoom, useView } from "../room/useRoom";
 import { memberColor } from "../ui";
 import { strings } from "./strings";
 
 export function useMemberName(member: string): string {
   const t = useStrings(strings);
-  return useView((snapshot) => snapshot.members.get(member)?.name) || t.unknown;
+  const { me } = useRoom();
+  // A newcomer's first message shows before their name is in the room.
+  const ownName = usePreferences((preferences) => member === me && preferences.name);
+  return useView((snapshot) => snapshot.members.get(member)?.name) || ownName || t.unknown;
 }
 
 /** One line of the message that is being answered. */

@@ -29,7 +29,8 @@ export function Search({ query, onQuery, onFound, onLeave }: SearchProps): React
   const t = useStrings(strings);
   const messages = useView((snapshot) => snapshot.messages);
   const members = useView((snapshot) => snapshot.members);
-  const found = useMemo(() => find(query, messages, members), [query, messages, members]);
+  const ready = useView((snapshot) => snapshot.ready);
+  const found = useMemo(() => (ready ? find(query, messages, members) : []), [ready, query, messages, members]);
   const [current, setCurrent] = useState<string>();
   const at = current === undefined ? found.length - 1 : found.indexOf(current);
 
@@ -40,7 +41,7 @@ export function Search({ query, onQuery, onFound, onLeave }: SearchProps): React
   const step = (by: number): void => show(found.at((at + by) % found.length));
 
   const showLatest = useEffectEvent(() => show(found.at(-1)));
-  useEffect(() => showLatest(), [query]);
+  useEffect(() => showLatest(), [query, ready]);
 
   function press(event: KeyboardEvent): void {
     if (isComposing(event)) return;
@@ -66,7 +67,7 @@ export function Search({ query, onQuery, onFound, onLeave }: SearchProps): React
         onKeyDown={press}
         className="h-full min-w-0 grow px-1.5 text-base outline-none sm:text-sm [&::-webkit-search-cancel-button]:hidden"
       />
-      {query.trim() && (
+      {ready && query.trim() && (
         <>
           <span role="status" className="px-1 text-xs whitespace-nowrap text-muted tabular-nums">
             {t.found(at + 1, found.length)}

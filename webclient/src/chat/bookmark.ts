@@ -33,7 +33,7 @@ export function unreadAfter(
 /** Notes that the chat has been in view up to a turn. A bookmark never moves back, nor while the tab is hidden. */
 export function markRead(room: string, snapshot: Snapshot, turn: number): void {
   // A room that has just been left must leave no trace.
-  if (document.hidden || !useRooms.getState().rooms[room]) return;
+  if (!snapshot.ready || document.hidden || !useRooms.getState().rooms[room]) return;
   const before = loadBookmark(room);
   const message = snapshot.messages[Math.max(turn, turnOf(before, snapshot)) - 1]?.id ?? "";
   const clock = snapshot.reviews.at(-1)?.clock ?? 0;

@@ -34,7 +34,7 @@ export function useAbsence(): Absence | undefined {
   const messages = useView((snapshot) => snapshot.messages);
   const missed = useMemo(() => {
     const hasAnswered = (messages.findLast(({ author }) => isMe(author))?.sentAt ?? 0) >= returnedAt;
-    const unread = hasAnswered ? [] : unreadAfter(bookmark, view.getSnapshot(), isMe);
+    const unread = hasAnswered || !view.getSnapshot().ready ? [] : unreadAfter(bookmark, view.getSnapshot(), isMe);
     return unread.filter(({ sentAt }) => sentAt < returnedAt);
   }, [bookmark, view, messages, isMe, returnedAt]);
   const [first, count] = [missed[0]?.id, missed.length];

@@ -12,12 +12,15 @@ interface Inserted {
 export function useInserted(messages: readonly Message[]): Inserted {
   const { me } = useRoom();
   const [before, setBefore] = useState(messages);
+  const ready = useView((snapshot) => snapshot.ready);
+  const [wasReady, setWasReady] = useState(ready);
   const [unseen, setUnseen] = useState<string[]>([]);
   /** Where the message that was last is now. It has moved down by one for each that was inserted. */
   const end = useView((snapshot) => snapshot.messageById.get(before.at(-1)?.id ?? "")?.turn ?? 0);
   if (before !== messages) {
     setBefore(messages);
-    if (end > before.length) {
+    setWasReady(ready);
+    if (wasReady && end > before.length) {
       const known = new Set(before.map(({ id }) => id));
       const inserted = messages.slice(0, end).filter(({ id, author }) => !known.has(id) && author !== me);
       setUnseen([...unseen, ...inserted.map(({ id }) => id)]);

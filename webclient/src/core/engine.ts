@@ -38,6 +38,8 @@ export interface Engine {
   signRedaction: (message: string) => string;
   diagram: (request: null) => Diagram;
   objections: (request: null) => StandingObjection[];
+  /** Returns a Latest as JSON. */
+  latest: (request: null) => Uint8Array<ArrayBuffer>;
   about: (concept: string) => readonly string[];
   writtenBy: (query: { author: string; entries: readonly Entry[] }) => ComposedEntry[];
 }
@@ -57,6 +59,7 @@ interface GoScope {
     signRedaction: Call<{ signature: string }>;
     diagram: Call<Diagram>;
     objections: Call<{ list: string }>;
+    latest: Call<{ json: Uint8Array<ArrayBuffer> }>;
     about: Call<{ nodes: string[] }>;
     writtenBy: Call<{ entries: ComposedEntry[] }>;
   };
@@ -92,6 +95,7 @@ export async function startEngine(wasm: Response | Promise<Response>): Promise<E
     signRedaction: (message) => accepted(core.signRedaction(encoder.encode(message))).signature,
     diagram: (request) => accepted(core.diagram(json(request))),
     objections: (request) => JSON.parse(accepted(core.objections(json(request))).list) as StandingObjection[],
+    latest: (request) => accepted(core.latest(json(request))).json,
     about: (concept) => accepted(core.about(encoder.encode(concept))).nodes,
     writtenBy: (query) => accepted(core.writtenBy(json(query))).entries,
   };

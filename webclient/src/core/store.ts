@@ -35,8 +35,8 @@ export function createStore(engine: RemoteEngine, broken: Promise<never>, close:
       void call.then(resolve, reject).finally(() => waiting.delete(reject));
     });
 
-  const compose = async (draft: Omit<Draft, "now">): Promise<ComposedEntry> => {
-    const composed = await answer(engine.compose({ ...draft, now: Date.now() }));
+  const compose = async (draft: Omit<Draft, "now">, now = Date.now()): Promise<ComposedEntry> => {
+    const composed = await answer(engine.compose({ ...draft, now }));
     if ("code" in composed) throw new Refused(composed.code, composed.message);
     return composed;
   };
@@ -64,7 +64,7 @@ export function createStore(engine: RemoteEngine, broken: Promise<never>, close:
       return () => listeners.delete(listener);
     },
     getSnapshot: () => snapshot,
-    composeMessage: (author, text, replyTo) => compose({ author, message: { text, replyTo } }),
+    composeMessage: (author, text, replyTo, sentAt) => compose({ author, message: { text, replyTo } }, sentAt),
     composeReview: (author, review) => compose({ author, review }),
     export: (format, options) => answer(engine.export({ ...options, format })),
     signIn: (identity) => answer(engine.signIn(identity)),
@@ -73,6 +73,7 @@ export function createStore(engine: RemoteEngine, broken: Promise<never>, close:
     signRedaction: (message) => answer(engine.signRedaction(message)),
     objections: () => answer(engine.objections(null)),
     diagram: () => answer(engine.diagram(null)),
+    latest: () => answer(engine.latest(null)),
     about: (concept) => answer(engine.about(concept)),
     writtenBy: (author, entries) => answer(engine.writtenBy({ author, entries })),
     close,

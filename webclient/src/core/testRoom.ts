@@ -22,6 +22,7 @@ export async function openView(broken: Promise<never> = new Promise(() => {})): 
       signRedaction: (message) => later.then(() => engine.signRedaction(message)),
       diagram: (request) => later.then(() => engine.diagram(request)),
       objections: (request) => later.then(() => engine.objections(request)),
+      latest: (request) => later.then(() => engine.latest(request)),
       about: (concept) => later.then(() => engine.about(concept)),
       writtenBy: (query) => later.then(() => engine.writtenBy(query)),
     },

@@ -8,6 +8,7 @@ export type {
   Diagram,
   EdgeType,
   Entry,
+  Latest,
   MessageState,
   NodeType,
   Notice,
@@ -74,7 +75,7 @@ export class Refused extends Error {
 
 /** Immutable. Whatever did not change is the same object as in the snapshot before. */
 export interface Snapshot {
-  /** The first entries have been folded. */
+  /** The first entries have been folded. Until then a room's screen is given only its latest messages. */
   readonly ready: boolean;
   /** Why the core stopped, if it did. */
   readonly error?: string;
@@ -155,7 +156,7 @@ export interface RoomView {
   /** The proof that a message's author asks for it to be redacted. */
   readonly signRedaction: (message: string) => Promise<string>;
   /** Composing changes nothing: write the entry to the document, then `add` it like any other. */
-  readonly composeMessage: (author: string, text: string, replyTo?: string) => Promise<ComposedEntry>;
+  readonly composeMessage: (author: string, text: string, replyTo?: string, sentAt?: number) => Promise<ComposedEntry>;
   /** Rejects, with a `Refused`, a review that could have no effect. */
   readonly composeReview: (author: string, action: ReviewAction) => Promise<ComposedEntry>;
   readonly export: (format: RecordFormat, options: ExportOptions) => Promise<ExportedFile>;
@@ -163,6 +164,8 @@ export interface RoomView {
   readonly objections: () => Promise<go.StandingObjection[]>;
   /** What the record's diagram shows. */
   readonly diagram: () => Promise<go.Diagram>;
+  /** The end of the chat: a `Latest`, as JSON. */
+  readonly latest: () => Promise<Uint8Array<ArrayBuffer>>;
   /** The ids of the statements that mention a concept. */
   readonly about: (concept: string) => Promise<readonly string[]>;
   /** Picks out one author's messages and reviews, less the stubs. */

@@ -6,7 +6,7 @@ import type { RemoteEngine } from "./store";
 const started = startEngine(fetch(wasmUrl));
 
 // Every call waits for the same promise, so they run in the order in which they came.
-expose({
+const calls: RemoteEngine = {
   add: async (entries) => {
     const patch = (await started).add(entries);
     return transfer(patch, [patch.buffer]);
@@ -26,6 +26,9 @@ expose({
   signRedaction: async (message) => (await started).signRedaction(message),
   objections: async (request) => (await started).objections(request),
   diagram: async (request) => (await started).diagram(request),
+  latest: async (request) => (await started).latest(request),
   about: async (concept) => (await started).about(concept),
   writtenBy: async (query) => (await started).writtenBy(query),
-} satisfies RemoteEngine);
+};
+
+addEventListener("message", ({ ports }) => expose(calls, ports[0]), { once: true });

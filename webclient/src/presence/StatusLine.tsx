@@ -23,7 +23,7 @@ export function StatusLine(): ReactNode {
   const { connection, outbox } = useSession();
   const state = useStore(connection, (current) => current.state);
   const unsent = useStore(outbox.store, (entries) => (state === "online" ? 0 : entries.size));
-  const version = useView((snapshot) => snapshot.version);
+  const version = useView((snapshot) => (snapshot.ready ? snapshot.version : undefined));
   const agent = useAgent();
   const working = agent.state === "thinking" || agent.state === "looking";
   return (
@@ -37,7 +37,7 @@ export function StatusLine(): ReactNode {
         {t.connection[state]}
         {unsent > 0 && ` · ${t.unsent(unsent)}`}
       </span>
-      <span className="tabular-nums">{t.version(version)}</span>
+      {version !== undefined && <span className="tabular-nums">{t.version(version)}</span>}
       <span
         title={agent.problem || agent.privacy}
         className={clsx("flex items-center gap-1", agent.state && AGENT_COLORS[agent.state])}

@@ -1,27 +1,19 @@
 import { clsx } from "clsx";
-import { Activity, lazy, type ReactNode, Suspense, useEffect, useState } from "react";
-import { ErrorBoundary } from "react-error-boundary";
+import { type ReactNode, useEffect, useState } from "react";
+import { useErrorBoundary } from "react-error-boundary";
 import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panels";
 import { type StoreApi, useStore } from "zustand";
-import { Crashed } from "../app/Crashed";
 import { Chat } from "../chat/Chat";
-import { GraphPanel } from "../graph";
 import { useStrings } from "../i18n";
-import { Inbox } from "../inbox";
-import { Outline } from "../outline";
 import { local } from "../remembered";
-import { ItemDetails } from "../reviews";
 import { usePhone } from "../ui";
 import type { Place } from "./navigation";
+import { Opening } from "./Opening";
+import { UNCLIPPED } from "./printing";
 import { strings } from "./strings";
 import { Tabs } from "./Tabs";
-import { type Tab, useRoom, useSelection, useView } from "./useRoom";
-
-const record = () => import("../record");
-const RecordPanel = lazy(async () => ({ default: (await record()).RecordPanel }));
-
-/** Print shows the record alone, at its full length. */
-const UNCLIPPED = "print:block! print:h-auto! print:max-h-none! print:overflow-visible!";
+import { useRoom, useView } from "./useRoom";
+import { useSession } from "./useSession";
 
 /** On a phone the outline grows above the chat, unless the screen is short or the keyboard needs the space. */
 const OUTLINE_ABOVE_CHAT =
@@ -38,10 +30,10 @@ export function Panels({ place }: { place: StoreApi<Place> }): ReactNode {
   const phone = usePhone();
   const hasOutline = useView((snapshot) => snapshot.outline.length > 0);
   const layout = useDefaultLayout({ id: "synapse", storage: local, onlySaveAfterUserInteractions: true });
+  const session = useSession();
+  const side = useSidePanels();
   const phoneChat = phone && tab === "chat";
 
-  // Without a service worker, the record's code must have come before the connection drops.
-  useEffect(() => void record().catch(() => undefined), []);
   useEffect(() => {
     if (phoneChat) return selection.subscribe(({ item }) => item && showTab("outline"));
   }, [phoneChat, selection, showTab]);
@@ -61,7 +53,10 @@ export function Panels({ place }: { place: StoreApi<Place> }): ReactNode {
           minSize={300}
           className={clsx(phone && (phoneChat ? "min-h-0 basis-0" : "hidden"))}
         >
-          <div {...(phone && { role: "tabpanel", id: "panel-chat", "aria-labelledby": "tab-chat" })} className="h-full">
+          <div
+            {...(phone && side && { role: "tabpanel", id: "panel-chat", "aria-labelledby": "tab-chat" })}
+            className="h-full"
+          >
             <Chat jump={jump} />
           </div>
         </Panel>
@@ -76,51 +71,32 @@ export function Panels({ place }: { place: StoreApi<Place> }): ReactNode {
             phoneChat && OUTLINE_ABOVE_CHAT,
           )}
         >
-          {!phone && <Tabs tabs={["graph", "outline", "inbox", "record"]} current={panel} />}
-          <SidePanels current={phoneChat ? "outline" : panel} details={!phoneChat} />
+          {side && !phone && <Tabs tabs={["graph", "outline", "inbox", "record"]} current={panel} />}
+          {side ? (
+            <side.SidePanels current={phoneChat ? "outline" : panel} details={!phoneChat} />
+          ) : (
+            <Opening as="h2" session={session} />
+          )}
         </Panel>
       </Group>
-      {phone && <Tabs tabs={["chat", "outline", "graph", "inbox", "record"]} current={tab} />}
+      {phone && side && <Tabs tabs={["chat", "outline", "graph", "inbox", "record"]} current={tab} />}
+      {phone && !side && (
+        <div className="h-13.25 shrink-0 border-t bg-surface">
+          <Opening as="h2" session={session} brief />
+        </div>
+      )}
     </main>
   );
 }
 
-// Constant elements, which React skips when the selection or the tab changes.
-const GRAPH = <GraphPanel />;
-const OUTLINE = <Outline />;
+type SideCode = typeof import("./SidePanels");
 
-function SidePanels({ current, details }: { current: Tab; details: boolean }): ReactNode {
-  const { item } = useSelection();
-  // A picture costs nothing until it is first shown. After that it keeps its state.
-  const [seen, setSeen] = useState([current]);
-  if (!seen.includes(current)) setSeen([...seen, current]);
-  const panel = (tab: Tab, children: ReactNode): ReactNode => (
-    <div
-      role="tabpanel"
-      id={`panel-${tab}`}
-      aria-labelledby={`tab-${tab}`}
-      hidden={tab !== current}
-      className={clsx("h-full print:h-auto", tab === "outline" && item && "xl:**:[[role=tree]]:pr-95")}
-    >
-      <ErrorBoundary FallbackComponent={Crashed}>
-        <Suspense>{seen.includes(tab) && children}</Suspense>
-      </ErrorBoundary>
-    </div>
-  );
-  return (
-    <div className={clsx("relative min-h-0 flex-1 overflow-hidden", UNCLIPPED)}>
-      {panel("graph", GRAPH)}
-      {panel("outline", <Activity mode={current === "outline" ? "visible" : "hidden"}>{OUTLINE}</Activity>)}
-      {panel("inbox", current === "inbox" && <Inbox />)}
-      {panel("record", current === "record" && <RecordPanel />)}
-      {details && item && (current === "graph" || current === "outline") && (
-        <div
-          data-covers-graph
-          className="absolute z-10 animate-appear overflow-y-auto rounded-2xl border bg-surface shadow-float max-md:inset-x-2 max-md:bottom-2 max-md:max-h-[62%] md:top-17 md:right-3 md:max-h-[calc(100%-5rem)] md:w-91 print:hidden"
-        >
-          <ItemDetails />
-        </div>
-      )}
-    </div>
-  );
+/** Fetches the side panels' code, which is no part of the first load, and gives it once the room has loaded too. */
+function useSidePanels(): SideCode | undefined {
+  const [code, setCode] = useState<SideCode>();
+  const ready = useView((snapshot) => snapshot.ready);
+  const { started } = useSession();
+  const { showBoundary } = useErrorBoundary();
+  useEffect(() => void started.then(() => import("./SidePanels")).then(setCode, showBoundary), [started, showBoundary]);
+  return ready ? code : undefined;
 }

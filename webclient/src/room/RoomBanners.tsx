@@ -4,6 +4,7 @@ import { useStore } from "zustand";
 import { useStrings } from "../i18n";
 import type { KnownRoom } from "../rooms";
 import { isHeld, type Unsent } from "../sync/outbox";
+import type { Queue } from "../sync/queue";
 import { Banner, Button, CopyButton, FormDialog } from "../ui";
 import { ShutOutBanner } from "./ShutOut";
 import { strings } from "./strings";
@@ -73,6 +74,20 @@ export function RoomBanners({ open, known }: { open: OpenRoom; known: KnownRoom 
         </FormDialog>
       )}
     </>
+  );
+}
+
+/** Offers the words that were typed while a room was loading, where it can no longer be opened. */
+export function StrandedQueue({ queue }: { queue: Queue }): ReactNode {
+  const t = useStrings(strings);
+  const queued = useStore(queue.store);
+  if (queued.length === 0) return null;
+  return (
+    <Banner tone="warn" icon={CircleAlert} text={t.stranded(queued.length)}>
+      <CopyButton size="sm" text={queued.map(({ text }) => text).join("\n\n")}>
+        {t.copyText}
+      </CopyButton>
+    </Banner>
   );
 }
 

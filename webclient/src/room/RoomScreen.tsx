@@ -2,10 +2,11 @@ import { type ReactNode, useEffect, useLayoutEffect, useMemo, useState } from "r
 import { useStore } from "zustand";
 import { useAccess } from "../access";
 import { api } from "../api";
-import { useMarkPageShown } from "../app/AppBanners";
-import { Attention } from "../inbox";
+import type { Latest } from "../core";
+import { Attention } from "../inbox/Attention";
 import { MessageDialogs } from "../people/MessageDialogs";
 import { type KnownRoom, rememberRoom } from "../rooms";
+import { snapshotOf } from "../sync/latest";
 import { spreadColors, usePhone } from "../ui";
 import { Header } from "./Header";
 import { createNavigation } from "./navigation";
@@ -14,10 +15,21 @@ import { RoomBanners } from "./RoomBanners";
 import { type Room, RoomContext, useRoom, useView } from "./useRoom";
 import { type OpenRoom, SessionContext, useSession } from "./useSession";
 
-export function RoomScreen({ id, open, known }: { id: string; open: OpenRoom; known: KnownRoom }): ReactNode {
+interface RoomScreenProps {
+  id: string;
+  open: OpenRoom;
+  known: KnownRoom;
+  /** What to show while the room loads. It is unset once the room has loaded. */
+  latest?: Latest;
+}
+
+export function RoomScreen({ id, open, known, latest }: RoomScreenProps): ReactNode {
   const { session } = open;
   const phone = usePhone();
-  useMarkPageShown();
+  const view = useMemo(() => {
+    const early = latest && snapshotOf(latest);
+    return early ? { ...session.view, getSnapshot: () => early } : session.view;
+  }, [latest, session]);
   const [navigation] = useState(() => createNavigation(phone));
   const access = useAccess(known);
   const role = known.ended ? "view" : (access?.role ?? "view");
@@ -27,21 +39,21 @@ export function RoomScreen({ id, open, known }: { id: string; open: OpenRoom; kn
       id,
       me: session.me,
       role,
-      view: session.view,
+      view,
       review: (action) => session.review(action),
       cursors: session.presence.cursors,
       moveCursor: session.presence.moveCursor,
       heads: () => session.document.heads(),
       save: () => session.document.save(),
     }),
-    [id, role, navigation, session],
+    [id, role, navigation, session, view],
   );
   return (
     <SessionContext value={session}>
       <RoomContext value={room}>
-        <ListTitle unlisted={known.unlistedTitle} token={access?.token} />
-        <SpreadColors />
-        <Attention />
+        {!latest && <ListTitle unlisted={known.unlistedTitle} token={access?.token} />}
+        {!latest && <Attention />}
+        <SpreadColors speakers={latest?.speakers} />
         <Header known={known} />
         <RoomBanners open={open} known={known} />
         <Panels place={navigation.place} />
@@ -72,10 +84,16 @@ function ListTitle({ unlisted, token }: { unlisted?: string; token?: string }): 
   return null;
 }
 
-function SpreadColors(): null {
+/** `speakers` stands in for the messages while only the latest are known. */
+function SpreadColors({ speakers }: { speakers?: readonly string[] }): null {
   const messages = useView((snapshot) => snapshot.messages);
   const members = useView((snapshot) => snapshot.members);
-  const moved = JSON.stringify(useMemo(() => spreadColors(messages, members), [messages, members]));
+  const moved = JSON.stringify(
+    useMemo(
+      () => spreadColors(speakers?.map((author) => ({ author })) ?? messages, members),
+      [speakers, messages, members],
+    ),
+  );
   useLayoutEffect(() => {
     const { style } = document.documentElement;
     const properties = Object.entries(JSON.parse(moved) as Record<string, string>);

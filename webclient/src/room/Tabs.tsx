@@ -2,7 +2,7 @@ import { clsx } from "clsx";
 import { FileText, Inbox, ListTree, MessagesSquare, Waypoints } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { useStrings } from "../i18n";
-import { useWaitingCount } from "../inbox";
+import { useWaitingCount } from "../inbox/waiting";
 import { strings } from "./strings";
 import { type Tab, useRoom, useView } from "./useRoom";
 

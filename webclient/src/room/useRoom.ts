@@ -50,7 +50,7 @@ export interface Room {
   /** The heads, in hex, of the document whose entries the view has been given. */
   heads: () => string[];
   /** The whole document, as a `.automerge` file. */
-  save: () => Uint8Array;
+  save: () => Promise<Uint8Array>;
 }
 
 export const RoomContext = createContext<Room | null>(null);

@@ -7,9 +7,6 @@ import { createRoomView } from "../core";
 import { usePerson } from "../people/identity";
 import { dropTraces } from "../people/traces";
 import { type KnownRoom, useRooms } from "../rooms";
-import { loadAutomerge } from "../sync/automerge";
-import { Carryover } from "../sync/carryover";
-import { feedHeadStart } from "../sync/headStart";
 import { type Recovery, Session } from "../sync/session";
 
 const CHECK_AGAIN_MS = 2000;
@@ -31,8 +28,14 @@ export function useSession(): Session {
   return session;
 }
 
-/** Keeps a session open on a room, with the best token that this browser has for it. */
-export function useOpenRoom(id: string, draft?: StoreApi<Draft>): OpenRoom | undefined {
+const AT_ONCE = Promise.resolve();
+
+/** Keeps a session open on a room, with the best token that this browser has for it. It loads once `when` resolves. */
+export function useOpenRoom(
+  id: string,
+  draft?: StoreApi<Draft>,
+  when: Promise<unknown> = AT_ONCE,
+): OpenRoom | undefined {
   const known = useRooms(({ rooms }) => rooms[id]);
   const { offered, ended, byKey } = known ?? {};
   const access = useAccess(known);
@@ -45,40 +48,35 @@ export function useOpenRoom(id: string, draft?: StoreApi<Draft>): OpenRoom | und
   useEffect(() => recheckAccess(), [offered, byKey, access?.token]);
 
   useEffect(() => {
-    const view = createRoomView();
+    const view = createRoomView(when);
     const { recovery } = attempt;
-    let session: Session | undefined;
     let again: ReturnType<typeof setTimeout> | undefined;
     let wanted = true;
     const onRefused = (next: Recovery): void => {
       const wait = Math.min((next.count - 1) ** 2 * 250, LONGEST_RECOVERY_WAIT_MS);
       if (wanted) again = setTimeout(() => setAttempt({ recovery: next }), wait);
     };
-    Promise.all([feedHeadStart(id, view), Carryover.load(id), loadAutomerge()])
-      .then(([headStart, carryover]) => {
-        if (!wanted) return;
-        session = new Session({
-          id,
-          person: usePerson.getState(),
-          view,
-          headStart,
-          carryover,
-          recovery,
-          onRefused,
-          unsentTitle: useRooms.getState().rooms[id]?.unlistedTitle,
-          recheckAccess: () => recheckAccess(),
-          onRedacted: (before) => dropTraces(id, draft ?? createDraft(id), before, view.getSnapshot()),
-        });
-        setOpen({ session, recovery, reopen: () => setAttempt({}) });
-      })
-      .catch(showBoundary);
+    const session = new Session({
+      id,
+      person: usePerson.getState(),
+      view,
+      when,
+      recovery,
+      onRefused,
+      onFailed: showBoundary,
+      unsentTitle: useRooms.getState().rooms[id]?.unlistedTitle,
+      recheckAccess: () => recheckAccess(),
+      onRedacted: (before) => dropTraces(id, draft ?? createDraft(id), before, view.getSnapshot()),
+    });
+    // eslint-disable-next-line react-hooks/set-state-in-effect -- the session is what this effect opens and closes
+    setOpen({ session, recovery, reopen: () => setAttempt({}) });
     return () => {
       wanted = false;
       clearTimeout(again);
       setOpen(undefined);
-      (session ?? view).close();
+      session.close();
     };
-  }, [id, me, draft, attempt, showBoundary]);
+  }, [id, me, draft, when, attempt, showBoundary]);
 
   // A link's token is tried on the socket while it is being checked, which saves a round trip.
   const token = ended ? undefined : (access?.token ?? offered);

@@ -21,6 +21,11 @@ function idOf(entry: Entry): string {
   return hex.encode(sha256(encoder.encode(entry.text))).slice(0, ID_LENGTH);
 }
 
+/** The messages that this browser knows to be redacted, but that a restored server has again. */
+export function hiddenIn(room: string): string[] {
+  return local.getItem(hiddenKey(room))?.split(" ") ?? [];
+}
+
 /** The ids of the redacted messages among some entries. */
 export function redactedIn(entries: readonly Entry[]): string[] {
   return entries.filter((entry) => entry.section === "messages" && isStub(entry)).map(idOf);
@@ -39,18 +44,17 @@ export function missingFrom<E extends Entry>(copy: readonly Entry[], entries: re
  * browser's, and a restored backup may give it an older one.
  */
 export class Carryover {
-  private constructor(
-    private readonly room: string,
-    /** The old copy's entries, less the redacted words. They are kept until the server is known to have them all. */
-    public entries: Entry[],
-    /** The messages that this browser knows to be redacted, but that a restored server has again. */
-    public hidden: string[],
-  ) {}
+  /** The old copy's entries, less the redacted words. They are kept until the server is known to have them all. */
+  entries: Entry[] = [];
+  /** See `hiddenIn`. */
+  hidden: string[] = [];
 
-  static async load(room: string): Promise<Carryover> {
-    const stored = await storage.load(carriedKey(room));
-    const entries = stored ? (JSON.parse(new TextDecoder().decode(stored)) as Entry[]) : [];
-    return new Carryover(room, entries, local.getItem(hiddenKey(room))?.split(" ") ?? []);
+  constructor(private readonly room: string) {}
+
+  async load(): Promise<void> {
+    const stored = await storage.load(carriedKey(this.room));
+    this.entries = stored ? (JSON.parse(new TextDecoder().decode(stored)) as Entry[]) : [];
+    this.hidden = hiddenIn(this.room);
   }
 
   get isEmpty(): boolean {

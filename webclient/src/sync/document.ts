@@ -1,138 +1,141 @@
-import * as Automerge from "@automerge/automerge/slim";
-import {
-  type BinaryDocumentId,
-  decodeHeads,
-  parseAutomergeUrl,
-  stringifyAutomergeUrl,
-  type DocHandle,
-  type DocumentId,
-  type PeerId,
-  Repo,
-} from "@automerge/automerge-repo/slim";
-import { hex } from "@scure/base";
-import { nanoid } from "nanoid";
+import { proxy } from "comlink";
+import { type Started, startWorker } from "../core/startWorker";
 import { type Entry, LIMITS } from "../core/types";
-import type { ServerSocket } from "./socket";
+import type { Page, ReplicaCalls, Report } from "./replica";
+import { type Refusal, ServerSocket } from "./socket";
 import { DocumentStorage } from "./storage";
 
-const LISTS = ["messages", "readings", "reviews"] as const;
-type List = (typeof LISTS)[number];
-
-type Contents = Record<List, Automerge.ImmutableString[]> & {
-  room: Automerge.ImmutableString;
-  members: Record<string, Automerge.ImmutableString>;
-};
-
 export interface DocumentEvents {
-  /** Gives the entries that are new. The first time, that may be all of them. */
+  /** The copy has loaded. `pastKnown` is set if it has the heads that `open` was given. */
+  loaded: (pastKnown?: Entry[]) => void;
+  /** Gives the entries that are new, once the copy has loaded. */
   entries: (entries: Entry[]) => void;
   /** The document's heads or the server's have moved. */
   moved: () => void;
   ephemeral: (sender: string, payload: unknown) => void;
+  connected: () => void;
+  /** The first sync frame of a connection has been sent, so the server will relay ephemeral messages. */
+  subscribed: () => void;
+  /** Each failed attempt to connect calls this too. A browser never learns why a handshake failed. */
+  disconnected: () => void;
+  /** The server does not have the document. That is how a socket on the server key learns of a deletion. */
+  unavailable: () => void;
+  refused: (refusal: Refusal) => void;
+  /** The worker has stopped, or could not start. */
+  failed: (cause: unknown) => void;
 }
 
-/** A room's Automerge document, kept in IndexedDB and in step with the server, seen as entries. */
+/**
+ * A room's document, seen as entries. Automerge runs in a worker (see replica.ts), and this keeps what that has
+ * reported, with what has been written since.
+ */
 export class RoomDocument {
-  readonly #storage = new DocumentStorage();
-  readonly #handle: DocHandle<Contents>;
-  /** This is unset until the document holds a room: a copy that has lost its first chunk loads as empty. */
-  #doc?: Automerge.Doc<Contents>;
-  #serverHeads?: Automerge.Heads;
+  readonly storage = new DocumentStorage();
+  readonly socket: ServerSocket;
+  readonly #worker: Started<ReplicaCalls>;
+  readonly #closed = new AbortController();
+  #last?: Omit<Report, "entries" | "pastKnown">;
+  #room?: Entry;
+  readonly #members = new Map<string, Entry>();
+  /** The messages and reviews, by their texts. */
+  readonly #written = new Map<string, Entry>();
+  readonly #readings: Entry[] = [];
+  /** The writes that the worker has yet to report, each with the function that ends the wait for it. */
+  readonly #writing = new Map<Entry[], () => void>();
 
+  /** The worker starts once `when` resolves. */
   constructor(
-    id: string,
-    private readonly socket: ServerSocket,
-    /** The heads up to which the caller already has the entries. */
-    known: Automerge.Heads | undefined,
-    events: DocumentEvents,
+    private readonly id: string,
+    when: Promise<unknown>,
+    private readonly events: DocumentEvents,
   ) {
-    const repo = new Repo({ peerId: `browser-${nanoid(12)}` as PeerId, storage: this.#storage, network: [socket] });
-    // `find` gives up after a minute, but the handle fills whenever the server does answer.
-    this.#handle = repo.findWithProgress<Contents>(id as DocumentId).handle;
+    this.#worker = startWorker(() => new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }), when);
+    this.#worker.broken.catch(events.failed);
+    const { remote } = this.#worker;
+    this.socket = new ServerSocket(id, {
+      ...events,
+      connected: (connection, server, metadata) => {
+        void remote.connected(connection, server, metadata);
+        events.connected();
+      },
+      serverGone: () => void remote.disconnected(),
+      message: (message) => void remote.receive(message),
+    });
+  }
 
-    let whole: Automerge.Doc<Contents> | undefined;
-    this.#handle.on("heads-changed", ({ doc }) => {
-      const first = !this.#doc;
-      if (doc.messages) this.#doc = doc;
-      // This event comes before the repo works out patches, so the view's worker starts that much sooner.
-      if (first && this.#doc) {
-        whole = doc;
-        events.entries(known && Automerge.hasHeads(doc, known) ? entriesSince(doc, known) : this.entries());
-      }
-      queueMicrotask(events.moved);
-    });
-    this.#handle.on("change", ({ doc, patches }) => {
-      if (this.#doc && doc !== whole) events.entries(changedEntries(doc, patches));
-    });
-    this.#handle.on("remote-heads", ({ heads }) => {
-      this.#serverHeads = decodeHeads(heads);
-      queueMicrotask(events.moved);
-    });
-    this.#handle.on("ephemeral-message", ({ senderId, message }) => events.ephemeral(senderId, message));
+  /** Loads the stored copy, and syncs it. The caller already has the entries up to the `known` heads. */
+  open(known?: string[]): void {
+    const page: Page = {
+      storage: this.storage,
+      connect: (peerId, metadata) => this.socket.connect(peerId, metadata),
+      send: (frame, connection) => this.socket.send(frame, connection),
+      report: (report) => this.#take(report),
+    };
+    this.#worker.remote.open(this.id, known, proxy(page)).catch(this.events.failed);
+  }
+
+  /** It is aborted when the document is closed. */
+  get closed(): AbortSignal {
+    return this.#closed.signal;
   }
 
   get ready(): boolean {
-    return this.#doc !== undefined;
+    return this.#last !== undefined;
   }
 
   /** Whether this copy has all that the server last announced. */
   get caughtUp(): boolean {
-    return !!this.#serverHeads && this.has(this.#serverHeads);
+    return this.#last?.unsaved !== undefined;
   }
 
-  has(heads: Automerge.Heads): boolean {
-    return !!this.#doc && Automerge.hasHeads(this.#doc, heads);
-  }
-
-  /** The id of this copy's history, which is the actor of its first change. A redaction starts another history. */
   get history(): string | undefined {
-    if (!this.#doc) return undefined;
-    // Tabs that stored two histories leave a copy with two roots. It gets an id that is neither's, and so is replaced.
-    const roots = Object.keys(Automerge.getConflicts(this.#doc, "messages") ?? {});
-    return (roots.length > 1 ? roots : [Automerge.getObjectId(this.#doc.messages) ?? ""])
-      .map((root) => root.split("@")[1])
-      .join("");
+    return this.#last?.history;
   }
 
-  /** The id under which the room was made, for which entries are signed. Its 16 bytes start every history's id. */
   get firstId(): string {
-    const bytes = hex.decode((this.history ?? "").padEnd(32, "0").slice(0, 32));
-    return parseAutomergeUrl(stringifyAutomergeUrl(bytes as BinaryDocumentId)).documentId;
+    return this.#last?.firstId ?? "";
   }
 
   heads(): string[] {
-    return this.#doc ? Automerge.getHeads(this.#doc) : [];
+    return this.#last?.heads ?? [];
   }
 
-  save(): Uint8Array {
-    return Automerge.save(this.#handle.doc());
+  save(): Promise<Uint8Array> {
+    if (this.closed.aborted) return Promise.reject(new Error("the room is being loaded again: try again in a moment"));
+    return this.#worker.remote.save();
   }
 
   entries(): Entry[] {
-    const doc = this.#doc;
-    if (!doc) return [];
-    const members = Object.keys(doc.members).map((key) => memberEntry(doc, key));
-    return [roomEntry(doc), ...members].concat(...LISTS.map((list) => listed(list, doc[list])));
+    return this.#room ? [this.#room, ...this.#members.values()].concat(this.written(), this.#readings) : [];
   }
 
   /** The messages and reviews: what people write. */
   written(): Entry[] {
-    const doc = this.#doc;
-    return doc ? [...listed("messages", doc.messages), ...listed("reviews", doc.reviews)] : [];
+    return [...this.#written.values()];
+  }
+
+  /** Whether the copy has a message or a review. */
+  holds({ text }: Entry): boolean {
+    return this.#written.has(text);
   }
 
   /** The texts of the entries that are here but not on the server's disk. The copy must be `caughtUp`. */
   unsaved(): Set<string> {
-    return new Set(entriesSince(this.#handle.doc(), this.#serverHeads ?? []).map((entry) => entry.text));
+    return new Set(
+      [...this.#writing.keys()]
+        .flat()
+        .map(({ text }) => text)
+        .concat(this.#last?.unsaved ?? []),
+    );
   }
 
   /** The fields of the `room` entry, with those that this version does not know. */
   roomFields(): object {
-    return fieldsOf(this.#doc?.room.val);
+    return fieldsOf(this.#room?.text);
   }
 
   member(id: string): string | undefined {
-    return this.#doc?.members[id]?.val;
+    return this.#members.get(id)?.text;
   }
 
   /** The name that a member gave, whomever they are shown as. */
@@ -141,28 +144,48 @@ export class RoomDocument {
     return typeof name === "string" ? name.slice(0, LIMITS.name) : undefined;
   }
 
-  /** Appends to a list, or sets a member or the room, and sends the change at once. The document must be `ready`. */
-  write(...entries: Entry[]): void {
-    this.#handle.change((doc) => {
-      for (const entry of entries) {
-        const text = new Automerge.ImmutableString(entry.text);
-        if (entry.key) doc.members[entry.key] = text;
-        else if (entry.section === "room") doc.room = text;
-        else if (isList(entry.section)) doc[entry.section].push(text);
-      }
+  /**
+   * Appends to a list, or sets a member or the room, and sends the change at once. The document must be `ready`. It
+   * resolves once the heads cover the entries, or the document has been closed.
+   */
+  write(...entries: Entry[]): Promise<void> {
+    if (this.closed.aborted) return Promise.resolve();
+    // The readings are kept when they are reported, since nothing would tell that they are here already.
+    for (const entry of entries) if (entry.section !== "readings") this.#keep(entry);
+    return new Promise((resolve) => {
+      this.#writing.set(entries, resolve);
+      this.#worker.remote.write(entries).then(() => {
+        this.#writing.delete(entries);
+        resolve();
+        this.events.moved();
+      }, this.events.failed);
     });
-    this.socket.sendNow();
   }
 
-  broadcast(payload: object): void {
-    this.#handle.broadcast(payload);
-  }
-
-  /** Stores nothing more. What the throttled save has missed is on the server or in the outbox. */
+  /** Stores and reports nothing more. What the throttled save has missed is on the server or in the outbox. */
   close(): void {
-    this.#storage.close();
-    this.#handle.removeAllListeners();
+    this.#closed.abort();
+    this.storage.close();
     this.socket.disconnect();
+    this.#worker.close();
+    for (const resolve of this.#writing.values()) resolve();
+  }
+
+  #take({ entries, pastKnown, ...state }: Report): void {
+    if (this.closed.aborted) return;
+    const first = !this.#last;
+    this.#last = state;
+    for (const entry of entries) this.#keep(entry);
+    if (first) this.events.loaded(pastKnown);
+    else if (entries.length > 0) this.events.entries(entries);
+    this.events.moved();
+  }
+
+  #keep(entry: Entry): void {
+    if (entry.section === "room") this.#room = entry;
+    else if (entry.section === "members") this.#members.set(entry.key ?? "", entry);
+    else if (entry.section === "readings") this.#readings.push(entry);
+    else this.#written.set(entry.text, { section: entry.section, text: entry.text });
   }
 }
 
@@ -172,34 +195,4 @@ function fieldsOf(text: string = ""): Record<string, unknown> {
   } catch {
     return {};
   }
-}
-
-function isList(name: unknown): name is List {
-  return LISTS.includes(name as List);
-}
-
-function listed(section: List, values: readonly unknown[]): Entry[] {
-  return values.filter(Automerge.isImmutableString).map((value) => ({ section, text: value.val }));
-}
-
-function roomEntry(doc: Contents): Entry {
-  return { section: "room", text: String(doc.room) };
-}
-
-function memberEntry(doc: Contents, key: string): Entry {
-  return { section: "members", key, text: String(doc.members[key]) };
-}
-
-function entriesSince(doc: Automerge.Doc<Contents>, heads: Automerge.Heads): Entry[] {
-  return changedEntries(doc, Automerge.diff(doc, heads, Automerge.getHeads(doc)));
-}
-
-function changedEntries(doc: Contents, patches: Automerge.Patch[]): Entry[] {
-  return patches.flatMap((patch) => {
-    const [section, key] = patch.path;
-    if (isList(section) && patch.action === "insert") return listed(section, patch.values);
-    // Read from the document, which holds the winner among concurrent writes.
-    if (section === "members" && typeof key === "string") return memberEntry(doc, key);
-    return section === "room" ? roomEntry(doc) : [];
-  });
 }

@@ -1,6 +1,7 @@
 import { createStore } from "zustand";
 import type { Entry } from "../core";
 import { local } from "../remembered";
+import { queuePrefix } from "./queue";
 
 /** A message or review that the server has yet to save. */
 export interface Unsent extends Entry {
@@ -18,8 +19,9 @@ export function isHeld(entry: Unsent): boolean {
 
 const prefix = (room: string): string => `synapse.outbox.${room}.`;
 
+/** Counts queued messages too. */
 export function countUnsent(room: string): number {
-  return local.keys().filter((key) => key.startsWith(prefix(room))).length;
+  return local.keys().filter((key) => key.startsWith(prefix(room)) || key.startsWith(queuePrefix(room))).length;
 }
 
 /**

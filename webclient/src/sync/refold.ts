@@ -12,10 +12,7 @@ interface Holdings {
 
 /** Whether the outbox has entries that the copy lacks, in a room where something has been redacted. */
 export function mayRestateRedacted({ document, outbox }: Holdings): boolean {
-  if (outbox.all().length === 0) return false;
-  const written = document.written();
-  const here = new Set(written.map(({ text }) => text));
-  return outbox.all().some(({ text }) => !here.has(text)) && redactedIn(written).length > 0;
+  return outbox.all().some((entry) => !document.holds(entry)) && redactedIn(document.written()).length > 0;
 }
 
 /**

@@ -1,15 +1,17 @@
 import { createStore } from "zustand";
 import { api, ApiError } from "../api";
-import type { ComposedEntry, Entry, ReviewAction, RoomView, Snapshot } from "../core";
+import type { ComposedEntry, Entry, Message, ReviewAction, RoomView, Snapshot } from "../core";
 import { composeJoins, signIn } from "../people/formerSelves";
 import type { Person } from "../people/identity";
 import { Presence } from "../presence/presence";
-import { type Carryover, missingFrom, redactedIn } from "./carryover";
+import { Carryover, missingFrom, redactedIn } from "./carryover";
 import { RoomDocument } from "./document";
-import { saveHeadStart, WORTH_A_HEAD_START } from "./headStart";
-import { type Refusal, ServerSocket } from "./socket";
+import { feedHeadStart, saveHeadStart, WORTH_A_HEAD_START } from "./headStart";
+import { keepLatest } from "./latest";
 import { isHeld, Outbox, type Unsent } from "./outbox";
+import { Queue, type Queued } from "./queue";
 import { mayRestateRedacted, refold } from "./refold";
+import type { Refusal } from "./socket";
 import { eraseDocument } from "./storage";
 
 /** How long the tab that wrote an entry has to send it before the others do. */
@@ -32,21 +34,13 @@ export interface Recovery {
   count: number;
 }
 
-interface Posted {
-  id: string;
-  /** Whether the entry will outlive the page. */
-  stored: boolean;
-  shown: Promise<void>;
-}
-
 export interface SessionOptions {
   id: string;
   person: Person;
   /** The session feeds this view its entries, and closes it. */
   view: RoomView;
-  /** The heads up to which the view has been fed. */
-  headStart?: string[];
-  carryover: Carryover;
+  /** The room starts to load once this resolves. Messages can be queued before that. */
+  when: Promise<unknown>;
   /** A title that was given in this browser, and that the server may lack. */
   unsentTitle?: string;
   recovery?: Recovery;
@@ -56,23 +50,30 @@ export interface SessionOptions {
   recheckAccess: () => void;
   /** The session calls this once it has stopped syncing and erased its copy. The caller closes it and opens another. */
   onRefused: (recovery: Recovery) => void;
+  /** The session calls this if it cannot go on. */
+  onFailed: (cause: unknown) => void;
 }
 
 /**
- * One open room. A new entry is composed by the view, kept in the outbox, written to the document
- * and sent. It is taken out of the outbox when the server's heads cover it.
+ * One open room. A typed message waits in the queue. A new entry is composed by the view, kept in the outbox, written
+ * to the document and sent. It is taken out of the outbox when the server's heads cover it.
  */
 export class Session {
   readonly connection = createStore<Connection>(() => ({ state: "connecting" }));
   /** True once the view holds the document. */
   readonly ready = createStore<boolean>(() => false);
+  /** Resolves when it first is. */
+  readonly loaded = new Promise((resolve) => this.ready.subscribe(resolve));
+  /** Resolves when the room starts to load. */
+  readonly started: Promise<unknown>;
   readonly me: string;
   readonly view: RoomView;
+  readonly queue: Queue;
   readonly outbox: Outbox;
   readonly presence: Presence;
   /** A redaction replaces the document and its socket. */
   document!: RoomDocument;
-  #socket!: ServerSocket;
+  readonly #carryover: Carryover;
   readonly #closed = new AbortController();
   #name?: string;
   #signedName?: Entry;
@@ -81,6 +82,7 @@ export class Session {
   #unsentTitle?: string;
   /** True while the document is loaded and shown. Otherwise new entries wait in the outbox. */
   #writable = false;
+  #hasHeadStart = false;
   #replacing = false;
   #synced = false;
   #recovery?: Recovery;
@@ -89,11 +91,17 @@ export class Session {
   constructor(private readonly options: SessionOptions) {
     this.me = options.person.member;
     this.view = options.view;
+    this.started = options.when;
     this.#recovery = options.recovery;
+    this.#carryover = new Carryover(options.id);
+    this.queue = new Queue(options.id);
     this.outbox = new Outbox(options.id);
-    this.presence = new Presence(this.me, (payload) => this.document.broadcast(payload), this.#closed.signal);
+    this.presence = new Presence(this.me, (payload) => this.document.socket.broadcast(payload), this.#closed.signal);
     this.#unsentTitle = options.unsentTitle;
-    this.#openCopy(options.headStart);
+    this.#newCopy();
+    options.when
+      .then(() => Promise.all([feedHeadStart(options.id, this.view), this.#carryover.load()]))
+      .then(([headStart]) => this.#open(headStart), options.onFailed);
     this.outbox.followOtherTabs(this.#closed.signal, (entry) => {
       if (this.document.ready || this.ready.getState()) void this.view.add([entry]);
       setTimeout(() => this.#repost([entry]), OTHER_TABS_TURN_MS);
@@ -104,7 +112,7 @@ export class Session {
   authorize(token: string | undefined, canWrite: boolean): void {
     this.#canWrite = canWrite;
     this.#token = token;
-    this.#socket.setToken(token);
+    this.document.socket.setToken(token);
     if (!token) {
       this.presence.forgetOthers();
       this.connection.setState({ state: "offline" }, true);
@@ -123,28 +131,51 @@ export class Session {
     this.#unawaited(this.#inTurn(() => this.#enter(name, firstId)));
   }
 
-  /** Resolves with the message's id once it is stored, here or on the server. */
-  async say(text: string, replyTo?: string): Promise<string> {
-    const { id, stored } = await this.#post(() => this.view.composeMessage(this.me, text, replyTo));
-    if (!stored) await this.outbox.left(id);
-    return id;
+  /**
+   * Makes an entry of a queued message, with `text` for its words, once the room has loaded. It resolves with the
+   * entry's id once the view has that, or with undefined if the message has been sent already.
+   */
+  async post(queued: Queued, text: string): Promise<string | undefined> {
+    await this.loaded;
+    return this.#inTurn(async () => {
+      // Two tabs that compose the same queued message from the same view make the same entry, which counts once.
+      const entry = await this.view.composeMessage(this.me, text, queued.replyTo, queued.sentAt);
+      const isSame = (message: Message): boolean =>
+        message.sentAt === queued.sentAt && message.author === this.me && message.text === text;
+      if (this.queue.isTaken(queued) || this.view.getSnapshot().messages.some(isSame))
+        return void this.queue.remove(queued);
+      this.queue.origins.set(entry.id, queued.id);
+      const stored = this.outbox.put(entry);
+      if (stored) this.queue.unstore(queued);
+      const left = stored ? undefined : this.outbox.left(entry.id);
+      await this.#send(entry);
+      void Promise.resolve(left).then(() => this.queue.remove(queued));
+      return entry.id;
+    });
   }
 
+  /** Resolves with the review's id once the view has it. */
   async review(action: ReviewAction): Promise<string> {
-    const { id, shown } = await this.#post(() => this.view.composeReview(this.me, action));
-    await shown;
-    return id;
+    await this.loaded;
+    return this.#inTurn(async () => {
+      const entry = await this.view.composeReview(this.me, action);
+      this.outbox.put(entry);
+      await this.#send(entry);
+      return entry.id;
+    });
   }
 
   setTitle(title: string): void {
     this.#unsentTitle = title;
     if (!this.#writable) return;
     const fields: { title?: string } = this.document.roomFields();
-    if (fields.title !== title) this.document.write({ section: "room", text: JSON.stringify({ ...fields, title }) });
+    if (fields.title !== title)
+      void this.document.write({ section: "room", text: JSON.stringify({ ...fields, title }) });
   }
 
   /** Asks the server to redact a message. The socket then learns of the new history, as everyone else's does. */
   async redact(message: string): Promise<void> {
+    await this.loaded;
     if (!this.#token) throw new ApiError(401, "no working link");
     await api.redact(this.options.id, this.#token, message, await this.view.signRedaction(message));
   }
@@ -168,16 +199,11 @@ export class Session {
     return written;
   }
 
-  #post(compose: () => Promise<ComposedEntry>): Promise<Posted> {
-    return this.#inTurn(async () => this.#send(await compose()));
-  }
-
-  #send(entry: ComposedEntry): Posted {
-    const stored = this.outbox.put(entry);
-    const shown = this.view.add([entry]);
+  /** Writes an entry that is in the outbox, and then shows it, so that the heads cover all that the view has. */
+  async #send(entry: ComposedEntry): Promise<void> {
     this.#writeName();
-    if (this.#writable) this.document.write(entry);
-    return { id: entry.id, stored, shown };
+    if (this.#writable && this.#canWrite) await this.document.write(entry);
+    await this.view.add([entry]);
   }
 
   /** Signs and writes the person's name, and joins to them the ids that they once had in this room. */
@@ -186,34 +212,39 @@ export class Session {
     // If one of these is what the server refuses (the room is full), writing it again would never end.
     if ((this.#recovery?.count ?? 0) >= 2 || !this.#canWrite || this.#closed.signal.aborted) return;
     this.#writeName();
-    for (const join of await composeJoins(this.view, firstId, this.options.person)) await this.#send(join).shown;
+    for (const join of await composeJoins(this.view, firstId, this.options.person)) {
+      this.outbox.put(join);
+      await this.#send(join);
+    }
   }
 
   #writeName(): void {
     const name = this.#signedName;
     if (this.#closed.signal.aborted || !this.#canWrite || !this.#writable) return;
-    if (name && this.document.member(this.me) !== name.text) this.document.write(name);
+    if (name && this.document.member(this.me) !== name.text) void this.document.write(name);
+  }
+
+  #newCopy(): void {
+    const { id, when, recheckAccess, onFailed } = this.options;
+    this.document = new RoomDocument(id, when, {
+      loaded: (pastHeadStart) => this.#unawaited(this.#load(pastHeadStart)),
+      entries: (entries) => this.#unawaited(this.#show(entries)),
+      moved: () => this.#moved(),
+      ephemeral: (sender, payload) => this.presence.receive(sender, payload),
+      connected: () => this.#connected(),
+      subscribed: () => this.#synced && this.presence.greet(),
+      disconnected: () => this.#disconnected(),
+      unavailable: recheckAccess,
+      refused: (refusal) => this.#refused(refusal),
+      failed: onFailed,
+    });
+    this.document.socket.setToken(this.#token);
   }
 
   /** Starts on the stored copy of the room, or on a fresh one from the server if none is stored. */
-  #openCopy(headStart?: string[]): void {
-    let first = true;
-    this.#socket = new ServerSocket({
-      connected: () => this.#connected(),
-      unavailable: this.options.recheckAccess,
-      disconnected: () => this.#disconnected(),
-      refused: (refusal) => this.#refused(refusal),
-      history: () => this.document.history,
-    });
-    this.document = new RoomDocument(this.options.id, this.#socket, headStart, {
-      entries: (entries) => {
-        this.#unawaited(first ? this.#load(entries, headStart) : this.#show(entries));
-        first = false;
-      },
-      moved: () => this.#moved(),
-      ephemeral: (sender, payload) => this.presence.receive(sender, payload),
-    });
-    this.#socket.setToken(this.#token);
+  #open(headStart?: string[]): void {
+    this.#hasHeadStart = !!headStart;
+    this.document.open(headStart);
   }
 
   /** A view that fails says so itself, and one that has been closed never answers. */
@@ -222,16 +253,17 @@ export class Session {
   }
 
   async #show(entries: Entry[]): Promise<void> {
-    const { hidden } = this.options.carryover;
+    const { hidden } = this.#carryover;
     if (hidden.length === 0) return this.view.add(entries);
     await this.#inTurn(async () => this.view.add(await this.view.redact(entries, hidden)));
   }
 
-  /** Shows a copy that has just loaded. `entries` are those past the head start. */
-  async #load(entries: Entry[], headStart?: string[]): Promise<void> {
-    const { id, carryover, person } = this.options;
-    const copy = this.document;
-    const staleHeadStart = !!headStart && !copy.has(headStart);
+  /** Shows a copy that has just loaded. */
+  async #load(pastHeadStart?: Entry[]): Promise<void> {
+    const { id, person } = this.options;
+    const [copy, carryover] = [this.document, this.#carryover];
+    const entries = pastHeadStart ?? copy.entries();
+    const staleHeadStart = this.#hasHeadStart && !pastHeadStart;
     const plain = carryover.isEmpty && !staleHeadStart && !mayRestateRedacted(this);
     const shown = plain ? this.view.add(entries.concat(this.outbox.all())) : this.#inTurn(() => this.#showAfresh([]));
     // This comes after the entries, so that the room is drawn without waiting for the key.
@@ -242,6 +274,7 @@ export class Session {
     this.#writable = true;
     if (this.#name) this.introduce(this.#name);
     this.#moved();
+    keepLatest(id, this.view, copy);
     if (!staleHeadStart && entries.length < WORTH_A_HEAD_START) return;
     setTimeout(() => {
       if (!this.#closed.signal.aborted && this.#writable && carryover.hidden.length === 0)
@@ -251,14 +284,14 @@ export class Session {
 
   async #showAfresh(redacted: string[]): Promise<Entry[]> {
     const before = this.view.getSnapshot();
-    const left = await refold(this, this.options.carryover, redacted);
+    const left = await refold(this, this.#carryover, redacted);
     if (!this.#closed.signal.aborted) this.options.onRedacted(before);
     return left;
   }
 
   /** The server has another history of the room. The screen stays up while this copy is traded for a fresh one. */
   async #changeHistory(redacted: string[]): Promise<void> {
-    const { carryover } = this.options;
+    const carryover = this.#carryover;
     this.#replacing = true;
     this.#writable = this.#synced = false;
     this.document.close();
@@ -269,7 +302,9 @@ export class Session {
     // The outbox sends its own entries, and counts their refusals.
     await carryover.replaceCopy(missingFrom(this.outbox.all(), left));
     this.#replacing = false;
-    if (!this.#closed.signal.aborted) this.#openCopy();
+    if (this.#closed.signal.aborted) return;
+    this.#newCopy();
+    this.#open();
   }
 
   #moved(): void {
@@ -292,10 +327,10 @@ export class Session {
 
   /** Gives the server what it lacks of another history: entries, a title, and any redaction that it has lost. */
   #refill(): void {
-    const { carryover } = this.options;
+    const carryover = this.#carryover;
     if (!this.#canWrite || !this.#synced) return;
     const missing = carryover.entries.length > 0 ? missingFrom(this.document.entries(), carryover.entries) : [];
-    if (missing.length > 0) this.document.write(...missing);
+    if (missing.length > 0) void this.document.write(...missing);
     if (this.#unsentTitle) this.setTitle(this.#unsentTitle);
     for (const message of carryover.hidden) this.#unawaited(this.redact(message));
   }
@@ -303,24 +338,22 @@ export class Session {
   /** Writes those of the entries that are still unsent and that this copy lacks. */
   #repost(entries: Unsent[]): void {
     if (this.#closed.signal.aborted || !this.#canWrite || !this.#synced || entries.length === 0) return;
-    const here = this.#writtenTexts();
     for (const { id } of entries) {
       const entry = this.outbox.store.getState().get(id);
-      if (!entry || isHeld(entry) || here.has(entry.text)) continue;
+      if (!entry || isHeld(entry) || this.document.holds(entry)) continue;
       this.#writeName();
-      this.document.write(entry);
+      void this.document.write(entry);
     }
   }
 
   /** Removes from the outbox the entries that are on the server's disk. */
   #dropSaved(): void {
     const unsent = this.outbox.all();
-    const { carryover } = this.options;
+    const carryover = this.#carryover;
     const waiting = unsent.length > 0 || carryover.entries.length > 0 || this.#unsentTitle;
     if (!waiting && !this.connection.getState().delayed) return;
-    const here = this.#writtenTexts();
     const unsaved = this.document.unsaved();
-    const saved = unsent.filter(({ text }) => here.has(text) && !unsaved.has(text));
+    const saved = unsent.filter((entry) => this.document.holds(entry) && !unsaved.has(entry.text));
     this.outbox.remove(saved);
     if (saved.length > 0) this.#recovery = undefined;
     if (unsaved.size > 0) return;
@@ -330,17 +363,9 @@ export class Session {
     this.#unsentTitle = undefined;
   }
 
-  #writtenTexts(): Set<string> {
-    return new Set(this.document.written().map((entry) => entry.text));
-  }
-
   #connected(): void {
     this.connection.setState({ state: "online" });
-    // The repo takes the server as a peer a few promises later, and drops what is broadcast before that.
-    setTimeout(() => {
-      if (this.#synced) this.presence.greet();
-      this.#moved();
-    });
+    this.#moved();
   }
 
   #disconnected(): void {
@@ -353,7 +378,7 @@ export class Session {
     if (refusal.code === "revoked" || refusal.code === "deleted") return this.options.recheckAccess();
     if (refusal.history) {
       // With the same history the copy is good, and the server has only stopped listening to this socket.
-      if (refusal.history === this.document.history) return this.#socket.retry();
+      if (refusal.history === this.document.history) return this.document.socket.retry();
       return this.#unawaited(this.#changeHistory(refusal.redacted ?? []));
     }
     const aboutTheSocket = refusal.code === "protocol" && !refusal.documentId;
@@ -364,9 +389,8 @@ export class Session {
   /** Every later change depends on the refused one, so this copy can never sync again. */
   async #abandonCopy(refusal: Refusal): Promise<void> {
     const written = this.document.written();
-    const here = new Set(written.map((entry) => entry.text));
     for (const entry of this.outbox.all()) {
-      if (here.has(entry.text)) this.outbox.put({ ...entry, refusals: (entry.refusals ?? 0) + 1 });
+      if (this.document.holds(entry)) this.outbox.put({ ...entry, refusals: (entry.refusals ?? 0) + 1 });
     }
     // The view stays open until the next session takes over, so what is written meanwhile still reaches the outbox.
     this.#closed.abort();

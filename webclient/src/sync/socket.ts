@@ -1,6 +1,7 @@
-import * as Automerge from "@automerge/automerge/slim";
-import { cbor, type Message, NetworkAdapter, type PeerId, type PeerMetadata } from "@automerge/automerge-repo/slim";
+import { decode, encode } from "@automerge/automerge-repo/helpers/cbor.js";
+import type { Message, PeerId, PeerMetadata } from "@automerge/automerge-repo/slim";
 import { base64urlnopad } from "@scure/base";
+import { nanoid } from "nanoid";
 import ReconnectingWebSocket from "partysocket/ws";
 
 const RETRY_MS = 500;
@@ -23,36 +24,46 @@ export interface Refusal {
 }
 
 export interface SocketEvents {
-  connected: () => void;
-  /** Each failed attempt to connect calls this too. A browser never learns why a handshake failed. */
+  /** `connection` is a new number each time. */
+  connected: (connection: number, server: PeerId, metadata: PeerMetadata) => void;
+  /** The first frame for the document has been sent on a connection. */
+  subscribed: () => void;
+  /** The connection that `connected` announced has ended, or is being replaced. */
+  serverGone: () => void;
+  /** A connection has been lost, or an attempt to make one has failed. */
   disconnected: () => void;
-  /** The server does not have the document. That is how a socket on the server key learns of a deletion. */
   unavailable: () => void;
   refused: (refusal: Refusal) => void;
-  /** Asks for the id of the history that this browser holds, which goes with each sync frame. */
-  history: () => string | undefined;
+  /** Gives a frame that is for the repo. */
+  message: (message: Message) => void;
+  ephemeral: (sender: string, payload: unknown) => void;
 }
 
 type Frame = Message & Omit<Refusal, "documentId"> & { peerMetadata?: PeerMetadata };
 
 /**
- * The socket to the server, as an automerge-repo adapter. Unlike the stock adapter it sends the token as a
- * subprotocol, retries at once and then with backoff, notices a dead connection, passes on refusals, and is
- * not "ready" before the server has answered, so a slow handshake never makes a room "unavailable".
+ * The socket to the server, for one document. Unlike automerge-repo's own it sends the token as a subprotocol, retries
+ * at once and then with backoff, notices a dead connection, and passes on refusals. Ephemeral messages do not go through
+ * the repo, so that they never wait for its worker, and a closing page can still say goodbye.
  */
-export class ServerSocket extends NetworkAdapter {
+export class ServerSocket {
   #socket?: ReconnectingWebSocket;
   #token?: string;
+  #peerId?: PeerId;
+  #peerMetadata?: PeerMetadata;
   #server?: PeerId;
-  #lastSync?: Message;
+  #connection = 0;
+  #subscribed = false;
+  readonly #sessionId = nanoid(12);
+  #broadcasts = 0;
   #heartbeat?: ReturnType<typeof setTimeout>;
   #answerTimeout = ANSWER_TIMEOUT_MS;
   readonly #stopped = new AbortController();
-  readonly #ready = new Promise<void>((resolve) => this.once("peer-candidate", () => resolve()));
 
-  constructor(private readonly events: SocketEvents) {
-    super();
-  }
+  constructor(
+    private readonly documentId: string,
+    private readonly events: SocketEvents,
+  ) {}
 
   /** Connects again with another token. With none, the socket stays closed. */
   setToken(token: string | undefined): void {
@@ -68,18 +79,10 @@ export class ServerSocket extends NetworkAdapter {
     if (this.#socket) this.#socket.onmessage = null;
   }
 
-  isReady(): boolean {
-    return this.#server !== undefined;
-  }
-
-  whenReady(): Promise<void> {
-    return this.#ready;
-  }
-
   connect(peerId: PeerId, peerMetadata?: PeerMetadata): void {
     const { signal } = this.#stopped;
-    this.peerId = peerId;
-    this.peerMetadata = peerMetadata;
+    this.#peerId = peerId;
+    this.#peerMetadata = peerMetadata;
     // These are only hints: a server on this machine or LAN answers while the browser says "offline".
     const check = (): void => (this.#server ? this.#ping() : this.#reconnect());
     addEventListener("online", check, { signal });
@@ -94,27 +97,32 @@ export class ServerSocket extends NetworkAdapter {
     this.#closeSocket();
   }
 
-  send(message: Message): void {
-    // The repo echoes other peers' ephemeral messages, which the server would only drop.
-    if (!this.#server || message.senderId !== this.peerId) return;
-    const history = ["sync", "request"].includes(message.type) && this.events.history();
-    this.#write(history ? { ...message, history } : message);
+  /** Drops a frame that was made for an earlier connection. */
+  send(frame: Message, connection: number): void {
+    if (!this.#server || connection !== this.#connection) return;
+    this.#write(frame);
+    if (this.#subscribed) return;
+    this.#subscribed = true;
+    this.events.subscribed();
   }
 
-  /**
-   * Makes the repo send new changes now. It throttles its own sends to one in 100 ms but answers a sync
-   * message at once, so it is shown the server's last one again, without the changes that it has applied.
-   */
-  sendNow(): void {
-    if (!this.#lastSync?.data) return;
-    const data = Automerge.encodeSyncMessage({ ...Automerge.decodeSyncMessage(this.#lastSync.data), changes: [] });
-    this.#lastSync = { ...this.#lastSync, data };
-    this.emit("message", this.#lastSync);
+  /** Sends an ephemeral message to the document's other peers. */
+  broadcast(payload: object): void {
+    if (!this.#subscribed) return;
+    this.#write({
+      type: "ephemeral",
+      senderId: this.#peerId,
+      targetId: this.#server,
+      documentId: this.documentId,
+      sessionId: this.#sessionId,
+      count: ++this.#broadcasts,
+      data: new Uint8Array(encode(payload)),
+    });
   }
 
   #reconnect(): void {
     this.#closeSocket();
-    if (!this.#token || !this.peerId || this.#stopped.signal.aborted) return;
+    if (!this.#token || !this.#peerId || this.#stopped.signal.aborted) return;
     const protocols = ["synapse", `synapse.token.${base64urlnopad.encode(new TextEncoder().encode(this.#token))}`];
     const socket = new ReconnectingWebSocket(`${location.origin.replace(/^http/, "ws")}/sync`, protocols, {
       // Random, so that a restarted server's clients do not all return together.
@@ -126,11 +134,11 @@ export class ServerSocket extends NetworkAdapter {
     });
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
-      const { peerId: senderId, peerMetadata } = this;
+      const [senderId, peerMetadata] = [this.#peerId, this.#peerMetadata];
       this.#write({ type: "join", senderId, peerMetadata, supportedProtocolVersions: ["1"] });
       this.#expectAnswer();
     };
-    socket.onmessage = (event: MessageEvent<ArrayBuffer>) => this.#receive(cbor.decode(new Uint8Array(event.data)));
+    socket.onmessage = (event: MessageEvent<ArrayBuffer>) => this.#receive(decode(new Uint8Array(event.data)));
     socket.onclose = () => {
       this.#forgetServer();
       this.events.disconnected();
@@ -146,12 +154,13 @@ export class ServerSocket extends NetworkAdapter {
 
   #forgetServer(): void {
     clearTimeout(this.#heartbeat);
-    if (this.#server) this.emit("peer-disconnected", { peerId: this.#server });
-    this.#server = this.#lastSync = undefined;
+    if (this.#server) this.events.serverGone();
+    this.#server = undefined;
+    this.#subscribed = false;
   }
 
   #write(frame: object): void {
-    this.#socket?.send(new Uint8Array(cbor.encode(frame)));
+    this.#socket?.send(new Uint8Array(encode(frame)));
   }
 
   #receive(frame: Frame): void {
@@ -165,15 +174,13 @@ export class ServerSocket extends NetworkAdapter {
         return this.events.refused(frame);
       case "peer":
         this.#server = frame.senderId;
-        this.emit("peer-candidate", { peerId: frame.senderId, peerMetadata: frame.peerMetadata ?? {} });
-        return this.events.connected();
+        return this.events.connected(++this.#connection, frame.senderId, frame.peerMetadata ?? {});
+      case "ephemeral":
+        return this.events.ephemeral(frame.senderId, payloadOf(frame));
       case "doc-unavailable":
         this.events.unavailable();
-        break;
-      case "sync":
-        this.#lastSync = frame;
     }
-    this.emit("message", frame);
+    this.events.message(frame);
   }
 
   #ping(): void {
@@ -189,5 +196,14 @@ export class ServerSocket extends NetworkAdapter {
       this.#reconnect();
       this.events.disconnected();
     }, this.#answerTimeout);
+  }
+}
+
+/** Anyone in the room can send any bytes. */
+function payloadOf({ data = new Uint8Array() }: Frame): unknown {
+  try {
+    return decode(data);
+  } catch {
+    return undefined;
   }
 }

@@ -50,6 +50,11 @@ export function askToPersist(): void {
 
 const under = (prefix: StorageKey): IDBKeyRange => IDBKeyRange.bound(prefix, [...prefix, "\uffff"]);
 
+/** Whether anything is stored under a room's id. */
+export async function hasDocument(id: string): Promise<boolean> {
+  return (await attempt((db) => db.getKey(STORE, under([id])))) !== undefined;
+}
+
 /** Erases all that is stored under a room's id. `instead` is stored in the same transaction. */
 export async function eraseDocument(id: string, instead?: Chunk): Promise<void> {
   await attempt((db) => {
