@@ -54,7 +54,11 @@ export async function timeMessage(sender: Page, screens: Page[], text: string): 
   await composer(sender).fill(text);
   const pressed = await sender.evaluateHandle(() => ({
     at: new Promise<number>((resolve) =>
-      addEventListener("keydown", () => resolve(Date.now()), { once: true, capture: true }),
+      // The time counts from the press itself, which may have had to wait for the page.
+      addEventListener("keydown", ({ timeStamp }) => resolve(Date.now() - (performance.now() - timeStamp)), {
+        once: true,
+        capture: true,
+      }),
     ),
   }));
   const watches = await Promise.all([
