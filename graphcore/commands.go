@@ -78,7 +78,7 @@ var days = wordSet("today tomorrow tonight week month monday tuesday wednesday t
 
 // isDay reports whether a word names a day, or is a day's number.
 func isDay(word string) bool {
-	word = strings.TrimRight(foldLetters(word), ".,:")
+	word = strings.TrimRight(FoldLetters(word), ".,:")
 	return days[word] || word != "" && unicode.IsDigit(rune(word[0])) && len(word) <= len("12/31")
 }
 

@@ -15,7 +15,7 @@ var negations = wordSet("no not never cannot neither nor nobody noone nothing no
 func IsNegation(word string) bool {
 	word = strings.ToLower(word)
 	if strings.ContainsFunc(word, func(r rune) bool { return r > unicode.MaxASCII }) {
-		word = foldLetters(word)
+		word = FoldLetters(word)
 	}
 	return negations[word] || strings.HasSuffix(word, "n't")
 }

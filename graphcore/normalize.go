@@ -15,7 +15,7 @@ import (
 // the nodes of stored rooms.
 func NormalizeName(name string) string {
 	var words []string
-	for word := range strings.FieldsSeq(foldLetters(name)) {
+	for word := range strings.FieldsSeq(FoldLetters(name)) {
 		word = strings.TrimRight(strings.TrimLeft(word, `¿¡"'«`), `.,;:!?…"'»。？！、`)
 		if word != "" {
 			words = append(words, word)
@@ -30,9 +30,9 @@ func NormalizeName(name string) string {
 	return strings.Join(kept, " ")
 }
 
-// foldLetters keeps the marks of scripts other than Latin, where they tell
-// words apart (й and и, か and が).
-func foldLetters(name string) string {
+// FoldLetters folds case, Latin accents and typography. It keeps the marks of
+// other scripts, where they tell words apart (й and и, か and が).
+func FoldLetters(name string) string {
 	if !strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII || r == '-' || r < ' ' }) {
 		return strings.ToLower(name)
 	}

@@ -6,9 +6,9 @@ import (
 	"unicode"
 )
 
-// plain puts text on one line, without the characters that could move a
+// Plain puts text on one line, without the characters that could move a
 // terminal's cursor or reverse the words around it.
-func plain(text string) string {
+func Plain(text string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, "\uFFFD"), isSpacing), " ")
 }
 
@@ -40,7 +40,7 @@ func quoteYAML(text string) string {
 // escapeSigns escapes all ASCII punctuation that is not known to be safe.
 func escapeSigns(text, safe string, escape func(rune) string) string {
 	var escaped strings.Builder
-	for _, r := range plain(text) {
+	for _, r := range Plain(text) {
 		if r > unicode.MaxASCII || r == ' ' || isWordRune(r) || strings.ContainsRune(safe, r) {
 			escaped.WriteRune(r)
 		} else {

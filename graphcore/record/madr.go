@@ -17,37 +17,68 @@ const KeyField = "synapse-decision"
 // adr is a decision's place among the files.
 type adr struct{ number, file string }
 
+// newADR names the file of the decision that comes at a place among the files, counted from 1.
+func newADR(place int, name string) adr {
+	number := strconv.Itoa(place)
+	number = strings.Repeat("0", max(4-len(number), 0)) + number
+	return adr{number, number + "-" + slug(name, "decision") + ".md"}
+}
+
+// fileOptions say how one decision's file is written.
+type fileOptions struct {
+	// adrs has the files that there are: by id for this room's decisions, and by path for other rooms'.
+	adrs map[string]adr
+	// legend is the same in each of a room's files, and takes a pass over the room.
+	legend string
+	heads  []string
+	// quotesOnly leaves out the rest of each message that is quoted.
+	quotesOnly bool
+}
+
 // renderMADR writes a file for each decision, after the template of MADR 4 (https://adr.github.io/madr/).
 func renderMADR(view *graphcore.View, options Options) []File {
 	outcome := Analyze(view)
-	decisions := where(outcome.Decisions, func(d Decision) bool { return !outcome.isOnlyATask(d) })
-	adrs := map[string]adr{}
+	decisions := outcome.properDecisions()
+	how := fileOptions{adrs: map[string]adr{}, legend: newPage(outcome).legend(), heads: options.heads()}
 	for i, d := range decisions {
-		number := strconv.Itoa(i + 1)
-		number = strings.Repeat("0", max(4-len(number), 0)) + number
-		adrs[d.Node.ID] = adr{number, number + "-" + slug(d.Node.Name, "decision") + ".md"}
+		how.adrs[d.Node.ID] = newADR(i+1, d.Node.Name)
 	}
-	legend := newPage(outcome).legend()
 	files := make([]File, len(decisions))
 	for i, d := range decisions {
-		p := newPage(outcome)
-		p.maxAgainst = maxMADRCons
-		p.madr(d, adrs)
-		p.heading(2, p.say(madrMore))
-		p.description(d.Node, graphcore.AspectRevisit, p.label(aspectWords[graphcore.AspectRevisit])+" ")
-		if unread := view.PendingCount(graphcore.KindProvisional); unread > 0 {
-			p.block(p.count(unreadNote, unread))
-		}
-		p.block(legend)
-		p.footer(options.heads())
-		p.sources(3)
-		files[i] = File{adrs[d.Node.ID].file, markdownType, []byte(p.text.String())}
+		files[i] = decisionFile(outcome, d, how)
 	}
 	return files
 }
 
+// properDecisions leaves out those that are only tasks.
+func (o Outcome) properDecisions() []Decision {
+	return where(o.Decisions, func(d Decision) bool { return !o.isOnlyATask(d) })
+}
+
+func decisionFile(outcome Outcome, d Decision, how fileOptions) File {
+	p := newPage(outcome)
+	p.maxAgainst = maxMADRCons
+	p.madr(d, how.adrs)
+	p.heading(2, p.say(madrMore))
+	p.description(d.Node, graphcore.AspectRevisit, p.label(aspectWords[graphcore.AspectRevisit])+" ")
+	if unread := p.view.PendingCount(graphcore.KindProvisional); unread > 0 {
+		p.block(p.count(unreadNote, unread))
+	}
+	p.block(how.legend)
+	p.footer(how.heads)
+	if how.quotesOnly {
+		p.sourcesAs(3, quotedParts)
+	} else {
+		p.sources(3)
+	}
+	return File{how.adrs[d.Node.ID].file, markdownType, []byte(p.text.String())}
+}
+
 func (p *page) madr(d Decision, adrs map[string]adr) {
 	successor := adrs[d.Node.SupersededBy]
+	if other := d.Node.SupersededElsewhere; other != nil {
+		successor = adrs[graphcore.DecisionPath(other.Room, other.ID)]
+	}
 	p.frontMatter(d.Node, successor)
 	p.heading(1, escapeMarkdown(p.view.Wording(d.Node)))
 
@@ -77,9 +108,18 @@ func (p *page) madr(d Decision, adrs map[string]adr) {
 		p.block(p.say(madrSuccessor, successor.number, successor.file))
 	}
 	for _, n := range d.Replaces {
-		p.block(p.say(madrReplaces, adrs[n.ID].number, adrs[n.ID].file))
+		if replaced, found := adrs[n.ID]; found {
+			p.block(p.say(madrReplaces, replaced.number, replaced.file))
+		} else {
+			p.bullet(0, p.label(replacesLabel)+" "+p.item(n))
+		}
 	}
 	p.citations(d.Node, 0)
+	for _, other := range d.Node.Citations {
+		if cited, found := adrs[graphcore.DecisionPath(other.Room, other.ID)]; found {
+			p.block(p.say(madrSuccessor, cited.number, cited.file))
+		}
+	}
 	p.backers(d)
 	heading := func(title phrase) int {
 		p.heading(3, p.say(title))
@@ -101,30 +141,52 @@ func (p *page) frontMatter(n *node, successor adr) {
 		status = string(n.Status)
 	}
 	lines := []string{"---", "status: " + status}
-	stated, _ := p.view.Message(n.Origin().Message)
-	date := cmp.Or(formatDate(stated.SentAt), formatDate(p.view.Room().CreatedAt))
-	for _, a := range n.Acceptances {
-		date = max(date, formatDate(a.SentAt))
-	}
-	if date != "" {
+	if date := formatDate(decidedAt(p.view, n)); date != "" {
 		lines = append(lines, "date: "+date)
 	}
-	makers := accepters(n)
-	if n.SignOff != nil && len(makers) > 0 && len(n.SignOff.Deciders) > 0 {
-		makers = n.SignOff.Deciders
+	if len(accepters(n)) > 0 {
+		lines = append(lines, "decision-makers: "+listYAML(memberNames(p.view, deciders(n))))
 	}
-	if names := memberNames(p.view, makers); len(names) > 0 {
-		lines = append(lines, "decision-makers: "+listYAML(names))
+	p.block(strings.Join(append(lines, KeyField+": "+keyOf(p.view, n), "---"), "\n"))
+}
+
+// deciders are the members who were asked to sign a decision off, or else those who accepted it.
+func deciders(n *node) []string {
+	if n.SignOff != nil && len(n.SignOff.Deciders) > 0 {
+		return n.SignOff.Deciders
 	}
-	p.block(strings.Join(append(lines, KeyField+": "+p.keyOf(n), "---"), "\n"))
+	return accepters(n)
+}
+
+// decidedAt is when a decision was last accepted, or else when it was stated. It is 0 if that is unknown.
+func decidedAt(view *graphcore.View, n *node) int64 {
+	at := saidAt(view, n.Origin())
+	for _, a := range n.Acceptances {
+		at = max(at, knownTime(a.SentAt))
+	}
+	return at
+}
+
+// saidAt is the time of a source, or else of its room.
+func saidAt(view *graphcore.View, source graphcore.Source) int64 {
+	message, _ := view.Message(source.Message)
+	review, _ := view.FindReview(source.Review)
+	return cmp.Or(knownTime(message.SentAt), knownTime(review.SentAt), knownTime(view.Room().CreatedAt))
+}
+
+func knownTime(unixMs int64) int64 {
+	if formatDate(unixMs) == "" {
+		return 0
+	}
+	return unixMs
 }
 
 // keyOf tells a decision from one in the same words in another room. A room is
 // known by when it was made, and a transcript with no dates by its first message.
-func (p *page) keyOf(n *node) string {
-	room := strconv.FormatInt(p.view.Room().CreatedAt, 10)
-	if room == "0" && p.view.Len() > 0 {
-		room = p.view.Turns(0, 1)[0].ID
+func keyOf(view *graphcore.View, n *node) string {
+	room := strconv.FormatInt(view.Room().CreatedAt, 10)
+	if room == "0" && view.Len() > 0 {
+		room = view.Turns(0, 1)[0].ID
 	}
 	return graphcore.EntryID(room) + "-" + graphcore.EntryID(n.ID)
 }

@@ -27,7 +27,7 @@ type inline struct {
 // place in a line. Code stays code, and a web address becomes a link that shows
 // where it leads. It escapes no more than it must, since people read the source too.
 func escapeMarkdown(text string) string {
-	text = plain(text)
+	text = Plain(text)
 	line := inline{mayBeMath: strings.Count(text, "$") > 1}
 	if !strings.ContainsAny(text, "`@#:-") {
 		line.addText(text)

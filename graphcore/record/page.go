@@ -190,7 +190,7 @@ func (p *page) footer(heads []string) {
 		notes = append(notes, p.count(rejectedNote, p.outcome.Rejected))
 	}
 	if len(heads) > 0 {
-		notes = append(notes, p.say(headsNote, "`"+plain(strings.Join(heads, ","))+"`"))
+		notes = append(notes, p.say(headsNote, "`"+Plain(strings.Join(heads, ","))+"`"))
 	}
 	p.block(strings.Join(notes, " "))
 }

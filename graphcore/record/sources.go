@@ -14,14 +14,17 @@ const wholeMessageLength = 400
 
 // sources writes the targets of the page's links. Headings are the only
 // anchors that need no HTML.
-func (p *page) sources(level int) {
+func (p *page) sources(level int) { p.sourcesAs(level, excerpt) }
+
+// sourcesAs is sources, with a choice of how much of each message to give.
+func (p *page) sourcesAs(level int, cut func(text string, quotes []string) string) {
 	if len(p.quotes) == 0 {
 		return
 	}
 	p.heading(level, p.say(sourcesHeading))
 	for _, at := range slices.Sorted(maps.Keys(p.quotes)) {
 		m, _ := p.view.Message(p.view.Turns(at, at+1)[0].ID)
-		p.turn(level+1, at, m, excerpt(m.Text, p.quotes[at]))
+		p.turn(level+1, at, m, cut(m.Text, p.quotes[at]))
 	}
 }
 
@@ -30,12 +33,16 @@ func excerpt(text string, quotes []string) string {
 	if len(text) <= wholeMessageLength {
 		return text
 	}
+	return quotedParts(text, quotes)
+}
+
+func quotedParts(text string, quotes []string) string {
 	slices.SortStableFunc(quotes, func(a, b string) int { return strings.Index(text, a) - strings.Index(text, b) })
 	var parts strings.Builder
 	end := 0
 	for _, quote := range quotes {
 		start := strings.Index(text, quote)
-		if start > end && plain(text[end:start]) != "" {
+		if start > end && Plain(text[end:start]) != "" {
 			parts.WriteString(" … ")
 			end = start
 		}
@@ -44,7 +51,7 @@ func excerpt(text string, quotes []string) string {
 			end = stop
 		}
 	}
-	if plain(text[end:]) != "" {
+	if Plain(text[end:]) != "" {
 		parts.WriteString(" …")
 	}
 	return parts.String()
