@@ -98,6 +98,16 @@ linters:
             - github.com/synapse-rooms/synapse/graphcore
           deny:
             - { pkg: github.com/synapse-rooms/synapse, desc: "gold imports only graphcore" }
+        mcp:
+          list-mode: lax
+          files: ["${base-path}/mcp/**", "!$test"]
+          allow:
+            - github.com/synapse-rooms/synapse/mcp
+            - github.com/synapse-rooms/synapse/api
+            - github.com/synapse-rooms/synapse/crdt
+            - github.com/synapse-rooms/synapse/graphcore
+          deny:
+            - { pkg: github.com/synapse-rooms/synapse, desc: "mcp imports only api, crdt and graphcore" }
         adr:
           list-mode: lax
           files: ["${base-path}/adr/**", "!$test"]

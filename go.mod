@@ -17,6 +17,7 @@ require (
 	github.com/google/renameio/v2 v2.0.2
 	github.com/hashicorp/golang-lru/v2 v2.0.7
 	github.com/kevinpollet/nego v0.0.0-20211010160919-a65cd48cee43
+	github.com/kljensen/snowball v0.10.0
 	github.com/mailru/easyjson v0.9.2
 	github.com/mr-tron/base58 v1.3.1
 	github.com/nats-io/nats.go v1.56.0
@@ -24,6 +25,7 @@ require (
 	github.com/prometheus/client_golang v1.25.0
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/sashabaranov/go-openai v1.43.0
+	github.com/standard-webhooks/standard-webhooks/libraries v1.3.0
 	github.com/yuin/goldmark v1.8.7
 	go.etcd.io/etcd/client/pkg/v3 v3.7.5
 	go.uber.org/goleak v1.3.0

@@ -1,6 +1,7 @@
 package adr
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -27,9 +28,16 @@ func newFile(name string, data []byte) file {
 	return file{name, strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")}
 }
 
-func (f file) number() string { return numbered.FindStringSubmatch(f.name)[1] }
+func (f file) number() string {
+	number, _, _ := strings.Cut(f.name, "-")
+	return number
+}
 
 func (f file) slug() string { return numbered.FindStringSubmatch(f.name)[2] }
+
+func compareNumbers(a, b file) int {
+	return cmp.Or(len(a.number())-len(b.number()), cmp.Compare(a.name, b.name))
+}
 
 // field returns a value from the front matter, or "".
 func (f file) field(name string) string {

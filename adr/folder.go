@@ -1,5 +1,5 @@
-// Package adr keeps a folder of architecture decision records in step with a
-// room. People edit such files, and keep others beside them.
+// Package adr keeps a folder of architecture decision records in step with a room,
+// or with a team's log. People edit such files, and keep others beside them.
 package adr
 
 import (
@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/google/renameio/v2"
 )
@@ -24,13 +25,20 @@ type Options struct {
 	Force bool
 	// RoomAddress, if set, is written in each file. It must not hold a token.
 	RoomAddress string
+	// Server, if set, is the address to which links to other rooms' decisions lead.
+	Server string
+	// Index also writes a list of all the folder's decisions.
+	Index bool
+	// WholeLog says that the export has every decision that the folder should have from Synapse.
+	WholeLog bool
 }
 
 // Result says what is in the folder.
 type Result struct {
 	// Paths has the file of each decision.
 	Paths []string
-	// Outdated has this room's files whose decisions are no longer in its record. They are left as they are.
+	// Outdated has the files of this room, or of the whole log, whose decisions are no longer in it.
+	// They are left as they are.
 	Outdated []string
 }
 
@@ -49,6 +57,11 @@ func Update(folder string, export []byte, options Options) (Result, error) {
 	names := chooseNames(incoming, existing, options.AcceptedOnly)
 	var result Result
 	var changed []file
+	// held is what the folder has, and in the end what it will have.
+	held, exported := map[string]file{}, map[string]bool{}
+	for _, old := range existing {
+		held[old.name] = old
+	}
 	for _, f := range incoming {
 		if names[f.name] == "" {
 			continue
@@ -56,24 +69,31 @@ func Update(folder string, export []byte, options Options) (Result, error) {
 		if f = f.renumbered(names); options.RoomAddress != "" {
 			f = f.withField("room", strconv.Quote(options.RoomAddress))
 		}
+		f.text = strings.ReplaceAll(f.text, "](/d/", "]("+options.Server+"/d/")
 		f = f.withField(checksumField, f.checksum())
 		path := filepath.Join(folder, f.name)
-		result.Paths = append(result.Paths, path)
-		at := slices.IndexFunc(existing, func(old file) bool { return old.name == f.name })
-		switch {
-		case at < 0 || options.Force && existing[at].isEdited():
-		case existing[at].field(checksumField) == f.field(checksumField):
+		result.Paths, exported[f.name] = append(result.Paths, path), true
+		switch old, found := held[f.name]; {
+		case !found || options.Force && old.isEdited():
+		case old.field(checksumField) == f.field(checksumField):
 			continue
-		case existing[at].isEdited():
+		case old.isEdited():
 			return Result{}, fmt.Errorf("%s exists and differs from what was last exported, so no file was written: give another folder, or --force to replace the edits", path)
 		}
-		changed = append(changed, f)
+		changed, held[f.name] = append(changed, f), f
 	}
+	isOneRoom := !options.Index && len(incoming) > 0
 	for _, old := range existing {
-		path := filepath.Join(folder, old.name)
-		if len(incoming) > 0 && old.room() == incoming[0].room() && !slices.Contains(result.Paths, path) {
-			result.Outdated = append(result.Outdated, path)
+		if !exported[old.name] && (options.WholeLog && old.key() != "" || isOneRoom && old.room() == incoming[0].room()) {
+			result.Outdated = append(result.Outdated, filepath.Join(folder, old.name))
 		}
+	}
+	if options.Index && len(held) > 0 {
+		index, err := newIndex(folder, held, options.Force)
+		if err != nil {
+			return Result{}, err
+		}
+		changed, result.Paths = append(changed, index), append(result.Paths, filepath.Join(folder, index.name))
 	}
 	return result, write(folder, changed)
 }
@@ -125,6 +145,7 @@ func unzip(export []byte) ([]file, error) {
 		}
 		files = append(files, f)
 	}
+	slices.SortStableFunc(files, compareNumbers)
 	return files, nil
 }
 

@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"net/url"
 
@@ -118,6 +119,16 @@ func (c Client) Actions(ctx context.Context, query url.Values) (Actions, error) 
 	var page Actions
 	err := c.Call(ctx, http.MethodGet, "/api/actions?"+query.Encode(), nil, &page)
 	return page, err
+}
+
+// DecisionFiles returns a zip file with a madr file for every decision that matches the query.
+func (c Client) DecisionFiles(ctx context.Context, query url.Values) ([]byte, error) {
+	body, err := c.Stream(ctx, http.MethodGet, "/api/decisions?format=madr&"+query.Encode(), nil)
+	if err != nil {
+		return nil, err
+	}
+	defer body.Close()
+	return io.ReadAll(body)
 }
 
 // DecisionRecord returns one decision's record. A token of its room will do too.

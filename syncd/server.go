@@ -21,7 +21,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/synapse-rooms/synapse/crdt/check"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
+	"github.com/synapse-rooms/synapse/syncd/decisionlog"
 	"github.com/synapse-rooms/synapse/syncd/descriptors"
 	"github.com/synapse-rooms/synapse/syncd/feed"
 	"github.com/synapse-rooms/synapse/syncd/hub"
@@ -29,6 +31,7 @@ import (
 	"github.com/synapse-rooms/synapse/syncd/redaction"
 	"github.com/synapse-rooms/synapse/syncd/socket"
 	"github.com/synapse-rooms/synapse/syncd/store"
+	"github.com/synapse-rooms/synapse/syncd/webhook"
 )
 
 const (
@@ -53,12 +56,16 @@ type Config struct {
 	PublicURL string
 	// Origins are patterns of other sites whose pages may open a WebSocket.
 	Origins []string
-	// Webhooks are the URLs to which listed rooms are announced.
-	Webhooks []string
-	Logger   *zap.Logger
+	// Webhooks are the URLs to which listed rooms are announced. WebhookSecret signs what is
+	// sent there, and follows from the key if it is empty. WebhookAddress is the server's
+	// address in their links, if there is no PublicURL.
+	Webhooks                      []string
+	WebhookSecret, WebhookAddress string
+	Logger                        *zap.Logger
 
 	SocketLimits   socket.Limits
 	DocumentLimits check.Limits
+	WebhookTimeout time.Duration
 	// Linger is how long a document that nobody uses stays in memory.
 	Linger time.Duration
 }
@@ -69,6 +76,8 @@ type Server struct {
 	catalog     *catalog.Catalog
 	feed        *feed.Feed
 	histories   *redaction.Store
+	decisions   *decisionlog.Log
+	webhooks    *webhook.Announcer
 	hub         *hub.Hub
 	sockets     *socket.Sockets
 	jobs        job.Runner
@@ -115,9 +124,14 @@ func New(ctx context.Context, config Config) (*Server, error) {
 		s.catalog.Close()
 		return nil, err
 	}
+	if err := s.startDecisionLog(ctx); err != nil {
+		s.catalog.Close()
+		s.feed.Close()
+		return nil, err
+	}
 	s.hub = hub.New(hub.Config{
 		Store: config.Store, Limits: config.DocumentLimits, Linger: cmp.Or(config.Linger, defaultLinger),
-		Save: s.save, RoomChanged: s.feed.Changed, Logger: config.Logger, Metrics: s.metrics,
+		Save: s.save, RoomChanged: s.roomChanged, Logger: config.Logger, Metrics: s.metrics,
 	})
 	s.sockets = socket.New(socket.Config{
 		Hub: s.hub, Catalog: s.catalog, Limits: limits,
@@ -125,6 +139,30 @@ func New(ctx context.Context, config Config) (*Server, error) {
 	})
 	s.catalog.OnChange(s.sockets.Reauthorize)
 	return s, nil
+}
+
+// startDecisionLog starts the log, and the webhooks that follow it.
+func (s *Server) startDecisionLog(ctx context.Context) (err error) {
+	s.webhooks, err = webhook.New(ctx, webhook.Config{
+		URLs: s.config.Webhooks, Secret: cmp.Or(s.config.WebhookSecret, webhook.SecretFor(s.config.Key)),
+		Address: cmp.Or(s.config.PublicURL, s.config.WebhookAddress), Timeout: s.config.WebhookTimeout,
+		Store: s.config.Store, Catalog: s.catalog, Logger: s.config.Logger, Metrics: s.metrics,
+	})
+	if err != nil {
+		return err
+	}
+	s.decisions, err = decisionlog.New(ctx, decisionlog.Config{Store: s.histories, Catalog: s.catalog, Logger: s.config.Logger, Read: s.webhooks.Queue})
+	if err != nil {
+		s.webhooks.Close()
+		return err
+	}
+	s.webhooks.Start(s.decisions)
+	return nil
+}
+
+func (s *Server) roomChanged(room docid.ID, end store.Position) {
+	s.feed.Changed(room, end)
+	s.decisions.Changed(room)
 }
 
 // Serve answers on the listeners until ctx ends or one fails. It then drains:
@@ -169,5 +207,7 @@ func (s *Server) Serve(ctx context.Context, listeners ...net.Listener) error {
 func (s *Server) Close() {
 	s.catalog.Close()
 	s.hub.Close()
+	s.webhooks.Close()
+	s.decisions.Close()
 	s.feed.Close()
 }

@@ -15,21 +15,23 @@ import (
 // commands lists the subcommands. Each has a file of its own, with a Run method
 // that may take a context.Context.
 type commands struct {
-	Demo    demoCommand      `cmd:"" help:"Watch a debate play out in a throwaway room."`
-	Serve   serveCommand     `cmd:"" help:"Run the server, the web client and an agent."`
-	Agent   agentCommand     `cmd:"" help:"Run an agent alone, for a server anywhere."`
-	Extract extractCommand   `cmd:"" help:"Write the record of a transcript, with no server."`
-	Import  importCommand    `cmd:"" help:"Make a room of a transcript or a saved room, and print its link."`
-	Export  exportCommand    `cmd:"" help:"Write the record of a room, or of a saved .automerge file."`
-	Verify  verifyCommand    `cmd:"" help:"Check the signatures in a saved .automerge file, with no server."`
-	Eval    evalCommand      `cmd:"" help:"Score a graph against labelled debates."`
-	Link    linkCommand      `cmd:"" help:"Print the team link, and the operator's link, which carries the server key."`
-	Team    teamCommand      `cmd:"" help:"Make, list and revoke team links, which create rooms and read the decision log."`
-	Token   tokenCommand     `cmd:"" help:"Make, list and revoke app tokens, with which stock clients sync plain documents."`
-	Check   checkCommand     `cmd:"" help:"Drive a deployment end to end and report latency."`
-	Backup  backupCommand    `cmd:"" help:"Copy everything that a running server holds to one verified file."`
-	Restore restoreCommand   `cmd:"" help:"Add a backup to a data folder or a cluster, once its checksum holds."`
-	Version kong.VersionFlag `help:"Print the version and exit." env:"-"`
+	Demo          demoCommand          `cmd:"" help:"Watch a debate play out in a throwaway room."`
+	Serve         serveCommand         `cmd:"" help:"Run the server, the web client and an agent."`
+	Agent         agentCommand         `cmd:"" help:"Run an agent alone, for a server anywhere."`
+	Extract       extractCommand       `cmd:"" help:"Write the record of a transcript, with no server."`
+	Import        importCommand        `cmd:"" help:"Make a room of a transcript or a saved room, and print its link."`
+	Export        exportCommand        `cmd:"" help:"Write the record of a room, or of a saved .automerge file."`
+	Decisions     decisionsCommand     `cmd:"" help:"List or search the team's decisions or open actions, or write them all as a folder of ADRs."`
+	Verify        verifyCommand        `cmd:"" help:"Check the signatures in a saved .automerge file, with no server."`
+	Eval          evalCommand          `cmd:"" help:"Score a graph against labelled debates."`
+	Link          linkCommand          `cmd:"" help:"Print the team link, and the operator's link, which carries the server key."`
+	Team          teamCommand          `cmd:"" help:"Make, list and revoke team links, which create rooms and read the decision log."`
+	Token         tokenCommand         `cmd:"" help:"Make, list and revoke app tokens, with which stock clients sync plain documents."`
+	WebhookSecret webhookSecretCommand `cmd:"" help:"Print the secret with which a receiver checks this server's webhooks."`
+	Check         checkCommand         `cmd:"" help:"Drive a deployment end to end and report latency."`
+	Backup        backupCommand        `cmd:"" help:"Copy everything that a running server holds to one verified file."`
+	Restore       restoreCommand       `cmd:"" help:"Add a backup to a data folder or a cluster, once its checksum holds."`
+	Version       kong.VersionFlag     `help:"Print the version and exit." env:"-"`
 
 	Job jobCommand `cmd:"" hidden:""`
 }

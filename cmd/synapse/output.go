@@ -56,7 +56,8 @@ func (f recordFlags) toFolder() bool {
 func (f recordFlags) write(export []byte, roomAddress string) error {
 	switch {
 	case f.toFolder():
-		return f.updateFolder(export, roomAddress)
+		server, _, _ := strings.Cut(roomAddress, "/r/")
+		return updateFolder(f.Output, export, adr.Options{AcceptedOnly: f.AcceptedOnly, Force: f.Force, RoomAddress: roomAddress, Server: server})
 	case f.Output == standardStream:
 		_, err := os.Stdout.Write(export)
 		return err
@@ -66,12 +67,12 @@ func (f recordFlags) write(export []byte, roomAddress string) error {
 }
 
 // updateFolder prints the path of each decision's file.
-func (f recordFlags) updateFolder(export []byte, roomAddress string) error {
-	result, err := adr.Update(f.Output, export, adr.Options{AcceptedOnly: f.AcceptedOnly, Force: f.Force, RoomAddress: roomAddress})
+func updateFolder(folder string, export []byte, options adr.Options) error {
+	result, err := adr.Update(folder, export, options)
 	if err != nil {
 		return err
 	}
-	if len(result.Paths) == 0 && f.AcceptedOnly {
+	if len(result.Paths) == 0 && options.AcceptedOnly {
 		fmt.Fprintln(os.Stderr, "The record has no accepted decisions, so no file was written.")
 	} else if len(result.Paths) == 0 {
 		fmt.Fprintln(os.Stderr, "The record has no decisions, so no file was written.")

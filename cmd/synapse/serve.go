@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"runtime/debug"
 	"strings"
@@ -12,7 +11,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/synapse-rooms/synapse/api"
-	"github.com/synapse-rooms/synapse/api/invite"
 	"github.com/synapse-rooms/synapse/syncd"
 	"github.com/synapse-rooms/synapse/webclient"
 )
@@ -22,27 +20,21 @@ import (
 const serverGCPercent = 50
 
 type serveCommand struct {
-	listenFlags `embed:""`
-	PublicURL   string   `placeholder:"URL" help:"The address that people use, for links, where a proxy does not pass it on."`
-	Origin      []string `placeholder:"HOST" help:"Also accept browsers from these origins, such as app.example.com or *.example.com."`
-	NoAgent     bool     `help:"Do not run an agent."`
-	nodeFlags   `embed:""`
-	agentFlags  `embed:""`
-	logFlags    `embed:""`
+	listenFlags  `embed:""`
+	PublicURL    string   `placeholder:"URL" help:"The address that people use, for links, where a proxy does not pass it on."`
+	Origin       []string `placeholder:"HOST" help:"Also accept browsers from these origins, such as app.example.com or *.example.com."`
+	NoAgent      bool     `help:"Do not run an agent."`
+	webhookFlags `embed:""`
+	nodeFlags    `embed:""`
+	agentFlags   `embed:""`
+	logFlags     `embed:""`
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(serverGCPercent)
 	}
-	return c.serve(ctx, func(_ context.Context, local api.Client, address string) error {
-		if isTerminal(os.Stdout) {
-			fmt.Printf("Synapse is at %s\nOpen this link to create a room. It carries the server key, so keep it to yourself:\n\n    %s\n\n", address, invite.KeyLink(address, local.Token))
-		} else {
-			fmt.Printf("Synapse is at %s\nRun `synapse link --data %q` for the link that creates rooms.\n", address, c.dir())
-		}
-		return nil
-	})
+	return c.serve(ctx, c.greet)
 }
 
 // serve runs the server until ctx ends. Beside it, it runs ready with a client
@@ -75,15 +67,16 @@ func (c *serveCommand) serve(ctx context.Context, ready func(ctx context.Context
 	if err != nil {
 		return err
 	}
+	address := cmp.Or(strings.TrimSuffix(c.PublicURL, "/"), listeners.public)
 	server, err := syncd.New(ctx, syncd.Config{
 		Store: store, Key: key, Web: webclient.Handler(), JobCommand: []string{self, "job"},
 		PublicURL: c.PublicURL, Origins: c.Origin, Logger: logger,
+		Webhooks: c.Webhook, WebhookSecret: c.WebhookSecret, WebhookAddress: address,
 	})
 	if err != nil {
 		return err
 	}
 	defer server.Close()
-	address := cmp.Or(strings.TrimSuffix(c.PublicURL, "/"), listeners.public)
 	if err := c.write(addressFile, address); err != nil {
 		return err
 	}

@@ -1,0 +1,139 @@
+package syncd_test
+
+import (
+	"bytes"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/synapse-rooms/synapse/api"
+	gc "github.com/synapse-rooms/synapse/graphcore"
+	"github.com/synapse-rooms/synapse/syncd"
+	st "github.com/synapse-rooms/synapse/syncd/store/storetest"
+	"github.com/synapse-rooms/synapse/syncd/syncdtest"
+)
+
+const webhookSecret = "whsec_MDEyMzQ1Njc4OTAxMjM0NTY3ODkwMTIzNDU2Nzg5"
+
+// startAnnouncing starts a server that announces to a receiver while *on is true at its start.
+func startAnnouncing(t *testing.T, on *bool) (*syncdtest.Server, *syncdtest.Receiver) {
+	receiver := syncdtest.NewReceiver(t, webhookSecret)
+	return syncdtest.Start(t, func(config *syncd.Config) {
+		if *on {
+			config.Webhooks, config.WebhookSecret, config.WebhookAddress = []string{receiver.URL}, webhookSecret, "https://synapse.example.com"
+			config.WebhookTimeout = 2 * time.Second
+		}
+	}), receiver
+}
+
+func TestEachEventOfAListedRoomIsAnnouncedOnceAndHistoryIsNot(t *testing.T) {
+	t.Parallel()
+	on := false
+	s, receiver := startAnnouncing(t, &on)
+	room := syncdtest.NewDebate(t, s.Client, api.NewRoom{Title: "Ops <!channel>", Listed: true})
+	before, _ := room.Decide("Ana", "We were here before")
+	room.Accept("Ben", before)
+	room.Say("Ana", "@Ben look at that")
+	on = true
+	s.Restart()
+
+	unlisted := syncdtest.NewDebate(t, s.Client, api.NewRoom{Title: "Private"})
+	unlisted.Review("Ana", gc.Review{Action: gc.ActionClose})
+	saved := must(s.Client.Export(t.Context(), room.ID, url.Values{"format": {"automerge"}}))
+	must(s.Client.Import(t.Context(), bytes.NewReader(saved), url.Values{"listed": {"true"}}))
+
+	decision, _ := room.Decide("Ana", "Tell @channel to ship")
+	due := time.Now().Add(time.Second).Format(time.RFC3339)
+	room.Review("Ana", gc.Review{Action: gc.ActionRequest, Item: decision, Members: []string{room.Member("Ben")}, Due: due})
+	receiver.Await("signoff.overdue", 1)
+	st.Must(t, unlisted.Owner().SetListed(t.Context(), unlisted.ID, true))
+	room.Review("Ben", gc.Review{Action: gc.ActionAnswer, Item: decision, Type: "agree"})
+	accepted := receiver.Await("decision.accepted", 1)
+	room.Accept("Carla", before)
+	room.Say("Carla", "@Ben and @Carla, the password is hunter2")
+	receiver.Await("member.mentioned", 1)
+	room.Review("Ana", gc.Review{Action: gc.ActionSupersede, Item: before, By: decision})
+	receiver.Await("decision.superseded", 1)
+	room.Task("Ben", "Water the plants", "2020-01-01")
+	receiver.Await("action.overdue", 1)
+	syncdtest.Eventually(t, "all are delivered", func() bool { return s.Metric(`synapse_webhooks_total{outcome="delivered"}`) == len(receiver.Got("")) })
+	s.Restart()
+	room.Review("Ana", gc.Review{Action: gc.ActionClose})
+	receiver.Await("room.closed", 1)
+
+	// A slow machine may have an attempt time out and come again, under the same id.
+	var texts []string
+	for _, attempt := range slices.CompactFunc(receiver.Got(""), func(a, b syncdtest.Attempt) bool { return a.ID == b.ID }) {
+		text, _, _ := strings.Cut(strings.ReplaceAll(attempt.Text, "\u200b", "|"), " https://")
+		texts = append(texts, strings.Replace(text, "Ops &lt;!channel&gt;", "Ops", 1))
+		holds(t, attempt.Body, map[string]bool{"hunter2": false, "this is chat": false, "token": false, room.Tokens.View: false})
+	}
+	want := []string{
+		"In “Ops”, Ana asks Ben to sign off “Tell @|channel to ship”. Due: " + due + ".",
+		"In “Ops”, “Tell @|channel to ship” still waits for Ben. Due: " + due + ".",
+		"In “Ops”, “Tell @|channel to ship” was accepted by Ben.",
+		"In “Ops”, Carla mentioned Ben.",
+		"In “Ops”, Ana marked “We were here before” as superseded.",
+		"In “Ops”, the action “Water the plants” is not done. Owner: Ben. Due: 2020-01-01.",
+		"The room “Ops” was closed by Ana.",
+	}
+	if !slices.Equal(texts, want) {
+		t.Errorf("the receiver got\n%s\nwant\n%s", strings.Join(texts, "\n"), strings.Join(want, "\n"))
+	}
+	holds(t, accepted.Text, map[string]bool{" https://synapse.example.com/d/" + string(room.ID) + "/" + decision: true})
+}
+
+func TestAWebhookOutlastsFailuresAndARestartUnderOneID(t *testing.T) {
+	t.Parallel()
+	s, receiver := startAnnouncing(t, new(true))
+	room := syncdtest.NewDebate(t, s.Client, api.NewRoom{Title: "Ops", Listed: true})
+	receiver.AnswerWith(func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, "/elsewhere", http.StatusTemporaryRedirect)
+	})
+	room.Review("Ana", gc.Review{Action: gc.ActionClose})
+	first := receiver.Await("", 1)
+	receiver.AnswerWith(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	syncdtest.Eventually(t, "an attempt has hung", func() bool { return s.Metric(`synapse_webhooks_total{outcome="failed"}`) >= 2 })
+	s.Stop()
+	receiver.AnswerWith(nil)
+	s.Restart()
+	syncdtest.Eventually(t, "it is delivered", func() bool { return s.Metric(`synapse_webhooks_total{outcome="delivered"}`) == 1 })
+
+	for _, attempt := range receiver.Got("") {
+		if attempt != first {
+			t.Errorf("%+v differs from the first attempt, %+v", attempt, first)
+		}
+	}
+	holds(t, fmt.Sprint(s.Logs.All()), map[string]bool{"will be sent again": true})
+	for _, entry := range s.Logs.All() {
+		holds(t, fmt.Sprint(entry.ContextMap()), map[string]bool{"secret-path": false})
+	}
+}
+
+func TestAWaitingWebhookIsDroppedWithItsWordsOrItsListing(t *testing.T) {
+	t.Parallel()
+	s, receiver := startAnnouncing(t, new(true))
+	receiver.AnswerWith(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusInternalServerError) })
+	for _, takeBack := range []func(room *syncdtest.Debate, message string) error{
+		func(room *syncdtest.Debate, message string) error {
+			return room.Owner().Redact(t.Context(), room.ID, api.Redaction{Message: message})
+		},
+		func(room *syncdtest.Debate, _ string) error {
+			return room.Owner().SetListed(t.Context(), room.ID, false)
+		},
+	} {
+		room := syncdtest.NewDebate(t, s.Client, api.NewRoom{Title: "Ops", Listed: true})
+		decision, message := room.Decide("Ana", "The password is hunter2")
+		room.Accept("Ben", decision)
+		receiver.Await(string(room.ID), 1)
+		st.Must(t, takeBack(room, message))
+	}
+	for _, value := range must(s.Store.List(t.Context(), "webhook1.")) {
+		holds(t, string(value.Data), map[string]bool{"hunter2": false})
+	}
+	syncdtest.Eventually(t, "both are dropped", func() bool { return s.Metric(`synapse_webhooks_total{outcome="dropped"}`) == 2 })
+}
