@@ -41,6 +41,7 @@ func main() {
 	flag.DurationVar(&o.duration, "duration", 2*time.Second, "how long each load sends messages")
 	flag.DurationVar(&o.budget, "budget", time.Minute, "time for one load on one server, set-up included")
 	flag.StringVar(&o.synapse, "synapse", "", "a synapse binary (default: build one)")
+	flag.StringVar(&o.baseline, "baseline", "", "a second synapse binary, such as the last release, to run beside the first")
 	flag.StringVar(&o.dir, "dir", "", "where servers keep their data, which should be a real disk (default: the user's cache folder)")
 	flag.StringVar(&o.chart, "chart", "", "write an SVG chart to this file")
 	flag.StringVar(&o.json, "json", "", "write the raw figures to this file")

@@ -20,11 +20,12 @@ import (
 
 // The servers, by the names that flags and tables use.
 const (
-	synapseName = "synapse"
-	stockName   = "stock"
-	samodName   = "samod"
-	floorName   = "floor"
-	clusterName = "cluster"
+	synapseName  = "synapse"
+	baselineName = "baseline"
+	stockName    = "stock"
+	samodName    = "samod"
+	floorName    = "floor"
+	clusterName  = "cluster"
 )
 
 // server is a kind of server, built and ready to start.
@@ -50,6 +51,8 @@ type builder struct {
 	bin string
 	// synapse is a binary to use in place of a fresh build.
 	synapse string
+	// baseline is a second Synapse binary, such as the last release.
+	baseline string
 }
 
 var errNoCargo = errors.New("cargo is not installed")
@@ -58,8 +61,8 @@ func (b *builder) build(ctx context.Context, name string) (*server, error) {
 	s := &server{name: name, dialect: newStockDialect}
 	peers := filepath.Join(b.root, "tools", "bench", "peers", name)
 	switch name {
-	case synapseName, clusterName:
-		binary, err := b.synapseBinary(ctx)
+	case synapseName, baselineName, clusterName:
+		binary, err := b.synapseBinary(ctx, name)
 		s.key = rand.Text()
 		s.start = func(ctx context.Context, dir string) (*running, error) {
 			if name == clusterName {
@@ -88,7 +91,12 @@ func (b *builder) build(ctx context.Context, name string) (*server, error) {
 	return nil, fmt.Errorf("there is no server %q: see -help", name)
 }
 
-func (b *builder) synapseBinary(ctx context.Context) (string, error) {
+func (b *builder) synapseBinary(ctx context.Context, name string) (string, error) {
+	if name == baselineName && b.baseline == "" {
+		return "", errors.New("the baseline server needs -baseline, the path of a synapse binary")
+	} else if name == baselineName {
+		return b.baseline, nil
+	}
 	if b.synapse != "" {
 		return b.synapse, nil
 	}
