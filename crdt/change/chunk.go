@@ -80,6 +80,12 @@ func openChunk(chunk []byte) (raw, body []byte, hash Hash, err error) {
 	return raw, raw[len(raw)-len(body):], hash, nil
 }
 
+// HasHash reports whether a chunk is the change with that hash, and is intact.
+func HasHash(chunk []byte, want Hash) bool {
+	_, _, hash, err := openChunk(chunk)
+	return err == nil && hash == want
+}
+
 // seal wraps a change's body in a plain chunk.
 func seal(body []byte) ([]byte, Hash) {
 	raw := make([]byte, typeAt, typeAt+1+binary.MaxVarintLen32+len(body))

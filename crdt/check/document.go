@@ -10,6 +10,7 @@ import (
 
 	"github.com/synapse-rooms/synapse/crdt/change"
 	"github.com/synapse-rooms/synapse/crdt/history"
+	"github.com/synapse-rooms/synapse/crdt/paged"
 )
 
 // Kind says which rules a document keeps.
@@ -31,7 +32,7 @@ type Document struct {
 	limits  Limits
 	graph   *history.Graph
 	index   index
-	headers []header // by history.Index
+	headers paged.List[history.Index, header] // by history.Index
 	used    usage
 }
 
@@ -54,7 +55,7 @@ func New(kind Kind, limits Limits) *Document {
 func (d *Document) Graph() *history.Graph { return d.graph }
 
 // Size is about how many bytes of memory the document holds.
-func (d *Document) Size() int { return d.graph.Size() + d.index.size() + 8*len(d.headers) }
+func (d *Document) Size() int { return d.graph.Size() + d.index.size() + 8*d.headers.Len() }
 
 // Add checks a change and takes it in. After an error the document is as it was.
 // With history.ErrDuplicate it returns the index that the change already has.
@@ -77,7 +78,7 @@ func (d *Document) add(c *change.Change, validate bool, rule func(*change.Change
 	}
 	var pastMaxOp uint64
 	for _, dep := range place.Deps {
-		pastMaxOp = max(pastMaxOp, uint64(d.headers[dep].maxOp))
+		pastMaxOp = max(pastMaxOp, uint64(d.headers.At(dep).maxOp))
 	}
 	cost := statedCost(c, pastMaxOp)
 	if validate {
@@ -98,7 +99,7 @@ func (d *Document) add(c *change.Change, validate bool, rule func(*change.Change
 		return 0, err
 	}
 	d.graph.Commit(c)
-	d.headers = append(d.headers, header{place.Actor, uint32(c.MaxOp())})
+	d.headers.Append(header{place.Actor, uint32(c.MaxOp())})
 	d.used.add(cost)
 	return place.Index, nil
 }

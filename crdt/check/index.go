@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/synapse-rooms/synapse/crdt/history"
+	"github.com/synapse-rooms/synapse/crdt/paged"
 )
 
 // role is what an op leaves behind for later ops to name. Deletes and increments
@@ -70,7 +71,7 @@ func keySlot(key []byte) slot { return slot(maphash.Bytes(keySeed, key)) }
 
 // index finds an op by its actor and counter.
 type index struct {
-	runs    []run
+	runs    paged.List[runID, run]
 	byActor [][]runID // in order of counter
 	nodes   []treeNode
 
@@ -80,11 +81,13 @@ type index struct {
 }
 
 func newIndex() index {
-	return index{runs: []run{{role: mapObject}}, nodes: []treeNode{{}}}
+	x := index{nodes: []treeNode{{}}}
+	x.runs.Append(run{role: mapObject})
+	return x
 }
 
 func (x *index) size() int {
-	return len(x.runs)*int(unsafe.Sizeof(run{})+unsafe.Sizeof(runID(0))) +
+	return x.runs.Len()*int(unsafe.Sizeof(run{})+unsafe.Sizeof(runID(0))) +
 		len(x.nodes)*int(unsafe.Sizeof(treeNode{})) + len(x.byActor)*int(unsafe.Sizeof([]runID{})) +
 		len(x.markNames)*2*int(unsafe.Sizeof(target{}))
 }
@@ -94,7 +97,7 @@ func (x *index) find(actor history.Actor, counter uint32) (opRef, bool) {
 		return opRef{}, false
 	}
 	ids := x.byActor[actor]
-	after := func(i int) bool { return x.runs[ids[i]].start > counter }
+	after := func(i int) bool { return x.runs.At(ids[i]).start > counter }
 
 	// Most ops name a recent one, so look near the end first.
 	low, high := 0, len(ids)
@@ -106,7 +109,7 @@ func (x *index) find(actor history.Actor, counter uint32) (opRef, bool) {
 		high -= step
 	}
 	at := low + sort.Search(high-low, func(i int) bool { return after(low + i) }) - 1
-	if at < 0 || counter-x.runs[ids[at]].start >= x.runs[ids[at]].count {
+	if at < 0 || counter-x.runs.At(ids[at]).start >= x.runs.At(ids[at]).count {
 		return opRef{}, false
 	}
 	return opRef{ids[at], counter}, true
@@ -114,17 +117,17 @@ func (x *index) find(actor history.Actor, counter uint32) (opRef, bool) {
 
 // slotOf is where an op put its value. An insert makes its own element.
 func (x *index) slotOf(op opRef) slot {
-	if x.runs[op.run].insert {
+	if x.runs.At(op.run).insert {
 		return op.slot()
 	}
-	return x.runs[op.run].slot
+	return x.runs.At(op.run).slot
 }
 
 // add indexes one op, given as a run of one.
 func (x *index) add(actor history.Actor, op run) opRef {
-	lastID := runID(len(x.runs) - 1)
-	last := &x.runs[lastID]
-	inText := op.insert && x.runs[op.object].role == textObject
+	lastID := runID(x.runs.Len() - 1)
+	last := x.runs.At(lastID)
+	inText := op.insert && x.runs.At(op.object).role == textObject
 	if op.insert && last.insert && op.role == scalar && last.role == scalar &&
 		op.change == last.change && op.object == last.object && op.start == last.start+last.count &&
 		(!inText || op.slot == opRef{lastID, op.start - 1}.slot()) {
@@ -134,7 +137,7 @@ func (x *index) add(actor history.Actor, op run) opRef {
 	if inText {
 		op.treeNode = x.addTreeNode(op.slot.opRef().run)
 	}
-	x.runs = append(x.runs, op)
+	x.runs.Append(op)
 	x.byActor[actor] = append(x.byActor[actor], lastID+1)
 	return opRef{lastID + 1, op.start}
 }
@@ -162,11 +165,11 @@ func (x *index) begin(actor history.Actor) checkpoint {
 	if int(actor) == len(x.byActor) {
 		x.byActor = append(x.byActor, nil)
 	}
-	return checkpoint{actor, len(x.runs), len(x.byActor[actor]), len(x.nodes)}
+	return checkpoint{actor, x.runs.Len(), len(x.byActor[actor]), len(x.nodes)}
 }
 
 func (x *index) rewind(to checkpoint) {
-	x.runs = truncate(x.runs, to.runs)
+	x.runs.Truncate(to.runs)
 	x.byActor[to.actor] = truncate(x.byActor[to.actor], to.ownRuns)
 	x.nodes = truncate(x.nodes, to.nodes)
 	for _, name := range x.newNames {

@@ -60,7 +60,7 @@ func (p *pass) walk(validate bool) error {
 		if err != nil {
 			return err
 		}
-		nesting := p.index.runs[at.object].nesting
+		nesting := p.index.runs.At(at.object).nesting
 		p.cost.add(hiddenCost(op, nesting))
 		if op.Mark != nil {
 			p.index.addMarkName(target{at.object, keySlot(op.Mark)})
@@ -110,7 +110,7 @@ func roleOf(op *change.Op) role {
 // find looks for an op in the change's past, or earlier in the change.
 func (p *pass) find(id change.ID) (opRef, *run, bool) {
 	op, found := p.index.find(p.actors[id.Actor], id.Counter)
-	run := &p.index.runs[op.run]
+	run := p.index.runs.At(op.run)
 	return op, run, found && p.sees(run)
 }
 
@@ -119,8 +119,8 @@ func (p *pass) sees(r *run) bool { return r.change == p.place.Index || p.place.F
 // compare orders ops as Automerge does: by counter, then by actor.
 func (p *pass) compare(a, b opRef) int {
 	actor := func(op opRef) string {
-		if i := p.index.runs[op.run].change; i != p.place.Index {
-			return p.graph.ActorID(p.headers[i].actor)
+		if i := p.index.runs.At(op.run).change; i != p.place.Index {
+			return p.graph.ActorID(p.headers.At(i).actor)
 		}
 		return string(p.change.Actor)
 	}
@@ -138,7 +138,7 @@ func (p *pass) locate(op *change.Op, validate bool) (target, error) {
 	}
 	at := target{object: p.object}
 
-	switch role := p.index.runs[at.object].role; {
+	switch role := p.index.runs.At(at.object).role; {
 	case role == mapObject && (op.Key == nil || op.Insert):
 		return at, p.invalid("treats a map as a list")
 	case role == mapObject:

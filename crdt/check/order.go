@@ -12,8 +12,8 @@ type treeNode struct {
 	jump runID
 }
 
-func (x *index) treeNode(id runID) treeNode { return x.nodes[x.runs[id].treeNode] }
-func (x *index) anchor(id runID) opRef      { return x.runs[id].slot.opRef() }
+func (x *index) treeNode(id runID) treeNode { return x.nodes[x.runs.At(id).treeNode] }
+func (x *index) anchor(id runID) opRef      { return x.runs.At(id).slot.opRef() }
 
 func (x *index) addTreeNode(parent runID) uint32 {
 	near := x.treeNode(parent)
@@ -59,7 +59,7 @@ func (x *index) readsBefore(a, b runID, compare func(a, b opRef) int) bool {
 		if own, fork := x.anchor(id), x.anchor(other); own.counter > fork.counter {
 			return opRef{own.run, fork.counter + 1}
 		}
-		return opRef{id, x.runs[id].start}
+		return opRef{id, x.runs.At(id).start}
 	}
 	return compare(sibling(a, b), sibling(b, a)) > 0
 }

@@ -81,8 +81,8 @@ func (p *pass) noteDeleted(at target, value opRef) {
 // it already shows. The highest value at a key is then never deleted, so what
 // readers see does not change.
 func (p *pass) checkDeleted() error {
-	for id := runID(len(p.index.runs) - 1); id > 0 && len(p.deleted) > 0; id-- {
-		run := &p.index.runs[id]
+	for id := runID(p.index.runs.Len() - 1); id > 0 && len(p.deleted) > 0; id-- {
+		run := p.index.runs.At(id)
 		if run.insert {
 			continue
 		}

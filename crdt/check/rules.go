@@ -15,7 +15,7 @@ func (p *pass) checkOp(op *change.Op, at target) error {
 			return err
 		}
 	}
-	object := &p.index.runs[at.object]
+	object := p.index.runs.At(at.object)
 	if p.kind == Room && p.place.Index > 0 {
 		if err := p.checkInRoom(op, at.object); err != nil {
 			return err
@@ -91,7 +91,7 @@ func (p *pass) checkPreds(op *change.Op, at target) error {
 // it with the op before, and will not load a document in which that comes later.
 func (p *pass) checkMarkEnd(end opRef) error {
 	begin, run, found := p.find(change.ID{Counter: end.counter - 1})
-	if !found || run.role != markBegin || run.object != p.index.runs[end.run].object {
+	if !found || run.role != markBegin || run.object != p.index.runs.At(end.run).object {
 		return p.invalid("ends a mark that the op before it did not begin")
 	}
 	if !p.index.readsBefore(begin.run, end.run, p.compare) {

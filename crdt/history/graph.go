@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/synapse-rooms/synapse/crdt/change"
+	"github.com/synapse-rooms/synapse/crdt/paged"
 )
 
 // The reasons why a change cannot join a graph.
@@ -27,7 +28,7 @@ type Actor uint32
 // Graph is the history of one document. Add, Place and Commit need exclusive
 // use; the other methods only read.
 type Graph struct {
-	nodes  []node
+	nodes  paged.List[Index, node]
 	deps   []Index // the dependencies of every node, one after another
 	clocks []Index // the clocks of every node, with equal ones stored once
 	chains []chain
@@ -64,24 +65,24 @@ func New() *Graph {
 }
 
 // Len is the number of changes.
-func (g *Graph) Len() int { return len(g.nodes) }
+func (g *Graph) Len() int { return g.nodes.Len() }
 
 // Hash gives a change's hash.
-func (g *Graph) Hash(i Index) change.Hash { return g.nodes[i].hash }
+func (g *Graph) Hash(i Index) change.Hash { return g.nodes.At(i).hash }
 
 // Deps gives a change's dependencies, lowest first. They must not be written to.
 func (g *Graph) Deps(i Index) []Index {
 	var start uint32
 	if i > 0 {
-		start = g.nodes[i-1].depsEnd
+		start = g.nodes.At(i - 1).depsEnd
 	}
-	return slices.Clip(g.deps[start:g.nodes[i].depsEnd])
+	return slices.Clip(g.deps[start:g.nodes.At(i).depsEnd])
 }
 
 // AppendHeads appends the changes that nothing depends on, lowest first.
 func (g *Graph) AppendHeads(out []Index) []Index {
 	for _, i := range g.heads {
-		if !g.nodes[i].hasChild {
+		if !g.nodes.At(i).hasChild {
 			out = append(out, i)
 		}
 	}
@@ -114,7 +115,7 @@ func (g *Graph) Latest(actor Actor) (Index, uint64) {
 // Size is about how many bytes the graph holds.
 func (g *Graph) Size() int {
 	const perActor = 96 // its id, its place in the map and its latest change
-	return len(g.nodes)*int(unsafe.Sizeof(node{})) + len(g.chains)*int(unsafe.Sizeof(chain{})) +
+	return g.nodes.Len()*int(unsafe.Sizeof(node{})) + len(g.chains)*int(unsafe.Sizeof(chain{})) +
 		(len(g.deps)+len(g.clocks)+len(g.slots))*int(unsafe.Sizeof(Index(0))) + len(g.latest)*perActor
 }
 
@@ -133,7 +134,7 @@ func (g *Graph) Add(c *change.Change) (Index, error) {
 func (g *Graph) Commit(c *change.Change) {
 	p := &g.placed
 	g.deps = append(g.deps, p.Deps...)
-	g.nodes = append(g.nodes, node{hash: c.Hash, depsEnd: uint32(len(g.deps)), past: g.commitPast(p)})
+	g.nodes.Append(node{hash: c.Hash, depsEnd: uint32(len(g.deps)), past: g.commitPast(p)})
 	if int(p.Actor) == len(g.latest) {
 		id := string(c.Actor)
 		g.actors[id] = p.Actor
@@ -143,18 +144,18 @@ func (g *Graph) Commit(c *change.Change) {
 	g.updateHeads(p)
 
 	first := p.Index
-	if 2*len(g.nodes) > len(g.slots) {
+	if 2*g.nodes.Len() > len(g.slots) {
 		g.slots, first = make([]Index, 2*len(g.slots)), 0
 	}
 	for i := first; i <= p.Index; i++ {
-		*g.slot(&g.nodes[i].hash) = i + 1
+		*g.slot(&g.nodes.At(i).hash) = i + 1
 	}
 }
 
 func (g *Graph) updateHeads(p *Placement) {
 	for _, dep := range p.Deps {
-		if !g.nodes[dep].hasChild {
-			g.nodes[dep].hasChild = true
+		if !g.nodes.At(dep).hasChild {
+			g.nodes.At(dep).hasChild = true
 			g.headCount--
 		}
 	}
@@ -170,7 +171,7 @@ func (g *Graph) updateHeads(p *Placement) {
 func (g *Graph) slot(hash *change.Hash) *Index {
 	mask := uint64(len(g.slots) - 1)
 	for at := maphash.Bytes(g.seed, hash[:16]); ; at++ {
-		if slot := &g.slots[at&mask]; *slot == 0 || g.nodes[*slot-1].hash == *hash {
+		if slot := &g.slots[at&mask]; *slot == 0 || g.nodes.At(*slot-1).hash == *hash {
 			return slot
 		}
 	}

@@ -32,8 +32,8 @@ func (g *Graph) Precedes(a, b Index) bool {
 	if a >= b {
 		return a == b
 	}
-	past := g.nodes[b].past
-	if a < past.floor || g.nodes[a].chain == past.chain {
+	past := g.nodes.At(b).past
+	if a < past.floor || g.nodes.At(a).chain == past.chain {
 		return true
 	}
 	clock := g.clock(b)
@@ -42,14 +42,14 @@ func (g *Graph) Precedes(a, b Index) bool {
 }
 
 // Floor is the lowest index that is neither i nor in its past.
-func (g *Graph) Floor(i Index) Index { return g.nodes[i].floor }
+func (g *Graph) Floor(i Index) Index { return g.nodes.At(i).floor }
 
 func (g *Graph) clock(i Index) []Index {
-	return g.clocks[g.nodes[i].clockStart:g.nodes[i].clockEnd]
+	return g.clocks[g.nodes.At(i).clockStart:g.nodes.At(i).clockEnd]
 }
 
 func (g *Graph) compareChains(a, b Index) int {
-	return cmp.Compare(g.nodes[a].chain, g.nodes[b].chain)
+	return cmp.Compare(g.nodes.At(a).chain, g.nodes.At(b).chain)
 }
 
 // Placement is where a change would go. It holds until the next Place or Add.
@@ -65,7 +65,7 @@ type Placement struct {
 
 // Follows reports whether a change of the graph is in the placed one's past.
 func (p *Placement) Follows(i Index) bool {
-	return i < p.floor || i < p.graph.chains[p.graph.nodes[i].chain].reach
+	return i < p.floor || i < p.graph.chains[p.graph.nodes.At(i).chain].reach
 }
 
 // Place works out a change's past and leaves the graph as it is, so that the
@@ -76,7 +76,7 @@ func (g *Graph) Place(c *change.Change) (*Placement, error) {
 	for _, chain := range p.reached {
 		g.chains[chain].reach = 0
 	}
-	*p = Placement{Index: Index(len(g.nodes)), Deps: p.Deps[:0], graph: g, reached: p.reached[:0]}
+	*p = Placement{Index: Index(g.nodes.Len()), Deps: p.Deps[:0], graph: g, reached: p.reached[:0]}
 
 	if i, found := g.Find(c.Hash); found {
 		p.Index = i
@@ -88,7 +88,7 @@ func (g *Graph) Place(c *change.Change) (*Placement, error) {
 			return p, ErrMissingDependency
 		}
 		p.Deps = append(p.Deps, dep)
-		p.floor = max(p.floor, g.nodes[dep].floor)
+		p.floor = max(p.floor, g.nodes.At(dep).floor)
 	}
 	actor, known := g.FindActor(c.Actor)
 	if !known {
@@ -117,7 +117,7 @@ func (p *Placement) include(i Index) {
 	if p.Follows(i) {
 		return
 	}
-	number := p.graph.nodes[i].chain
+	number := p.graph.nodes.At(i).chain
 	chain := &p.graph.chains[number]
 	if chain.reach == 0 {
 		p.reached = append(p.reached, number)
@@ -143,7 +143,7 @@ func (g *Graph) commitPast(p *Placement) past {
 	// Along a branch the clock stays the same, and is stored once.
 	if n := len(p.Deps); n > 0 && slices.Equal(g.clocks[start:], g.clock(p.Deps[n-1])) {
 		g.clocks = g.clocks[:start]
-		shared := g.nodes[p.Deps[n-1]].past
+		shared := g.nodes.At(p.Deps[n-1]).past
 		result.clockStart, result.clockEnd = shared.clockStart, shared.clockEnd
 	} else {
 		result.clockStart, result.clockEnd = uint32(start), uint32(len(g.clocks))
@@ -160,7 +160,7 @@ func (g *Graph) chooseChain(p *Placement) uint32 {
 		candidates = []Index{g.latest[p.Actor].index}
 	}
 	for _, i := range slices.Backward(candidates) {
-		if number := g.nodes[i].chain; g.chains[number].tip == i && p.Follows(i) {
+		if number := g.nodes.At(i).chain; g.chains[number].tip == i && p.Follows(i) {
 			return number
 		}
 	}

@@ -102,9 +102,13 @@ func (f Frame) Encode() []byte {
 
 // Decode reads a frame, which shares no memory with data.
 func Decode(data []byte) (Frame, error) {
-	var f Frame
-	if err := cbor.Unmarshal(data, &f); err != nil {
-		return f, fmt.Errorf("the frame is not a CBOR map of the protocol's fields: %w", err)
+	f, ok := decodeCommon(data)
+	if !ok {
+		var other Frame
+		if err := cbor.Unmarshal(data, &other); err != nil {
+			return other, fmt.Errorf("the frame is not a CBOR map of the protocol's fields: %w", err)
+		}
+		f = other
 	}
 	if f.Type == "" {
 		return f, errors.New("the frame has no type")

@@ -11,6 +11,7 @@ import (
 
 	"github.com/synapse-rooms/synapse/crdt/check"
 	"github.com/synapse-rooms/synapse/crdt/docid"
+	"github.com/synapse-rooms/synapse/crdt/paged"
 	"github.com/synapse-rooms/synapse/crdt/protocol"
 	"github.com/synapse-rooms/synapse/crdt/room"
 	"github.com/synapse-rooms/synapse/syncd/integrity"
@@ -54,7 +55,7 @@ type Document struct {
 	guard   room.Guard
 	pending []pendingChange
 	// places says where the store keeps each published change, by rank.
-	places []place
+	places paged.List[protocol.Rank, place]
 	recent recent
 	// end is the position of the last batch that was published.
 	end     store.Position
@@ -86,7 +87,7 @@ func newDocument(h *Hub, id docid.ID) *Document {
 // load follows the document's log, and publishes all that it holds.
 func (d *Document) load() {
 	defer close(d.loaded)
-	storeLog, err := d.hub.config.Store.Follow(d.hub.ctx, d.id, follower{d}, func(data []byte) { d.relay(nil, data) })
+	storeLog, err := d.hub.config.Store.Follow(d.hub.ctx, d.id, follower{d}, func(data []byte) { d.relay(nil, data, false) })
 	if err == nil {
 		d.storeLog = storeLog
 		d.publishAndWake(waitForLock)

@@ -142,9 +142,10 @@ type peer struct {
 	dropped chan error
 }
 
-func (p *peer) Due()              { p.due <- struct{}{} }
-func (p *peer) Heard([]byte)      {}
-func (p *peer) Dropped(err error) { p.dropped <- err }
+func (p *peer) Answer()            { p.Due() }
+func (p *peer) Due()               { p.due <- struct{}{} }
+func (p *peer) Heard([]byte, bool) {}
+func (p *peer) Dropped(err error)  { p.dropped <- err }
 
 func (s *site) subscribe(h *hub.Hub) *peer {
 	p := &peer{t: s.t, due: make(chan struct{}, 100), dropped: make(chan error, 2)}

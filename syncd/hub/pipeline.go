@@ -35,6 +35,9 @@ const (
 	// maxInline is the size of the largest batch that is published on the store's
 	// own goroutine.
 	maxInline = 64 << 10
+	// maxInMessage is the most bytes of changes that a subscriber is handed to copy
+	// at once. It streams any more.
+	maxInMessage = 32 << 10
 )
 
 // Step 1: take the change in.
@@ -56,7 +59,7 @@ func (s *Subscription) Receive(ctx context.Context, m protocol.Message) error {
 	due := err == nil && s.markDue()
 	d.mu.Unlock()
 	if due {
-		s.subscriber.Due()
+		s.subscriber.Answer()
 	}
 	if err == nil && len(m.Changes) > 0 && d.unstored.Load() > maxUnstored {
 		return d.awaitStored(ctx, maxUnstored)
@@ -323,10 +326,10 @@ func (d *Document) publishChecked(i history.Index, raw []byte, batch store.Posit
 
 func (d *Document) publish(i history.Index, raw []byte, batch store.Position, batchSize int) {
 	if len(*d.subscribers.Load()) > 0 {
-		d.recent.add(d.log.Len(), raw)
+		d.recent.add(d.log.Len(), raw, batchSize)
 	}
 	d.log.Publish(i)
-	d.places = append(d.places, place{batch: batch, size: uint32(len(raw)), batchSize: uint32(batchSize)})
+	d.places.Append(place{batch: batch, size: uint32(len(raw)), batchSize: uint32(batchSize)})
 	d.size.Add(int64(len(raw)))
 }
 
@@ -364,7 +367,7 @@ func (s *Subscription) markDue() bool {
 type Update struct {
 	// Unavailable says that nobody has the document. There is then no message.
 	Unavailable bool
-	// Message holds its changes if they were in memory. If not, Stored reads them.
+	// Message holds its changes if they are few and in memory. If not, Stored reads them.
 	Message protocol.Message
 	Stored  *Changes
 }
@@ -387,20 +390,23 @@ func (s *Subscription) Next() (Update, bool) {
 	if len(ranks) == 0 {
 		return Update{Message: m}, true
 	}
-	if m.Changes = d.recent.get(ranks); m.Changes != nil {
+	held, size := d.recent.get(ranks)
+	if held != nil && size <= maxInMessage {
+		m.Changes = held
 		return Update{Message: m}, true
 	}
 	stored := d.changes(ranks)
+	stored.held = held
 	stored.takesSnapshot = len(ranks) == d.log.Len() && s.session.TakesV2()
 	return Update{Message: m, Stored: &stored}, true
 }
 
-// clearDue also frees the recent changes, once no subscriber is coming for them.
+// clearDue also frees most of the recent changes, once no subscriber is coming for them.
 func (s *Subscription) clearDue() {
 	if s.due {
 		s.due = false
 		if s.doc.dueCount--; s.doc.dueCount == 0 {
-			s.doc.recent.clear()
+			s.doc.recent.trim()
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/synapse-rooms/synapse/crdt/change"
+	"github.com/synapse-rooms/synapse/crdt/paged"
 	"github.com/synapse-rooms/synapse/crdt/protocol"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
@@ -25,8 +26,10 @@ type place struct {
 type Changes struct {
 	doc   *Document
 	ranks []protocol.Rank
-	// places is the document's slice, which is only ever appended to.
-	places []place
+	// places is a copy of the document's list, which is only ever appended to.
+	places paged.List[protocol.Rank, place]
+	// held has the changes' bytes, if they were in memory.
+	held [][]byte
 	// takesSnapshot is true for the whole document, if the peer accepts it as a snapshot.
 	takesSnapshot bool
 	// snapshot, if set, comes first and stands for the changes that ranks omits.
@@ -80,7 +83,7 @@ func (c Changes) Size(weigh func(length int) int) int {
 		size = weigh(len(c.snapshot.Document))
 	}
 	for _, r := range c.ranks {
-		size += weigh(int(c.places[r].size))
+		size += weigh(int(c.places.At(r).size))
 	}
 	return size
 }
@@ -88,9 +91,12 @@ func (c Changes) Size(weigh func(length int) int) int {
 // Memory is about the most bytes that [Changes.Each] holds at once, apart from a
 // snapshot, which its readers share.
 func (c Changes) Memory() int {
+	if c.held != nil {
+		return c.Size(func(length int) int { return length })
+	}
 	size, largest := 0, 0
 	for _, r := range c.ranks {
-		size, largest = size+int(c.places[r].size), max(largest, int(c.places[r].batchSize))
+		size, largest = size+int(c.places.At(r).size), max(largest, int(c.places.At(r).batchSize))
 	}
 	return min(size, pageBytes) + largest
 }
@@ -104,8 +110,7 @@ func (c Changes) Each(ctx context.Context, visit func(chunk []byte) error) error
 		}
 	}
 	for rest := c.ranks; len(rest) > 0; {
-		n := c.pageLength(rest)
-		page, err := c.read(ctx, rest[:n])
+		page, err := c.nextPage(ctx, rest)
 		if err != nil {
 			return err
 		}
@@ -114,18 +119,25 @@ func (c Changes) Each(ctx context.Context, visit func(chunk []byte) error) error
 				return err
 			}
 		}
-		rest = rest[n:]
+		rest = rest[len(page):]
 	}
 	return nil
+}
+
+func (c Changes) nextPage(ctx context.Context, rest []protocol.Rank) ([][]byte, error) {
+	if c.held != nil {
+		return c.held, nil
+	}
+	return c.read(ctx, rest[:c.pageLength(rest)])
 }
 
 // pageLength says how many of the ranks to read at once. A page never ends inside
 // a batch, or a large batch would be read many times. It does end where the ranks
 // go back in the log, as they do after a change that was lost and stored again.
 func (c Changes) pageLength(ranks []protocol.Rank) int {
-	size := int(c.places[ranks[0]].size)
+	size := int(c.places.At(ranks[0]).size)
 	for n := 1; n < len(ranks); n++ {
-		before, next := c.places[ranks[n-1]], c.places[ranks[n]]
+		before, next := *c.places.At(ranks[n-1]), *c.places.At(ranks[n])
 		if next.batch < before.batch || size >= pageBytes && next.batch != before.batch {
 			return n
 		}
@@ -145,15 +157,15 @@ func (c Changes) read(ctx context.Context, ranks []protocol.Rank) ([][]byte, err
 	d.mu.Unlock()
 
 	page := make([][]byte, 0, len(ranks))
-	from, last := c.places[ranks[0]].batch, c.places[ranks[len(ranks)-1]].batch
+	from, last := c.places.At(ranks[0]).batch, c.places.At(ranks[len(ranks)-1]).batch
 	err := d.hub.config.Store.Read(ctx, d.id, from, last, func(batch store.Batch) error {
 		// The search goes round the batch, since healing may have changed the order.
 		for i, misses := 0, 0; misses < len(batch.Changes) && len(page) < len(ranks); i = (i + 1) % len(batch.Changes) {
-			next, raw := c.places[ranks[len(page)]], batch.Changes[i]
+			next, raw := *c.places.At(ranks[len(page)]), batch.Changes[i]
 			if next.batch != batch.Position {
 				break
 			}
-			if misses++; int(next.size) == len(raw) && hasHash(raw, wanted[len(page)]) {
+			if misses++; int(next.size) == len(raw) && change.HasHash(raw, wanted[len(page)]) {
 				page, misses = append(page, raw), 0
 			}
 		}
@@ -163,11 +175,6 @@ func (c Changes) read(ctx context.Context, ranks []protocol.Rank) ([][]byte, err
 		return page, nil
 	}
 	return nil, d.explainFailedRead(ctx, err)
-}
-
-func hasHash(raw []byte, hash change.Hash) bool {
-	parsed, err := change.Parse(raw)
-	return err == nil && parsed.Hash == hash
 }
 
 // explainFailedRead is given the store's error, or nil if the store lacked a change.

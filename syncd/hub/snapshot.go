@@ -172,7 +172,7 @@ func (c Changes) withSnapshot(ctx context.Context) (Changes, error) {
 	}
 	end := len(c.ranks)
 	c.ranks = slices.DeleteFunc(d.log.Since(saved.Heads), func(r protocol.Rank) bool { return r >= end })
-	c.snapshot = saved
+	c.snapshot, c.held = saved, nil
 	return c, nil
 }
 

@@ -11,8 +11,12 @@ type Subscriber interface {
 	// Due asks for a call of [Subscription.Next]. It is not repeated for more news,
 	// so news that comes faster than a peer reads goes out in one message.
 	Due()
-	// Heard passes on another subscriber's ephemeral message.
-	Heard(data []byte)
+	// Answer is Due for the answer to the peer's own message. It is called from
+	// [Subscription.Receive] with no lock held, so it may call Next itself.
+	Answer()
+	// Heard passes on another subscriber's ephemeral message. It is urgent unless it
+	// may wait a moment for others.
+	Heard(data []byte, urgent bool)
 	// Dropped says that the hub has closed the document, with ErrDeleted, ErrStorage
 	// or redaction.ErrRewritten.
 	Dropped(error)
@@ -82,15 +86,15 @@ func (d *Document) wakeAgain() {
 }
 
 // Broadcast relays an ephemeral message to the document's other subscribers, on every node.
-func (s *Subscription) Broadcast(data []byte) {
-	s.doc.relay(s, data)
+func (s *Subscription) Broadcast(data []byte, urgent bool) {
 	s.doc.storeLog.Broadcast(data)
+	s.doc.relay(s, data, urgent)
 }
 
-func (d *Document) relay(from *Subscription, data []byte) {
+func (d *Document) relay(from *Subscription, data []byte, urgent bool) {
 	for _, s := range *d.subscribers.Load() {
 		if s != from {
-			s.subscriber.Heard(data)
+			s.subscriber.Heard(data, urgent)
 		}
 	}
 }

@@ -43,8 +43,9 @@ type mode struct {
 	readOnly bool
 }
 
-func (ch *channel) Due()              { ch.conn.out.due(ch) }
-func (ch *channel) Heard(data []byte) { ch.conn.out.relay(data) }
+func (ch *channel) Due()                           { ch.conn.out.due(ch) }
+func (ch *channel) Answer()                        { ch.conn.out.answer(ch) }
+func (ch *channel) Heard(data []byte, urgent bool) { ch.conn.out.relay(data, urgent) }
 
 // Dropped closes the connection, unless it holds the server key and a room was
 // deleted, or a room has a new history: its other documents then go on.
@@ -199,8 +200,9 @@ func (c *conn) mayOpen(id docid.ID) (bool, error) {
 	if !id.IsRoom() {
 		return role == catalog.RoleKey || role == catalog.RoleApp, nil
 	}
-	if role != catalog.RoleKey && c.grant.Room != id {
-		return false, nil
+	// A room's token holds only while its room exists.
+	if role != catalog.RoleKey {
+		return c.grant.Room == id, nil
 	}
 	_, err := c.config.Catalog.Room(c.ctx, id)
 	if err != nil && !errors.Is(err, catalog.ErrDeleted) && !errors.Is(err, catalog.ErrNotFound) {

@@ -3,6 +3,8 @@ package socket
 import (
 	"bufio"
 	"crypto/tls"
+	"encoding/binary"
+	"math"
 	"net"
 	"net/http"
 	"sync"
@@ -14,6 +16,9 @@ const bufferSize = 64 << 10
 
 // buffers start small: every peer of a large room may hold two at the same moment.
 var buffers = sync.Pool{New: func() any { return new(make([]byte, 0, 2<<10)) }}
+
+// largeBuffers are for the pieces of long messages.
+var largeBuffers = sync.Pool{New: func() any { return new([bufferSize]byte) }}
 
 func takeBuffer() *[]byte { return buffers.Get().(*[]byte) }
 
@@ -28,6 +33,8 @@ func giveBuffer(buffer *[]byte) {
 type cork struct {
 	conn  net.Conn
 	stall time.Duration
+	// direct is conn, unless that has a layer of its own, such as TLS.
+	direct *direct
 
 	mu       sync.Mutex
 	held     *[]byte
@@ -38,7 +45,39 @@ type cork struct {
 func (c *cork) hold() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.held = takeBuffer()
+	if c.held == nil {
+		c.held = takeBuffer()
+	}
+}
+
+// frameHeadSize is the room that writeNow needs before a message.
+const frameHeadSize = 4
+
+// writeNow sends a binary message if that needs no waiting. The message follows
+// frameHeadSize spare bytes, and the library must not be in the middle of another.
+// Whatever the kernel does not take stays held: if the message is taken but not
+// sent, the caller must see to a release.
+func (c *cork) writeNow(spaceAndMessage []byte) (taken, sent bool) {
+	size := len(spaceAndMessage) - frameHeadSize
+	if c.direct == nil || size > math.MaxUint16 || !c.mu.TryLock() {
+		return false, false
+	}
+	defer c.mu.Unlock()
+	// This is a server's frame as RFC 6455 has it, in section 5.2.
+	const finalBinary, sizeInTwoBytes = 0x82, 126
+	frame := spaceAndMessage
+	if size < sizeInTwoBytes {
+		frame = frame[2:]
+		frame[0], frame[1] = finalBinary, byte(size)
+	} else {
+		binary.BigEndian.AppendUint16(append(frame[:0], finalBinary, sizeInTwoBytes), uint16(size))
+	}
+	n := c.direct.writeSome(frame)
+	if n < len(frame) {
+		c.held = takeBuffer()
+		*c.held = append(*c.held, frame[n:]...)
+	}
+	return true, n == len(frame)
 }
 
 func (c *cork) release() error {
@@ -56,14 +95,16 @@ func (c *cork) Write(p []byte) (int, error) {
 	if c.held == nil {
 		return len(p), c.send(p)
 	}
-	if len(*c.held)+len(p) > bufferSize {
+	// Copying a long write would save no system call worth its cost.
+	long := len(p) > bufferSize/2
+	if long || len(*c.held)+len(p) > bufferSize {
 		err := c.send(*c.held)
 		if *c.held = (*c.held)[:0]; err != nil {
 			return 0, err
 		}
-		if len(p) > bufferSize {
-			return len(p), c.send(p)
-		}
+	}
+	if long {
+		return len(p), c.send(p)
 	}
 	*c.held = append(*c.held, p...)
 	return len(p), nil
@@ -107,8 +148,17 @@ func (c corking) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	if socket, ok := conn.(*net.TCPConn); ok {
+		c.cork.direct = newDirect(socket)
+		conn = c.cork.direct
+	}
 	c.cork.conn = conn
-	// The cork buffers; this one only has to hold a control frame whole.
-	const controlFrame = 256
-	return conn, bufio.NewReadWriter(buffered.Reader, bufio.NewWriterSize(c.cork, controlFrame)), nil
+	// A connection keeps these two for life. The first holds a usual frame, and larger
+	// ones pass it by. The cork buffers writes, so the second need only hold a control frame.
+	const usualFrame, controlFrame = 1 << 10, 256
+	reader := buffered.Reader
+	if reader.Buffered() == 0 {
+		reader = bufio.NewReaderSize(conn, usualFrame)
+	}
+	return conn, bufio.NewReadWriter(reader, bufio.NewWriterSize(c.cork, controlFrame)), nil
 }

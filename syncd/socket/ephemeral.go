@@ -3,6 +3,7 @@ package socket
 import (
 	"crypto/rand"
 	"sync"
+	"time"
 
 	"github.com/fxamacker/cbor/v2"
 	"golang.org/x/time/rate"
@@ -42,7 +43,11 @@ func (c *conn) ephemeral(f wire.Frame) {
 			}
 			relayed.SenderID, relayed.SessionID = ch.sender.peerID, ch.sender.sessionID
 		}
-		ch.subscription.Broadcast(relayed.Encode())
+		started := time.Now()
+		urgent := !c.pressure.high(started)
+		if ch.subscription.Broadcast(relayed.Encode(), urgent); urgent {
+			c.pressure.add(started, time.Since(started))
+		}
 	}
 }
 

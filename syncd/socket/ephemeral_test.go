@@ -1,7 +1,10 @@
 package socket_test
 
 import (
+	"bytes"
 	"testing"
+
+	"github.com/fxamacker/cbor/v2"
 
 	"github.com/synapse-rooms/synapse/crdt/protocol"
 	"github.com/synapse-rooms/synapse/crdt/wire"
@@ -93,4 +96,28 @@ func TestNobodySendsUnderAnotherPeersIDs(t *testing.T) {
 	if f := sendAsAna(r.Tokens.View, "after a restart"); f.SenderID != ana.ID {
 		t.Errorf("a peer id that nobody uses was relayed as %s", f.SenderID)
 	}
+}
+
+func TestAPeerThatReadsLateGetsWholeEphemeralMessagesInOrder(t *testing.T) {
+	s := syncdtest.Start(t, syncdtest.WithSocketLimits(func(l *socket.Limits) { l.EphemeralRate = 10_000 }))
+	r := s.NewRoom("Lunch")
+	ana, ben := s.Enter(r.ID, r.Tokens.Edit), s.Enter(r.ID, r.Tokens.Edit)
+	// These are more than the kernel holds for Ben, so one is written only in part.
+	const messages = 1500
+	payload := func(count uint32) []byte { return must(cbor.Marshal(bytes.Repeat([]byte{byte(count)}, 10*int(count)))) }
+	for count := range uint32(messages) {
+		f := syncdtest.Ephemeral(r.ID, count)
+		f.Data = payload(count)
+		ana.Send(f)
+	}
+	ana.Quiet()
+	next := uint32(0)
+	for range messages - s.Metric(`synapse_ephemeral_dropped_total{cause="slow"}`) {
+		f := ben.Expect(wire.TypeEphemeral)
+		if *f.Count < next || !bytes.Equal(f.Data, payload(*f.Count)) {
+			t.Fatalf("message %d is out of order or damaged", *f.Count)
+		}
+		next = *f.Count + 1
+	}
+	ben.Say("Still connected")
 }

@@ -62,7 +62,7 @@ const (
 	streamMemory = 256 << 20
 	// maxQueued is the bytes of frames, other than sync messages, that wait for one peer.
 	maxQueued = 1 << 20
-	// ephemeralPace is the least time between two writes of ephemeral messages to a peer:
-	// about one refresh of its screen.
+	// ephemeralPace is the least time between two writes of ephemeral messages to a peer
+	// under pressure: about one refresh of its screen.
 	ephemeralPace = 16 * time.Millisecond
 )

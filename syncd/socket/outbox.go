@@ -19,7 +19,8 @@ import (
 
 // outbox is a connection's sending side. Its methods never block. A writer
 // goroutine exists only while there is something to send, and makes each sync
-// message at the last moment, from all that is new by then.
+// message at the last moment, from all that is new by then. While there is no
+// writer, a short frame that cannot wait is written by whoever brings it.
 type outbox struct {
 	conn   *conn
 	cork   cork
@@ -34,15 +35,29 @@ type outbox struct {
 	pacing   bool // true while a timer is set to start the writer
 	relayed  time.Time
 	finished bool // true once nothing more is queued
+	stopped  bool // true once no writer may start
 }
 
 // pending is what the writer sends with one flush.
 type pending struct {
-	frames   [][]byte // encoded with no target
+	frames [][]byte // encoded with no target
+	// made is an update that has been taken from its subscription already.
+	made     *madeUpdate
 	channels []*channel
+	// corked is true if the cork holds the rest of a frame.
+	corked bool
 	// closing ends the connection, with the refusal if there is one.
 	closing bool
 	refusal *wire.Refusal
+}
+
+type madeUpdate struct {
+	channel *channel
+	hub.Update
+}
+
+func (p *pending) empty() bool {
+	return len(p.frames) == 0 && len(p.channels) == 0 && p.made == nil && !p.corked && !p.closing
 }
 
 func (o *outbox) address(peer string) {
@@ -57,7 +72,7 @@ func (o *outbox) send(f wire.Frame) {
 	encoded := f.Encode()
 	o.mu.Lock()
 	// These get twice the space of ephemeral messages, which so cannot crowd them out.
-	fits := o.queue(encoded, 2*maxQueued)
+	fits := o.sendNow(encoded) || o.queue(encoded, 2*maxQueued)
 	o.start()
 	o.mu.Unlock()
 	if !fits {
@@ -65,11 +80,14 @@ func (o *outbox) send(f wire.Frame) {
 	}
 }
 
-// relay queues another peer's ephemeral frame. A lone one leaves at once; a
-// stream of them is paced, so that they share system calls.
-func (o *outbox) relay(encoded []byte) {
+// relay sends another peer's ephemeral frame. A stream of those that are not urgent
+// is paced, so that they share system calls.
+func (o *outbox) relay(encoded []byte, urgent bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	if urgent && o.sendNow(encoded) {
+		return
+	}
 	if !o.queue(encoded, maxQueued) {
 		o.conn.ephemerals.WithLabelValues("slow").Inc()
 		return
@@ -78,7 +96,7 @@ func (o *outbox) relay(encoded []byte) {
 		return
 	}
 	now := time.Now()
-	if wait := ephemeralPace - now.Sub(o.relayed); wait > 0 {
+	if wait := ephemeralPace - now.Sub(o.relayed); wait > 0 && !urgent {
 		o.pacing = true
 		time.AfterFunc(wait, func() {
 			o.mu.Lock()
@@ -90,6 +108,30 @@ func (o *outbox) relay(encoded []byte) {
 	}
 	o.relayed = now
 	o.start()
+}
+
+// idle reports whether a frame that is written now keeps its turn. The lock is held.
+func (o *outbox) idle() bool { return !o.writing && !o.finished && o.next.empty() }
+
+// sendNow reports whether it has sent a frame that has no target yet. The lock is held.
+func (o *outbox) sendNow(encoded []byte) bool {
+	if !o.idle() {
+		return false
+	}
+	scratch := takeBuffer()
+	defer giveBuffer(scratch)
+	return o.writeNow(o.target.Append((*scratch)[:frameHeadSize], encoded))
+}
+
+// writeNow is the cork's, and leaves to the writer what the kernel does not take.
+// The lock is held, and no writer runs.
+func (o *outbox) writeNow(spaceAndMessage []byte) bool {
+	taken, sent := o.cork.writeNow(spaceAndMessage)
+	if taken && !sent {
+		o.next.corked = true
+		o.start()
+	}
+	return taken
 }
 
 func (o *outbox) queue(encoded []byte, most int) bool {
@@ -110,6 +152,35 @@ func (o *outbox) due(ch *channel) {
 		o.next.channels = append(o.next.channels, ch)
 		o.start()
 	}
+}
+
+// answer is due for the connection's reader, which sends a short answer itself.
+func (o *outbox) answer(ch *channel) {
+	if !o.reserve() {
+		o.due(ch)
+		return
+	}
+	update, ok := o.nextUpdate(ch)
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.writing = false
+	scratch := takeBuffer()
+	defer giveBuffer(scratch)
+	if ok && (update.Unavailable || update.Stored != nil || !o.writeNow(ch.appendSync((*scratch)[:frameHeadSize], update.Message))) {
+		o.next.made = &madeUpdate{ch, update}
+	}
+	o.start()
+}
+
+// reserve keeps everyone else from writing, if the outbox is idle.
+func (o *outbox) reserve() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if !o.idle() {
+		return false
+	}
+	o.writing = true
+	return true
 }
 
 // forget drops a closed channel, so that closed channels cannot pile up behind a slow write.
@@ -139,14 +210,14 @@ func (o *outbox) active() bool {
 // wait returns once the writer has gone for good. The socket must be closed.
 func (o *outbox) wait() {
 	o.mu.Lock()
-	o.finished = true
+	o.finished, o.stopped = true, true
 	o.mu.Unlock()
 	o.writer.Wait()
 }
 
-// start runs the writer unless it is running. The lock is held.
+// start runs the writer if there is work, unless it is running. The lock is held.
 func (o *outbox) start() {
-	if !o.writing && !o.finished {
+	if !o.writing && !o.stopped && !o.next.empty() {
 		o.writing = true
 		o.writer.Add(1)
 		go o.run()
@@ -158,7 +229,7 @@ func (o *outbox) run() {
 	for {
 		o.mu.Lock()
 		b, target := o.next, o.target
-		if len(b.frames) == 0 && len(b.channels) == 0 && !b.closing {
+		if b.empty() {
 			o.writing = false
 			o.mu.Unlock()
 			return
@@ -183,14 +254,21 @@ func (o *outbox) write(b pending, target wire.Target) error {
 	scratch := takeBuffer()
 	defer giveBuffer(scratch)
 	o.cork.hold()
+	if b.made != nil {
+		if err := o.writeUpdate(b.made.channel, b.made.Update, target, (*scratch)[:0]); err != nil {
+			return err
+		}
+	}
 	for _, frame := range b.frames {
 		if err := o.writeFrame(target.Append((*scratch)[:0], frame)); err != nil {
 			return err
 		}
 	}
 	for _, ch := range b.channels {
-		if err := o.writeUpdate(ch, target, (*scratch)[:0]); err != nil {
-			return err
+		if update, ok := o.nextUpdate(ch); ok {
+			if err := o.writeUpdate(ch, update, target, (*scratch)[:0]); err != nil {
+				return err
+			}
 		}
 	}
 	if b.refusal != nil {
@@ -220,22 +298,30 @@ func (o *outbox) writeOwn(f wire.Frame, target wire.Target) error {
 	return o.writeFrame(target.Append(nil, f.Encode()))
 }
 
-func (o *outbox) writeUpdate(ch *channel, target wire.Target, scratch []byte) error {
+// nextUpdate returns what to send on a channel now, if anything.
+func (o *outbox) nextUpdate(ch *channel) (hub.Update, bool) {
 	update, ok := ch.subscription.Next()
+	return update, ok && !o.conn.revoked.Load() && !ch.outdated.Load()
+}
+
+func (o *outbox) writeUpdate(ch *channel, update hub.Update, target wire.Target, scratch []byte) error {
 	switch {
-	case !ok || o.conn.revoked.Load() || ch.outdated.Load():
-		return nil
 	case update.Unavailable:
 		return o.writeOwn(wire.Frame{Type: wire.TypeUnavailable, DocumentID: ch.id}, target)
 	case update.Stored != nil:
 		return o.stream(ch, update.Message, update.Stored)
 	}
+	return o.writeFrame(ch.appendSync(scratch, update.Message))
+}
+
+// appendSync adds a sync frame to dst.
+func (ch *channel) appendSync(dst []byte, m protocol.Message) []byte {
 	// The envelope is written twice, the second time over itself with the size.
-	frame := ch.envelope.Append(scratch, 0)
+	frame := ch.envelope.Append(dst, 0)
 	start := len(frame)
-	frame = update.Message.Append(frame)
-	ch.envelope.Append(frame[:0], len(frame)-start)
-	return o.writeFrame(frame)
+	frame = m.Append(frame)
+	ch.envelope.Append(frame[:len(dst)], len(frame)-start)
+	return frame
 }
 
 // stream sends one sync message as it reads the changes from the store. It is
@@ -250,7 +336,9 @@ func (o *outbox) stream(ch *channel, m protocol.Message, changes *hub.Changes) e
 	defer c.quota.streams.Release(memory)
 	head := m.AppendHead(nil, changes.Len())
 	size := len(head) + changes.Size(protocol.ChunkSize)
-	piece := slices.Grow(append(ch.envelope.Append(nil, size), head...), min(size, bufferSize))
+	buffer := largeBuffers.Get().(*[bufferSize]byte)
+	defer largeBuffers.Put(buffer)
+	piece := append(ch.envelope.Append(buffer[:0], size), head...)
 	w, err := c.socket.Writer(context.Background(), websocket.MessageBinary)
 	if err != nil {
 		return err

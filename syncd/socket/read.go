@@ -14,7 +14,11 @@ import (
 	"github.com/synapse-rooms/synapse/crdt/wire"
 )
 
-var frameBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+// frameBuffers hold frames up to smallFrame, and mediumBuffers those up to mediumFrame.
+var (
+	frameBuffers  = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+	mediumBuffers = sync.Pool{New: func() any { return bytes.NewBuffer(make([]byte, 0, mediumFrame+1+bytes.MinRead)) }}
+)
 
 // readFrame reads one frame and gives it to handle. It fails only if the socket does.
 func (c *conn) readFrame(limit int, handle func(wire.Frame) error) error {
@@ -63,7 +67,11 @@ func (c *conn) readFrame(limit int, handle func(wire.Frame) error) error {
 // of the token's slots for each size that the frame outgrows, until release is called.
 func (c *conn) readLarge(start []byte, reader io.Reader, limit int) (data []byte, release func(), err error) {
 	taken := 0
+	var medium *bytes.Buffer
 	release = func() {
+		if medium != nil {
+			mediumBuffers.Put(medium)
+		}
 		for _, slots := range c.quota.frames[:taken] {
 			slots.Release(1)
 		}
@@ -78,7 +86,15 @@ func (c *conn) readLarge(start []byte, reader io.Reader, limit int) (data []byte
 		}
 		taken++
 		deadline := time.AfterFunc(frameTime, c.closeNow)
-		data, err = io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(data), reader), int64(most)+1))
+		whole := io.LimitReader(io.MultiReader(bytes.NewReader(data), reader), int64(most)+1)
+		if i == 0 {
+			medium = mediumBuffers.Get().(*bytes.Buffer)
+			medium.Reset()
+			_, err = medium.ReadFrom(whole)
+			data = medium.Bytes()
+		} else {
+			data, err = io.ReadAll(whole)
+		}
 		if deadline.Stop(); err != nil || len(data) <= most {
 			break
 		}
