@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/synapse-rooms/synapse/crdt/change"
 	"github.com/synapse-rooms/synapse/crdt/check"
@@ -95,51 +96,70 @@ func (d *Doc) Apply(c *change.Change) ([]graphcore.Entry, error) {
 	return entries, nil
 }
 
+// decoders keeps the memory that reading a change takes.
+var decoders = sync.Pool{New: func() any { return new(change.Ops) }}
+
 func (d *Doc) read(c *change.Change) ([]write, error) {
-	if c.NumOps > check.MaxRoomChangeOps {
-		return nil, change.Limitf("a room's change holds more than %d ops", check.MaxRoomChangeOps)
-	}
-	actors := []string{string(c.Actor)}
+	actors := append(make([]string, 0, 4), string(c.Actor))
 	for _, actor := range c.Others {
 		actors = append(actors, string(actor))
 	}
 	resolve := func(id change.ID) opID { return opID{id.Counter, actors[id.Actor]} }
 
-	isRoot := len(d.objects) == 0
-	writes := make([]write, 0, c.NumOps)
-	ops := c.Ops()
-	for ops.Next() {
-		op := &ops.Op
-		if isRoot && op.Value.Type != change.String {
-			if op.Action != change.Set {
-				d.objects[graphcore.Section(op.Key)] = resolve(ops.ID)
-			}
-			continue
-		}
-		entry, isEntry := d.entry(op, resolve(op.Object))
-		if !isEntry {
-			return nil, change.Invalidf("op %d does not add an entry to the room", ops.ID.Counter)
-		}
-		w := write{id: resolve(ops.ID), entry: entry, deletes: op.Action == change.Delete}
+	writes := make([]write, 0, min(c.NumOps, check.MaxRoomChangeOps))
+	err := d.walk(c, func(id change.ID, op *change.Op, entry graphcore.Entry) error {
+		w := write{id: resolve(id), entry: entry, deletes: op.Action == change.Delete}
 		for _, pred := range op.Preds {
 			w.preds = append(w.preds, resolve(pred))
 		}
 		writes = append(writes, w)
-	}
-	return writes, ops.Err()
+		return nil
+	})
+	return writes, err
 }
 
-func (d *Doc) entry(op *change.Op, object opID) (graphcore.Entry, bool) {
+// walk visits each op that writes an entry. Of the root, it also notes the objects.
+func (d *Doc) walk(c *change.Change, visit func(change.ID, *change.Op, graphcore.Entry) error) error {
+	if c.NumOps > check.MaxRoomChangeOps {
+		return change.Limitf("a room's change holds more than %d ops", check.MaxRoomChangeOps)
+	}
+	ops := decoders.Get().(*change.Ops)
+	defer decoders.Put(ops)
+	defer ops.Reset(nil)
+	isRoot := len(d.objects) == 0
+	for ops.Reset(c); ops.Next(); {
+		op := &ops.Op
+		if isRoot && op.Value.Type != change.String {
+			if op.Action != change.Set {
+				d.objects[graphcore.Section(op.Key)] = opID{ops.ID.Counter, string(c.Actor)}
+			}
+			continue
+		}
+		entry, isEntry := d.entry(op, c.ActorAt(op.Object.Actor))
+		if !isEntry {
+			return change.Invalidf("op %d does not add an entry to the room", ops.ID.Counter)
+		}
+		if err := visit(ops.ID, op, entry); err != nil {
+			return err
+		}
+	}
+	return ops.Err()
+}
+
+// sections are those that are objects of the root, the busiest first.
+var sections = []graphcore.Section{graphcore.SectionMessages, graphcore.SectionReadings, graphcore.SectionReviews, graphcore.SectionMembers}
+
+func (d *Doc) entry(op *change.Op, objectActor []byte) (graphcore.Entry, bool) {
 	entry := graphcore.Entry{Text: string(op.Value.Data)}
 	if !check.RoomAction(op) {
 		return entry, false
 	}
-	if object.counter == 0 {
+	if op.Object.Counter == 0 {
 		entry.Section = graphcore.SectionRoom
 		return entry, string(op.Key) == string(entry.Section)
 	}
-	for section, id := range d.objects {
-		if id == object {
+	for _, section := range sections {
+		if id := d.objects[section]; id.counter == op.Object.Counter && id.actor == string(objectActor) {
 			entry.Section, entry.Key = section, string(op.Key)
 			return entry, op.Insert == isList(section)
 		}

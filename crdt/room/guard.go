@@ -44,8 +44,8 @@ func (g *Guard) Note(c *change.Change) {
 	if !opening && len(g.removed) == 0 {
 		return
 	}
-	entries, _ := g.entries(c) // A change that cannot be read has nothing to note.
-	for _, e := range entries {
+	// What cannot be read of a change has nothing to note.
+	_ = g.eachEntry(c, func(e graphcore.Entry) error {
 		if !opening {
 			// Someone may say the same again, and its item can then be reviewed.
 			forgetStated(g.removed, e)
@@ -55,7 +55,8 @@ func (g *Guard) Note(c *change.Change) {
 				g.redacted[e.ID()] = true
 			}
 		}
-	}
+		return nil
+	})
 }
 
 func (g *Guard) noteRoot(c *change.Change) {
@@ -82,35 +83,30 @@ func (g *Guard) isOpening(c *change.Change) bool {
 	return g.stubs != nil && bytes.Equal(c.Actor, g.root.Actor)
 }
 
-// entries includes names that lose a conflict. It gives none with an error.
-func (g *Guard) entries(c *change.Change) (entries []graphcore.Entry, err error) {
+// eachEntry also visits names that lose a conflict.
+func (g *Guard) eachEntry(c *change.Change, visit func(graphcore.Entry) error) error {
 	if g.root == nil {
-		return nil, nil
+		return nil
 	}
-	writes, err := g.doc.read(c)
-	if err != nil {
-		return nil, err
-	}
-	for _, w := range writes {
-		if !w.deletes {
-			entries = append(entries, w.entry)
+	return g.doc.walk(c, func(_ change.ID, op *change.Op, e graphcore.Entry) error {
+		if op.Action == change.Delete {
+			return nil
 		}
-	}
-	return entries, nil
+		return visit(e)
+	})
 }
 
 // Check returns why a peer's change is refused. The error wraps change.ErrInvalid.
 func (g *Guard) Check(c *change.Change) error {
-	entries, err := g.entries(c)
-	for _, e := range entries {
+	return g.eachEntry(c, func(e graphcore.Entry) error {
 		if err := g.verify(e, false); err != nil {
 			return err
 		}
 		if g.Restates(e) {
 			return change.Invalidf("entry %s would bring back words that were redacted", e.ID())
 		}
-	}
-	return err
+		return nil
+	})
 }
 
 // Restates reports whether a new entry would bring back words that were redacted.
@@ -121,13 +117,7 @@ func (g *Guard) Restates(e graphcore.Entry) bool {
 // CheckSaved is Check for a change of a saved room or a backup, which may start
 // with the stubs that a server made.
 func (g *Guard) CheckSaved(c *change.Change) error {
-	entries, err := g.entries(c)
-	for _, e := range entries {
-		if err := g.verify(e, g.isOpening(c)); err != nil {
-			return err
-		}
-	}
-	return err
+	return g.eachEntry(c, func(e graphcore.Entry) error { return g.verify(e, g.isOpening(c)) })
 }
 
 func (g *Guard) verify(e graphcore.Entry, mayBeStub bool) error {
