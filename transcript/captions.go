@@ -3,22 +3,21 @@ package transcript
 import (
 	"cmp"
 	"html"
-	"regexp"
 	"slices"
 	"strings"
 )
 
 var (
 	// cueTiming has an arrow in WebVTT and SRT, and a comma in SBV. Teams has written negative times.
-	cueTiming = regexp.MustCompile(`^\s*(?:-?\d[\d:-]*[.,]-?\d+\s*-->\s*[\d:-]+[.,]-?\d+(?:\s+[a-z]+:\S+)*|\d+:\d\d:\d\d\.\d+,\d+:\d\d:\d\d\.\d+$)`)
+	cueTiming = lazyRegexp(`^\s*(?:-?\d[\d:-]*[.,]-?\d+\s*-->\s*[\d:-]+[.,]-?\d+(?:\s+[a-z]+:\S+)*|\d+:\d\d:\d\d\.\d+,\d+:\d\d:\d\d\.\d+$)`)
 	// badTiming has lost a time, a fraction or part of its arrow.
-	badTiming = regexp.MustCompile(`^[\d:.,\s]*-->[\d:.,\s]*$|^\s*\d+:[\d:]+[.,]\d+\W{1,8}\d+:[\d:]+[.,]\d+$`)
+	badTiming = lazyRegexp(`^[\d:.,\s]*-->[\d:.,\s]*$|^\s*\d+:[\d:]+[.,]\d+\W{1,8}\d+:[\d:]+[.,]\d+$`)
 	// cueID is how Zoom and Teams number cues.
-	cueID       = regexp.MustCompile(`^\s*(?:\d+|[\da-f-]{36}(?:/[\d-]+)?)$`)
-	cueBlock    = regexp.MustCompile(`^(?:NOTE(?:\s|$)|STYLE$|REGION$)`)
-	headerField = regexp.MustCompile(`^(?:Kind|Language):`)
-	voiceTag    = regexp.MustCompile(`<v(?:\.[^\s>]*)?(?:\s+([^>]*))?>`)
-	styleTag    = regexp.MustCompile(`</?(?:[cibuv]|ruby|rt)(?:\.[^\s>]*)?>|</?(?:lang|font)\b[^>]*>|<[\d:]+\.\d+>`)
+	cueID       = lazyRegexp(`^\s*(?:\d+|[\da-f-]{36}(?:/[\d-]+)?)$`)
+	cueBlock    = lazyRegexp(`^(?:NOTE(?:\s|$)|STYLE$|REGION$)`)
+	headerField = lazyRegexp(`^(?:Kind|Language):`)
+	voiceTag    = lazyRegexp(`<v(?:\.[^\s>]*)?(?:\s+([^>]*))?>`)
+	styleTag    = lazyRegexp(`</?(?:[cibuv]|ruby|rt)(?:\.[^\s>]*)?>|</?(?:lang|font)\b[^>]*>|<[\d:]+\.\d+>`)
 )
 
 func isTiming(l line) bool { return cueTiming.MatchString(l.text[:min(len(l.text), maxShortLine)]) }

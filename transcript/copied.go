@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,17 +8,17 @@ import (
 
 // Chat programs show these around messages, so they are copied with them.
 var (
-	screenNotice = regexp.MustCompile(`^(?:\d+ (?:repl(?:y|ies)|respuestas?)(?:\s*(?:Last reply|Última respuesta).*)?|.{0,50}(?:View thread|Ver hilo)|Last reply .{1,40}|Also sent to (?:the channel|#\S+)|Click to expand.*|\((?:edited|editado)\)|\d+ files?)$`)
+	screenNotice = lazyRegexp(`^(?:\d+ (?:repl(?:y|ies)|respuestas?)(?:\s*(?:Last reply|Última respuesta).*)?|.{0,50}(?:View thread|Ver hilo)|Last reply .{1,40}|Also sent to (?:the channel|#\S+)|Click to expand.*|\((?:edited|editado)\)|\d+ files?)$`)
 	// screenLabel counts only right above a head, since people say such words too.
-	screenLabel = regexp.MustCompile(`^(?:New|NEW|Nuevo|Today|Yesterday|Hoy|Ayer|(?:` + weekdayName + `, )?\pL{3,10} \d\d?(?:st|nd|rd|th|, \d{4}|(?:st|nd|rd|th), \d{4}))$`)
-	screenJoin  = regexp.MustCompile(`^(?:(?:joined|left|was added to|se unió a|se ha unido a) #\S+.*|(?:set|changed) the channel (?:topic|description|purpose): .*)$`)
-	screenMedia = regexp.MustCompile(`^(?:Image|Imagen|image\.png|\[ ?(?:Photo|Album|Video|GIF|Voice message|Video message|Foto|File|\S{1,12} Sticker|Sticker)(?: : .*?)? ?\])$`)
-	screenEmoji = regexp.MustCompile(`^(?:(?::[\w+-]+:)+|[\p{So}\p{Sk}\pM\x{200d}]+)$`)
+	screenLabel = lazyRegexp(`^(?:New|NEW|Nuevo|Today|Yesterday|Hoy|Ayer|(?:` + weekdayName + `, )?\pL{3,10} \d\d?(?:st|nd|rd|th|, \d{4}|(?:st|nd|rd|th), \d{4}))$`)
+	screenJoin  = lazyRegexp(`^(?:(?:joined|left|was added to|se unió a|se ha unido a) #\S+.*|(?:set|changed) the channel (?:topic|description|purpose): .*)$`)
+	screenMedia = lazyRegexp(`^(?:Image|Imagen|image\.png|\[ ?(?:Photo|Album|Video|GIF|Voice message|Video message|Foto|File|\S{1,12} Sticker|Sticker)(?: : .*?)? ?\])$`)
+	screenEmoji = lazyRegexp(`^(?:(?::[\w+-]+:)+|[\p{So}\p{Sk}\pM\x{200d}]+)$`)
 	// screenFaces counts the people in a thread whose pictures are not shown.
-	screenFaces  = regexp.MustCompile(`^\+\d\d?$`)
-	screenCount  = regexp.MustCompile(`^\d{1,4}$`)
-	screenEdited = regexp.MustCompile(` \((?:edited|editado)\)$`)
-	inReplyTo    = regexp.MustCompile(`^\[(?:In reply to|En respuesta a) (.+)\]$`)
+	screenFaces  = lazyRegexp(`^\+\d\d?$`)
+	screenCount  = lazyRegexp(`^\d{1,4}$`)
+	screenEdited = lazyRegexp(` \((?:edited|editado)\)$`)
+	inReplyTo    = lazyRegexp(`^\[(?:In reply to|En respuesta a) (.+)\]$`)
 )
 
 // readCopiedChat reads messages that were copied from the window of a chat program.

@@ -2,18 +2,17 @@ package transcript
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 )
 
 // Discord has no export of a channel. These are the files of DiscordChatExporter.
 var (
-	discordRule = regexp.MustCompile(`^={20,}$`)
+	discordRule = lazyRegexp(`^={20,}$`)
 	// discordBlock starts what follows a message's own words.
-	discordBlock = regexp.MustCompile(`^\{(Attachments|Embed|Components|Stickers|Reactions|Forwarded Message)\}$`)
+	discordBlock = lazyRegexp(`^\{(Attachments|Embed|Components|Stickers|Reactions|Forwarded Message)\}$`)
 	// discordNotice is how the exporter words a message from the system.
-	discordNotice = regexp.MustCompile(`^(?:Joined the server\.|Pinned a message\.|Started a thread\.|Started a call that lasted .*|Changed the channel (?:icon\.|name.*)|(?:Added|Removed) .* (?:to|from) the group\.|Left the group\.)$`)
-	discordEnd    = regexp.MustCompile(`^Exported [\d.,\s]+ message\(s\)$`)
+	discordNotice = lazyRegexp(`^(?:Joined the server\.|Pinned a message\.|Started a thread\.|Started a call that lasted .*|Changed the channel (?:icon\.|name.*)|(?:Added|Removed) .* (?:to|from) the group\.|Left the group\.)$`)
+	discordEnd    = lazyRegexp(`^Exported [\d.,\s]+ message\(s\)$`)
 )
 
 func fitDiscord(f *file) float64 {

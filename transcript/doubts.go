@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -72,14 +71,14 @@ func (h habits) announces(i int) bool {
 	return found && unicode.IsLetter(last) && (h.parsed[i].name == "" || h.parsed[i].text != "")
 }
 
-var office = regexp.MustCompile(`^(?:The (?:\p{Lu}\S* |of |for |and |the |to )*(?:Minister|(?:Under-)?Secretary|Speaker|President|Chancellor|Chair\pL*|Leader|General|Hon\.)[\pL ,-]*\(\p{Lu}.*\)|(?:El señor|La señora) \p{Lu}{2}.*)$`)
+var office = lazyRegexp(`^(?:The (?:\p{Lu}\S* |of |for |and |the |to )*(?:Minister|(?:Under-)?Secretary|Speaker|President|Chancellor|Chair\pL*|Leader|General|Hon\.)[\pL ,-]*\(\p{Lu}.*\)|(?:El señor|La señora) \p{Lu}{2}.*)$`)
 
 // isOfficeTitle holds for a title that is too long to pass for a name, such as
 // "The Secretary of State for Health (Ana Ruiz)".
 func isOfficeTitle(prefix string) bool { return prefix != "" && office.MatchString(prefix) }
 
 // agoPhrase is how a screen tells the time of a recent message.
-var agoPhrase = regexp.MustCompile(`(?i)\b(?:\d+|an?) ?\pL{1,8} ago\b|\bhace (?:\d+|una?) \pL+`)
+var agoPhrase = lazyRegexp(`(?i)\b(?:\d+|an?) ?\pL{1,8} ago\b|\bhace (?:\d+|una?) \pL+`)
 
 // checkWhole refuses a file in an unknown layout, in which a stray colon or two
 // would otherwise pass for its speakers.

@@ -3,14 +3,13 @@ package transcript
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 )
 
 // Sent to a file or a pipe, `gh issue view` and `gh pr view` write each post as
 // fields, a line of "--", and the words. A comment ends with another such line.
-var gitHubField = regexp.MustCompile(`^([a-z][a-z-]*):(?:\s+(.*))?$`)
+var gitHubField = lazyRegexp(`^([a-z][a-z-]*):(?:\s+(.*))?$`)
 
 const gitHubRule = "--"
 
@@ -38,8 +37,8 @@ func gitHubFields(lines []line) (fields map[string]string, count int) {
 
 // On a terminal, gh writes a line above each post and indents its words.
 var (
-	gitHubOpened  = regexp.MustCompile(`^(?:Open|Closed|Merged|Draft) • (\S+)(?: \(.*\))? (?:opened|wants to merge) `)
-	gitHubComment = regexp.MustCompile(`^([\w\[\]-]+)(?: \(\pL+\))?(?: (?:commented|approved|requested changes|dismissed|Commented|Approved|Changes Requested))?(?: \(\pL+\))? • (?:\d+[mhd]|now|\p{Lu}\pL\pL +\d+, \d{4})(?: • .*)?$`)
+	gitHubOpened  = lazyRegexp(`^(?:Open|Closed|Merged|Draft) • (\S+)(?: \(.*\))? (?:opened|wants to merge) `)
+	gitHubComment = lazyRegexp(`^([\w\[\]-]+)(?: \(\pL+\))?(?: (?:commented|approved|requested changes|dismissed|Commented|Approved|Changes Requested))?(?: \(\pL+\))? • (?:\d+[mhd]|now|\p{Lu}\pL\pL +\d+, \d{4})(?: • .*)?$`)
 )
 
 func isGitHubScreen(lines []line) bool {

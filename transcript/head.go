@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"regexp"
 	"strings"
 )
 
@@ -51,15 +50,15 @@ func (s headStyle) weight() float64 {
 const maxHeadLength = 160
 
 var (
-	relativeDay  = regexp.MustCompile(`^(?:(?i:today|yesterday|hoy|ayer)|(?:el )?` + weekdayName + `),? (?:at |a las? )?`)
-	wholeAgo     = regexp.MustCompile(`^(?i:(?:\d+|an?) (?:second|minute|hour|day|week|month|year)s? ago|just now|hace (?:\d+|una?) \pL+)$`)
-	meridiemWord = regexp.MustCompile(`(?i)\d ?[ap]\.? ?m\b`)
+	relativeDay  = lazyRegexp(`^(?:(?i:today|yesterday|hoy|ayer)|(?:el )?` + weekdayName + `),? (?:at |a las? )?`)
+	wholeAgo     = lazyRegexp(`^(?i:(?:\d+|an?) (?:second|minute|hour|day|week|month|year)s? ago|just now|hace (?:\d+|una?) \pL+)$`)
+	meridiemWord = lazyRegexp(`(?i)\d ?[ap]\.? ?m\b`)
 	// nameEnd is the punctuation between a name and its time.
-	nameEnd     = regexp.MustCompile(`(?:\s+[—–|•·@-])?,?\s*$`)
-	nameInLine  = regexp.MustCompile(`^\[([^\]]{1,100})\] +(\d{1,2}:\d\d(?::\d\d)?)$`)
-	commentedOn = regexp.MustCompile(`^@?([\w-]+(?:\[bot\])?) (?:commented|left a comment)(?: (?:on (.{5,20}?)|.{1,20} ago|yesterday|last \w+))?(?: •.*)?$`)
+	nameEnd     = lazyRegexp(`(?:\s+[—–|•·@-])?,?\s*$`)
+	nameInLine  = lazyRegexp(`^\[([^\]]{1,100})\] +(\d{1,2}:\d\d(?::\d\d)?)$`)
+	commentedOn = lazyRegexp(`^@?([\w-]+(?:\[bot\])?) (?:commented|left a comment)(?: (?:on (.{5,20}?)|.{1,20} ago|yesterday|last \w+))?(?: •.*)?$`)
 	// slackBadge is a status or an "APP" between a name and its time.
-	slackBadge = regexp.MustCompile(`(?:(?::[\w+-]+:)+|(?:^|\s)(?:APP|BOT|OP|WORKFLOW))\s*$`)
+	slackBadge = lazyRegexp(`(?:(?::[\w+-]+:)+|(?:^|\s)(?:APP|BOT|OP|WORKFLOW))\s*$`)
 )
 
 // parseWhen reads a text that is only a time, with or without a date.

@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"regexp"
 	"strings"
 )
 
@@ -10,14 +9,14 @@ import (
 const maxHeading = 20
 
 var (
-	titleLabel = regexp.MustCompile(`(?i)^(title|meeting|subject|topic|título|reunión|asunto|tema)[*_]*\s*:[*_]*\s*`)
-	dateLabel  = regexp.MustCompile(`(?i)^(date|fecha)[*_]*\s*:[*_]*\s*["']?`)
+	titleLabel = lazyRegexp(`(?i)^(title|meeting|subject|topic|título|reunión|asunto|tema)[*_]*\s*:[*_]*\s*`)
+	dateLabel  = lazyRegexp(`(?i)^(date|fecha)[*_]*\s*:[*_]*\s*["']?`)
 	// timedSpeech is never a heading.
-	timedSpeech = regexp.MustCompile(`^\W*\d.{0,24}\d:\d\d[^:]*(?::\d\d[^:]*)?\pL: \S`)
+	timedSpeech = lazyRegexp(`^\W*\d.{0,24}\d:\d\d[^:]*(?::\d\d[^:]*)?\pL: \S`)
 	// pointLabel starts a part of the debate, even above the first speaker.
-	pointLabel = regexp.MustCompile(`(?i)^(question|proposal|decision|resolved|pregunta|propuesta|decisión)\s*:\s*\S`)
+	pointLabel = lazyRegexp(`(?i)^(question|proposal|decision|resolved|pregunta|propuesta|decisión)\s*:\s*\S`)
 	// programNotice is what Teams, Meet, Otter and the like add to a transcript.
-	programNotice = regexp.MustCompile(`^(?:(?:Transcribed|Transcript generated|Generated|Powered|Generado|Transcription|Captions|Subtitles|Transcrito|Subtítulos) (?:by|with|por|con) (?:https?://\S+|\S+\.\w{2,3}\b.*|\p{Lu}\S*(?: \p{Lu}\S*)?)` +
+	programNotice = lazyRegexp(`^(?:(?:Transcribed|Transcript generated|Generated|Powered|Generado|Transcription|Captions|Subtitles|Transcrito|Subtítulos) (?:by|with|por|con) (?:https?://\S+|\S+\.\w{2,3}\b.*|\p{Lu}\S*(?: \p{Lu}\S*)?)` +
 		`|This (?:editable )?transcript (?:was|is|has been) (?:computer|auto|machine|generated|created|transcribed).*|Esta transcripción (?:editable )?(?:se|fue|ha) .*` +
 		`|(?:Meeting|Transcription|Session) ended after [\d:]+.{0,8}|La (?:reunión|transcripción|sesión) (?:finalizó|ha finalizado|terminó) (?:después de|tras) [\d:]+.{0,8}` +
 		`|AI-generated content may be incorrect\.?` +

@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -12,20 +11,20 @@ const nickPattern = `[~&@%+ ]?([\pL\d_\[\]\\^{}|` + "`" + `][^\s<>]{0,127})`
 var (
 	// ircSpeech matches "<nick>". After a stamp, tabSpeech matches WeeChat's nick
 	// before a tab or a bar, and oddStamp is a time in a form that parseStamp lacks.
-	ircSpeech = regexp.MustCompile(`^(?:(?:#\S+ +)?<\s*` + nickPattern + `>:?(?:\s+|$))`)
-	tabSpeech = regexp.MustCompile(`^` + nickPattern + `(?:\t| +[|│] )`)
-	oddStamp  = regexp.MustCompile(`^(?:#\S+ )?[\[(]?(?:\pL{2,4}\.?,? ){0,2}\d(?:[\d\s:./,_+@-]|\pL{1,4}){2,32}?[\])]?\s*<`)
-	ircAction = regexp.MustCompile(`^\*\s+` + nickPattern + `\s+`)
+	ircSpeech = lazyRegexp(`^(?:(?:#\S+ +)?<\s*` + nickPattern + `>:?(?:\s+|$))`)
+	tabSpeech = lazyRegexp(`^` + nickPattern + `(?:\t| +[|│] )`)
+	oddStamp  = lazyRegexp(`^(?:#\S+ )?[\[(]?(?:\pL{2,4}\.?,? ){0,2}\d(?:[\d\s:./,_+@-]|\pL{1,4}){2,32}?[\])]?\s*<`)
+	ircAction = lazyRegexp(`^\*\s+` + nickPattern + `\s+`)
 	// ircMarker starts the lines that clients write about the channel.
-	ircMarker = regexp.MustCompile(`^(?:\*\*+|-!-|-->\|?|\|?<--|<->|=[-!=]?=|--+|[→←⇐⇒»«•—*]{2,}|[→←⇐⇒»«•—]|\*\S+\*|-\S+-|>\S+<|\[INFO\])\s|^Session (?:Start|Close|Time|Ident):`)
+	ircMarker = lazyRegexp(`^(?:\*\*+|-!-|-->\|?|\|?<--|<->|=[-!=]?=|--+|[→←⇐⇒»«•—*]{2,}|[→←⇐⇒»«•—]|\*\S+\*|-\S+-|>\S+<|\[INFO\])\s|^Session (?:Start|Close|Time|Ident):`)
 	// ircEvent is for the clients that write such lines as they do actions.
-	ircEvent = regexp.MustCompile(`^(?:\*\s+)?(?:(?:Joins|Parts|Quits): |Now talking (?:in|on) |Topic (?:is|for) |Set by |Disconnected|Loaded log from |Channel #\S+ |You are now known as |\S+ (?:[(\[]\S+[)\]] )?(?:has (?:joined|left|quit)(?:$| [#(\[]| IRC| \S+ \()|(?:joined|left) (?:#|the channel)|(?:entered|left) the room|Quit \(|is now known as |sets? (?:mode|ban)|(?:gives|removes) (?:voice|channel operator|ban)|(?:has changed|changes) (?:the )?topic|was kicked |has kicked ))`)
+	ircEvent = lazyRegexp(`^(?:\*\s+)?(?:(?:Joins|Parts|Quits): |Now talking (?:in|on) |Topic (?:is|for) |Set by |Disconnected|Loaded log from |Channel #\S+ |You are now known as |\S+ (?:[(\[]\S+[)\]] )?(?:has (?:joined|left|quit)(?:$| [#(\[]| IRC| \S+ \()|(?:joined|left) (?:#|the channel)|(?:entered|left) the room|Quit \(|is now known as |sets? (?:mode|ban)|(?:gives|removes) (?:voice|channel operator|ban)|(?:has changed|changes) (?:the )?topic|was kicked |has kicked ))`)
 	// ircDay precedes the date in irssi, HexChat and mIRC logs.
-	ircDay = regexp.MustCompile(`^(?:--- (?:Log opened|Day changed)(?: to)?|\*+ BEGIN LOGGING AT|Session (?:Start|Time):) `)
+	ircDay = lazyRegexp(`^(?:--- (?:Log opened|Day changed)(?: to)?|\*+ BEGIN LOGGING AT|Session (?:Start|Time):) `)
 )
 
 // clientWords are in most lines that a client writes, and that ircEvent does not know.
-var clientWords = regexp.MustCompile(`(?i)^[^\pL\d"¿¡]|[#@!]\w|\b(?:join|quit|part(?:s|ed)?\b|left\b|mode|topic|nick|(?:dis|re)?connect|server|channel|users?\b|away\b|ban(?:s|ned)?\b|kick|log(?:s|ged|ging)?\b|netsplit|ping\b|session|irc|ctcp|motd|services|signed|entered|invit|entr[oó]|sali[oó]|canal|conecta)`)
+var clientWords = lazyRegexp(`(?i)^[^\pL\d"¿¡]|[#@!]\w|\b(?:join|quit|part(?:s|ed)?\b|left\b|mode|topic|nick|(?:dis|re)?connect|server|channel|users?\b|away\b|ban(?:s|ned)?\b|kick|log(?:s|ged|ging)?\b|netsplit|ping\b|session|irc|ctcp|motd|services|signed|entered|invit|entr[oó]|sali[oó]|canal|conecta)`)
 
 // isClientLine holds for a line in a client's words that no person seems to have said.
 func isClientLine(text string) bool {
@@ -139,9 +138,9 @@ func readIRC(f *file) (*draft, error) {
 
 var (
 	// relayed is how a bridge to another network names who spoke there.
-	relayed        = regexp.MustCompile(`^(?:\[\w+\] *)?<@?([^<>]{1,100})>:?(?: +|$)`)
-	relayedLoosely = regexp.MustCompile(`^[\[(]@?([^\])]{1,100})[\])]:? +`)
-	bridgeNick     = regexp.MustCompile(`(?i)bridge|relay|gateway|matrix|slack|discord|gitter|telegram`)
+	relayed        = lazyRegexp(`^(?:\[\w+\] *)?<@?([^<>]{1,100})>:?(?: +|$)`)
+	relayedLoosely = lazyRegexp(`^[\[(]@?([^\])]{1,100})[\])]:? +`)
+	bridgeNick     = lazyRegexp(`(?i)bridge|relay|gateway|matrix|slack|discord|gitter|telegram`)
 	// Bridges put invisible characters in a name, so that its owner is not notified.
 	withoutInvisibles = strings.NewReplacer("\u200b", "", "\u200c", "", "\u200d", "", "\u2060", "", "\ufeff", "")
 )

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,7 +14,7 @@ import (
 )
 
 // jsonStart is an object or a list of objects, and never "[10:03] Ana: hello".
-var jsonStart = regexp.MustCompile(`^\s*(?:\[\s*)?\{\s*["}]`)
+var jsonStart = lazyRegexp(`^\s*(?:\[\s*)?\{\s*["}]`)
 
 // ignored takes the place of a JSON value that is only counted or skipped.
 type ignored struct{}

@@ -3,7 +3,6 @@ package transcript
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -80,7 +79,7 @@ var (
 	// plainSpaces undoes the no-break spaces that web pages and phones put in names and times.
 	plainSpaces = strings.NewReplacer("\u00a0", " ", "\u202f", " ")
 	// styleCode sets colour or weight, in a terminal or on IRC.
-	styleCode = regexp.MustCompile(`\x1b\[[\d;]*[mK]|\x03(?:\d\d?(?:,\d\d?)?)?|[\x02\x0f\x11\x16\x1d-\x1f]`)
+	styleCode = lazyRegexp(`\x1b\[[\d;]*[mK]|\x03(?:\d\d?(?:,\d\d?)?)?|[\x02\x0f\x11\x16\x1d-\x1f]`)
 )
 
 func plainText(text string) string { return norm.NFC.String(plainSpaces.Replace(text)) }
@@ -115,6 +114,6 @@ func clean(text string) string {
 const maxShortLine = 300
 
 // matchShort is for the patterns of such lines. It spares long lines the search.
-func matchShort(pattern *regexp.Regexp, text string) bool {
+func matchShort(pattern *expression, text string) bool {
 	return len(text) <= maxShortLine && pattern.MatchString(text)
 }

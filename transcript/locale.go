@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -19,9 +18,9 @@ const (
 
 // Each of these patterns has a group for morning, afternoon and night, in that order.
 var (
-	meridiem     = regexp.MustCompile(`^ ?(?i:(a)(?:\. ?m\.|m\b)|(p)(?:\. ?m\.|m\b))()`)
-	periodBefore = regexp.MustCompile(`^(?:(` + morningWords + `|[Aa][Mm]|a\. ?m\.)|(` + afternoonWords + `|[Pp][Mm]|p\. ?m\.)|(` + nightWords + `)) ?`)
-	periodAfter  = regexp.MustCompile(`^ ?` + periodWords + `(?: -|\])`)
+	meridiem     = lazyRegexp(`^ ?(?i:(a)(?:\. ?m\.|m\b)|(p)(?:\. ?m\.|m\b))()`)
+	periodBefore = lazyRegexp(`^(?:(` + morningWords + `|[Aa][Mm]|a\. ?m\.)|(` + afternoonWords + `|[Pp][Mm]|p\. ?m\.)|(` + nightWords + `)) ?`)
+	periodAfter  = lazyRegexp(`^ ?` + periodWords + `(?: -|\])`)
 )
 
 // takePeriodAfter takes AM or PM anywhere. It takes other words only where the
@@ -89,4 +88,4 @@ func plainDigits(text string) string {
 }
 
 // wholeStamp is a numeric date and a time, with no more than a word for the part of the day.
-var wholeStamp = regexp.MustCompile(`^\[?\d+[./-]\d+[./-]\d+[^\d:]{1,16}\d+[:.][\d:.]+[^\d:]{0,16}$`)
+var wholeStamp = lazyRegexp(`^\[?\d+[./-]\d+[./-]\d+[^\d:]{1,16}\d+[:.][\d:.]+[^\d:]{0,16}$`)

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -24,13 +23,13 @@ const (
 
 var (
 	// mboxSeparator starts each mail in an mbox file.
-	mboxSeparator = regexp.MustCompile(`^From \S.*\d\d?:\d\d.*\d{4}`)
-	mailHeader    = regexp.MustCompile(`^(?:[\w-]+:.*\n(?:[ \t].*\n)*){3}`)
-	mailSender    = regexp.MustCompile(`(?im)^From:.*(?:\n[ \t].*)?(?:@| at )`)
-	mailField     = regexp.MustCompile(`(?im)^(?:Message-ID|MIME-Version|Subject):`)
+	mboxSeparator = lazyRegexp(`^From \S.*\d\d?:\d\d.*\d{4}`)
+	mailHeader    = lazyRegexp(`^(?:[\w-]+:.*\n(?:[ \t].*\n)*){3}`)
+	mailSender    = lazyRegexp(`(?im)^From:.*(?:\n[ \t].*)?(?:@| at )`)
+	mailField     = lazyRegexp(`(?im)^(?:Message-ID|MIME-Version|Subject):`)
 	// mailingListSender is how the archives of mailing lists hide an address.
-	mailingListSender = regexp.MustCompile(`^\S+(?: at |@)\S+ \((.+)\)$`)
-	replyPrefix       = regexp.MustCompile(`(?i)^(?:(?:re|aw|rv|fwd?)\s*:\s*)+`)
+	mailingListSender = lazyRegexp(`^\S+(?: at |@)\S+ \((.+)\)$`)
+	replyPrefix       = lazyRegexp(`(?i)^(?:(?:re|aw|rv|fwd?)\s*:\s*)+`)
 )
 
 // isMail holds for an mbox file, and for a single mail.

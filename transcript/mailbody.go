@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -11,15 +10,15 @@ import (
 
 var (
 	// attribution introduces a quotation, as in "On Sunday, Ana wrote:".
-	attribution      = regexp.MustCompile(`(?i)(?:wrote|writes|said|escribió|a écrit ?|schrieb\b.*|escreveu|ha scritto)\s*:$`)
-	attributionStart = regexp.MustCompile(`^(?:On|El|Le|Am|Em|Il) .*\d`)
+	attribution      = lazyRegexp(`(?i)(?:wrote|writes|said|escribió|a écrit ?|schrieb\b.*|escreveu|ha scritto)\s*:$`)
+	attributionStart = lazyRegexp(`^(?:On|El|Le|Am|Em|Il) .*\d`)
 	// originalMail starts the copy of an earlier mail that Outlook puts below a reply, unmarked.
-	originalMail  = regexp.MustCompile(`(?i)^(?:-{2,} ?(?:original message|mensaje original|forwarded message|mensaje reenviado) ?-{2,}|Begin forwarded message:)$`)
-	originalFrom  = regexp.MustCompile(`^\*?(?:From|De):\*? \S`)
-	originalField = regexp.MustCompile(`^\*?(?:Sent|Date|Enviado(?: el)?|Fecha):\*? \S`)
+	originalMail  = lazyRegexp(`(?i)^(?:-{2,} ?(?:original message|mensaje original|forwarded message|mensaje reenviado) ?-{2,}|Begin forwarded message:)$`)
+	originalFrom  = lazyRegexp(`^\*?(?:From|De):\*? \S`)
+	originalField = lazyRegexp(`^\*?(?:Sent|Date|Enviado(?: el)?|Fecha):\*? \S`)
 	// signatureStart is the usual "-- ", or the rule above a mailing list's footer.
-	signatureStart = regexp.MustCompile(`^(?:--|_{20,}|-+ next part -+)$`)
-	phoneSignature = regexp.MustCompile(`^(?:Sent from my \S+(?: \S+)?|Get Outlook for \S+|Enviado desde mi \S+)$`)
+	signatureStart = lazyRegexp(`^(?:--|_{20,}|-+ next part -+)$`)
+	phoneSignature = lazyRegexp(`^(?:Sent from my \S+(?: \S+)?|Get Outlook for \S+|Enviado desde mi \S+)$`)
 )
 
 // maxSignature is how many lines may follow a signature's mark. More are taken as the mail's own.
@@ -156,4 +155,4 @@ func htmlText(page string) string {
 	return out.String()
 }
 
-var htmlSpace = regexp.MustCompile(`\s+`)
+var htmlSpace = lazyRegexp(`\s+`)

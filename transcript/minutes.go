@@ -1,17 +1,16 @@
 package transcript
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
 
 var (
-	sectionTitle = regexp.MustCompile(`^#{1,6}\s`)
+	sectionTitle = lazyRegexp(`^#{1,6}\s`)
 	// transcriptTitle parts the notes from the talk in a document from Google Meet.
-	transcriptTitle = regexp.MustCompile(`(?i)^\PL*(?:transcript|transcripción)\PL*$`)
+	transcriptTitle = lazyRegexp(`(?i)^\PL*(?:transcript|transcripción)\PL*$`)
 	// linkItem is the likes of "- [slides](https://…)".
-	linkItem = regexp.MustCompile(`^\s*(?:[-*] +)?(?:\[[^\]]*\]\(\S+\)[ ,|]*)+$`)
+	linkItem = lazyRegexp(`^\s*(?:[-*] +)?(?:\[[^\]]*\]\(\S+\)[ ,|]*)+$`)
 )
 
 func isSectionTitle(l line) bool { return l.text[0] == '#' && sectionTitle.MatchString(l.text) }

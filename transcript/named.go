@@ -1,20 +1,19 @@
 package transcript
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
 var (
-	listMarker = regexp.MustCompile(`^(?:[-*•>]|\d{1,6}[.)])[ \t]+`)
+	listMarker = lazyRegexp(`^(?:[-*•>]|\d{1,6}[.)])[ \t]+`)
 	// comingOrGoing is what meeting programs write when somebody joins or leaves.
-	comingOrGoing = regexp.MustCompile(`(?i)^(?:(?:\*+|-!-|-->|<--) )?([^:]{1,150}?) (?:(?:has )?(?:joined|left) (?:the (?:meeting|call|channel|chat|room|conference)|#\S+)|has (?:joined|left|quit)|se (?:unió a|ha unido a) la (?:reunión|llamada)|(?:salió de|abandonó) la (?:reunión|llamada))(?: [(\[].*[)\]])?\.?$`)
+	comingOrGoing = lazyRegexp(`(?i)^(?:(?:\*+|-!-|-->|<--) )?([^:]{1,150}?) (?:(?:has )?(?:joined|left) (?:the (?:meeting|call|channel|chat|room|conference)|#\S+)|has (?:joined|left|quit)|se (?:unió a|ha unido a) la (?:reunión|llamada)|(?:salió de|abandonó) la (?:reunión|llamada))(?: [(\[].*[)\]])?\.?$`)
 	// timeMark is the time that Google Meet writes every few minutes.
-	timeMark = regexp.MustCompile(`^[#* ]*\d\d:\d\d:\d\d\**(?: \{#[\d:]+\})?$`)
+	timeMark = lazyRegexp(`^[#* ]*\d\d:\d\d:\d\d\**(?: \{#[\d:]+\})?$`)
 	// timeAfterName is the likes of "Ana (10:03)" and "Ana - 10:03 AM".
-	timeAfterName = regexp.MustCompile(`^(.+?)(?:\s*([(\[][^(\[]+)|(?:,| -)?\s+(\d\d?:\d\d[\d: APMapm.]*))$`)
+	timeAfterName = lazyRegexp(`^(.+?)(?:\s*([(\[][^(\[]+)|(?:,| -)?\s+(\d\d?:\d\d[\d: APMapm.]*))$`)
 )
 
 // hasClockTime holds for a text with the likes of "0:03" in it, in any script.

@@ -3,7 +3,6 @@ package transcript
 import (
 	"bytes"
 	"errors"
-	"regexp"
 	"strings"
 )
 
@@ -167,7 +166,7 @@ func (f *file) share(starts func(line) bool, weight float64) float64 {
 	return (float64(count) + weight*float64(len(f.lines)-first-count)) / float64(len(f.lines))
 }
 
-var markupStart = regexp.MustCompile(`(?i)^\s*(?:<!doctype html|<html[ >]|<\?xml |\{\\rtf)`)
+var markupStart = lazyRegexp(`(?i)^\s*(?:<!doctype html|<html[ >]|<\?xml |\{\\rtf)`)
 
 func fitMarkup(f *file) float64 {
 	return certain(len(f.lines) > 0 && markupStart.MatchString(f.lines[0].text))
@@ -178,7 +177,7 @@ func refuseMarkup(f *file) (*draft, error) {
 }
 
 // congressSpeaker starts a speech in the Congressional Record, with a full stop for a colon.
-var congressSpeaker = regexp.MustCompile(`^\s*(?:Mr\.|Ms\.|Mrs\.|The) \p{Lu}{3,}[\pL '-]{0,30}(?: \([^)]*\))?\. \p{Lu}`)
+var congressSpeaker = lazyRegexp(`^\s*(?:Mr\.|Ms\.|Mrs\.|The) \p{Lu}{3,}[\pL '-]{0,30}(?: \([^)]*\))?\. \p{Lu}`)
 
 // fitOfficial holds for the record of a court or a parliament, which numbers its
 // lines or puts no colon after a name.

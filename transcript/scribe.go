@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"regexp"
 	"strings"
 )
 
@@ -9,9 +8,9 @@ import (
 var (
 	bots = set("zakim rrsagent trackbot ghurlbot agendabot github-bot chanserv nickserv voip voip-ld voip-ccg voip-vctf")
 	// appointment names the scribes, or adds or removes one.
-	appointment = regexp.MustCompile(`(?i)^scribe(?:nick)?\s*([:+-])\s*([^\s,]*(?:,\s*\S+)*)$`)
+	appointment = lazyRegexp(`(?i)^scribe(?:nick)?\s*([:+-])\s*([^\s,]*(?:,\s*\S+)*)$`)
 	// floorCommand asks for or gives the floor, or takes the roll.
-	floorCommand = regexp.MustCompile(`(?i)^(?:q[-+?]\s*\S*|[-+]q|ack \S+|(?:present|regrets)[-+].*)$`)
+	floorCommand = lazyRegexp(`(?i)^(?:q[-+?]\s*\S*|[-+]q|ack \S+|(?:present|regrets)[-+].*)$`)
 	// minutesKeywords are labels in minutes, though elsewhere they could be speakers.
 	minutesKeywords = set("chair chairs present scribe scribenick poll")
 )
@@ -125,7 +124,7 @@ func (m *meeting) hear(d *draft, l line, nick, text string) {
 
 // substitution is "s/old/new/" or "s|old|new|". The last mark may be missing. A
 // "g" after it corrects every earlier line, and a "G" the later ones too.
-var substitution = regexp.MustCompile(`^s(?:/([^/]+)/(.*?)(?:/([gG]?))?|\|([^|]+)\|(.*?)(?:\|([gG]?))?)\s*$`)
+var substitution = lazyRegexp(`^s(?:/([^/]+)/(.*?)(?:/([gG]?))?|\|([^|]+)\|(.*?)(?:\|([gG]?))?)\s*$`)
 
 // maxCorrectedLine keeps corrections from growing a line without end. IRC carries no line this long.
 const maxCorrectedLine = 1000

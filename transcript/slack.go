@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -48,7 +47,7 @@ type slackMessage struct {
 var slackSpeech = set("thread_broadcast reply_broadcast me_message file_share file_comment bot_message")
 
 // directChat is how an export names the folder of a direct or a group message.
-var directChat = regexp.MustCompile(`^(?:D[A-Z0-9]{8,}$|mpdm-)`)
+var directChat = lazyRegexp(`^(?:D[A-Z0-9]{8,}$|mpdm-)`)
 
 // chooseChannel takes the one channel of an export, or the one that is wanted.
 func chooseChannel(export string, names []string, wanted string) (string, error) {
@@ -209,7 +208,7 @@ func writeSlackBlocks(out *strings.Builder, elements []slackElement) {
 }
 
 var (
-	slackReference = regexp.MustCompile(`<[^<>]+>`)
+	slackReference = lazyRegexp(`<[^<>]+>`)
 	slackEscaper   = strings.NewReplacer("<", "&lt;", ">", "&gt;", "&", "&amp;")
 	slackEscapes   = strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&")
 )

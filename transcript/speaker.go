@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,7 +14,7 @@ const directionMarks = "\u200e\u200f\u202a\u202b\u202c\u2068\u2069"
 const maxPrefix = 200
 
 // bracketedName is how speech recognisers write a speaker, as in "[SPEAKER_00]".
-var bracketedName = regexp.MustCompile(`^\[(\p{Lu}[^\]]+)\]$`)
+var bracketedName = lazyRegexp(`^\[(\p{Lu}[^\]]+)\]$`)
 
 // cutPrefix splits "prefix: text" at its first colon that is not part of a URL,
 // a time of day or a path. Whether the prefix is a name is for the caller to judge.
@@ -45,7 +44,7 @@ func cutPrefix(line string) (prefix, text string, ok bool) {
 }
 
 // aside is what follows a name to describe its owner, such as "(she/her)" or " | Acme".
-var aside = regexp.MustCompile(`\([^)]*\)|\[[^\]]*\]| [|/@-] .*`)
+var aside = lazyRegexp(`\([^)]*\)|\[[^\]]*\]| [|/@-] .*`)
 
 // isLabel holds for "Note", "Option B" and "PROPOSAL 2", and not for "Con Murphy".
 func isLabel(prefix string) bool {

@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -41,21 +40,21 @@ const (
 )
 
 var (
-	weekdayPattern = regexp.MustCompile(`^` + weekdayName + `\.?,? +`)
-	numericDate    = regexp.MustCompile(`^(\d{1,4})([./-]) ?(\d{1,2})[./-] ?(\d{1,4})\.?`)
-	compactDate    = regexp.MustCompile(`^(20\d\d)([01]\d)([0-3]\d)[ T_-]`)
-	asianDate      = regexp.MustCompile(`^(\d{4})[年년] ?(\d\d?)[月월] ?(\d\d?)[日일]`)
+	weekdayPattern = lazyRegexp(`^` + weekdayName + `\.?,? +`)
+	numericDate    = lazyRegexp(`^(\d{1,4})([./-]) ?(\d{1,2})[./-] ?(\d{1,4})\.?`)
+	compactDate    = lazyRegexp(`^(20\d\d)([01]\d)([0-3]\d)[ T_-]`)
+	asianDate      = lazyRegexp(`^(\d{4})[年년] ?(\d\d?)[月월] ?(\d\d?)[日일]`)
 	// A date with no year counts only before a time, or at the end of a bracket.
-	yearlessDate         = regexp.MustCompile(`^(\d\d?)([./-])(\d\d?)(?:\.?,? +\d\d?[:.]\d\d|\])`)
-	yearlessDayThenMonth = regexp.MustCompile(`^(\d\d?)(?:st|nd|rd|th|\.)?(?: de |[ /-])` + monthName + `,? +(?:at |a las )?\d\d?:\d\d`)
-	dayThenMonth         = regexp.MustCompile(`^(\d{1,2})(?:st|nd|rd|th|\.)?(?: de |[ /-])` + monthName + `(?:,? | de |[/-])(\d{4}|\d\d[, ])`)
-	monthThenDay         = regexp.MustCompile(`^` + monthName + ` +(\d{1,2})(?:st|nd|rd|th)?\b(?:,? (\d{4}))?`)
-	dateTimeJoint        = regexp.MustCompile(`^(?:[T_]|(?: г\.)?,?\s*(?:(?:at|a las?|à|às|alle|om|um|в|kl\.?|klo) )?)`)
-	timePattern          = regexp.MustCompile(`^(\d{1,2})(?:[:.h]| h )(\d\d)(?:(?:[:.]| min )(\d\d)(?:[.,]\d+| s\b)?)?`)
-	zonePattern          = regexp.MustCompile(`^(?:Z\b| ?(?:UTC|GMT)?([+-])(\d\d):?(\d\d)| (?:UTC|GMT)\b)`)
-	endOfRange           = regexp.MustCompile(`^ ?(?:-+>?|–) ?\d+:[\d:.,]+`)
-	dateThenEnd          = regexp.MustCompile(`^ \d+[./-]\d+[./-]\d+(?: - |\])`)
-	trailingYear         = regexp.MustCompile(`^ (\d{4})$`)
+	yearlessDate         = lazyRegexp(`^(\d\d?)([./-])(\d\d?)(?:\.?,? +\d\d?[:.]\d\d|\])`)
+	yearlessDayThenMonth = lazyRegexp(`^(\d\d?)(?:st|nd|rd|th|\.)?(?: de |[ /-])` + monthName + `,? +(?:at |a las )?\d\d?:\d\d`)
+	dayThenMonth         = lazyRegexp(`^(\d{1,2})(?:st|nd|rd|th|\.)?(?: de |[ /-])` + monthName + `(?:,? | de |[/-])(\d{4}|\d\d[, ])`)
+	monthThenDay         = lazyRegexp(`^` + monthName + ` +(\d{1,2})(?:st|nd|rd|th)?\b(?:,? (\d{4}))?`)
+	dateTimeJoint        = lazyRegexp(`^(?:[T_]|(?: г\.)?,?\s*(?:(?:at|a las?|à|às|alle|om|um|в|kl\.?|klo) )?)`)
+	timePattern          = lazyRegexp(`^(\d{1,2})(?:[:.h]| h )(\d\d)(?:(?:[:.]| min )(\d\d)(?:[.,]\d+| s\b)?)?`)
+	zonePattern          = lazyRegexp(`^(?:Z\b| ?(?:UTC|GMT)?([+-])(\d\d):?(\d\d)| (?:UTC|GMT)\b)`)
+	endOfRange           = lazyRegexp(`^ ?(?:-+>?|–) ?\d+:[\d:.,]+`)
+	dateThenEnd          = lazyRegexp(`^ \d+[./-]\d+[./-]\d+(?: - |\])`)
+	trailingYear         = lazyRegexp(`^ (\d{4})$`)
 )
 
 var months = func() map[string]int {
@@ -117,12 +116,12 @@ func (s *stamp) skip(prefix string) (found bool) {
 
 // peek looks no further than a stamp can reach, since the cost of a match grows
 // with the text that it is tried on.
-func (s *stamp) peek(pattern *regexp.Regexp) []string {
+func (s *stamp) peek(pattern *expression) []string {
 	return pattern.FindStringSubmatch(s.rest[:min(len(s.rest), 40)])
 }
 
 // take consumes a match.
-func (s *stamp) take(pattern *regexp.Regexp) []string {
+func (s *stamp) take(pattern *expression) []string {
 	match := s.peek(pattern)
 	if match != nil {
 		s.rest = s.rest[len(match[0]):]
@@ -130,7 +129,7 @@ func (s *stamp) take(pattern *regexp.Regexp) []string {
 	return match
 }
 
-func (s *stamp) takeFirst(patterns ...*regexp.Regexp) []string {
+func (s *stamp) takeFirst(patterns ...*expression) []string {
 	for _, pattern := range patterns {
 		if match := s.take(pattern); match != nil {
 			return match

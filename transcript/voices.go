@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -21,7 +20,7 @@ func findVoices(d *draft, fragments []fragment, given []string) {
 }
 
 // webexID is the likes of `1 "Ana Ruiz" (1234)`.
-var webexID = regexp.MustCompile(`^\d+ "(.+)"(?: \(\d+\))?$`)
+var webexID = lazyRegexp(`^\d+ "(.+)"(?: \(\d+\))?$`)
 
 // voicesInIDs is for names that stand as the ids of cues. Ids that differ only
 // by a number, such as "Slide 1" and "Slide 2", are not names unless one recurs.
@@ -76,8 +75,8 @@ func setCueVoices(fragments []fragment, find func(i int) (name, rest string)) bo
 }
 
 var (
-	numberedSpeaker = regexp.MustCompile(`(?i)^(?:speaker|participant|hablante|orador|participante)[ _]?\d+$`)
-	bracketedVoice  = regexp.MustCompile(`^(?:- |>> )?(?:\(([^:]{0,100}?)\)$|\(([^():]{1,100})\):? |\[([^\]:]{1,100})\]:?(?: |$))`)
+	numberedSpeaker = lazyRegexp(`(?i)^(?:speaker|participant|hablante|orador|participante)[ _]?\d+$`)
+	bracketedVoice  = lazyRegexp(`^(?:- |>> )?(?:\(([^:]{0,100}?)\)$|\(([^():]{1,100})\):? |\[([^\]:]{1,100})\]:?(?: |$))`)
 	// sounds are what captions put in brackets besides names.
 	sounds = set(`applause applauding audio background beep cheering cheers chuckles clapping coughs coughing crosstalk
 		foreign inaudible indistinct laugh laughing laughs laughter music noise pause sighs silence singing sound static

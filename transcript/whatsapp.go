@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"regexp"
 	"strings"
 )
 
@@ -24,10 +23,10 @@ func fitWhatsApp(f *file) float64 {
 }
 
 // dayPeriod is an unknown word for morning or evening, between a time and WhatsApp's dash.
-var dayPeriod = regexp.MustCompile(`^([\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\pM. ]{0,20}|\p{Lu}{2,3}) - [^:]+: `)
+var dayPeriod = lazyRegexp(`^([\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\pM. ]{0,20}|\p{Lu}{2,3}) - [^:]+: `)
 
 // oddBracket is a date and a time in brackets that parseStamp could not read.
-var oddBracket = regexp.MustCompile(`^\x{200e}?\[\d+[./-]\d+[./-]\d+,? [^\]\d]{0,20}\d+[:.][\d:.]+[^\]]{0,24}\] [^:]+: `)
+var oddBracket = lazyRegexp(`^\x{200e}?\[\d+[./-]\d+[./-]\d+,? [^\]\d]{0,20}\d+[:.][\d:.]+[^\]]{0,24}\] [^:]+: `)
 
 // checkDayPeriod refuses a message whose stamp has an unknown word, which would
 // otherwise go to the speaker above it.
@@ -74,10 +73,10 @@ const appMark = "\u200e"
 
 var (
 	// placeholder ends a message that had media or was edited.
-	placeholder = regexp.MustCompile(`(?i)(?:\B<[^<>]*(?:omitted|omitid[oa]|ocult[oa]|omis|omessi|ausgeschlossen|weggelaten|edited|editó|editada|modifié|bearbeitet|attached:|adjunto:)[^<>]*>|\x{200e}\pL+ (?:omitted|omitid[oa]))$`)
-	attachment  = regexp.MustCompile(`^.+\.\w{2,4} \((?:file attached|archivo adjunto|Datei angehängt|fichier joint|arquivo anexado)\)`)
+	placeholder = lazyRegexp(`(?i)(?:\B<[^<>]*(?:omitted|omitid[oa]|ocult[oa]|omis|omessi|ausgeschlossen|weggelaten|edited|editó|editada|modifié|bearbeitet|attached:|adjunto:)[^<>]*>|\x{200e}\pL+ (?:omitted|omitid[oa]))$`)
+	attachment  = lazyRegexp(`^.+\.\w{2,4} \((?:file attached|archivo adjunto|Datei angehängt|fichier joint|arquivo anexado)\)`)
 	// unmarkedNotice is what iOS writes, for a file that has lost its marks.
-	unmarkedNotice = regexp.MustCompile(`^(?:(?:image|video|audio|sticker|GIF|document) omitted$|Messages and calls are end-to-end encrypted\.)`)
+	unmarkedNotice = lazyRegexp(`^(?:(?:image|video|audio|sticker|GIF|document) omitted$|Messages and calls are end-to-end encrypted\.)`)
 	// erased is what Android leaves in place of a message.
 	erased = map[string]bool{
 		"null":                     true,

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"regexp"
 	"strings"
 )
 
@@ -40,8 +39,8 @@ func damaged(err error) error {
 }
 
 var (
-	slackDay     = regexp.MustCompile(`([^/]+)/\d{4}-\d\d-\d\d\.json$`)
-	wordDocument = regexp.MustCompile(`^word/document\d*\.xml$`)
+	slackDay     = lazyRegexp(`([^/]+)/\d{4}-\d\d-\d\d\.json$`)
+	wordDocument = lazyRegexp(`^word/document\d*\.xml$`)
 )
 
 // readZip reads a Word document, a Slack export, or the one chat in an export

@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,13 +17,13 @@ const (
 )
 
 var (
-	zoomFrom      = regexp.MustCompile(`^(?:From|De|Desde|Von|Da|Van)\s+`)
-	zoomRecipient = regexp.MustCompile(zoomTo)
-	toEveryone    = regexp.MustCompile(zoomTo + zoomEveryone + `\s*$`)
-	privateMark   = regexp.MustCompile(zoomPrivate)
-	privateHeader = regexp.MustCompile(`^(?:[^:]|:\d)*\S` + zoomTo + `[^:]*` + zoomPrivate + `\s*(?::|\d|$)`)
+	zoomFrom      = lazyRegexp(`^(?:From|De|Desde|Von|Da|Van)\s+`)
+	zoomRecipient = lazyRegexp(zoomTo)
+	toEveryone    = lazyRegexp(zoomTo + zoomEveryone + `\s*$`)
+	privateMark   = lazyRegexp(zoomPrivate)
+	privateHeader = lazyRegexp(`^(?:[^:]|:\d)*\S` + zoomTo + `[^:]*` + zoomPrivate + `\s*(?::|\d|$)`)
 	// otherPrivateHeader is for languages in which no word for "to" is known.
-	otherPrivateHeader = regexp.MustCompile(`\((?:私信|私聊|私訊|ダイレクト ?メッセージ|プライベート|개인 메시지|다이렉트 메시지|Личное сообщение)\)\s*(?:[:：]|$)`)
+	otherPrivateHeader = lazyRegexp(`\((?:私信|私聊|私訊|ダイレクト ?メッセージ|プライベート|개인 메시지|다이렉트 메시지|Личное сообщение)\)\s*(?:[:：]|$)`)
 )
 
 // isPrivateHeader holds for the likes of "Ben to Ana (Direct Message)". Every
@@ -163,13 +162,13 @@ func readZoom(f *file) (*draft, error) {
 
 // Zoom writes reactions and replies as messages, in the language of their sender's app.
 var (
-	zoomTime     = regexp.MustCompile(`^\d\d:\d\d:\d\d\s`)
-	zoomReaction = regexp.MustCompile(`(?s)^(?:Reacted to .* with (?:[^\pL]+|"?:\S+:"?)|Removed an? .{1,40} reaction from .*|(?:add|remove) "?[\p{So}\p{Sk}\pM\x{200d}]+"?)$`)
+	zoomTime     = lazyRegexp(`^\d\d:\d\d:\d\d\s`)
+	zoomReaction = lazyRegexp(`(?s)^(?:Reacted to .* with (?:[^\pL]+|"?:\S+:"?)|Removed an? .{1,40} reaction from .*|(?:add|remove) "?[\p{So}\p{Sk}\pM\x{200d}]+"?)$`)
 	// zoomQuoting splits a message around the words that it quotes.
-	zoomQuoting  = regexp.MustCompile(`(?s)^([^"“„«「\n]{0,50})["“„«「].*["”“»」]([^\n]{0,50})$`)
-	reactionWord = regexp.MustCompile(`(?i)reacted|reaction|reacci[oó]n|r[eé]agi|réaction|reação|reazione|reaktion|reageer|reactie|zareag|реаг|реакц|リアクション|回应|反应|반응`)
-	emoji        = regexp.MustCompile(`[\p{So}\x{20e3}\x{1f000}-\x{1faff}]`)
-	zoomReply    = regexp.MustCompile(`(?s)^(?:Replying to|Respondiendo a|Responder a|Respuesta a|En respuesta a|Respondendo a|Répondre à|En réponse à|Réponse à|Antwort auf|Antworten auf|Antwortet auf|In risposta a|Rispondendo a|Antwoord(?:en)? op|Ответ на|回复)` +
+	zoomQuoting  = lazyRegexp(`(?s)^([^"“„«「\n]{0,50})["“„«「].*["”“»」]([^\n]{0,50})$`)
+	reactionWord = lazyRegexp(`(?i)reacted|reaction|reacci[oó]n|r[eé]agi|réaction|reação|reazione|reaktion|reageer|reactie|zareag|реаг|реакц|リアクション|回应|反应|반응`)
+	emoji        = lazyRegexp(`[\p{So}\x{20e3}\x{1f000}-\x{1faff}]`)
+	zoomReply    = lazyRegexp(`(?s)^(?:Replying to|Respondiendo a|Responder a|Respuesta a|En respuesta a|Respondendo a|Répondre à|En réponse à|Réponse à|Antwort auf|Antworten auf|Antwortet auf|In risposta a|Rispondendo a|Antwoord(?:en)? op|Ответ на|回复)` +
 		`\s*["“„«](.*?)(?:(?:\.\.\.|…)\s*["”“»]:?\s|\s*["”“»]:?[ \t]*(?:\n|$))`)
 )
 
