@@ -5,16 +5,19 @@ package store
 import (
 	"context"
 	"errors"
-	"regexp"
+	"strings"
+	"unicode"
 
 	"github.com/synapse-rooms/synapse/crdt/docid"
 )
 
 // ValidID reports whether id has only letters and digits, and so is safe to use
 // in an engine's keys. Engines assume that it is.
-func ValidID(id docid.ID) bool { return validID.MatchString(string(id)) }
-
-var validID = regexp.MustCompile(`^[0-9A-Za-z]{1,256}$`)
+func ValidID(id docid.ID) bool {
+	const maxLength = 256
+	isOther := func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return id != "" && len(id) <= maxLength && !strings.ContainsFunc(string(id), isOther)
+}
 
 // Position is a batch's place in one document's log. Positions rise along a
 // log but need not be consecutive. Zero comes before the first batch.
@@ -110,6 +113,7 @@ const MaxValueSize = 64 << 10
 const (
 	RoomPrefix = "room."
 	AppPrefix  = "app."
+	TeamPrefix = "team."
 )
 
 // HistoryPrefix starts the key that says which log is a room's, once it has been

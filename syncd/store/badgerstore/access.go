@@ -30,7 +30,7 @@ import (
 // data in base64. A revision of zero deletes the key. A key's last line counts.
 const accessFile = "ACCESS"
 
-var accessPrefixes = []string{store.RoomPrefix, store.AppPrefix, store.HistoryPrefix}
+var accessPrefixes = []string{store.RoomPrefix, store.AppPrefix, store.TeamPrefix, store.HistoryPrefix}
 
 // copyAccess adds a value to the lines that the commit under way appends, if the
 // value decides access. Only the committer calls it.

@@ -20,6 +20,7 @@ import (
 
 	"github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/options"
+	lru "github.com/hashicorp/golang-lru/v2"
 	"go.uber.org/zap"
 
 	"github.com/synapse-rooms/synapse/crdt/docid"
@@ -64,6 +65,8 @@ type Store struct {
 	reading sync.RWMutex
 	// maintenance keeps erasure, value log collection and reopening apart.
 	maintenance sync.Mutex
+	remembered  remembered
+	unmapper    unmapper
 
 	mu     sync.Mutex
 	queued *sync.Cond
@@ -90,6 +93,7 @@ func Open(dir string, o Options) (_ *Store, err error) {
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	s := &Store{dir: dir, logger: cmp.Or(o.Logger, zap.NewNop()), tails: map[docid.ID]*tail{}, stop: stop}
+	s.remembered.rows, _ = lru.New[string, rememberedRow](rememberedRooms) // It fails only for a size below one.
 	s.queued = sync.NewCond(&s.mu)
 	if s.lock, err = claimFolder(dir); err != nil {
 		return nil, err
@@ -142,6 +146,7 @@ func (s *Store) openBadger(version uint64) error {
 	}
 	s.db = db
 	s.durable.Store(max(version, db.MaxVersion()))
+	s.remembered.rows.Purge()
 	db.SetDiscardTs(s.durable.Load())
 	s.disk.allowFor(db.Levels())
 	return nil
@@ -156,6 +161,7 @@ func (s *Store) maintain(ctx context.Context) {
 			return
 		case <-resuming:
 			s.resume(ctx)
+			s.unmapIfDue()
 		case <-collecting:
 			s.maintenance.Lock()
 			s.collect(ctx, usualDiscardRatio)

@@ -141,8 +141,12 @@ func (s *Store) stageAndSync(group []write, size int) error {
 	if err := s.syncAccess(); err != nil {
 		return err
 	}
+	if stagedTask {
+		s.remembered.changedAt.Store(revision)
+	}
 	s.acknowledged.set(revision)
 	s.durable.Store(revision)
+	s.unmapper.touched.Add(int64(size))
 	return nil
 }
 

@@ -71,7 +71,7 @@ func (l *largeValue) stage(txn *badger.Txn, key []byte) error {
 	return errors.Join(txn.Delete(l.key(kindUnfinished)), txn.SetEntry(badger.NewEntry(key, value).WithMeta(metaLarge)))
 }
 
-// writePieces stores value's pieces. The caller must be counted in s.writers.
+// writePieces encrypts value in place, and stores its pieces. The caller must be counted in s.writers.
 func (s *Store) writePieces(doc docid.ID, value []byte) (*largeValue, error) {
 	if err := s.disk.admit(len(value)); err != nil {
 		return nil, err
@@ -80,10 +80,9 @@ func (s *Store) writePieces(doc docid.ID, value []byte) (*largeValue, error) {
 	rand.Read(l.ID[:])
 	rand.Read(l.Key[:])
 	stream := l.stream()
-	buffer := make([]byte, min(len(value), pieceSize))
 	for offset := 0; offset < len(value); offset += pieceSize {
-		piece := buffer[:min(len(value)-offset, pieceSize)]
-		stream.XORKeyStream(piece, value[offset:offset+len(piece)])
+		piece := value[offset:min(len(value), offset+pieceSize)]
+		stream.XORKeyStream(piece, piece)
 		err := s.await(len(piece), task{stage: func(txn *badger.Txn, _ uint64) error {
 			if err := checkNotErased(txn, doc); err != nil {
 				return err

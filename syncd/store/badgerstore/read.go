@@ -28,6 +28,7 @@ func (s *Store) Read(ctx context.Context, doc docid.ID, from, last store.Positio
 		if err := s.view(ctx, func(txn *badger.Txn) error { return p.read(txn, doc, from, last) }); err != nil {
 			return fmt.Errorf("read document %s: %w", doc, err)
 		}
+		s.unmapper.touched.Add(int64(p.size))
 		for _, batch := range p.batches {
 			if err := visit(batch); err != nil {
 				return err

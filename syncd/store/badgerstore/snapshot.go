@@ -19,7 +19,7 @@ func (s *Store) PutSnapshot(_ context.Context, doc docid.ID, snapshot []byte) (e
 	defer s.writers.Done()
 	var large *largeValue
 	if len(snapshot) > maxInline {
-		if large, err = s.writePieces(doc, snapshot); err != nil {
+		if large, err = s.writePieces(doc, bytes.Clone(snapshot)); err != nil {
 			return err
 		}
 	}
@@ -61,5 +61,6 @@ func (s *Store) Snapshot(ctx context.Context, doc docid.ID) (snapshot []byte, er
 		}
 		return err
 	})
+	s.unmapper.touched.Add(int64(len(snapshot)))
 	return snapshot, err
 }

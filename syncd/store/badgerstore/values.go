@@ -17,7 +17,13 @@ const revisionSize = 8
 // Get returns a key's value, or store.ErrNotFound.
 func (s *Store) Get(ctx context.Context, key string) (value store.Value, err error) {
 	err = s.view(ctx, func(txn *badger.Txn) error {
-		value, err = getValue(txn, key)
+		var found bool
+		if value, found = s.remembered.get(key); found {
+			return nil
+		}
+		if value, err = getValue(txn, key); err == nil {
+			s.remembered.add(value, txn.ReadTs())
+		}
 		return err
 	})
 	return value, err
