@@ -20,7 +20,7 @@ const maxContext = 300
 type digest struct {
 	end                store.Position
 	listedAt           int64
-	decisions, actions []*line
+	decisions, actions []line
 }
 
 // line is a decision or an action, with what it is searched by.
@@ -66,7 +66,7 @@ func newDigest(read Room) *digest {
 			Room: read.ID, ID: strings.Clone(a.ID), Text: strings.Clone(a.Text), Owner: strings.Clone(a.Owner),
 			Due: strings.Clone(a.Due), Date: a.Date, RoomTitle: title,
 		}
-		made.actions = append(made.actions, &line{
+		made.actions = append(made.actions, line{
 			place: place{a.Date, read.ID, action.ID}, language: language, action: action,
 			words: newIndex(language, a.Text), people: []string{nameWords(a.Owner)},
 		})
@@ -74,7 +74,7 @@ func newDigest(read Room) *digest {
 	return made
 }
 
-func decisionLine(room docid.ID, title string, language graphcore.Language, d record.DigestDecision) *line {
+func decisionLine(room docid.ID, title string, language graphcore.Language, d record.DigestDecision) line {
 	context := cmp.Or(d.Context, strings.Join(d.Questions, " "))
 	decision := &api.Decision{
 		Room: room, ID: strings.Clone(d.ID), Name: strings.Clone(d.Name), Status: string(d.Status), Date: d.Date,
@@ -82,7 +82,7 @@ func decisionLine(room docid.ID, title string, language graphcore.Language, d re
 		RoomTitle: title, Context: strings.Clone(graphcore.Shorten(context, maxContext)), Options: cloneAll(d.Options),
 		Path: graphcore.DecisionPath(string(room), d.ID),
 	}
-	made := &line{
+	made := line{
 		place: place{d.Date, room, decision.ID}, language: language, decision: decision, key: d.Key, merged: cloneAll(d.Merged),
 		words:   newIndex(language, slices.Concat([]string{d.Name, d.Context}, d.Questions, d.Options)...),
 		subject: newIndex(language, slices.Concat([]string{d.Name}, d.Questions)...),
@@ -119,10 +119,12 @@ func cloneAll(texts []string) []string {
 
 // find returns the decision with an id, or the one that it was merged into, or nil.
 func (d *digest) find(id string) *line {
-	for _, found := range d.decisions {
-		if found.id == id || slices.Contains(found.merged, id) {
-			return found
+	for i := range d.decisions {
+		if d.decisions[i].isKnownAs(id) {
+			return &d.decisions[i]
 		}
 	}
 	return nil
 }
+
+func (l *line) isKnownAs(id string) bool { return l.id == id || slices.Contains(l.merged, id) }

@@ -89,7 +89,7 @@ func parsePlace(text string) *place {
 	return &place{date, docid.ID(parts[1]), parts[2]}
 }
 
-func (q Query) matches(l *line) bool {
+func (q *Query) matches(l *line) bool {
 	return (q.room == "" || q.room == l.room) &&
 		(q.status == "" || l.decision == nil || l.decision.Status == q.status) &&
 		(q.from.IsZero() || l.date >= q.from.UnixMilli()) &&

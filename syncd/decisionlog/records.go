@@ -52,7 +52,7 @@ func (l *Log) Record(ctx context.Context, scope Scope, id docid.ID, decision str
 		agreed := slices.ContainsFunc(shown.Links, func(known api.Reference) bool {
 			return known.Relation == api.SupersededBy && known.Path == reference.Path
 		})
-		if !agreed && (reference.Item == own.id || slices.Contains(own.merged, reference.Item)) {
+		if !agreed && own.isKnownAs(reference.Item) {
 			shown.Links = append(shown.Links, reference)
 		}
 	}
@@ -73,7 +73,7 @@ func (l *Log) name(ctx context.Context, scope Scope, references []api.Reference)
 	})
 	for _, other := range lines {
 		for i, reference := range references {
-			if reference.Room == other.room && (reference.ID == other.id || slices.Contains(other.merged, reference.ID)) {
+			if reference.Room == other.room && other.isKnownAs(reference.ID) {
 				references[i] = other.reference(reference.Item, reference.Relation)
 			}
 		}

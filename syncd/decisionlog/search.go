@@ -43,14 +43,15 @@ func (f found) asDecision() api.Decision {
 	return decision
 }
 
-func decisionsOf(d *digest) []*line { return d.decisions }
+func decisionsOf(d *digest) []line { return d.decisions }
 
 // each visits the lines that a scope may see. The caller holds l.mu.
-func (l *Log) each(scope Scope, lines func(*digest) []*line, visit func(found)) {
+func (l *Log) each(scope Scope, lines func(*digest) []line, visit func(found)) {
 	for _, r := range l.rooms {
 		if r.digest != nil && scope.has(r.id, r.listed) {
-			for _, one := range lines(r.digest) {
-				visit(found{one, r.listed})
+			own := lines(r.digest)
+			for i := range own {
+				visit(found{&own[i], r.listed})
 			}
 		}
 	}
@@ -72,7 +73,7 @@ func asDecisions(lines []found) []api.Decision {
 
 // Actions returns a page of the open actions that match, newest first.
 func (l *Log) Actions(ctx context.Context, scope Scope, q Query) (api.Actions, error) {
-	lines, page, err := l.list(ctx, scope, q, func(d *digest) []*line { return d.actions })
+	lines, page, err := l.list(ctx, scope, q, func(d *digest) []line { return d.actions })
 	actions := make([]api.Action, len(lines))
 	for i, f := range lines {
 		actions[i] = *f.action
@@ -81,7 +82,7 @@ func (l *Log) Actions(ctx context.Context, scope Scope, q Query) (api.Actions, e
 	return api.Actions{Actions: actions, Page: page}, err
 }
 
-func (l *Log) list(ctx context.Context, scope Scope, q Query, lines func(*digest) []*line) (shown []found, page api.Page, err error) {
+func (l *Log) list(ctx context.Context, scope Scope, q Query, lines func(*digest) []line) (shown []found, page api.Page, err error) {
 	shown, page.Unread, err = l.choose(ctx, scope, func() (newest []found) {
 		page.Total, page.Next = 0, ""
 		remaining := 0

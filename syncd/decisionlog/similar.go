@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/crdt/docid"
@@ -12,17 +14,27 @@ import (
 )
 
 // A decision resembles a question if its wording, or the question that it settles, has
-// minShared of the question's words, and those carry minWeight of the weight of them all.
+// minShared of the question's words, or its only one, and those carry minWeight of the weight of them all.
 const (
 	minShared  = 2
 	minWeight  = 0.5
 	maxSimilar = 3
 )
 
+// fillers are words with which people ask about any subject, and webAddress is cut since its parts are too.
+var (
+	fillers = strings.Fields("would could shall must may might need want like think go use make get good best better right ok okay " +
+		"anyone anybody anything else question questions thoughts idea ideas comments next still also really one " +
+		"qué cuál cómo dónde cuándo quién debemos deberíamos podemos vamos usar usamos hacemos mejor alguien")
+	webAddress = regexp.MustCompile(`https?://\S+`)
+)
+
 // Similar returns the decisions in force that most resemble a question, best first.
 // It leaves out one room's.
 func (l *Log) Similar(ctx context.Context, scope Scope, question string, except docid.ID) (api.Decisions, error) {
-	terms := termsOf(graphcore.Shorten(question, maxQueryLength))
+	words := splitWords(webAddress.ReplaceAllString(graphcore.Shorten(question, maxQueryLength), ""))
+	words = slices.DeleteFunc(words, func(word string) bool { return isCommon(word) || slices.Contains(fillers, word) })
+	terms := termsOf(strings.Join(words, " "))
 	terms = terms[:min(len(terms), maxTerms)]
 	lines, unread, err := l.choose(ctx, scope, func() []found { return l.mostSimilar(scope, terms, except) })
 	return api.Decisions{Decisions: asDecisions(lines), Page: api.Page{Total: len(lines), Unread: unread}}, err
@@ -49,7 +61,7 @@ func (l *Log) mostSimilar(scope Scope, terms []term, except docid.ID) []found {
 				shared = append(shared, i)
 			}
 		}
-		if len(shared) >= minShared && f.room != except && f.decision.Status != string(graphcore.StatusSuperseded) {
+		if len(shared) > 0 && len(shared) >= min(minShared, len(terms)) && f.room != except && f.decision.Status != string(graphcore.StatusSuperseded) {
 			candidates = append(candidates, candidate{found: f, shared: slices.Clone(shared)})
 		}
 	})
