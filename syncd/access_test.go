@@ -36,29 +36,37 @@ func handshake(t *testing.T, url string, header http.Header) int {
 func TestEachRouteAsksForTheRightToken(t *testing.T) {
 	s := syncdtest.Start(t)
 	r, other := s.NewRoom("Lunch"), s.NewRoom("Dinner")
-	tokens := []string{"", "wrong", appToken(t, s).Token, other.Tokens.Owner, r.Tokens.View, r.Tokens.Edit, r.Tokens.Owner, s.Key}
+	tokens := []string{"", "wrong", appToken(t, s).Token, teamToken(t, s), other.Tokens.Owner, r.Tokens.View, r.Tokens.Edit, r.Tokens.Owner, s.Key}
 	room := "/api/rooms/" + string(r.ID)
-	keyOnly := "[401 401 403 403 403 403 403 200]"
+	keyOnly := "[401 401 403 403 403 403 403 403 200]"
+	team := "[401 401 403 200 403 403 403 403 200]"
 	for _, route := range []struct {
 		method, path string
 		body         any
 		want         string
 	}{
-		{"GET", "/healthz", nil, "[200 200 200 200 200 200 200 200]"},
-		{"GET", "/readyz", nil, "[200 200 200 200 200 200 200 200]"},
+		{"GET", "/healthz", nil, "[200 200 200 200 200 200 200 200 200]"},
+		{"GET", "/readyz", nil, "[200 200 200 200 200 200 200 200 200]"},
 		{"GET", "/metrics", nil, keyOnly},
 		{"GET", "/api/rooms", nil, keyOnly},
-		{"POST", "/api/rooms", api.NewRoom{Title: "Tea"}, keyOnly},
-		{"POST", "/api/rooms/import", nil, "[401 401 403 403 403 403 403 422]"},
+		{"POST", "/api/rooms", api.NewRoom{Title: "Tea"}, team},
+		{"POST", "/api/rooms/import", nil, "[401 401 403 422 403 403 403 403 422]"},
+		{"GET", "/api/team", nil, team},
+		{"GET", "/api/team-links", nil, keyOnly},
+		{"POST", "/api/team-links", nil, keyOnly},
+		{"POST", "/api/team-links/startup", nil, keyOnly},
+		{"DELETE", "/api/team-links/none", nil, "[401 401 403 403 403 403 403 403 404]"},
 		{"GET", "/api/tokens", nil, keyOnly},
 		{"GET", "/api/backup", nil, keyOnly},
 		{"GET", "/api/extractor/report", nil, keyOnly},
-		{"GET", room, nil, "[401 401 401 401 200 200 200 200]"},
-		{"GET", room + "/export", nil, "[401 401 401 401 200 200 200 200]"},
-		{"GET", room + "/links", nil, "[401 401 401 401 403 403 200 403]"},
-		{"PATCH", room, api.NewRoom{Title: "Brunch"}, "[401 401 401 401 403 200 200 200]"},
-		{"DELETE", room, nil, "[401 401 401 401 403 403 200 410]"},
-		{"GET", room, nil, "[401 401 401 401 410 410 410 410]"},
+		{"GET", room, nil, "[401 401 401 403 401 200 200 200 200]"},
+		{"GET", room + "/export", nil, "[401 401 401 403 401 200 200 200 200]"},
+		{"GET", room + "/links", nil, "[401 401 401 403 401 403 403 200 403]"},
+		{"PUT", room + "/listing", map[string]bool{"listed": true}, "[401 401 401 403 401 403 403 200 200]"},
+		{"PUT", room + "/listing", nil, "[401 401 401 403 401 403 403 400 400]"},
+		{"PATCH", room, api.NewRoom{Title: "Brunch"}, "[401 401 401 403 401 403 200 200 200]"},
+		{"DELETE", room, nil, "[401 401 401 403 401 403 403 200 410]"},
+		{"GET", room, nil, "[401 401 401 403 401 410 410 410 410]"},
 	} {
 		var got []int
 		for _, token := range tokens {

@@ -23,7 +23,7 @@ import (
 
 // importFile makes a room of a transcript or a saved room. Anyone can write a saved
 // room that claims any id and any redactions, so only the operator's file may take
-// its old id or redact its original.
+// its old id, or have its redactions count beyond the room that it makes.
 func (s *Server) importFile(w http.ResponseWriter, c call) error {
 	isOperator := c.grant.Role == catalog.RoleKey
 	if !isOperator {
@@ -96,7 +96,7 @@ func (s *Server) importFile(w http.ResponseWriter, c call) error {
 	if errors.Is(err, catalog.ErrExists) || errors.Is(err, catalog.ErrDeleted) {
 		access, err = s.addRoom(c, docid.NewRoom(), room.Title, room.Language, imported.changes)
 	}
-	if err == nil {
+	if err == nil && isOperator {
 		err = redaction.Remember(context.WithoutCancel(c.Context()), s.histories, imported.firstID, access.ID, imported.redacted)
 	}
 	if err == nil && listed {

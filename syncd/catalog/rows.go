@@ -16,7 +16,7 @@ import (
 const (
 	roomPrefix    = store.RoomPrefix // + room id: roomRow
 	appPrefix     = store.AppPrefix  // + token id: appRow
-	teamPrefix    = "team."          // + link id: teamRow
+	teamPrefix    = store.TeamPrefix // + link id: teamRow
 	erasingPrefix = "erasing."       // + room id: its deletion has begun and not ended
 	storagePrefix = "storage."
 	storageIDKey  = storagePrefix + "id"

@@ -51,6 +51,7 @@ func TestNodesActAsOneServer(t *testing.T) {
 	t.Run("ABackupMovesInFromASingleServerAndOutAgain", func(t *testing.T) { moving(t, c) })
 	t.Run("NodesRedactAtOnceWhilePeersWrite", func(t *testing.T) { redacting(t, c) })
 	t.Run("APersonsListOfRoomsIsOneOnEveryNode", func(t *testing.T) { listingRooms(t, c) })
+	t.Run("TeamLinksAndListingsAreOneOnEveryNode", func(t *testing.T) { sharingATeam(t, c) })
 	t.Run("AgentsShareRoomsAndTakeOver", func(t *testing.T) { reading(t, c) })
 }
 
