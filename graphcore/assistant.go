@@ -4,10 +4,23 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // This file says what an assistant may add to the graph. Its reading covers no message,
 // so it takes no other reading's place, and no look sets its items aside.
+
+// AssistantPrefix starts the member id of an assistant.
+const AssistantPrefix = "assistant-"
+
+// extractable is the text that extractors get of a message. They get none of an
+// assistant's, whose "agreed" must not make a decision or end someone's objection.
+func (m *message) extractable() string {
+	if strings.HasPrefix(m.Author, AssistantPrefix) {
+		return goneText
+	}
+	return cmp.Or(m.readable(), goneText)
+}
 
 // AssistantAction is the type of an AssistantItem that is a task, and not a node.
 const AssistantAction = "Action"

@@ -15,7 +15,7 @@ import (
 // commands lists the subcommands. Each has a file of its own, with a Run method
 // that may take a context.Context.
 type commands struct {
-	Demo          demoCommand          `cmd:"" help:"Watch a debate play out in a throwaway room."`
+	Demo          demoCommand          `cmd:"" help:"Watch a made-up team go from a question to an ADR, and sign off with them."`
 	Serve         serveCommand         `cmd:"" help:"Run the server, the web client and an agent."`
 	Agent         agentCommand         `cmd:"" help:"Run an agent alone, for a server anywhere."`
 	Extract       extractCommand       `cmd:"" help:"Write the record of a transcript, with no server."`
@@ -26,6 +26,7 @@ type commands struct {
 	Eval          evalCommand          `cmd:"" help:"Score a graph against labelled debates."`
 	Link          linkCommand          `cmd:"" help:"Print the team link, and the operator's link, which carries the server key."`
 	Team          teamCommand          `cmd:"" help:"Make, list and revoke team links, which create rooms and read the decision log."`
+	MCP           mcpCommand           `cmd:"" name:"mcp" help:"Let an assistant search decisions and take part in rooms, over the Model Context Protocol."`
 	Token         tokenCommand         `cmd:"" help:"Make, list and revoke app tokens, with which stock clients sync plain documents."`
 	WebhookSecret webhookSecretCommand `cmd:"" help:"Print the secret with which a receiver checks this server's webhooks."`
 	Check         checkCommand         `cmd:"" help:"Drive a deployment end to end and report latency."`
