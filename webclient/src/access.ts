@@ -10,10 +10,14 @@ export interface Access {
 }
 
 /** What this browser presents to the server for a room, and what that allowed when it was last checked. */
-export function useAccess(room: KnownRoom | undefined): Access | undefined {
-  const key = usePreferences((preferences) => preferences.key);
+export function accessTo(room: KnownRoom | undefined, key = usePreferences.getState().key): Access | undefined {
   if (room?.byKey && key) return { token: key, role: "owner" };
   return room?.token ? { token: room.token, role: room.role ?? "view" } : undefined;
+}
+
+export function useAccess(room: KnownRoom | undefined): Access | undefined {
+  const key = usePreferences((preferences) => preferences.key);
+  return accessTo(room, key);
 }
 
 /** Opens a room as its owner with the server key, or goes back to the room's own link. */

@@ -102,8 +102,8 @@ const room = (id: string): string => `rooms/${encodeURIComponent(id)}`;
 
 export const api = {
   rooms: (key: string): Promise<{ rooms: ListedRoom[] | null }> => call("GET", "rooms", key),
-  createRoom: (key: string, title: string, language: string): Promise<NewRoom> =>
-    call("POST", "rooms", key, { title, language }),
+  createRoom: (token: string, title: string, language: string, listed: boolean): Promise<NewRoom> =>
+    call("POST", "rooms", token, { title, language, listed }),
   room: (id: string, token: string): Promise<RoomAccess> => call("GET", room(id), token),
   setTitle: (id: string, token: string, title: string): Promise<void> => call("PATCH", room(id), token, { title }),
   links: (id: string, token: string): Promise<Granted> => call("GET", `${room(id)}/links`, token),

@@ -22,6 +22,9 @@ export interface KnownRoom {
   ended?: Ending;
   /** True if the room was entered as someone else, so that it stays out of the present person's list of rooms. */
   unshared?: boolean;
+  /** Whether the room was in the team's log, and announced by webhooks, when the server was last asked. */
+  listed?: boolean;
+  announced?: boolean;
   /** When the person last had the room open. It is unset until they join. */
   visitedAt?: number;
 }

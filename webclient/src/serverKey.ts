@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { api, ApiError } from "./api";
+import { api, ApiError, isRefusal } from "./api";
 import { usePreferences } from "./preferences";
 import { forgetRoom, type KnownRoom, rememberRoom, useRooms } from "./rooms";
 
@@ -25,7 +25,7 @@ export async function withKey<T>(given: string, request: (key: string) => Promis
     useRefusedKey.setState(undefined, true);
     return answer;
   } catch (error) {
-    if (!(error instanceof ApiError) || !error.fromSynapse || ![401, 403].includes(error.status)) throw error;
+    if (!isRefusal(error, [401, 403])) throw error;
     if (key === usePreferences.getState().key) useRefusedKey.setState(key, true);
     throw new ApiError(401, error.message);
   }

@@ -1,6 +1,4 @@
 import { cpSync, rmSync } from "node:fs";
-import * as Automerge from "@automerge/automerge";
-import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import {
   chat,
@@ -9,6 +7,7 @@ import {
   connection,
   enter,
   fromMenu,
+  fromMessageMenu,
   newTab,
   PHONE,
   join,
@@ -18,30 +17,10 @@ import {
   reached,
   say,
   startServer,
+  stored,
   storedKeys,
   violations,
 } from "./harness";
-
-async function fromMessageMenu(page: Page, text: string, item: string): Promise<void> {
-  await message(page, text).hover();
-  await message(page, text).getByRole("button", { name: "More actions" }).click();
-  await page.getByRole("menuitem", { name: item, exact: true }).click();
-}
-
-/** All that a browser has stored, as text. Automerge compresses its chunks, so they are loaded first. */
-async function stored(page: Page): Promise<string> {
-  const rows = await page.evaluate<{ key: string[]; data: number[] }[]>(`new Promise((done) => {
-    indexedDB.open("synapse").onsuccess = ({ target }) =>
-      target.result.transaction("chunks").objectStore("chunks").getAll().onsuccess = ({ target }) =>
-        done(target.result.map(({ key, data }) => ({ key, data: [...data] }))) })`);
-  let doc = Automerge.init();
-  const texts = [await page.evaluate(() => JSON.stringify(localStorage))];
-  for (const { key, data } of rows) {
-    if (/snapshot|incremental/.test(key[1]!)) doc = Automerge.loadIncremental(doc, new Uint8Array(data));
-    else texts.push(Buffer.from(data).toString());
-  }
-  return texts.join() + JSON.stringify(Automerge.getAllChanges(doc).map(Automerge.decodeChange));
-}
 
 test("on plain HTTP, an author signs, and edits and withdraws while offline", async () => {
   const server = await startServer("--no-agent");

@@ -2,6 +2,8 @@ import { Compass } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useLayoutEffect } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import { useLocation } from "wouter";
+import { readAddress } from "../across/address";
+import { Errands } from "../across/entry";
 import { useLanguage, useStrings } from "../i18n";
 import { OpenedLinkDialog } from "../people/OpenedLink";
 import { PersonalLinkDialog } from "../people/PersonalLink";
@@ -16,31 +18,39 @@ import { strings } from "./strings";
 
 // A link into a room is the commonest first visit, so the other pages load only when they are shown.
 const Home = lazy(async () => ({ default: (await import("../home/Home")).Home }));
+const LogPage = lazy(async () => ({ default: (await import("../team/LogPage")).LogPage }));
+const DecisionPage = lazy(async () => ({ default: (await import("../team/DecisionPage")).DecisionPage }));
+const TeamLinksPage = lazy(async () => ({ default: (await import("../team/TeamLinksPage")).TeamLinksPage }));
 
 export function App(): ReactNode {
-  const t = useStrings(strings);
   const [path] = useLocation();
-  const room = roomOfPath(path);
   useAppearance();
   return (
     <div className="flex h-dvh flex-col print:block print:h-auto">
       <AppBanners />
       <ErrorBoundary FallbackComponent={Crashed} resetKeys={[path]}>
         <Suspense>
-          {room ? (
-            <RoomPage key={room} id={room} />
-          ) : path === "/" ? (
-            <Home />
-          ) : (
-            <Explanation icon={Compass} title={t.notFound} text={t.notFoundWhy} />
-          )}
+          <Page path={path} />
         </Suspense>
       </ErrorBoundary>
       <PersonalLinkDialog />
       <OpenedLinkDialog />
+      <Errands />
       <Toasts />
     </div>
   );
+}
+
+function Page({ path }: { path: string }): ReactNode {
+  const t = useStrings(strings);
+  const room = roomOfPath(path);
+  const decision = readAddress(location.href);
+  if (room) return <RoomPage key={room} id={room} />;
+  if (decision) return <DecisionPage key={path} room={decision.room} id={decision.id} />;
+  if (path === "/") return <Home />;
+  if (path === "/log") return <LogPage />;
+  if (path === "/team") return <TeamLinksPage />;
+  return <Explanation icon={Compass} title={t.notFound} text={t.notFoundWhy} />;
 }
 
 function useAppearance(): void {

@@ -3,6 +3,7 @@ import { offerPersonalLink } from "../people/OpenedLink";
 import { usePreferences } from "../preferences";
 import { rememberRoom } from "../rooms";
 import { enterKey } from "../serverKey";
+import { takeTeamLink } from "../team/opened";
 import { toast } from "../ui";
 import { strings } from "./strings";
 
@@ -17,11 +18,13 @@ export function takeSecretsFromAddress(): void {
   const key = fragment.get("key");
   const offered = fragment.get("token");
   const person = fragment.get("person");
+  const team = fragment.get("team");
   const id = roomOfPath(location.pathname);
   if (key) takeKey(key);
   if (offered && id) rememberRoom(id, { offered, unshared: undefined });
   if (person) offerPersonalLink(person);
-  if (key || offered || person) history.replaceState(null, "", location.pathname);
+  if (team !== null) takeTeamLink(team);
+  if (key || offered || person || team !== null) history.replaceState(null, "", location.pathname + location.search);
 }
 
 /** A first key is stored at once. One that would replace another must first be accepted by the server. */

@@ -5,19 +5,19 @@ import { useRequest } from "../app/useRequest";
 import { LIMITS } from "../core/types";
 import { LANGUAGE_NAMES, useLanguage, useStrings } from "../i18n";
 import { Button, Field, fieldText } from "../ui";
-import { enterNewRoom, KeyField } from "./newRoom";
+import { enterNewRoom, LinkOrKeyField, ListedField } from "./newRoom";
 import { strings } from "./strings";
 
 export function CreateRoom(): ReactNode {
   const t = useStrings(strings);
   const language = useLanguage();
-  const { busy, failure, run } = useRequest(t.wrongKey);
+  const { busy, failure, run } = useRequest(t.wrongLinkOrKey);
 
   function create(form: FormData): Promise<void> {
     const title = fieldText(form, "title");
-    return enterNewRoom(form, async (key) => ({
+    return enterNewRoom(form, async (token, listed) => ({
       title,
-      ...(await api.createRoom(key, title, fieldText(form, "language"))),
+      ...(await api.createRoom(token, title, fieldText(form, "language"), listed)),
     }));
   }
 
@@ -41,7 +41,8 @@ export function CreateRoom(): ReactNode {
           autoComplete="off"
         />
       </Field>
-      <KeyField />
+      <LinkOrKeyField />
+      <ListedField />
       {failure}
       <div className="flex items-end justify-between gap-3">
         <div className="w-36">

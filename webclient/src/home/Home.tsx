@@ -1,35 +1,37 @@
 import { clsx } from "clsx";
-import { KeyRound, Settings2 } from "lucide-react";
-import { type DragEvent, type ReactNode, useEffect, useState } from "react";
-import { useMarkPageShown } from "../app/AppBanners";
-import { AppearanceItems } from "../app/AppearanceItems";
+import { type DragEvent, type ReactNode, useState } from "react";
+import { useAddressQuery } from "../app/useAddressQuery";
 import { useStrings } from "../i18n";
-import { PersonalLinkItem } from "../people/PersonalLink";
-import { usePreferences } from "../preferences";
 import { useRooms } from "../rooms";
-import { forgetKey, roomsByKeyAlone } from "../serverKey";
-import { IconButton, Menu, MenuItem, MenuSeparator } from "../ui";
+import { useLogToken } from "../team/credentials";
+import { SearchBox } from "../ui/SearchBox";
 import { CreateRoom } from "./CreateRoom";
+import { Frame } from "./Frame";
 import { ImportCard } from "./import/ImportCard";
 import { ImportDialog, type Source } from "./import/ImportDialog";
-import { RoomList, ServerRooms } from "./RoomList";
-import { ForgetKeyDialog } from "./ServerKey";
+import { latestFirst, RoomList, ServerRooms } from "./RoomList";
+import { DeviceResults, LogResults } from "./search/Results";
+import { useDeviceSearch } from "./search/useDeviceSearch";
 import { strings } from "./strings";
+import { useStandings } from "./useStandings";
+
+/** How many of the latest rooms, and of those that a search finds, are brought up to date while the page shows. */
+const KEPT_FRESH = 20;
 
 export function Home(): ReactNode {
   const t = useStrings(strings);
-  const hasKey = usePreferences((preferences) => preferences.key !== "");
-  const hasRooms = useRooms(({ rooms }) => Object.values(rooms).some((room) => room?.token || room?.byKey));
-  useMarkPageShown();
+  const rooms = latestFirst(useRooms().rooms);
+  const readsLog = !!useLogToken().token;
   const [source, setSource] = useState<Source>();
   const [dragging, setDragging] = useState(false);
-  const [forgetting, setForgetting] = useState(false);
-  useEffect(() => void (document.title = "Synapse"), []);
-
-  function forget(): void {
-    if (roomsByKeyAlone().some(([, room]) => room.visitedAt)) setForgetting(true);
-    else forgetKey();
-  }
+  const { typed, search, change } = useAddressQuery();
+  const query = typed.q?.trim() ?? "";
+  const { found, unread } = useDeviceSearch(rooms, query);
+  // A room that a search finds is synced first, so that words which were redacted meanwhile do not stay on show.
+  const toVisit = [...found.slice(0, KEPT_FRESH).map(({ room }) => room), ...unread, ...rooms.slice(0, KEPT_FRESH)];
+  const { standings, visit } = useStandings(
+    toVisit.flatMap(({ id, visitedAt, ended }) => (visitedAt && !ended ? id : [])),
+  );
 
   function drag(event: DragEvent): void {
     if (!event.dataTransfer.types.includes("Files")) return;
@@ -38,37 +40,46 @@ export function Home(): ReactNode {
     if (event.type === "drop" && !source) setSource(event.dataTransfer.files[0]);
   }
 
+  const isNew = rooms.length === 0;
+  const columns = "grid grid-cols-1 items-start gap-x-6 gap-y-8 md:grid-cols-2";
   return (
-    <div className="min-h-0 grow overflow-auto" onDragOver={drag} onDragLeave={drag} onDrop={drag}>
-      <header className="mx-auto flex h-16 max-w-5xl items-center gap-2.5 px-5">
-        <img src="/icon.svg" alt="" className="size-8" />
-        <span className="grow text-lg font-semibold tracking-tight">Synapse</span>
-        <Menu button={<IconButton icon={Settings2} label={t.settings} />}>
-          <PersonalLinkItem />
-          <MenuSeparator />
-          <AppearanceItems />
-          {hasKey && (
-            <>
-              <MenuSeparator />
-              <MenuItem icon={KeyRound} onSelect={forget}>
-                {t.forgetKey}
-              </MenuItem>
-            </>
+    <Frame onDragOver={drag} onDragLeave={drag} onDrop={drag}>
+      {visit}
+      <main className={clsx("mx-auto flex max-w-5xl flex-col px-5 pt-4 pb-16", isNew ? "gap-8 md:pt-12" : "gap-6")}>
+        <div>
+          <h1
+            className={clsx(
+              "font-bold tracking-tight text-balance",
+              isNew ? "text-3xl md:text-5xl" : "text-xl md:text-3xl",
+            )}
+          >
+            {t.headline}
+          </h1>
+          {isNew && (
+            <p className="mt-4 max-w-2xl text-base leading-relaxed text-pretty text-muted md:text-lg">{t.pitch}</p>
           )}
-        </Menu>
-      </header>
-      <main className="mx-auto grid max-w-5xl grid-cols-1 gap-x-6 gap-y-8 px-5 pt-4 pb-16 md:grid-cols-2 md:pt-12">
-        <div className="md:col-span-2">
-          <h1 className="text-3xl font-bold tracking-tight text-balance md:text-5xl">{t.headline}</h1>
-          <p className="mt-4 max-w-2xl text-base leading-relaxed text-pretty text-muted md:text-lg">{t.pitch}</p>
         </div>
-        <div className={clsx("flex flex-col gap-6", hasRooms && "max-md:order-last")}>
-          <CreateRoom />
-          <ImportCard onSource={setSource} />
-        </div>
-        <div className="flex flex-col gap-6">
-          <RoomList />
-          <ServerRooms />
+        {(!isNew || readsLog || query) && (
+          <div role="search">
+            <SearchBox label={t.search} value={typed.q ?? ""} onChange={(q) => change({ q })} />
+          </div>
+        )}
+        {query && (
+          <div className={columns}>
+            <DeviceResults found={found} unread={unread.filter(({ id }) => !(id in standings)).length} />
+            <LogResults query={new URLSearchParams(search).get("q")?.trim() ?? ""} />
+          </div>
+        )}
+        {/* It stays mounted during a search, so that a title which is half typed is kept. */}
+        <div hidden={query !== ""} className={columns}>
+          <div className={clsx("flex flex-col gap-6", !isNew && "max-md:order-last")}>
+            <CreateRoom />
+            <ImportCard onSource={setSource} />
+          </div>
+          <div className="flex flex-col gap-6">
+            <RoomList rows={rooms.map((room) => ({ ...room, standing: standings[room.id] }))} />
+            <ServerRooms />
+          </div>
         </div>
       </main>
       {dragging && (
@@ -76,8 +87,7 @@ export function Home(): ReactNode {
           {t.drop}
         </p>
       )}
-      {forgetting && <ForgetKeyDialog onClose={() => setForgetting(false)} />}
       {source && <ImportDialog source={source} onClose={() => setSource(undefined)} />}
-    </div>
+    </Frame>
   );
 }

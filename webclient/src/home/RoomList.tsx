@@ -1,4 +1,4 @@
-import { ChevronRight, KeyRound } from "lucide-react";
+import { ChevronRight, UsersRound } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { Link } from "wouter";
 import { setByKey } from "../access";
@@ -8,34 +8,27 @@ import { useLocale, useStrings } from "../i18n";
 import { type KnownRoom, useRooms } from "../rooms";
 import { useWorkingKey, withKey } from "../serverKey";
 import { countUnsent } from "../sync/outbox";
+import { strings as listingStrings } from "../team/listingStrings";
 import { Badge, Button } from "../ui";
-import { EnterKeyDialog } from "./ServerKey";
+import { Card } from "./Card";
+import { EnterKeyButton } from "./ServerKey";
 import type { Standing } from "./standing";
 import { strings } from "./strings";
-import { useStandings } from "./useStandings";
 
 const SHOWN_AT_FIRST = 20;
 
-type Row = KnownRoom & { id: string; standing?: Standing };
+export type Row = KnownRoom & { id: string; standing?: Standing };
 
 /** The rooms that this browser has been in, the latest first. */
-export function RoomList(): ReactNode {
-  const t = useStrings(strings);
-  const rows = Object.entries(useRooms().rooms)
+export function latestFirst(rooms: Partial<Record<string, KnownRoom>>): Row[] {
+  return Object.entries(rooms)
     .flatMap(([id, room]) => (room?.token || room?.byKey ? { id, ...room } : []))
     .sort((a, b) => (b.visitedAt ?? 0) - (a.visitedAt ?? 0));
-  const joined = rows.slice(0, SHOWN_AT_FIRST).filter(({ visitedAt, ended }) => visitedAt && !ended);
-  const { standings, visit } = useStandings(joined.map(({ id }) => id));
-  return (
-    <>
-      {visit}
-      <Rooms
-        heading={t.yourRooms}
-        hint={rows.length === 0 ? t.noRooms : undefined}
-        rows={rows.map((row) => ({ ...row, standing: standings[row.id] }))}
-      />
-    </>
-  );
+}
+
+export function RoomList({ rows }: { rows: Row[] }): ReactNode {
+  const t = useStrings(strings);
+  return <Rooms heading={t.yourRooms} hint={rows.length === 0 ? t.noRooms : undefined} rows={rows} />;
 }
 
 /** The rooms that this browser has not been in, which the server key lists and opens. */
@@ -44,7 +37,6 @@ export function ServerRooms(): ReactNode {
   const key = useWorkingKey();
   const known = useRooms().rooms;
   const [listed, setListed] = useState<ListedRoom[]>([]);
-  const [entering, setEntering] = useState(false);
   useEffect(() => {
     if (!key) return;
     withKey("", api.rooms).then(
@@ -58,12 +50,17 @@ export function ServerRooms(): ReactNode {
       {key && rows.length > 0 && (
         <Rooms heading={t.serverRooms} hint={t.serverRoomsHint} rows={rows} onOpen={(id) => setByKey(id, true)} />
       )}
-      {!key && (
-        <Button variant="ghost" icon={KeyRound} className="self-start" onClick={() => setEntering(true)}>
-          {t.enterKey}
-        </Button>
+      {key ? (
+        <Link
+          href="/team"
+          className="flex min-h-9 items-center gap-1.5 self-start rounded-lg px-3 font-medium text-accent hover:bg-sunken"
+        >
+          <UsersRound aria-hidden size={16} className="shrink-0" />
+          {t.inviteTeam}
+        </Link>
+      ) : (
+        <EnterKeyButton variant="ghost" className="self-start" />
       )}
-      {entering && <EnterKeyDialog onClose={() => setEntering(false)} />}
     </>
   );
 }
@@ -79,8 +76,7 @@ function Rooms({ heading, hint, rows, onOpen }: RoomsProps): ReactNode {
   const t = useStrings(strings);
   const [all, setAll] = useState(false);
   return (
-    <section className="rounded-2xl border bg-surface p-2 shadow-card">
-      <h2 className="px-3 pt-3 pb-2 text-base font-semibold">{heading}</h2>
+    <Card heading={heading}>
       {hint && <p className="px-3 pb-3 text-muted">{hint}</p>}
       <ul>
         {(all ? rows : rows.slice(0, SHOWN_AT_FIRST)).map((room) => (
@@ -92,13 +88,14 @@ function Rooms({ heading, hint, rows, onOpen }: RoomsProps): ReactNode {
           {t.showAll(rows.length)}
         </Button>
       )}
-    </section>
+    </Card>
   );
 }
 
 function RoomRow({ room, onOpen }: { room: Row } & Pick<RoomsProps, "onOpen">): ReactNode {
   const t = useStrings(strings);
   const { untitled } = useStrings(appStrings);
+  const { badge: listed } = useStrings(listingStrings);
   const locale = useLocale();
   const unsent = room.visitedAt ? countUnsent(room.id) : 0;
   const visited = room.visitedAt && new Date(room.visitedAt).toLocaleDateString(locale, { dateStyle: "medium" });
@@ -114,7 +111,12 @@ function RoomRow({ room, onOpen }: { room: Row } & Pick<RoomsProps, "onOpen">): 
         <span className="min-w-0 grow">
           <bdi className="block truncate font-medium">{room.title || untitled}</bdi>
           <span className="text-xs text-muted">
-            {[state && t.states[state], room.byKey ? t.byKey : room.role && t.roles[room.role], visited]
+            {[
+              state && t.states[state],
+              room.byKey ? t.byKey : room.role && t.roles[room.role],
+              room.listed && listed,
+              visited,
+            ]
               .filter(Boolean)
               .join(" · ")}
           </span>

@@ -11,6 +11,24 @@ export const strings = defineStrings(
     title: "What are you deciding?",
     titleExample: "Which database should we use?",
     language: "Language",
+    linkOrKey: "Team link or server key",
+    linkOrKeyHint:
+      "Ask whoever runs this server for a team link, and open it or paste it here. If that is you, use the link " +
+      "that the server printed when it started.",
+    wrongLinkOrKey:
+      "The server does not accept that key or team link. Check that you have all of it, and that it has not been revoked.",
+    inviteTeam: "Manage team links",
+    search: "Search rooms, decisions and actions",
+    onDevice: "On this device",
+    roomsFound: (count: number) =>
+      count === 0 ? "No room matches." : count === 1 ? "1 room matches." : `${count} rooms match.`,
+    stillReading: (count: number) => `Still reading ${count === 1 ? "one room" : `${count} rooms`}…`,
+    action: "Action",
+    inLog: "In the decision log",
+    logNeedsLink: "With a team link, this also searches what the team’s other rooms have decided.",
+    logOffline: "The log is kept on the server, so only this device was searched.",
+    logByKey: "The server key searches unlisted rooms too.",
+    seeAll: (things: string) => `See all ${things}`,
     key: "Server key",
     keyHint:
       "Paste the link that the server printed when it started. To see it again, run “synapse link” there, " +
@@ -55,6 +73,24 @@ export const strings = defineStrings(
     title: "¿Qué hay que decidir?",
     titleExample: "¿Qué base de datos usamos?",
     language: "Idioma",
+    linkOrKey: "Enlace de equipo o clave del servidor",
+    linkOrKeyHint:
+      "Pide un enlace de equipo a quien administra este servidor, y ábrelo o pégalo aquí. Si eres tú, usa el enlace " +
+      "que el servidor mostró al arrancar.",
+    wrongLinkOrKey:
+      "El servidor no acepta esa clave o ese enlace de equipo. Comprueba que esté completo y que no se haya revocado.",
+    inviteTeam: "Gestionar los enlaces de equipo",
+    search: "Buscar salas, decisiones y tareas",
+    onDevice: "En este dispositivo",
+    roomsFound: (count) =>
+      count === 0 ? "No coincide ninguna sala." : count === 1 ? "Coincide 1 sala." : `Coinciden ${count} salas.`,
+    stillReading: (count) => `${count === 1 ? "Queda una sala" : `Quedan ${count} salas`} por leer…`,
+    action: "Tarea",
+    inLog: "En el registro de decisiones",
+    logNeedsLink: "Con un enlace de equipo, también se busca en lo que han decidido las demás salas del equipo.",
+    logOffline: "El registro está en el servidor, así que solo se ha buscado en este dispositivo.",
+    logByKey: "La clave del servidor busca también en las salas no incluidas.",
+    seeAll: (things) => `Ver las ${things}`,
     key: "Clave del servidor",
     keyHint:
       "Pega el enlace que el servidor mostró al arrancar. Para verlo de nuevo, ejecuta allí «synapse link», " +

@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import { loadBookmark } from "../chat/bookmark";
 import { useOpenRoom } from "../room/useSession";
+import { saveOutcomes } from "./search/outcomes";
 import { type Standing, standingOf } from "./standing";
 
 const LOOK_EVERY_MS = 100;
@@ -12,11 +13,15 @@ const VISIT_AGAIN_MS = 120_000;
 /**
  * Finds out where some rooms stand. The server's list knows nothing of their contents, so each is opened in turn,
  * synced and closed again, unseen by the people in it. The caller draws `visit`, which shows nothing.
+ * Every room that has been visited is a key of `standings`, even if it could not be read.
  */
 export function useStandings(rooms: string[]): { standings: Partial<Record<string, Standing>>; visit: ReactNode } {
   const [standings, setStandings] = useState<Partial<Record<string, Standing>>>({});
   const [visited, setVisited] = useState<string[]>([]);
-  const next = rooms.find((room) => !visited.includes(room));
+  // A visit runs to its end, although each letter of a search may ask for other rooms.
+  const [next, setNext] = useState<string>();
+  const due = rooms.find((room) => !visited.includes(room));
+  if (!next && due) setNext(due);
   useEffect(() => {
     if (next) return;
     const timer = setInterval(() => document.hidden || setVisited([]), VISIT_AGAIN_MS);
@@ -25,7 +30,8 @@ export function useStandings(rooms: string[]): { standings: Partial<Record<strin
 
   function done(room: string, standing?: Standing): void {
     setVisited((before) => [...before, room]);
-    if (standing) setStandings((before) => ({ ...before, [room]: standing }));
+    setStandings((before) => ({ ...before, [room]: standing ?? before[room] }));
+    setNext(undefined);
   }
   const visit = next && (
     <ErrorBoundary key={next} fallback={null} onError={() => done(next)}>
@@ -46,6 +52,7 @@ function Visit({ id, onDone }: { id: string; onDone: (standing?: Standing) => vo
     if (!session || !ready) return onDone();
     // The view answers in order, so after this it holds all that the document does.
     await session.view.add([]);
+    saveOutcomes(id, session.view.getSnapshot());
     onDone(standingOf(session.view.getSnapshot(), session.me, loadBookmark(id)));
   });
   useEffect(() => {

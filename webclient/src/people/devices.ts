@@ -1,10 +1,11 @@
-// Keeps a person's rooms and name the same on all their devices. It starts once they make or open a personal link.
+// Keeps a person's rooms, name and team link the same on all their devices. It starts once they make or open a personal link.
 import { base64urlnopad } from "@scure/base";
 import { checkAccess } from "../access";
 import { ApiError } from "../api";
 import { usePreferences } from "../preferences";
 import { rememberedStore } from "../remembered";
 import { rememberRoom, useRooms } from "../rooms";
+import { enterTeamToken, useTeamLink } from "../team/link";
 import { personOf, usePerson } from "./identity";
 import { fetchList, fitted, type ListedRoom, mergeLists, NO_ROOMS, type RoomList, storeList } from "./roomList";
 
@@ -34,17 +35,19 @@ export function followDevices(): void {
   };
   useRooms.subscribe((now, before) => JSON.stringify(now) !== JSON.stringify(before) && soon());
   usePreferences.subscribe((now, before) => now.name !== before.name && soon());
+  useTeamLink.subscribe((now, before) => now.at !== before.at && soon());
   for (const event of ["online", "focus"]) addEventListener(event, soon);
   soon();
 }
 
 /**
  * Makes this browser the person whose secret it is given. If that is the `samePerson` as before, its rooms go to their
- * list and its key is joined to theirs. Otherwise its rooms stay on this device, out of their reach.
+ * list and its key is joined to theirs. Otherwise its rooms and team link stay on this device, out of their reach.
  */
 export async function becomePerson(secret: string, samePerson: boolean): Promise<void> {
   const old = usePerson.getState();
   if (!samePerson) for (const id of Object.keys(useRooms.getState().rooms)) rememberRoom(id, { unshared: true });
+  if (!samePerson) useTeamLink.setState({ at: 0 });
   useList.setState({ list: NO_ROOMS });
   usePerson.setState({
     ...personOf(base64urlnopad.decode(secret), samePerson ? old.formerIds : []),
@@ -77,10 +80,13 @@ async function exchange(tries: number): Promise<void> {
   }
 }
 
-/** Takes in what other devices have changed. A room that one of them has left stays here until it is left here. */
+/** Takes in what other devices have changed. A room or team link that one of them has dropped stays here. */
 async function adopt(list: RoomList, own: RoomList): Promise<void> {
   if (list.name.text !== own.name.text) usePreferences.setState({ name: list.name.text });
   usePerson.setState(({ formerIds }) => ({ formerIds: [...new Set([...formerIds, ...list.formerIds])] }));
+  // A team link that the server refuses is not taken, and one that it cannot check yet is tried at the next sync.
+  if (list.team?.token && list.team.at > (useTeamLink.getState().at ?? 0))
+    await enterTeamToken(list.team.token, list.team.at).catch(() => undefined);
   for (const [id, { at, token, role, title }] of Object.entries(list.rooms)) {
     const known = useRooms.getState().rooms[id];
     if (!token || token === own.rooms[id]?.token || token === known?.token) continue;
@@ -91,6 +97,11 @@ async function adopt(list: RoomList, own: RoomList): Promise<void> {
       await checkAccess(id);
     } else rememberRoom(id, { ...entered, token, role, ended: undefined, unshared: false });
   }
+}
+
+function withOwnTeamLink(listed: RoomList["team"]): RoomList["team"] {
+  const { at = 0, token, refused } = useTeamLink.getState();
+  return at > (listed?.at ?? 0) && !refused ? { at, token } : listed;
 }
 
 function withOwnChanges(list: RoomList): RoomList {
@@ -112,5 +123,6 @@ function withOwnChanges(list: RoomList): RoomList {
     name: name && name !== list.name.text ? { at: after(list.name), text: name } : list.name,
     formerIds: usePerson.getState().formerIds.toSorted(),
     rooms,
+    team: withOwnTeamLink(list.team),
   };
 }

@@ -21,6 +21,8 @@ export interface RoomList {
   name: { at: number; text: string };
   formerIds: string[];
   rooms: Record<string, ListedRoom>;
+  /** The person's team link. With no token, they have forgotten it. */
+  team?: { at: number; token?: string };
 }
 
 export const NO_ROOMS: RoomList = { name: { at: 0, text: "" }, formerIds: [], rooms: {} };
@@ -33,6 +35,7 @@ export function mergeLists(stored: RoomList, own: RoomList): RoomList {
     name: own.name.at > stored.name.at ? own.name : stored.name,
     formerIds: [...new Set([...stored.formerIds, ...own.formerIds])],
     rooms,
+    team: (own.team?.at ?? 0) > (stored.team?.at ?? 0) ? own.team : stored.team,
   };
 }
 

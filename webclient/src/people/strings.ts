@@ -28,7 +28,7 @@ export const strings = defineStrings(
 
     otherDevice: "Continue on another device",
     linkWhy:
-      "Your personal link makes another browser you, with your name, rooms and inbox. Keep it somewhere safe, such as a password manager: it also gets you back in if this browser’s storage is cleared.",
+      "Your personal link makes another browser you, with your name, rooms, team link and inbox. Keep it somewhere safe, such as a password manager: it also gets you back in if this browser’s storage is cleared.",
     linkWarning:
       "Never share this link. Whoever has it can write, sign off and redact as you, and open all your rooms, now and in future. It cannot be revoked.",
     showLink: "Show my link",
@@ -97,7 +97,7 @@ export const strings = defineStrings(
 
     otherDevice: "Continuar en otro dispositivo",
     linkWhy:
-      "Con tu enlace personal sigues siendo tú en otro navegador, con tu nombre, tus salas y tus avisos. Guárdalo en un lugar seguro, como un gestor de contraseñas: también te deja volver si se borran los datos de este navegador.",
+      "Con tu enlace personal sigues siendo tú en otro navegador, con tu nombre, tus salas, tu enlace de equipo y tus avisos. Guárdalo en un lugar seguro, como un gestor de contraseñas: también te deja volver si se borran los datos de este navegador.",
     linkWarning:
       "No compartas nunca este enlace. Quien lo tenga puede escribir, dar el visto bueno y suprimir en tu nombre, y abrir todas tus salas, presentes y futuras. No se puede revocar.",
     showLink: "Mostrar mi enlace",

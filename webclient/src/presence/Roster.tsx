@@ -8,6 +8,7 @@ import { Verified } from "../people/Verified";
 import { usePreferences } from "../preferences";
 import { useRoom, useView } from "../room/useRoom";
 import { useSession } from "../room/useSession";
+import { ListingNote } from "../team/RoomListing";
 import { Avatar, Popover, usePhone } from "../ui";
 import { strings } from "./strings";
 import { useAgent } from "./useAgent";
@@ -79,6 +80,7 @@ function Everyone({ here, online }: { here: Named[]; online: boolean }): ReactNo
           {agent.slow && <p className="mt-1 text-xs text-warn">{t.slowWhy}</p>}
         </div>
       </div>
+      <ListingNote />
       {away.length > 0 && (
         <People heading={online ? t.away : t.othersUnknown} people={away.slice(0, MOST_AWAY_SHOWN)} />
       )}

@@ -1,4 +1,4 @@
-import { Ellipsis, KeyRound, LogOut, PenLine, Trash2, UserPen, Users } from "lucide-react";
+import { BookOpenText, Ellipsis, KeyRound, LogOut, PenLine, Trash2, UserPen, Users } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { flushSync } from "react-dom";
 import { navigate } from "wouter/use-browser-location";
@@ -14,6 +14,8 @@ import { strings as peopleStrings } from "../people/strings";
 import { forgetRoom, type KnownRoom, rememberRoom } from "../rooms";
 import { useWorkingKey } from "../serverKey";
 import { countUnsent } from "../sync/outbox";
+import { strings as listingStrings } from "../team/listingStrings";
+import { ListingDialog } from "../team/RoomListing";
 import { Field, fieldText, FormDialog, IconButton, Menu, MenuItem, MenuSeparator } from "../ui";
 import { NameField, saveName } from "./Join";
 import { strings } from "./strings";
@@ -29,8 +31,9 @@ export function RoomMenu({ known, token }: { known: KnownRoom; token?: string })
   const t = useStrings(strings);
   const { id, role } = useRoom();
   const { joinMembers } = useStrings(peopleStrings);
+  const { menu: listing } = useStrings(listingStrings);
   const key = useWorkingKey();
-  const [dialog, setDialog] = useState<"rename" | "join" | "retitle" | "leave" | "delete">();
+  const [dialog, setDialog] = useState<"rename" | "join" | "retitle" | "listing" | "leave" | "delete">();
   const close = (): void => setDialog(undefined);
   function rename(form: FormData): void {
     saveName(form);
@@ -51,6 +54,11 @@ export function RoomMenu({ known, token }: { known: KnownRoom; token?: string })
         {role !== "view" && (
           <MenuItem icon={PenLine} onSelect={() => setDialog("retitle")}>
             {t.retitle}
+          </MenuItem>
+        )}
+        {token && (
+          <MenuItem icon={BookOpenText} onSelect={() => setDialog("listing")}>
+            {listing}
           </MenuItem>
         )}
         {key && token && role !== "owner" && (
@@ -82,6 +90,7 @@ export function RoomMenu({ known, token }: { known: KnownRoom; token?: string })
       )}
       {dialog === "retitle" && role !== "view" && <TitleDialog onClose={close} />}
       {dialog === "join" && role !== "view" && <JoinDialog onClose={close} />}
+      {dialog === "listing" && <ListingDialog onClose={close} />}
       {dialog === "leave" && <LeaveDialog onClose={close} />}
       {dialog === "delete" && token && <DeleteDialog token={token} onClose={close} />}
     </>

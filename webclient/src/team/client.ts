@@ -1,4 +1,5 @@
 // The decision log's API. The types follow api/decisions.go.
+import { accessTo } from "../access";
 import { ApiError, call, isRefusal } from "../api";
 import { usePreferences } from "../preferences";
 import { useRooms } from "../rooms";
@@ -78,12 +79,6 @@ export function decisionPath(room: string, id: string): string {
   return `/d/${encodeURIComponent(room)}/${encodeURIComponent(id)}`;
 }
 
-/** What this browser presents to the server for a room: the server key if the person chose it there, or else its link. */
-function roomToken(room: string): string | undefined {
-  const known = useRooms.getState().rooms[room];
-  return (known?.byKey && usePreferences.getState().key) || known?.token;
-}
-
 /** What reads the log from inside a room: the server key if the person chose it there, or else the team link. */
 export function logTokenIn(room: string): string | undefined {
   return (useRooms.getState().rooms[room]?.byKey && usePreferences.getState().key) || teamToken();
@@ -130,7 +125,7 @@ export async function readDecision(
 ): Promise<DecisionRecord | undefined> {
   const path = `decisions/${encodeURIComponent(room)}/${encodeURIComponent(id)}`;
   // The log's token goes first because it also shows what other rooms say of the decision.
-  for (const token of new Set([logToken, roomToken(room)])) {
+  for (const token of new Set([logToken, accessTo(useRooms.getState().rooms[room])?.token])) {
     try {
       if (token) return await get<DecisionRecord>(path, token);
     } catch (error) {

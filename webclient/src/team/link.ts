@@ -1,5 +1,5 @@
 // The team link that this browser holds. It creates rooms and reads the decision log, and opens no room by itself.
-import { api, isRefusal } from "../api";
+import { api, ApiError, isRefusal } from "../api";
 import { rememberedStore } from "../remembered";
 
 export interface TeamLink {
@@ -25,7 +25,28 @@ export function useTeamToken(): string | undefined {
   return useTeamLink(working);
 }
 
-/** Makes a request, and notes whether the server still accepts the team link, if that is what `token` is. */
+export const teamLinkOf = (token: string): string => `${location.origin}/#team=${token}`;
+
+/** The token in a text that is a team link or its token. Nothing else is ever stored as one, least of all the key. */
+export function teamTokenIn(text: string): string | undefined {
+  return /^(?:\S*#team=)?(team\.\S*)$/.exec(text.trim())?.[1];
+}
+
+/** A time that is later than the person's last choice, even if another device's clock ran ahead. */
+const afterLastChoice = (): number => Math.max(Date.now(), (useTeamLink.getState().at ?? 0) + 1);
+
+/** Stores a token once the server has accepted it, so one that is revoked or cut short never replaces a good one. */
+export async function enterTeamToken(token: string, at = afterLastChoice()): Promise<void> {
+  const { role, name } = await noteRefusal(token, api.team(token));
+  if (role !== "team") throw new ApiError(401, "that is not a team link");
+  useTeamLink.setState({ token, name, at }, true);
+}
+
+export function forgetTeamLink(): void {
+  useTeamLink.setState({ at: afterLastChoice() }, true);
+}
+
+/** Waits for a request, and notes it if the server refuses `token` and that is the stored team link. */
 export async function noteRefusal<T>(token: string, request: Promise<T>): Promise<T> {
   try {
     return await request;
@@ -35,10 +56,10 @@ export async function noteRefusal<T>(token: string, request: Promise<T>): Promis
   }
 }
 
-/** Asks the server whether the stored link works, and what it is called. */
+/** Asks the server whether the stored link still works. If there is no answer, what is known of it stands. */
 export async function checkTeamLink(): Promise<void> {
-  const { token } = useTeamLink.getState();
-  if (!token) return;
-  const { name } = await noteRefusal(token, api.team(token));
-  if (token === useTeamLink.getState().token) useTeamLink.setState({ name, refused: false });
+  const { token, at = Date.now() } = useTeamLink.getState();
+  const team = token && (await noteRefusal(token, api.team(token)).catch(() => undefined));
+  if (team && team.role === "team" && token === useTeamLink.getState().token)
+    useTeamLink.setState({ token, name: team.name, at }, true);
 }

@@ -1,3 +1,4 @@
+import * as Automerge from "@automerge/automerge";
 import axe from "axe-core";
 import type { BrowserContextOptions, Locator, Page } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
@@ -128,6 +129,27 @@ export async function installed(page: Page): Promise<void> {
 export function storedKeys(page: Page): Promise<string> {
   return page.evaluate(`new Promise((done) => { indexedDB.open("synapse").onsuccess = ({ target }) =>
     target.result.transaction("chunks").objectStore("chunks").getAllKeys().onsuccess = ({ target }) => done(target.result.join()) })`);
+}
+
+export async function fromMessageMenu(page: Page, text: string, item: string): Promise<void> {
+  await message(page, text).hover();
+  await message(page, text).getByRole("button", { name: "More actions" }).click();
+  await page.getByRole("menuitem", { name: item, exact: true }).click();
+}
+
+/** All that a browser has stored, as text. Automerge compresses its chunks, so they are loaded first. */
+export async function stored(page: Page): Promise<string> {
+  const rows = await page.evaluate<{ key: string[]; data: number[] }[]>(`new Promise((done) => {
+    indexedDB.open("synapse").onsuccess = ({ target }) =>
+      target.result.transaction("chunks").objectStore("chunks").getAll().onsuccess = ({ target }) =>
+        done(target.result.map(({ key, data }) => ({ key, data: [...data] }))) })`);
+  let doc = Automerge.init();
+  const texts = [await page.evaluate(() => JSON.stringify(localStorage))];
+  for (const { key, data } of rows) {
+    if (/snapshot|incremental/.test(key[1]!)) doc = Automerge.loadIncremental(doc, new Uint8Array(data));
+    else texts.push(Buffer.from(data).toString());
+  }
+  return texts.join() + JSON.stringify(Automerge.getAllChanges(doc).map(Automerge.decodeChange));
 }
 
 /** What axe finds wrong with the page as it is now. */

@@ -85,6 +85,14 @@ export class Server {
     return (await (await this.call("POST", "rooms", JSON.stringify({ title, language }))).json()) as NewRoom;
   }
 
+  async setListed(room: { id: string }, listed: boolean): Promise<void> {
+    await this.call("PUT", `rooms/${room.id}/listing`, JSON.stringify({ listed }));
+  }
+
+  async createTeamLink(name = "Everyone"): Promise<{ id: string; token: string; link: string }> {
+    return (await this.call("POST", "team-links", JSON.stringify({ name }))).json() as Promise<never>;
+  }
+
   /** Makes a room of a transcript or of a saved room. */
   async importRoom(name: string, file: string | Uint8Array<ArrayBuffer>): Promise<NewRoom> {
     return (await (await this.call("POST", `rooms/import?name=${encodeURIComponent(name)}`, file)).json()) as NewRoom;

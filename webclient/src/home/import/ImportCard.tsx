@@ -1,11 +1,16 @@
 import { FileUp } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { useStrings } from "../../i18n";
+import { teamTokenIn } from "../../team/link";
+import { takeTeamLink } from "../../team/opened";
 import { Button } from "../../ui";
 import type { Source } from "./ImportDialog";
 import { strings } from "./strings";
 
-/** Offers to import a file or text. It also takes what is pasted on the page, outside a field or a dialog. */
+/**
+ * Offers to import a file or text. It also takes what is pasted on the page, outside a field or a dialog,
+ * where a team link is no transcript.
+ */
 export function ImportCard({ onSource }: { onSource: (source: Source) => void }): ReactNode {
   const t = useStrings(strings);
   const picker = useRef<HTMLInputElement>(null);
@@ -20,7 +25,8 @@ export function ImportCard({ onSource }: { onSource: (source: Source) => void })
       if (!source) return;
       // Otherwise the text would be pasted again, into the dialog that opens.
       event.preventDefault();
-      onSource(source);
+      if (text && teamTokenIn(text)) takeTeamLink(text);
+      else onSource(source);
     }
     document.addEventListener("paste", paste);
     return () => document.removeEventListener("paste", paste);

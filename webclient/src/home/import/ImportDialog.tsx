@@ -3,9 +3,9 @@ import { api, ApiError, type Choice } from "../../api";
 import { useRequest } from "../../app/useRequest";
 import { LIMITS } from "../../core/types";
 import { useStrings } from "../../i18n";
-import { useWorkingKey, withKey } from "../../serverKey";
+import { useLogToken, withTeamLinkOrKey } from "../../team/credentials";
 import { Field, fieldText, FormDialog, isComposing, usePhone } from "../../ui";
-import { enterNewRoom, KeyField } from "../newRoom";
+import { enterNewRoom, LinkOrKeyField, ListedField } from "../newRoom";
 import { strings as homeStrings } from "../strings";
 import { Contents, Overview } from "./Contents";
 import { type Correction, importFile, type Options, type Preview, previewFile } from "./requests";
@@ -20,10 +20,10 @@ const NO_OPTIONS: Options = { corrections: new Map() };
 /** Shows how the server reads a file, takes corrections, and only then makes a room of it. */
 export function ImportDialog({ source, onClose }: { source: Source; onClose: () => void }): ReactNode {
   const t = useStrings(strings);
-  const { wrongKey } = useStrings(homeStrings);
-  const [reading, importing] = [useRequest(wrongKey), useRequest(wrongKey)];
+  const { wrongLinkOrKey } = useStrings(homeStrings);
+  const [reading, importing] = [useRequest(wrongLinkOrKey), useRequest(wrongLinkOrKey)];
   const phone = usePhone();
-  const hasKey = useWorkingKey() !== "";
+  const mayImport = !!useLogToken().token;
   const [text, setText] = useState(source instanceof File ? "" : source.text);
   const [questions, setQuestions] = useState<Choice[]>([]);
   const [options, setOptions] = useState(NO_OPTIONS);
@@ -38,13 +38,13 @@ export function ImportDialog({ source, onClose }: { source: Source; onClose: () 
     return request.current.signal;
   }
 
-  function read(next: Options, givenKey = ""): void {
+  function read(next: Options, given = ""): void {
     const signal = nextRequest();
     setOptions(next);
     reading.run(() =>
-      withKey(givenKey, async (key) => {
+      withTeamLinkOrKey(given, async (token) => {
         try {
-          const latest = await previewFile(key, file(), next, signal);
+          const latest = await previewFile(token, file(), next, signal);
           if (!signal.aborted) setPreviews((before) => ({ uncorrected: before?.uncorrected ?? latest, latest }));
         } catch (error) {
           if (signal.aborted) return;
@@ -87,10 +87,10 @@ export function ImportDialog({ source, onClose }: { source: Source; onClose: () 
     const final = { ...options, corrections, title: fieldText(form, "title") };
     const signal = nextRequest();
     importing.run(() =>
-      enterNewRoom(form, async (key) => {
+      enterNewRoom(form, async (token, listed) => {
         // Hanging up cannot tell whether the room was made, so a cancelled import runs on and is then deleted. A saved
         // room is the exception: deleting it would end the copies that browsers hold, so there we only hang up.
-        const room = await importFile(key, file(), final, latest.summary ? undefined : signal);
+        const room = await importFile(token, file(), { ...final, listed }, latest.summary ? undefined : signal);
         if (signal.aborted && latest.summary) await api.deleteRoom(room.id, room.tokens.owner);
         signal.throwIfAborted();
         return room;
@@ -98,7 +98,7 @@ export function ImportDialog({ source, onClose }: { source: Source; onClose: () 
     );
   }
 
-  const start = useEffectEvent(() => hasKey && (source instanceof File || text) && read(NO_OPTIONS));
+  const start = useEffectEvent(() => mayImport && (source instanceof File || text) && read(NO_OPTIONS));
   const stop = useEffectEvent(() => request.current?.abort());
   useEffect(() => {
     start();
@@ -134,7 +134,7 @@ export function ImportDialog({ source, onClose }: { source: Source; onClose: () 
             />
           </Field>
         )}
-        <KeyField />
+        <LinkOrKeyField />
         {questions.map(({ option, choices }) => (
           <Field key={option} label={t[option]}>
             <select
@@ -169,6 +169,7 @@ export function ImportDialog({ source, onClose }: { source: Source; onClose: () 
             />
           </Field>
         )}
+        {previews && <ListedField />}
         {previews?.uncorrected.summary && (
           <Speakers summary={previews.uncorrected.summary} corrections={options.corrections} onCorrect={correct} />
         )}

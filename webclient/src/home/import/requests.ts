@@ -61,11 +61,13 @@ export interface Options {
   title?: string;
   channel?: string;
   dates?: string;
+  listed?: boolean;
   corrections: ReadonlyMap<string, Correction>;
 }
 
-function path(file: File, { corrections, ...answers }: Options, preview: boolean): string {
+function path(file: File, { corrections, listed, ...answers }: Options, preview: boolean): string {
   const query = new URLSearchParams({ name: file.name, preview: String(preview), ...answers });
+  if (listed) query.set("listed", "true");
   for (const [name, correction] of corrections) {
     if (correction.startsWith("join=")) query.append("join", name + correction.slice("join".length));
     else query.append(correction, name);
@@ -73,10 +75,10 @@ function path(file: File, { corrections, ...answers }: Options, preview: boolean
   return `rooms/import?${query.toString()}`;
 }
 
-export function previewFile(key: string, file: File, options: Options, signal: AbortSignal): Promise<Preview> {
-  return call("POST", path(file, options, true), key, file, signal);
+export function previewFile(token: string, file: File, options: Options, signal: AbortSignal): Promise<Preview> {
+  return call("POST", path(file, options, true), token, file, signal);
 }
 
-export function importFile(key: string, file: File, options: Options, signal?: AbortSignal): Promise<NewRoom> {
-  return call("POST", path(file, options, false), key, file, signal);
+export function importFile(token: string, file: File, options: Options, signal?: AbortSignal): Promise<NewRoom> {
+  return call("POST", path(file, options, false), token, file, signal);
 }
