@@ -122,7 +122,9 @@ func TestATeamLinkImportsFewFilesAtOnceAndMakesRoomsAtALimitedRate(t *testing.T)
 		upload.CloseWithError(io.ErrUnexpectedEOF)
 	}
 	for range 4 {
-		<-refusals
+		if <-refusals == nil {
+			t.Error("half a file was imported")
+		}
 	}
 
 	// An import that is refused counts too, and is quicker to make than a room.
