@@ -1,10 +1,11 @@
 import { type ReactNode, useState } from "react";
+import { isRefusal } from "../api";
 import { useStrings } from "../i18n";
 import { useRoom } from "../room/useRoom";
 import { readDecision, searchDecisions, similarDecisions } from "../team/client";
 import { Field } from "../ui";
 import { looksLikeAddress, readAddress } from "./address";
-import { useAnswer, useLogToken } from "./answers";
+import { useAsked, useLogTokenHere } from "./answers";
 import { type Named, Whereabouts } from "./OtherDecision";
 import { strings } from "./strings";
 
@@ -24,7 +25,7 @@ const same = (a: Named, b?: Named): boolean => a.room === b?.room && a.id === b.
 export function DecisionPicker({ like, chosen, onChoose }: DecisionPickerProps): ReactNode {
   const t = useStrings(strings);
   const { id: here } = useRoom();
-  const token = useLogToken();
+  const token = useLogTokenHere();
   const [text, setText] = useState("");
   const isAddress = looksLikeAddress(text);
   const pasted = readAddress(text);
@@ -34,11 +35,15 @@ export function DecisionPicker({ like, chosen, onChoose }: DecisionPickerProps):
     if (isAddress || !token) return [];
     const [similar, { decisions }] = await Promise.all([
       text ? [] : similarDecisions(like, here),
-      searchDecisions({ q: text, limit: String(MOST_LISTED) }, token),
+      searchDecisions({ q: text, limit: String(MOST_LISTED) }, token).catch((error: unknown) => {
+        // The log refuses a search that has no word, or too many.
+        if (isRefusal(error, [400])) return { decisions: [] };
+        throw error;
+      }),
     ]);
     return [...similar, ...decisions.filter((decision) => !similar.some((other) => same(decision, other)))];
   }
-  const answer = useAnswer(`find ${text}`, find, { waits: [text ? TYPING_PAUSE_MS : 0, null] });
+  const answer = useAsked(`find ${text}`, find, { waits: [text ? TYPING_PAUSE_MS : 0, null] });
   // A decision that the reader may not see can be cited all the same, if its address is one of this server's.
   const found = pasted?.here && !answer?.value.length ? [pasted] : (answer?.value ?? []);
   const listed: Named[] = found.filter(({ room }) => room !== here);

@@ -7,7 +7,7 @@ import { decisionsOf } from "../reviews/decisions";
 import { useRoom, useView } from "../room/useRoom";
 import { IconButton } from "../ui";
 import type { DecisionId } from "./address";
-import { bearsOn, useLinksInto, useLogToken, useSimilar } from "./answers";
+import { bearsOn, useLinksInto, useLogTokenHere, useSimilar } from "./answers";
 import { claimsIn, endErrand, errandKey, setErrand, useErrands } from "./errands";
 import { DecisionLink } from "./OtherDecision";
 import { strings } from "./strings";
@@ -19,7 +19,7 @@ const MOST_DISMISSED = 200;
 /** At most two lines: a claim on one of this room's decisions, and an earlier decision on the question at hand. */
 export function Notices(): ReactNode {
   const { id, role } = useRoom();
-  const token = useLogToken();
+  const token = useLogTokenHere();
   const dismissals = useDismissals();
   const awaitsAcceptance = useErrands((errands) =>
     errands.some(({ from, step }) => from === id && step === "awaitAcceptance"),
@@ -91,7 +91,7 @@ function ClaimNotice({ dismissals }: { dismissals: Dismissals }): ReactNode {
   );
 }
 
-/** Only the latest open question is looked up, so a room of any length costs one request, and one for each new question. */
+/** Only the latest open question is looked up, so a long room costs no more requests than a short one. */
 function SimilarNotice({ dismissals }: { dismissals: Dismissals }): ReactNode {
   const nodes = useView((snapshot) => snapshot.nodes);
   const closed = useView((snapshot) => !!snapshot.closed);

@@ -33,7 +33,7 @@ function shared<T>(question: string, ask: () => Promise<T>): Promise<T> {
 }
 
 /** The token that reads the log from this room, if this browser has one. */
-export function useLogToken(): string | undefined {
+export function useLogTokenHere(): string | undefined {
   useTeamToken();
   return logTokenIn(useRoom().id);
 }
@@ -46,13 +46,13 @@ interface Asking {
 }
 
 /** The latest answer to a question, which is unset until the first comes. Offline, the last answer stays. */
-export function useAnswer<T>(
+export function useAsked<T>(
   question: string,
   ask: () => Promise<T>,
   { waits, after }: Asking,
 ): { value: T } | undefined {
   const online = useStore(useSession().connection, ({ state }) => state === "online");
-  const key = `${useRoom().id} ${useLogToken()} ${question}`;
+  const key = `${useRoom().id} ${useLogTokenHere()} ${question}`;
   const [answer, setAnswer] = useState<{ key: string; value: T }>();
   const request = useEffectEvent(() => shared(key, ask));
   const waitBefore = useEffectEvent((round: number) => waits[Math.min(round, waits.length - 1)]);
@@ -83,15 +83,15 @@ export function useAnswer<T>(
 
 /** A decision in another room, if the reader may see it. It is read again when `after` changes. */
 export function useDecision(room: string, id: string, after?: unknown): DecisionRecord | undefined {
-  const token = useLogToken();
+  const token = useLogTokenHere();
   const waits = [0, LOG_DELAY_MS, ASK_AGAIN_MS];
-  return useAnswer(`decision ${room} ${id}`, () => readDecision(room, id, token), { waits, after })?.value;
+  return useAsked(`decision ${room} ${id}`, () => readDecision(room, id, token), { waits, after })?.value;
 }
 
 /** What other rooms say of this room's decisions. One request covers them all. */
 export function useLinksInto(): Reference[] {
   const { id } = useRoom();
-  return useAnswer("links", () => linksInto(id), { waits: [0, ASK_AGAIN_MS] })?.value ?? [];
+  return useAsked("links", () => linksInto(id), { waits: [0, ASK_AGAIN_MS] })?.value ?? [];
 }
 
 /** Whether a link from another room is about a decision, and says more than the decision's own status does. */
@@ -100,8 +100,10 @@ export function bearsOn(link: Reference, { id, merged, supersededElsewhere: succ
   return (link.item === id || !!merged?.includes(link.item)) && !isSuccessor;
 }
 
-/** The earlier decisions that resemble a question. It asks once, after a wait in which the wording may still change. */
+/** The earlier decisions that resemble a question. It first asks after a wait in which the wording may still change. */
 export function useSimilar(question: string, wait: number): Decision[] {
   const { id } = useRoom();
-  return useAnswer(`like ${question}`, () => similarDecisions(question, id), { waits: [wait, null] })?.value ?? [];
+  return (
+    useAsked(`like ${question}`, () => similarDecisions(question, id), { waits: [wait, ASK_AGAIN_MS] })?.value ?? []
+  );
 }

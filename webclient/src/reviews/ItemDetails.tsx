@@ -94,7 +94,6 @@ function Contents({ item, onOpen }: ComponentProps<typeof Actions>): ReactNode {
           </span>
           <StatusBadges item={item} />
         </div>
-        {item.type === "Decision" && item.status !== "rejected" && !item.aside && <CopyAddress item={item.id} />}
         <IconButton icon={X} size="sm" label={t.closeDetails} onClick={() => room.select({})} />
       </div>
       {isNode ? <NodeHeading node={item} /> : <EdgeHeading edge={item} />}
@@ -136,9 +135,14 @@ function NodeHeading({ node }: { node: GraphNode }): ReactNode {
         {node.name}
       </h2>
       {node.proposedBy && (
-        <p className="mt-1 text-xs text-muted">
-          {node.assistant ? t.fromWordsOf : t.proposedBy} <Author member={node.proposedBy} />
-        </p>
+        <div className="mt-1 flex flex-wrap items-center justify-between gap-x-2">
+          <p className="text-xs text-muted">
+            {node.assistant ? t.fromWordsOf : t.proposedBy} <Author member={node.proposedBy} />
+          </p>
+          {node.type === "Decision" && node.status !== "rejected" && !node.aside && (
+            <CopyAddress item={node.id} className="-my-1 -mr-2" />
+          )}
+        </div>
       )}
     </div>
   );
