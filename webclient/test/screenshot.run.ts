@@ -1,39 +1,61 @@
-import type { Page } from "playwright-core";
-import { test } from "vitest";
-import { composer, join, startServer } from "./harness";
-import { timeMessage } from "./harness/debate";
+import { spawn } from "node:child_process";
+import { createInterface } from "node:readline";
+import { inject, onTestFinished, test } from "vitest";
+import { join, newTab, openTab } from "./harness";
+import { details, press } from "./panels";
 
-const TURNS = [
-  ["Ingrid", "Should the order service stay on Postgres or move to DynamoDB?"],
-  ["Wale", "We should move to DynamoDB, because we only ever fetch an order by id."],
-  ["Chen", "I disagree, finance joins orders against five other tables every day."],
-  ["Rosa", "I think we should stay on Postgres and add a connection pooler."],
-  ["Chen", "Agreed. We measured 12,000 writes a second on Postgres with the pooler."],
-  ["Ingrid", "We decided to stay on Postgres with a pooler."],
-  ["Rosa", "Who will run the load test?"],
-] as const;
-
-test("the README's screenshot: a debate, as the built-in extractor reads it", async () => {
-  const server = await startServer();
-  const room = await server.createRoom("Postgres or DynamoDB for orders?");
-  const screen = await join(room.links.owner, "Ingrid", {
-    viewport: { width: 1360, height: 760 },
-    deviceScaleFactor: 1.5,
+/** Starts `synapse demo`, and gives the link to its room. */
+async function startDemo(): Promise<string> {
+  const demo = spawn(inject("binary"), ["demo", "--pace", "1s", "--wait", "5m", "--answer-wait", "5m"], {
+    env: { PATH: process.env.PATH },
   });
-  const pages = new Map<string, Page>([["Ingrid", screen]]);
-  for (const [name, text] of TURNS) {
-    if (!pages.has(name)) pages.set(name, await join(room.links.edit, name));
-    await timeMessage(pages.get(name)!, [screen], text);
-  }
-  await screen.getByRole("button", { name: "Tidy up" }).click();
-  await screen.getByRole("button", { name: "Fit to screen" }).click();
-  await screen.mouse.move(700, 20);
-  await screen.getByText("Cards rearranged").waitFor({ state: "hidden" });
-  await pages
-    .get("Chen")!
-    .locator('[data-item][data-type="Decision"]')
-    .hover({ position: { x: 185, y: 48 } });
-  await composer(pages.get("Wale")!).fill("I can do that");
-  await screen.getByText("Wale is typing").waitFor();
-  await screen.screenshot({ path: "../docs/screenshot.png" });
+  onTestFinished(() => void demo.kill());
+  for await (const line of createInterface(demo.stdout)) if (line.includes("#token=")) return line.trim();
+  throw new Error("synapse demo did not start");
+}
+
+const HEIGHT = 880;
+const [ROOM_WIDTH, ADR_WIDTH, GAP] = [1300, 620, 14];
+
+/** Puts two screenshots side by side, at one height. */
+async function writeSideBySide(path: string, ...pictures: Buffer[]): Promise<void> {
+  const page = await newTab({ viewport: { width: 2 * ROOM_WIDTH, height: HEIGHT + 2 * GAP }, deviceScaleFactor: 1.25 });
+  const images = pictures.map(
+    (picture) =>
+      `<img height="${HEIGHT}" style="border-radius: 10px" src="data:image/png;base64,${picture.toString("base64")}">`,
+  );
+  await page.setContent(
+    `<body style="margin: 0; width: max-content; display: flex; gap: ${GAP}px; padding: ${GAP}px; background: #dcd9f3">${images.join("")}`,
+  );
+  await page.locator("body").screenshot({ path });
+}
+
+test("the README's screenshot: the demo's room once a visitor has signed off, and its ADR", async () => {
+  const page = await join(await startDemo(), "Noor", {
+    viewport: { width: ROOM_WIDTH, height: HEIGHT },
+    deviceScaleFactor: 2.5,
+    permissions: ["clipboard-read", "clipboard-write"],
+  });
+  await page.getByText("your sign-off is waiting").waitFor();
+  await openTab(page, "Inbox");
+  await press(page, "Mark as read");
+  await press(page, "Agree");
+  await page.getByText("This room is closed.").waitFor();
+  await openTab(page, "Graph");
+  await page.locator('[data-item][data-type="Decision"]').click();
+  await press(details(page), "Copy address");
+  await press(details(page), "Close details");
+  await press(page, "Tidy up");
+  await press(page, "Fit to screen");
+  await page.mouse.click(700, 20);
+  await page.getByText("Cards rearranged").waitFor({ state: "hidden" });
+  const room = await page.screenshot();
+
+  await page.setViewportSize({ width: ADR_WIDTH, height: 2 * HEIGHT });
+  await page.goto(await page.evaluate(() => navigator.clipboard.readText()));
+  const record = page.getByRole("article");
+  const next = record.getByRole("heading", { name: "Pros and Cons of the Options" });
+  const [top, bottom] = [(await record.boundingBox())!, (await next.boundingBox())!];
+  const adr = await page.screenshot({ clip: { ...top, height: bottom.y - top.y } });
+  await writeSideBySide("../docs/screenshot.png", room, adr);
 });
