@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -14,10 +13,6 @@ import (
 	"github.com/synapse-rooms/synapse/syncd"
 	"github.com/synapse-rooms/synapse/webclient"
 )
-
-// A server's heap is mostly graphs of changes, which hold no pointers, so collecting
-// more often than Go's default costs little.
-const serverGCPercent = 50
 
 type serveCommand struct {
 	listenFlags  `embed:""`
@@ -31,9 +26,7 @@ type serveCommand struct {
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(serverGCPercent)
-	}
+	paceCollector()
 	return c.serve(ctx, c.greet)
 }
 

@@ -13,6 +13,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
@@ -36,6 +38,9 @@ type Catalog struct {
 	unfinished atomic.Bool
 	// creating holds the ids of the rooms that this node is making now.
 	creating sync.Map
+	// decodedRooms spares each connection the decoding of its room's row. Its keys are
+	// the stored bytes, so it is never out of date.
+	decodedRooms *lru.Cache[string, roomRow]
 
 	stop      context.CancelFunc
 	mu        sync.Mutex
@@ -52,6 +57,7 @@ func Open(ctx context.Context, s store.Store, serverKey string) (*Catalog, error
 	}
 	ctx, stop := context.WithCancel(ctx)
 	c := &Catalog{store: s, key: digestOf(serverKey), stop: stop}
+	c.decodedRooms, _ = lru.New[string, roomRow](mostDecodedRooms) // It fails only for a size below one.
 	if err := c.start(ctx); err != nil {
 		c.Close()
 		return nil, fmt.Errorf("open the list of rooms: %w", err)

@@ -80,8 +80,26 @@ func (c *Catalog) Rooms(ctx context.Context) ([]Room, error) {
 	return rooms, nil
 }
 
+// mostDecodedRooms bounds Catalog.decodedRooms.
+const mostDecodedRooms = 1024
+
+// readRoom returns a row that the caller must not edit. It always asks the store.
+func (c *Catalog) readRoom(ctx context.Context, id docid.ID) (roomRow, error) {
+	v, err := get(ctx, c.store, roomPrefix, string(id))
+	if err != nil {
+		return roomRow{}, err
+	}
+	row, known := c.decodedRooms.Get(string(v.Data))
+	if !known {
+		if row, err = decode[roomRow](v); err == nil {
+			c.decodedRooms.Add(string(v.Data), row)
+		}
+	}
+	return row, err
+}
+
 func (c *Catalog) liveRoom(ctx context.Context, id docid.ID) (roomRow, error) {
-	row, _, err := load[roomRow](ctx, c.store, roomPrefix, string(id))
+	row, err := c.readRoom(ctx, id)
 	if err != nil {
 		return row, err
 	}

@@ -30,15 +30,21 @@ func decode[Row any](v store.Value) (row Row, err error) {
 	return row, nil
 }
 
-// load returns the row under prefix and id, or ErrNotFound.
-func load[Row any](ctx context.Context, s store.Values, prefix, id string) (row Row, revision uint64, err error) {
+// get returns the value under prefix and id, or ErrNotFound.
+func get(ctx context.Context, s store.Values, prefix, id string) (store.Value, error) {
 	if !store.ValidID(docid.ID(id)) {
-		return row, 0, ErrNotFound
+		return store.Value{}, ErrNotFound
 	}
 	v, err := s.Get(ctx, prefix+id)
 	if errors.Is(err, store.ErrNotFound) {
 		err = ErrNotFound
 	}
+	return v, err
+}
+
+// load returns the row under prefix and id, or ErrNotFound.
+func load[Row any](ctx context.Context, s store.Values, prefix, id string) (row Row, revision uint64, err error) {
+	v, err := get(ctx, s, prefix, id)
 	if err == nil {
 		row, err = decode[Row](v)
 	}

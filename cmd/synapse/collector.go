@@ -1,0 +1,34 @@
+package main
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+const (
+	// leastHeadroom is how much a server may allocate between two collections, at least.
+	leastHeadroom = 12 << 20
+	// leastHeap is the heap that Go's percentage applies to while the real one is smaller.
+	leastHeap = 4 << 20
+)
+
+// paceCollector has Go collect garbage by what a collection costs, unless GOGC is set.
+//
+// Go lets the heap grow in proportion to its size. But a server's heap is mostly
+// graphs of changes, which hold no pointers and cost a collection nothing. So here
+// the heap may grow by as many bytes as a collection has to scan.
+func paceCollector() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}, {Name: "/gc/scan/total:bytes"}}
+	metrics.Read(samples)
+	live, scannedHeap, scanned := samples[0].Value.Uint64(), samples[1].Value.Uint64(), samples[2].Value.Uint64()
+	// Go's percentage is of the live heap, the stacks and the globals.
+	base := max(live+scanned-scannedHeap, leastHeap)
+	debug.SetGCPercent(int(1 + 100*max(scanned, leastHeadroom)/base))
+	// This object is garbage, so the next collection brings the next call.
+	runtime.AddCleanup(new(*byte), func(struct{}) { paceCollector() }, struct{}{})
+}
