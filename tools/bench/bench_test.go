@@ -14,10 +14,15 @@ func quickOptions(t *testing.T) (*options, *strings.Builder) {
 	if runtime.GOOS != "linux" {
 		t.Skip("the benchmark reads /proc")
 	}
+	root := filepath.Join("..", "..")
+	debates, err := readTalk(root, "")
+	if err != nil {
+		t.Fatal(err)
+	}
 	dir, out := t.TempDir(), new(strings.Builder)
 	return &options{
-		settings: settings{dir: dir, duration: 100 * time.Millisecond, budget: 5 * time.Minute, pause: 10 * time.Millisecond},
-		builder:  builder{root: filepath.Join("..", ".."), cache: dir, bin: dir},
+		settings: settings{dir: dir, duration: 100 * time.Millisecond, budget: 5 * time.Minute, pause: 10 * time.Millisecond, talk: debates},
+		builder:  builder{root: root, cache: dir, bin: dir},
 		out:      out,
 	}, out
 }
@@ -31,6 +36,7 @@ var smallLoads = []load{
 	{name: "offline", unit: perMessage, run: offline(10, 200, 1)},
 	{name: "reconnect", unit: perJoin, run: reconnect(2, 3)},
 	{name: idleLoad, unit: perJoin, run: idle(1, 3)},
+	{name: "meetings", unit: perMessage, withAgent: true, run: meetings(2, 3, 20)},
 }
 
 func TestEveryKindOfLoadConvergesAndIsReported(t *testing.T) {
@@ -43,7 +49,8 @@ func TestEveryKindOfLoadConvergesAndIsReported(t *testing.T) {
 		t.Error(out)
 	}
 	svg, _ := os.ReadFile(o.chart)
-	if err := xml.Unmarshal(svg, new(struct{})); err != nil || strings.Count(string(svg), marks[floorName]) != 1+len(smallLoads) {
+	// The floor has a mark in the legend, and none for the meetings.
+	if err := xml.Unmarshal(svg, new(struct{})); err != nil || strings.Count(string(svg), marks[floorName]) != len(smallLoads) {
 		t.Errorf("%v\n%s", err, svg)
 	}
 

@@ -9,11 +9,12 @@ import (
 
 // marks tell servers apart by shape as well as by colour.
 var marks = map[string]string{
-	synapseName: `<circle r="6" fill="#0072b2"/>`,
-	stockName:   `<rect x="-5" y="-5" width="10" height="10" fill="#d55e00"/>`,
-	samodName:   `<path d="M0-7 6 5H-6z" fill="#009e73"/>`,
-	floorName:   `<path d="M0-9V9" stroke="#333" stroke-width="2.5"/>`,
-	clusterName: `<circle r="5" fill="none" stroke="#cc79a7" stroke-width="2.5"/>`,
+	synapseName:  `<circle r="6" fill="#0072b2"/>`,
+	baselineName: `<circle r="4.5" fill="none" stroke="#56b4e9" stroke-width="2"/>`,
+	stockName:    `<rect x="-5" y="-5" width="10" height="10" fill="#d55e00"/>`,
+	samodName:    `<path d="M0-7 6 5H-6z" fill="#009e73"/>`,
+	floorName:    `<path d="M0-9V9" stroke="#333" stroke-width="2.5"/>`,
+	clusterName:  `<circle r="5" fill="none" stroke="#cc79a7" stroke-width="2.5"/>`,
 }
 
 // chart draws each server's CPU for a message or a join, a row for each load.
@@ -56,7 +57,7 @@ func chart(chosen []load, servers []string, all results) string {
 		fmt.Fprintf(&svg, `<path d="M%d %dH%d" stroke="#eee"/>`+"\n", left, y, right)
 		for _, r := range all {
 			switch {
-			case r.Load != l.name:
+			case r.Load != l.name || r.Failure == leftOut:
 			case r.Failure != "":
 				unfinished++
 				mark(right+16*unfinished, y, r.Server)

@@ -3,23 +3,26 @@ package main
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
+	"runtime/debug"
 	"time"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/api/invite"
+	"github.com/synapse-rooms/synapse/graphcore/record"
+	"github.com/synapse-rooms/synapse/roomfile"
 )
+
+// mostExtracted is the longest transcript that extract is timed on. Its second look
+// costs milliseconds a turn, so a longer one would take minutes.
+const mostExtracted = 10_000
 
 // timeInterfaces times Synapse's other interfaces through its binary, at each
 // size of room and with so many rooms stored.
@@ -28,24 +31,24 @@ func (o *options) timeInterfaces(ctx context.Context, sizes []int, rooms int) er
 	if err != nil {
 		return err
 	}
-	turns, err := debateTurns(o.root)
-	if err != nil {
-		return err
-	}
-	fmt.Fprintf(o.out, "%s\n\n", machine())
+	fmt.Fprintf(o.out, "%s The talk is from %s.\n\n", machine(), o.talk.source)
 	writeHead(o.out, 2, "Interface", "Size", "Time", "CPU", "Output")
 	o.budget = 20 * time.Minute
-	r := runTrial(ctx, o.settings, s, load{run: func(t *trial) {
-		w := stopwatch{t, o}
-		for _, size := range sizes {
-			w.room(humanize.Comma(int64(size))+" messages", debate(turns, size))
-		}
-	}})
-	if r.Failure == "" {
-		r = runTrial(ctx, o.settings, s, load{run: func(t *trial) { stopwatch{t, o}.stored(rooms) }})
+	var loads []func(*trial)
+	for _, size := range sizes {
+		loads = append(loads, func(t *trial) {
+			w, turns := stopwatch{t, o, humanize.Comma(int64(size)) + " messages"}, o.talk.take(size)
+			w.transcript(turns)
+			w.room(turns)
+		})
 	}
-	if r.Failure != "" {
-		return errors.New(r.Failure)
+	if rooms > 0 {
+		loads = append(loads, func(t *trial) { stopwatch{trial: t, options: o}.stored(rooms) })
+	}
+	for _, run := range loads {
+		if r := runTrial(ctx, o.settings, s, load{run: run}); r.Failure != "" {
+			return errors.New(r.Failure)
+		}
 	}
 	return nil
 }
@@ -53,22 +56,29 @@ func (o *options) timeInterfaces(ctx context.Context, sizes []int, rooms int) er
 type stopwatch struct {
 	*trial
 	options *options
+	// amount says how large the input is.
+	amount string
 }
 
+// work is something to time. It gives the CPU that it took outside the server.
+type work func() (output []byte, ownCPU time.Duration)
+
 // time prints a row. Its CPU is that of the server, its jobs and the command.
-func (w stopwatch) time(what, amount string, work func() (output []byte, ownCPU time.Duration)) []byte {
-	w.enter(what)
+func (w stopwatch) time(what string, do work) []byte {
+	if w.enter(what); !w.ok() {
+		return nil
+	}
 	w.awaitIdle()
 	before, started := serverUsage().cpu, time.Now()
-	output, cpu := work()
+	output, cpu := do()
 	took := time.Since(started)
 	if cpu += serverUsage().cpu - before; w.ok() {
-		writeRow(w.options.out, what, amount, seconds(took.Seconds()), seconds(cpu.Seconds()), size(float64(len(output))))
+		writeRow(w.options.out, what, w.amount, seconds(took.Seconds()), seconds(cpu.Seconds()), size(float64(len(output))))
 	}
 	return output
 }
 
-func (w stopwatch) command(input []byte, args ...string) func() ([]byte, time.Duration) {
+func (w stopwatch) command(input []byte, args ...string) work {
 	return func() ([]byte, time.Duration) {
 		cmd := exec.CommandContext(w.ctx, w.options.synapse, args...)
 		var stderr bytes.Buffer
@@ -83,83 +93,82 @@ func (w stopwatch) command(input []byte, args ...string) func() ([]byte, time.Du
 	}
 }
 
-func (w stopwatch) room(amount string, transcript []byte) {
-	w.time("`extract`", amount, w.command(transcript, "extract"))
-	saved := w.time("`extract --format automerge`", amount, w.command(transcript, "extract", "--format", "automerge"))
-	w.time("`import` of the transcript", amount, w.command(transcript, "import"))
-	w.sleep(compactionRest * w.pause)
-	link, err := invite.ParseLink(string(w.time("`import` of the saved room, with readings", amount, w.command(saved, "import"))))
-	w.check(err)
-	w.sleep(compactionRest * w.pause)
-	for _, format := range []string{"md", "json", "automerge"} {
-		w.time("Export over HTTP, `"+format+"`", amount, func() ([]byte, time.Duration) {
-			output, err := api.Client{Server: link.Server, Token: link.Token}.Export(w.ctx, link.Room, url.Values{"format": {format}})
-			w.check(err)
-			return output, 0
-		})
+func (w stopwatch) request(send func() ([]byte, error)) work {
+	return func() ([]byte, time.Duration) {
+		output, err := send()
+		w.check(err)
+		return output, 0
 	}
 }
 
-// stored times start-up and backup, with nothing stored and then with many rooms.
+// rest lets the server do what it puts off, such as a snapshot.
+func (w stopwatch) rest() {
+	w.sleep(compactionRest * w.pause)
+	w.awaitIdle()
+}
+
+func (w stopwatch) transcript(turns []turn) {
+	text := transcriptOf(turns)
+	if len(turns) <= mostExtracted {
+		w.time("`extract`, with the second look", w.command(text, "extract"))
+	}
+	w.time("Preview of an import, over HTTP", w.request(func() ([]byte, error) {
+		return nil, w.api().ImportInto(w.ctx, bytes.NewReader(text), new(roomfile.Preview), url.Values{"preview": {"true"}})
+	}))
+	w.time("`import` of a transcript", w.command(text, "import"))
+}
+
+func (w stopwatch) room(turns []turn) {
+	saved, err := saveRoom(turns)
+	w.check(err)
+	debug.FreeOSMemory()
+	w.rest()
+	w.time("`verify`", w.command(saved.file, "verify", "-"))
+	w.time("`export` of a saved room, `md`", w.command(saved.file, "export", "-"))
+	link, err := invite.ParseLink(string(w.time("`import` of a saved room", w.command(saved.file, "import"))))
+	w.check(err)
+	w.rest()
+
+	owner := api.Client{Server: link.Server, Token: link.Token}
+	for _, format := range append([]string{roomfile.FormatAutomerge}, record.Formats...) {
+		export := w.request(func() ([]byte, error) { return owner.Export(w.ctx, link.Room, url.Values{"format": {format}}) })
+		w.time("Export over HTTP, `"+format+"`", export)
+		w.time("The same again", export)
+	}
+	w.time("`export` of a link, `md`, again", w.command(nil, "export", link.String()))
+
+	w.time("First search of the decision log, over HTTP", w.request(w.searchDecisions))
+	w.time("The same again", w.request(w.searchDecisions))
+	w.time("`decisions`", w.command(nil, "decisions", "the"))
+	w.time("`decisions --output`", w.command(nil, "decisions", "--output", filepath.Join(w.folder, "decisions")))
+	w.time("Redaction over HTTP", w.request(func() ([]byte, error) {
+		return nil, owner.Redact(w.ctx, link.Room, api.Redaction{Message: saved.message})
+	}))
+}
+
+// searchDecisions asks until the log has read every room.
+func (w stopwatch) searchDecisions() ([]byte, error) {
+	for ; ; w.sleep(w.pause / 20) {
+		if found, err := w.api().Decisions(w.ctx, url.Values{"q": {"the"}}); err != nil || found.Unread == 0 {
+			return nil, err
+		}
+	}
+}
+
+// stored times start-up, backup and restore, with nothing stored and then with many rooms.
 func (w stopwatch) stored(rooms int) {
 	const messages = 20
 	for _, count := range []int{0, rooms} {
 		w.seed(count, messages, false)
-		amount := fmt.Sprintf("%s rooms of %d messages", humanize.Comma(int64(count)), messages)
+		w.amount = fmt.Sprintf("%s rooms of %d messages", humanize.Comma(int64(count)), messages)
 		w.stop()
-		w.time("Start-up, until it answers", amount, func() ([]byte, time.Duration) {
+		w.time("Start-up, until it answers", func() ([]byte, time.Duration) {
 			w.restart()
 			return nil, 0
 		})
-		w.time("`backup`", amount, w.command(nil, "backup"))
+		w.time("First search of the decision log, over HTTP", w.request(w.searchDecisions))
+		w.time("The same again", w.request(w.searchDecisions))
+		backup := w.time("`backup`", w.command(nil, "backup"))
+		w.time("`restore`", w.command(backup, "restore", "-", "--data", filepath.Join(w.folder, fmt.Sprint("restored-", count))))
 	}
-}
-
-type turn struct{ Speaker, Text string }
-
-// debateTurns are those of the English debates that the extractor is tuned on.
-func debateTurns(root string) (turns []turn, err error) {
-	paths, _ := filepath.Glob(filepath.Join(root, "gold", "debates", "dev", "*.json"))
-	for _, path := range paths {
-		var gold struct {
-			Language string
-			Turns    []turn
-		}
-		data, err := os.ReadFile(path)
-		if err == nil {
-			err = json.Unmarshal(data, &gold)
-		}
-		if err != nil {
-			return nil, err
-		}
-		if gold.Language == "en" {
-			turns = append(turns, gold.Turns...)
-		}
-	}
-	if len(turns) == 0 {
-		return nil, fmt.Errorf("no debates under %s", root)
-	}
-	return turns, nil
-}
-
-// debate repeats turns with half of their long words swapped, since the same
-// words again would add nothing to the graph.
-func debate(turns []turn, messages int) (transcript []byte) {
-	isShort := func(word string) bool { return len(word) < 7 || strings.ContainsAny(word, ".,:;?!") }
-	var long []string
-	for _, t := range turns {
-		long = append(long, slices.DeleteFunc(strings.Fields(t.Text), isShort)...)
-	}
-	random := rand.New(rand.NewPCG(1, 2))
-	for n := range messages {
-		t := turns[n%len(turns)]
-		words := strings.Fields(t.Text)
-		for i, word := range words {
-			if !isShort(word) && random.IntN(2) == 0 {
-				words[i] = long[random.IntN(len(long))]
-			}
-		}
-		transcript = fmt.Appendf(transcript, "%s: %s\n", t.Speaker, strings.Join(words, " "))
-	}
-	return transcript
 }

@@ -23,19 +23,24 @@ type load struct {
 	relays bool
 	// paced is set where the load, and not the server, sets the throughput.
 	paced bool
-	run   func(*trial)
+	// withAgent is set where the server runs its agent, so that only Synapse can take part.
+	withAgent bool
+	run       func(*trial)
 }
 
 // The loads that targets name.
 const (
-	history100  = "history-100"
-	history10k  = "history-10k"
-	history100k = "history-100k"
-	peers50     = "peers-50"
-	rooms200    = "rooms-200"
-	joinWarm    = "join-warm"
-	joinCold    = "join-cold"
-	idleLoad    = "idle"
+	history100    = "history-100"
+	history10k    = "history-10k"
+	history100k   = "history-100k"
+	peers50       = "peers-50"
+	rooms200      = "rooms-200"
+	joinWarm      = "join-warm"
+	joinCold      = "join-cold"
+	cursorsLoad   = "cursors"
+	offlineLoad   = "offline"
+	reconnectLoad = "reconnect"
+	idleLoad      = "idle"
 )
 
 const perMessage, perJoin = "message", "join"
@@ -49,12 +54,13 @@ var loads = []load{
 	{name: rooms200, title: "200 rooms of 3", unit: perMessage, relays: true, run: turns(200, 3, 500)},
 	{name: "rooms-2000", title: "2,000 rooms of 3", unit: perMessage, relays: true, run: turns(2000, 3, 10)},
 	{name: "typing", title: "10 people typing in one text, 100 keys a second", unit: perMessage, relays: true, paced: true, run: typing(10, 10, 10_000)},
-	{name: "cursors", title: "50 peers moving cursors, 250 moves a second", unit: perMessage, paced: true, run: cursors(50, 5)},
+	{name: cursorsLoad, title: "50 peers moving cursors, 250 moves a second", unit: perMessage, paced: true, run: cursors(50, 5)},
 	{name: joinWarm, title: "Late join, 10,000 messages, warm", unit: perJoin, run: lateJoin(10_000, 20, false)},
 	{name: joinCold, title: "Late join, 10,000 messages, cold", unit: perJoin, run: lateJoin(10_000, 3, true)},
-	{name: "offline", title: "Return with 1,000 offline changes", unit: perMessage, relays: true, run: offline(10_000, 1000, 3)},
-	{name: "reconnect", title: "1,000 peers reconnecting at once", unit: perJoin, run: reconnect(40, 25)},
+	{name: offlineLoad, title: "Return with 1,000 offline changes", unit: perMessage, relays: true, run: offline(10_000, 1000, 3)},
+	{name: reconnectLoad, title: "1,000 peers reconnecting at once", unit: perJoin, run: reconnect(40, 25)},
 	{name: idleLoad, title: "1,000 idle connections", unit: perJoin, run: idle(20, 50)},
+	{name: "meetings", title: "20 meetings, signed, with the agent", unit: perMessage, paced: true, withAgent: true, run: meetings(20, 3, 5)},
 }
 
 const (

@@ -11,6 +11,9 @@ import (
 	"github.com/dustin/go-humanize"
 )
 
+// leftOut is the Failure of a trial that was not run.
+const leftOut = "left out"
+
 // result is one trial's figures. Durations are nanoseconds in JSON.
 type result struct {
 	Load, Server string
@@ -51,12 +54,16 @@ func (r result) cells(l load) []string {
 	if r.NATSCPU > 0 {
 		cpu += fmt.Sprintf(" (%.0f%% NATS)", 100*r.NATSCPU.Seconds()/r.CPU.Seconds())
 	}
+	traffic := size(r.bytesEach())
+	if l.withAgent {
+		traffic = "" // Go peers' bytes are not counted.
+	}
 	if l.name == idleLoad {
 		memory += ", " + size(float64(r.ConnectionMemory)) + " each"
 	}
 	return []string{
 		r.Server, figure(r.throughput()), seconds(r.P50.Seconds()) + mark, seconds(r.P99.Seconds()) + mark,
-		cpu, size(r.bytesEach()), memory, fmt.Sprintf("%.2f, %.2f", r.cores(), r.GeneratorCPU.Seconds()/r.Elapsed.Seconds()),
+		cpu, traffic, memory, fmt.Sprintf("%.2f, %.2f", r.cores(), r.GeneratorCPU.Seconds()/r.Elapsed.Seconds()),
 	}
 }
 
@@ -89,7 +96,9 @@ func writeTable(w io.Writer, chosen []load, all results) {
 			if r.Load != l.name {
 				continue
 			}
-			if r.Failure != "" {
+			if r.Failure == leftOut {
+				writeRow(w, title, r.Server, leftOut, "", "", "", "", "", "")
+			} else if r.Failure != "" {
 				writeRow(w, title, r.Server, "did not finish", "", "", "", "", "", "")
 				notes = append(notes, fmt.Sprintf("- %s did not finish `%s`. It was %s.", r.Server, l.name, strings.Join(strings.Fields(r.Failure), " ")))
 			} else {

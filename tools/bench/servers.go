@@ -33,8 +33,9 @@ type server struct {
 	name    string
 	dialect func(*replica) dialect
 	// key is set for Synapse, which makes rooms itself and wants tokens.
-	key   string
-	start func(ctx context.Context, dir string) (*running, error)
+	key string
+	// Only Synapse has an agent to start.
+	start func(ctx context.Context, dir string, withAgent bool) (*running, error)
 }
 
 // running is a server at work. Its processes are the only children of this one.
@@ -64,12 +65,13 @@ func (b *builder) build(ctx context.Context, name string) (*server, error) {
 	case synapseName, baselineName, clusterName:
 		binary, err := b.synapseBinary(ctx, name)
 		s.key = rand.Text()
-		s.start = func(ctx context.Context, dir string) (*running, error) {
+		s.start = func(ctx context.Context, dir string, withAgent bool) (*running, error) {
+			agent := "--no-agent=" + strconv.FormatBool(!withAgent)
 			if name == clusterName {
-				return startCluster(ctx, cluster.Options{Dir: dir, Synapse: binary, Key: s.key, ServeArgs: []string{"--no-agent"}})
+				return startCluster(ctx, cluster.Options{Dir: dir, Synapse: binary, Key: s.key, ServeArgs: []string{agent}})
 			}
 			return startProcess(ctx, dir, func(port string) []string {
-				return []string{"env", "SYNAPSE_KEY=" + s.key, binary, "serve", "--no-agent", "--listen", "127.0.0.1:" + port, "--data", dir}
+				return []string{"env", "SYNAPSE_KEY=" + s.key, binary, "serve", agent, "--listen", "127.0.0.1:" + port, "--data", dir}
 			})
 		}
 		return s, err
@@ -113,8 +115,8 @@ func command(ctx context.Context, dir string, args ...string) error {
 	return nil
 }
 
-func startWithPortAndFolder(args ...string) func(context.Context, string) (*running, error) {
-	return func(ctx context.Context, dir string) (*running, error) {
+func startWithPortAndFolder(args ...string) func(context.Context, string, bool) (*running, error) {
+	return func(ctx context.Context, dir string, _ bool) (*running, error) {
 		return startProcess(ctx, dir, func(port string) []string { return append(args[:len(args):len(args)], port, dir) })
 	}
 }

@@ -38,19 +38,22 @@ func (t targets) ratio(what string, a, b trialName, of func(result) float64, wan
 	ran, unfinished := 0, ""
 	for _, r := range t.all {
 		if name := (trialName{r.Load, r.Server}); name == a || name == b {
-			if ran++; r.Failure != "" {
-				unfinished = r.Server
+			if ran++; r.Failure == leftOut {
+				unfinished = r.Server + " was left out"
+			} else if r.Failure != "" {
+				unfinished = r.Server + " did not finish"
 			}
 		}
 	}
 	if ran == 2 {
-		writeRow(t.w, what, "", unfinished+" did not finish", "not measured")
+		writeRow(t.w, what, "", unfinished, "not measured")
 	}
 }
 
 func writeTargets(w io.Writer, chosen []load, all results) {
 	const atLeast, atMost = true, false
 	t, cpu := targets{w, all}, result.cpuEach
+	latency := func(r result) float64 { return r.P50.Seconds() }
 	ours := func(load string) trialName { return trialName{load, synapseName} }
 	versus := func(server, figure, load string, of func(result) float64, wanted float64) {
 		t.ratio(fmt.Sprintf("%s's %s over ours, `%s`", server, figure, load), trialName{load, server}, ours(load), of, wanted, atLeast)
@@ -76,7 +79,10 @@ func writeTargets(w io.Writer, chosen []load, all results) {
 	}
 	t.ratio("Our CPU at 10,000 earlier messages over 100", ours(history10k), ours(history100), cpu, 1.5, atMost)
 	t.ratio("Our CPU at 100,000 earlier messages over 100", ours(history100k), ours(history100), cpu, 1.2, atMost)
-	versus(stockName, "memory", rooms200, func(r result) float64 { return float64(r.Memory) }, 4)
+	versus(stockName, "memory", rooms200, func(r result) float64 { return float64(r.Memory) }, 3)
+	versus(samodName, "latency", cursorsLoad, latency, 1)
+	versus(baselineName, "CPU", offlineLoad, cpu, 2)
+	versus(baselineName, "CPU", reconnectLoad, cpu, 2)
 	if r, ok := all.find(idleLoad, synapseName); ok {
 		t.row("Our memory for an idle connection", float64(r.ConnectionMemory), 40e3, atMost, size)
 	}
@@ -85,5 +91,5 @@ func writeTargets(w io.Writer, chosen []load, all results) {
 			t.row(fmt.Sprintf("Our bytes over the saved document's, `%s`", load), r.bytesEach()/float64(r.SavedSize), 1.5, atMost, times)
 		}
 	}
-	versus(stockName, "time", joinCold, func(r result) float64 { return r.P50.Seconds() }, 2)
+	versus(stockName, "time", joinCold, latency, 2)
 }

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/synapse-rooms/synapse/crdt/peer"
 )
 
 // settings are the same for every trial of a run.
@@ -24,6 +26,7 @@ type settings struct {
 	// pause is how long a server must be quiet to count as idle. It is longer
 	// than the 100 ms for which the stock server puts off a save.
 	pause time.Duration
+	talk  talk
 }
 
 // maxMemory stops a server before it takes the machine down.
@@ -45,13 +48,16 @@ type trial struct {
 	// phase says what was under way, should the trial fail.
 	phase     string
 	documents []*document
+	// withAgent is true if the server runs its agent, and peers are then the trial's Go peers.
+	withAgent bool
+	peers     []*peer.Peer
 	result    result
 }
 
 func runTrial(ctx context.Context, s settings, server *server, l load) result {
 	ctx, cancel := context.WithTimeoutCause(ctx, s.budget, fmt.Errorf("over its budget of %s", s.budget))
 	defer cancel()
-	t := &trial{settings: s, server: server, phase: "starting", live: stopped}
+	t := &trial{settings: s, server: server, phase: "starting", live: stopped, withAgent: l.withAgent}
 	t.ctx, t.fail = context.WithCancelCause(ctx)
 	t.dialer = countingDialer(&t.bytes)
 	var err error
@@ -120,13 +126,17 @@ func (t *trial) restart() {
 	if t.stop(); !t.ok() {
 		return
 	}
-	live, err := t.server.start(t.ctx, t.folder)
+	live, err := t.server.start(t.ctx, t.folder, t.withAgent)
 	if t.check(err); err == nil {
 		t.live = live
 	}
 }
 
 func (t *trial) disconnectAll() {
+	for _, p := range t.peers {
+		p.Close()
+	}
+	t.peers = nil
 	for _, doc := range t.documents {
 		for _, c := range doc.clients {
 			c.disconnect()
