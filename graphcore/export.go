@@ -1,5 +1,7 @@
 package graphcore
 
+import "bytes"
+
 // Export is the graph in the record's json format. Outside scripts depend on
 // it: fields may be added, and none may change.
 type Export struct {
@@ -111,18 +113,23 @@ type ExportSource struct {
 // Export returns the graph without rejected items, and with its PROPOSED_BY edges.
 func (v *View) Export() Export {
 	export := Export{
-		Version: v.Version(), Messages: make([]ExportMessage, 0, v.Len()), Nodes: []ExportNode{}, Edges: []ExportEdge{},
+		Version: v.Version(), Messages: make([]ExportMessage, 0, v.Len()),
 		Title: v.room.Title, Language: v.room.Language, Closed: v.Closing(), Summary: v.Summary(),
 		Actions: []ExportAction{}, Topics: v.Topics(), Suggestions: []ExportSuggestion{},
 	}
 	export.Members = orEmpty(v.Members())
+	nodes, edges := v.Nodes(), v.Edges()
+	// This is a third of the work, and only reads the nodes.
+	about := make(chan map[string][]*ViewNode, 1)
+	go func() { about <- About(nodes) }()
+
 	for i, m := range v.Messages() {
 		export.Messages = append(export.Messages, ExportMessage{
 			m.ID, i + 1, m.Author, v.MemberName(m.Author), m.Text, m.SentAt, m.State, m.ReplyTo, m.Late, m.Edited, m.Withdrawn, m.Redacted,
 		})
 	}
-	nodes, edges := v.Nodes(), v.Edges()
-	mentioning, supersedes := About(nodes), Superseded(nodes)
+	export.Nodes, export.Edges = make([]ExportNode, 0, len(nodes)), make([]ExportEdge, 0, len(edges)+len(nodes))
+	supersedes := Superseded(nodes)
 	for _, n := range nodes {
 		if n.Status == StatusRejected {
 			continue
@@ -131,7 +138,7 @@ func (v *View) Export() Export {
 		export.Nodes = append(export.Nodes, ExportNode{
 			n.ID, n.Type, n.Name, n.ProposedBy, n.Status, sources, n.Provisional, n.Member, addedBy,
 			n.Acceptances, n.Objections, n.SupersededBy, n.Aside, n.Reworded, onlyIf(n.Type == Question, n.Open),
-			NodeIDs(mentioning[n.ID]), NodeIDs(supersedes[n.ID]), n.SignOff, n.Descriptions, n.SupersededElsewhere, n.Citations, n.Assistant,
+			nil, NodeIDs(supersedes[n.ID]), n.SignOff, n.Descriptions, n.SupersededElsewhere, n.Citations, n.Assistant,
 		})
 		if n.ProposedBy != "" {
 			person := v.Member(n.ProposedBy).Person
@@ -165,6 +172,10 @@ func (v *View) Export() Export {
 		sources, _ := v.exportSources(s.Sources)
 		export.Suggestions = append(export.Suggestions, ExportSuggestion{s.Kind, s.Text, sources})
 	}
+	mentioning := <-about
+	for i := range export.Nodes {
+		export.Nodes[i].About = NodeIDs(mentioning[export.Nodes[i].ID])
+	}
 	return export
 }
 
@@ -189,4 +200,23 @@ func (v *View) exportSources(sources []Source) (quotes []ExportSource, addedBy [
 }
 
 // JSON is the export as indented text.
-func (e Export) JSON() string { return encode(e, "  ") + "\n" }
+func (e Export) JSON() string {
+	// The three long lists are encoded an item at a time, so that the text is in memory once.
+	// They are the first three lists, and the frame has them empty.
+	frame := e
+	frame.Messages, frame.Nodes, frame.Edges = []ExportMessage{}, []ExportNode{}, []ExportEdge{}
+	around := bytes.SplitN([]byte(encode(frame, "")), []byte("[]"), 4)
+
+	const usualItemSize = 500
+	var w indenter
+	w.text.Grow(usualItemSize * (len(e.Messages) + len(e.Nodes) + len(e.Edges)))
+	w.add(around[0])
+	addList(&w, e.Messages)
+	w.add(around[1])
+	addList(&w, e.Nodes)
+	w.add(around[2])
+	addList(&w, e.Edges)
+	w.add(around[3])
+	w.text.WriteByte('\n')
+	return w.text.String()
+}

@@ -31,7 +31,7 @@ type File struct {
 	Data              []byte
 }
 
-// Export renders a room from changes that have been checked.
+// Export renders a room from changes that have been checked, each given once.
 func Export(changes []*change.Change, options ExportOptions) (File, error) {
 	changes, err := changesAt(changes, options.At)
 	if err != nil {
@@ -40,6 +40,14 @@ func Export(changes []*change.Change, options ExportOptions) (File, error) {
 	if options.Format == FormatAutomerge {
 		return save(changes)
 	}
+	return ExportRecord(listed(changes), options)
+}
+
+// IsLatestRecord reports whether the options ask for a record of the room as it is now.
+func (o ExportOptions) IsLatestRecord() bool { return o.Format != FormatAutomerge && len(o.At) == 0 }
+
+// ExportRecord renders the record of all the changes, and keeps none of them in memory.
+func ExportRecord(changes Changes, options ExportOptions) (File, error) {
 	view := graphcore.NewView()
 	doc, err := replay(changes, view.Add)
 	if err != nil {
@@ -67,7 +75,12 @@ func ExportView(view *graphcore.View, entries []graphcore.Entry, options ExportO
 
 func save(changes []*change.Change) (File, error) {
 	data, err := room.Save(changes)
-	return File{Name: "room.automerge", ContentType: "application/octet-stream", Data: data}, err
+	return Saved(data), err
+}
+
+// Saved is the export that holds a saved room.
+func Saved(data []byte) File {
+	return File{Name: "room.automerge", ContentType: "application/octet-stream", Data: data}
 }
 
 func render(view *graphcore.View, heads []string, options ExportOptions) (File, error) {
@@ -78,29 +91,25 @@ func render(view *graphcore.View, heads []string, options ExportOptions) (File, 
 	return File(file), err
 }
 
-// changesAt keeps, once each, the changes that the heads name or depend on.
-// With no heads it keeps all.
+// changesAt keeps the changes that the heads name or depend on. With no heads it keeps all.
 func changesAt(changes []*change.Change, heads []string) ([]*change.Change, error) {
+	if len(heads) == 0 {
+		return changes, nil
+	}
 	graph := history.New()
-	distinct := make([]*change.Change, 0, len(changes))
 	for _, c := range changes {
-		if _, err := graph.Add(c); err == nil {
-			distinct = append(distinct, c)
-		} else if !errors.Is(err, history.ErrDuplicate) {
+		if _, err := graph.Add(c); err != nil {
 			return nil, err
 		}
 	}
-	if len(heads) == 0 {
-		return distinct, nil
-	}
-	wanted := make([]bool, len(distinct))
+	wanted := make([]bool, len(changes))
 	for _, head := range heads {
 		hash, err := change.ParseHash(strings.TrimSpace(head))
 		if err != nil {
 			return nil, refusef("%v, as a record gives them", err)
 		}
 		i, found := graph.Find(hash)
-		if !found && len(distinct) > 0 && room.IsRewritten(distinct[0]) {
+		if !found && len(changes) > 0 && room.IsRewritten(changes[0]) {
 			return nil, refusef("this room has no change %s: a redaction has given it a new history, and heads from before that no longer name anything. Give heads from a later record", hash)
 		} else if !found {
 			return nil, refusef("this copy of the room has no change %s: give heads from one of its own records", hash)
@@ -108,7 +117,7 @@ func changesAt(changes []*change.Change, heads []string) ([]*change.Change, erro
 		wanted[i] = true
 	}
 	var kept []*change.Change
-	for i, c := range slices.Backward(distinct) {
+	for i, c := range slices.Backward(changes) {
 		if wanted[i] {
 			kept = append(kept, c)
 			for _, dep := range graph.Deps(history.Index(i)) {

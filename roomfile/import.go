@@ -114,7 +114,7 @@ func restore(file []byte, options transcript.Options) (Room, error) {
 		return Room{}, err
 	}
 	var saved graphcore.Room
-	doc, err := replay(changes, func(entries ...graphcore.Entry) {
+	doc, err := replay(listed(changes), func(entries ...graphcore.Entry) {
 		for _, entry := range entries {
 			if entry.Section == graphcore.SectionRoom {
 				// Readers skip an entry that they cannot parse.

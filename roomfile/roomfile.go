@@ -8,8 +8,11 @@ package roomfile
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"net/http"
+	"runtime"
+	"sync"
 
 	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/crdt/change"
@@ -31,27 +34,77 @@ func Load(file []byte) ([]*change.Change, error) {
 		return nil, refusef("the file is an Automerge document, but not a Synapse room")
 	}
 	document := check.New(check.Room, check.DefaultLimits)
-	var guard room.Guard
 	for i, c := range changes {
-		if _, err := document.AddIf(c, guard.CheckSaved); err != nil {
-			return nil, refusef("change %d of the saved room is refused: %v", i+1, err)
+		if _, err := document.Add(c); err != nil {
+			return nil, refuseChange(i, err)
 		}
-		guard.Note(c)
 	}
-	return changes, nil
+	return changes, checkEntries(changes)
 }
 
-// replay gives a room's entries to add, a change at a time.
-func replay(changes []*change.Change, add func(...graphcore.Entry)) (*room.Doc, error) {
-	doc := room.New()
-	for _, c := range changes {
-		entries, err := doc.Apply(c)
-		if err != nil {
-			return nil, err
+// checkEntries checks the signatures of a saved room, which is most of the work of
+// loading one, on every core. It names the first change that fails.
+func checkEntries(changes []*change.Change) error {
+	refusals := make([]error, runtime.GOMAXPROCS(0))
+	var workers sync.WaitGroup
+	for part := range refusals {
+		workers.Go(func() {
+			// For a saved room, the guard needs to know only the root.
+			var guard room.Guard
+			guard.Note(changes[0])
+			from, to := len(changes)*part/len(refusals), len(changes)*(part+1)/len(refusals)
+			for i := max(from, 1); i < to && refusals[part] == nil; i++ {
+				if err := guard.CheckSaved(changes[i]); err != nil {
+					refusals[part] = refuseChange(i, err)
+				}
+			}
+		})
+	}
+	workers.Wait()
+	return cmp.Or(refusals...)
+}
+
+func refuseChange(index int, cause error) error {
+	return refusef("change %d of the saved room is refused: %v", index+1, cause)
+}
+
+// Changes gives a room's changes to visit, each once and in causal order. A change
+// need only last until visit returns.
+type Changes func(visit func(*change.Change) error) error
+
+func listed(changes []*change.Change) Changes {
+	return func(visit func(*change.Change) error) error {
+		for _, c := range changes {
+			if err := visit(c); err != nil {
+				return err
+			}
 		}
+		return nil
+	}
+}
+
+// replay gives a room's entries to add, in order. It reads ahead on another core.
+func replay(changes Changes, add func(...graphcore.Entry)) (doc *room.Doc, err error) {
+	const entriesAtOnce, ahead = 256, 16
+	doc = room.New()
+	read := make(chan []graphcore.Entry, ahead)
+	go func() {
+		defer close(read)
+		var entries []graphcore.Entry
+		err = changes(func(c *change.Change) error {
+			more, err := doc.Apply(c)
+			if entries = append(entries, more...); len(entries) >= entriesAtOnce {
+				read <- entries
+				entries = make([]graphcore.Entry, 0, entriesAtOnce)
+			}
+			return err
+		})
+		read <- entries
+	}()
+	for entries := range read {
 		add(entries...)
 	}
-	return doc, nil
+	return doc, err
 }
 
 func refusef(format string, args ...any) error {

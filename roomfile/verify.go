@@ -36,7 +36,7 @@ func Verify(file []byte) (Report, error) {
 	}
 	report := Report{FirstID: room.FirstID(changes[0])}
 	places, seen := map[string]int{}, map[graphcore.Entry]bool{}
-	_, err = replay(changes, func(entries ...graphcore.Entry) {
+	_, err = replay(listed(changes), func(entries ...graphcore.Entry) {
 		for _, e := range entries {
 			if seen[e] && e.Section != graphcore.SectionMembers {
 				continue

@@ -25,6 +25,7 @@ import (
 	"github.com/synapse-rooms/synapse/syncd/catalog"
 	"github.com/synapse-rooms/synapse/syncd/decisionlog"
 	"github.com/synapse-rooms/synapse/syncd/descriptors"
+	"github.com/synapse-rooms/synapse/syncd/exportcache"
 	"github.com/synapse-rooms/synapse/syncd/feed"
 	"github.com/synapse-rooms/synapse/syncd/hub"
 	"github.com/synapse-rooms/synapse/syncd/job"
@@ -80,6 +81,7 @@ type Server struct {
 	webhooks    *webhook.Announcer
 	hub         *hub.Hub
 	sockets     *socket.Sockets
+	exports     *exportcache.Cache
 	jobs        job.Runner
 	metrics     *prometheus.Registry
 	callers     callers
@@ -117,14 +119,20 @@ func New(ctx context.Context, config Config) (*Server, error) {
 	limits, capacity := cmp.Or(config.SocketLimits, socket.DefaultLimits), s.descriptors.Capacity()
 	limits.Connections, limits.RoomConnections = min(limits.Connections, capacity), min(limits.RoomConnections, capacity/2)
 	var err error
+	if s.exports, err = exportcache.New(ctx, config.Store); err != nil {
+		return nil, err
+	}
 	if s.catalog, err = catalog.Open(ctx, config.Store, config.Key); err != nil {
+		s.exports.Close()
 		return nil, err
 	}
 	if s.feed, err = feed.New(ctx, config.Store, s.catalog, config.Logger); err != nil {
+		s.exports.Close()
 		s.catalog.Close()
 		return nil, err
 	}
 	if err := s.startDecisionLog(ctx); err != nil {
+		s.exports.Close()
 		s.catalog.Close()
 		s.feed.Close()
 		return nil, err
@@ -206,6 +214,7 @@ func (s *Server) Serve(ctx context.Context, listeners ...net.Listener) error {
 // Close releases a server that is not serving.
 func (s *Server) Close() {
 	s.catalog.Close()
+	s.exports.Close()
 	s.hub.Close()
 	s.webhooks.Close()
 	s.decisions.Close()

@@ -85,28 +85,35 @@ func (c *Change) ActorAt(index uint32) []byte {
 // Parse reads the header of exactly one change and verifies its checksum. It
 // leaves the ops to Ops. The result keeps chunk, unless that was compressed.
 func Parse(chunk []byte) (*Change, error) {
-	raw, body, hash, err := openChunk(chunk)
-	if err != nil {
+	c := new(Change)
+	if err := c.Parse(chunk); err != nil {
 		return nil, err
 	}
-	c := &Change{Raw: raw, Hash: hash}
+	return c, nil
+}
+
+// Parse is the function Parse for a reader of many changes that keeps none: it makes
+// c the chunk's change. After an error c is of no use.
+func (c *Change) Parse(chunk []byte) error {
+	raw, body, hash, err := openChunk(chunk)
+	if err != nil {
+		return err
+	}
+	*c = Change{Raw: raw, Hash: hash}
 	r := reader{rest: body}
 	c.readHeader(&r)
 	c.readColumns(&r)
 	switch {
 	case r.problem != "":
-		return nil, Invalidf("its header has %s", r.problem)
+		return Invalidf("its header has %s", r.problem)
 	case c.Seq == 0:
-		return nil, Invalidf("its seq is 0, but seqs start at 1")
+		return Invalidf("its seq is 0, but seqs start at 1")
 	case c.StartOp == 0 || c.StartOp > MaxCounter:
-		return nil, Invalidf("its first op is numbered %d, outside 1 to %d", c.StartOp, MaxCounter)
+		return Invalidf("its first op is numbered %d, outside 1 to %d", c.StartOp, MaxCounter)
 	case !utf8.Valid(c.Message):
-		return nil, Invalidf("its message is not UTF-8")
+		return Invalidf("its message is not UTF-8")
 	}
-	if err := c.countOps(); err != nil {
-		return nil, err
-	}
-	return c, nil
+	return c.countOps()
 }
 
 func (c *Change) readHeader(r *reader) {

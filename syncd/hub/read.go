@@ -24,6 +24,10 @@ type place struct {
 // Changes is a selection of a document's published changes, in causal order,
 // that stays in the store until it is read.
 type Changes struct {
+	// These two are set for the whole document: its heads, and the position of its last batch.
+	Heads []change.Hash
+	End   store.Position
+
 	doc   *Document
 	ranks []protocol.Rank
 	// places is a copy of the document's list, which is only ever appended to.
@@ -51,21 +55,23 @@ func (d *Document) WithAllChanges(ctx context.Context, work func(Changes) error)
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	all, _, err := d.all()
+	all, err := d.all()
 	if err != nil {
 		return err
 	}
 	return work(all)
 }
 
-// all returns the published changes and their heads.
-func (d *Document) all() (Changes, []change.Hash, error) {
+// all returns the published changes.
+func (d *Document) all() (Changes, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.damaged() {
-		return Changes{}, nil, ErrDamaged
+		return Changes{}, ErrDamaged
 	}
-	return d.changes(d.log.Since(nil)), d.log.Heads(), nil
+	all := d.changes(d.log.Since(nil))
+	all.Heads, all.End = d.log.Heads(), d.end
+	return all, nil
 }
 
 // Len is the number of chunks that [Changes.Each] visits.

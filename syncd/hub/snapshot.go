@@ -107,7 +107,7 @@ func (d *Document) warnOfSnapshot(ctx context.Context, message string, err error
 
 // refreshSnapshot makes a snapshot, unless the stored one holds most of the document.
 func (d *Document) refreshSnapshot(ctx context.Context) error {
-	all, heads, err := d.all()
+	all, err := d.all()
 	if err != nil {
 		return err
 	}
@@ -117,17 +117,14 @@ func (d *Document) refreshSnapshot(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	if short.snapshot != nil {
-		saved := len(short.snapshot.Document)
-		if tail := short.Size(func(n int) int { return n }) - saved; tail < saved/staleShare {
-			return nil
-		}
+	if saved, tail := short.sizes(); tail < saved/staleShare {
+		return nil
 	}
 	document, err := d.hub.config.Save(ctx, all)
 	if err != nil {
 		return err
 	}
-	encoded, err := cbor.Marshal(snapshot{Heads: heads, Document: document})
+	encoded, err := cbor.Marshal(snapshot{Heads: all.Heads, Document: document})
 	if err != nil {
 		return err
 	}
@@ -142,6 +139,31 @@ func (d *Document) refreshSnapshot(ctx context.Context) error {
 	d.snapshots.mu.Unlock()
 	d.hub.metrics.snapshots.Inc()
 	return nil
+}
+
+// sizes gives the bytes of the snapshot, if there is one, and of the changes after it.
+func (c Changes) sizes() (saved, tail int) {
+	if c.snapshot != nil {
+		saved = len(c.snapshot.Document)
+	}
+	return saved, c.Size(func(n int) int { return n }) - saved
+}
+
+// Saved returns the whole document as a file that Automerge loads: its snapshot, and
+// then the changes that follow. It returns nil unless the snapshot is most of that file.
+func (c Changes) Saved(ctx context.Context) ([]byte, error) {
+	c.takesSnapshot = true
+	c.UseSnapshot(ctx)
+	saved, tail := c.sizes()
+	if tail >= saved {
+		return nil, nil
+	}
+	file := make([]byte, 0, saved+tail)
+	err := c.Each(ctx, func(chunk []byte) error {
+		file = append(file, chunk...)
+		return nil
+	})
+	return file, err
 }
 
 // UseSnapshot puts the document's snapshot in place of the changes that it holds,

@@ -2,6 +2,7 @@ package job
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/gob"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"github.com/synapse-rooms/synapse/api"
+	"github.com/synapse-rooms/synapse/crdt/change"
 	"github.com/synapse-rooms/synapse/crdt/room"
 	"github.com/synapse-rooms/synapse/roomfile"
 )
@@ -24,49 +26,40 @@ const (
 // Serve is the child's side of one job. It may end the process, and the process
 // must end when it returns.
 func Serve(stdin io.Reader, stdout io.Writer) error {
-	buffered := bufio.NewReaderSize(stdin, pieceSize)
-	decoder := gob.NewDecoder(buffered)
+	buffered := bufio.NewReader(stdin)
 	var req request
-	if err := decoder.Decode(&req); err != nil {
+	if err := gob.NewDecoder(buffered).Decode(&req); err != nil {
 		return fmt.Errorf("a job is started by the server, not by hand: %w", err)
 	}
+	prepareHeap(req.Memory)
 	go limitMemory(req.Memory)
-	var input []byte
-	for piece := []byte{0}; len(piece) > 0; input = append(input, piece...) {
-		if err := decoder.Decode(&piece); err != nil {
-			return fmt.Errorf("read the job's input: %w", err)
-		}
-	}
-	go func() {
-		_, _ = io.Copy(io.Discard, buffered)
-		os.Exit(exitOrphaned)
-	}()
-
-	res, err := work(req, input)
+	res, err := work(req, input{buffered})
 	if problem, ok := errors.AsType[*api.Problem](err); ok {
 		res = result{Problem: problem}
 	} else if err != nil {
 		res = result{Failure: err.Error()}
 	}
-	return gob.NewEncoder(stdout).Encode(res)
+	return answer(stdout, res)
 }
 
-func work(req request, input []byte) (res result, err error) {
-	switch req.Kind {
-	case importFile:
-		res.Room, err = roomfile.Import(input, req.Import)
-		return res, err
-	case verifyFile:
-		res.Report, err = roomfile.Verify(input)
+func work(req request, in input) (res result, err error) {
+	if req.Kind == exportChanges && req.Export.IsLatestRecord() {
+		res.File, err = roomfile.ExportRecord(in.eachChange, req.Export)
 		return res, err
 	}
-	load := parseChanges
-	if req.Kind == exportFile {
-		load = roomfile.Load
+	var file []byte
+	var changes []*change.Change
+	if req.Kind == exportChanges || req.Kind == snapshotChanges {
+		changes, err = in.changes()
+	} else if file, err = in.file(); err == nil && req.Kind == exportFile {
+		changes, err = roomfile.Load(file)
 	}
-	changes, err := load(input)
 	switch {
 	case err != nil:
+	case req.Kind == importFile:
+		res.Room, err = roomfile.Import(file, req.Import)
+	case req.Kind == verifyFile:
+		res.Report, err = roomfile.Verify(file)
 	case req.Kind == snapshotChanges:
 		res.File.Data, err = room.Save(changes)
 	default:
@@ -75,12 +68,72 @@ func work(req request, input []byte) (res result, err error) {
 	return res, err
 }
 
+// input is what the parent sends after its request. Call one of its methods, once.
+type input struct{ stdin io.Reader }
+
+// eachPiece gives pieces that last until visit returns. After the last, it has the
+// process end as soon as the parent closes the pipe.
+func (in input) eachPiece(visit func(piece []byte) error) (err error) {
+	for piece := []byte(nil); err == nil; err = visit(piece) {
+		if piece, err = readPiece(in.stdin, piece, DefaultMemory); err != nil {
+			return fmt.Errorf("read the job's input: %w", err)
+		}
+		if len(piece) == 0 {
+			go func() {
+				_, _ = io.Copy(io.Discard, in.stdin)
+				os.Exit(exitOrphaned)
+			}()
+			return nil
+		}
+	}
+	return err
+}
+
+func (in input) file() (file []byte, err error) {
+	err = in.eachPiece(func(piece []byte) error {
+		file = append(file, piece...)
+		return nil
+	})
+	return file, err
+}
+
+// eachChange is a [roomfile.Changes].
+func (in input) eachChange(visit func(*change.Change) error) error {
+	var c change.Change
+	return in.eachPiece(func(piece []byte) error {
+		chunks, err := change.Split(piece)
+		for i := 0; i < len(chunks) && err == nil; i++ {
+			if err = c.Parse(chunks[i]); err == nil {
+				err = visit(&c)
+			}
+		}
+		return err
+	})
+}
+
+func (in input) changes() (changes []*change.Change, err error) {
+	err = in.eachChange(func(c *change.Change) error {
+		kept, err := change.Parse(bytes.Clone(c.Raw))
+		changes = append(changes, kept)
+		return err
+	})
+	return changes, err
+}
+
+// ballast is never touched, so it takes no memory. The collector counts it as in use.
+var ballast []byte
+
+// prepareHeap suits Go's heap to a process that is short-lived, and keeps most of
+// what it allocates. It collects no garbage until it holds an eighth of its limit.
+func prepareHeap(limit int64) {
+	debug.SetGCPercent(200)
+	debug.SetMemoryLimit(limit / 2)
+	ballast = make([]byte, limit/16)
+}
+
 // limitMemory watches resident memory, which counts automerge-go's as Go's own
 // limit does not. An rlimit would count what Go only reserves.
 func limitMemory(limit int64) {
-	// The process is short-lived, and most of what it allocates stays in use.
-	debug.SetGCPercent(200)
-	debug.SetMemoryLimit(limit / 2)
 	offerToOOMKiller()
 	for resident() <= limit {
 		time.Sleep(20 * time.Millisecond)

@@ -6,7 +6,6 @@ package job
 import (
 	"context"
 
-	"github.com/synapse-rooms/synapse/crdt/change"
 	"github.com/synapse-rooms/synapse/roomfile"
 	"github.com/synapse-rooms/synapse/transcript"
 )
@@ -48,18 +47,4 @@ func (r Runner) Verify(ctx context.Context, file []byte) (roomfile.Report, error
 
 func whole(file []byte) Changes {
 	return func(visit func([]byte) error) error { return visit(file) }
-}
-
-func parseChanges(chunks []byte) ([]*change.Change, error) {
-	parts, err := change.Split(chunks)
-	if err != nil {
-		return nil, err
-	}
-	changes := make([]*change.Change, len(parts))
-	for i, part := range parts {
-		if changes[i], err = change.Parse(part); err != nil {
-			return nil, err
-		}
-	}
-	return changes, nil
 }

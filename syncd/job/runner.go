@@ -1,10 +1,8 @@
 package job
 
 import (
-	"bufio"
 	"cmp"
 	"context"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
@@ -43,9 +41,10 @@ const (
 	verifyFile
 )
 
-// The parent writes a request, then pieces of input up to an empty one, all as
-// gob. It then holds the pipe open: the child ends itself when the pipe closes,
-// however the parent came to end. The child writes one result.
+// The parent writes a request as gob, and then pieces of input up to an empty one.
+// It then holds the pipe open: the child ends itself when the pipe closes, however
+// the parent came to end. The child writes one result as gob, and then its file's
+// data as a piece. A piece is its length and its bytes, which gob would copy many times.
 type request struct {
 	Kind   kind
 	Memory int64
@@ -60,9 +59,6 @@ type result struct {
 	Problem *api.Problem
 	Failure string
 }
-
-// pieceSize keeps a large document from being held twice in the parent.
-const pieceSize = 64 << 10
 
 // run does a job when it gets a slot. It may read the input twice.
 func (r Runner) run(ctx context.Context, req request, input Changes) (res result, err error) {
@@ -89,9 +85,9 @@ func (r Runner) runChild(ctx context.Context, req request, input Changes) (resul
 	if err := child.Start(); err != nil {
 		return result{}, fmt.Errorf("cannot start a job: %w", err)
 	}
-	var res result
 	inputErr := send(stdin, req, input)
-	answered := inputErr == nil && gob.NewDecoder(stdout).Decode(&res) == nil
+	var res result
+	answered := inputErr == nil && receive(stdout, &res, req.Memory) == nil
 	_ = stdin.Close()
 	ended := child.Wait()
 
@@ -115,41 +111,6 @@ func (r Runner) runChild(ctx context.Context, req request, input Changes) (resul
 	default:
 		return result{}, fmt.Errorf("the job crashed: %w", cmp.Or(ended, io.ErrUnexpectedEOF))
 	}
-}
-
-// send returns only the input's own error. If the child stops reading, how it
-// ended says why.
-func send(stdin io.Writer, req request, input Changes) error {
-	encoder := gob.NewEncoder(stdin)
-	_ = encoder.Encode(req)
-	pieces := &pieceWriter{encoder: encoder}
-	buffer := bufio.NewWriterSize(pieces, pieceSize)
-	err := input(func(chunks []byte) error {
-		_, err := buffer.Write(chunks)
-		return err
-	})
-	if err != nil && !pieces.broken {
-		return err
-	}
-	_ = buffer.Flush()
-	_ = encoder.Encode([]byte{})
-	return nil
-}
-
-type pieceWriter struct {
-	encoder *gob.Encoder
-	broken  bool
-}
-
-func (w *pieceWriter) Write(data []byte) (int, error) {
-	n := 0
-	for ; n < len(data); n += pieceSize {
-		if err := w.encoder.Encode(data[n:min(len(data), n+pieceSize)]); err != nil {
-			w.broken = true
-			return n, err
-		}
-	}
-	return len(data), nil
 }
 
 func refusef(format string, args ...any) error {

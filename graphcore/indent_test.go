@@ -1,0 +1,21 @@
+package graphcore
+
+import (
+	"bytes"
+	"encoding/json"
+	"testing"
+)
+
+func FuzzJSONIsIndentedAsTheStandardLibraryDoesIt(f *testing.F) {
+	f.Add(`{"a":[],"b":{},"c":[{"d":"\\","e":"\":[{,\\\""},[1,null]],"":""}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		var compact, want bytes.Buffer
+		if json.Compact(&compact, []byte(text)) != nil || json.Indent(&want, compact.Bytes(), "", "  ") != nil {
+			return
+		}
+		var got indenter
+		if got.add(compact.Bytes()); got.text.String() != want.String() {
+			t.Errorf("got\n%s\nwant\n%s", &got.text, &want)
+		}
+	})
+}
