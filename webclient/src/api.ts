@@ -120,6 +120,7 @@ export const api = {
   teamLinks: (key: string): Promise<{ links: TeamLinkRow[] | null }> => call("GET", "team-links", key),
   createTeamLink: (key: string, name: string): Promise<TeamLinkRow & { token: string }> =>
     call("POST", "team-links", key, { name }),
+  startupTeamLink: (key: string): Promise<TeamLinkRow & { token: string }> => call("POST", "team-links/startup", key),
   revokeTeamLink: (key: string, id: string): Promise<void> =>
     call("DELETE", `team-links/${encodeURIComponent(id)}`, key),
   deleteRoom: (id: string, token: string): Promise<void> => call("DELETE", room(id), token),

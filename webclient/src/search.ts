@@ -16,6 +16,11 @@ export function wordsOf(query: string): string[] {
   return simplify(query).split(/\s+/).filter(Boolean);
 }
 
+/** A query, trimmed, or "" if it has no letter or digit yet, as when only "¿" has been typed. */
+export function searchable(query: string | null | undefined): string {
+  return query && /[\p{L}\p{N}]/u.test(query) ? query.trim() : "";
+}
+
 /** A test for text that has every word of a query, in any order. */
 export function searchFor(query: string): (text: string) => boolean {
   const words = wordsOf(query);

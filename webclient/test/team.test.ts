@@ -238,7 +238,7 @@ test("home finds what this device's rooms decided, offline, and forgets what is 
   await expectFound("soup", "Doomed", "Soup for lunch");
   line.cut();
   await expectFound("CARTS cafe's", "Storage", "Migrate the café’s carts");
-  await expectFound("postgres donde redis", "Storage", "Keep them in");
+  await expectFound("postgres, ¿donde? redis", "Storage", "Keep them in");
   await expectFound("swordfish", "Storage", "The password");
   await expectFound("cat keyboard");
   await expectFound("doom", "Doomed", "Soup for lunch");

@@ -3,6 +3,7 @@ import { type DragEvent, type ReactNode, useState } from "react";
 import { useAddressQuery } from "../app/useAddressQuery";
 import { useStrings } from "../i18n";
 import { useRooms } from "../rooms";
+import { searchable } from "../search";
 import { useLogToken } from "../team/credentials";
 import { SearchBox } from "../ui/SearchBox";
 import { CreateRoom } from "./CreateRoom";
@@ -25,7 +26,7 @@ export function Home(): ReactNode {
   const [source, setSource] = useState<Source>();
   const [dragging, setDragging] = useState(false);
   const { typed, search, change } = useAddressQuery();
-  const query = typed.q?.trim() ?? "";
+  const query = searchable(typed.q);
   const { found, unread } = useDeviceSearch(rooms, query);
   // A room that a search finds is synced first, so that words which were redacted meanwhile do not stay on show.
   const toVisit = [...found.slice(0, KEPT_FRESH).map(({ room }) => room), ...unread, ...rooms.slice(0, KEPT_FRESH)];
@@ -67,7 +68,7 @@ export function Home(): ReactNode {
         {query && (
           <div className={columns}>
             <DeviceResults found={found} unread={unread.filter(({ id }) => !(id in standings)).length} />
-            <LogResults query={new URLSearchParams(search).get("q")?.trim() ?? ""} />
+            <LogResults query={searchable(new URLSearchParams(search).get("q"))} />
           </div>
         )}
         {/* It stays mounted during a search, so that a title which is half typed is kept. */}

@@ -8,7 +8,6 @@ import { useLocale, useStrings } from "../i18n";
 import { type KnownRoom, useRooms } from "../rooms";
 import { useWorkingKey, withKey } from "../serverKey";
 import { countUnsent } from "../sync/outbox";
-import { strings as listingStrings } from "../team/listingStrings";
 import { Badge, Button } from "../ui";
 import { Card } from "./Card";
 import { EnterKeyButton } from "./ServerKey";
@@ -95,7 +94,6 @@ function Rooms({ heading, hint, rows, onOpen }: RoomsProps): ReactNode {
 function RoomRow({ room, onOpen }: { room: Row } & Pick<RoomsProps, "onOpen">): ReactNode {
   const t = useStrings(strings);
   const { untitled } = useStrings(appStrings);
-  const { badge: listed } = useStrings(listingStrings);
   const locale = useLocale();
   const unsent = room.visitedAt ? countUnsent(room.id) : 0;
   const visited = room.visitedAt && new Date(room.visitedAt).toLocaleDateString(locale, { dateStyle: "medium" });
@@ -111,12 +109,7 @@ function RoomRow({ room, onOpen }: { room: Row } & Pick<RoomsProps, "onOpen">): 
         <span className="min-w-0 grow">
           <bdi className="block truncate font-medium">{room.title || untitled}</bdi>
           <span className="text-xs text-muted">
-            {[
-              state && t.states[state],
-              room.byKey ? t.byKey : room.role && t.roles[room.role],
-              room.listed && listed,
-              visited,
-            ]
+            {[state && t.states[state], room.byKey ? t.byKey : room.role && t.roles[room.role], visited]
               .filter(Boolean)
               .join(" · ")}
           </span>

@@ -13,8 +13,8 @@ export const strings = defineStrings(
     language: "Language",
     linkOrKey: "Team link or server key",
     linkOrKeyHint:
-      "Ask whoever runs this server for a team link, and open it or paste it here. If that is you, use the link " +
-      "that the server printed when it started.",
+      "Ask whoever runs this server for a team link, and open it or paste it here. If that is you, " +
+      "“synapse link --team” prints one.",
     wrongLinkOrKey:
       "The server does not accept that key or team link. Check that you have all of it, and that it has not been revoked.",
     inviteTeam: "Manage team links",
@@ -31,8 +31,8 @@ export const strings = defineStrings(
     seeAll: (things: string) => `See all ${things}`,
     key: "Server key",
     keyHint:
-      "Paste the link that the server printed when it started. To see it again, run “synapse link” there, " +
-      "or “go run ./cmd/synapse link” if you run it from source.",
+      "Paste the link that “synapse link” prints on the server, or “go run ./cmd/synapse link” if you run it from " +
+      "source. It opens every room, so it is for whoever runs the server.",
     wrongKey: "The server does not accept that key. Check that you have all of it, and that it is this server’s.",
     enterKey: "Enter the server key",
     useKey: "Use the key",
@@ -75,8 +75,8 @@ export const strings = defineStrings(
     language: "Idioma",
     linkOrKey: "Enlace de equipo o clave del servidor",
     linkOrKeyHint:
-      "Pide un enlace de equipo a quien administra este servidor, y ábrelo o pégalo aquí. Si eres tú, usa el enlace " +
-      "que el servidor mostró al arrancar.",
+      "Pide un enlace de equipo a quien administra este servidor, y ábrelo o pégalo aquí. Si eres tú, " +
+      "«synapse link --team» muestra uno.",
     wrongLinkOrKey:
       "El servidor no acepta esa clave o ese enlace de equipo. Comprueba que esté completo y que no se haya revocado.",
     inviteTeam: "Gestionar los enlaces de equipo",
@@ -93,8 +93,8 @@ export const strings = defineStrings(
     seeAll: (things) => `Ver las ${things}`,
     key: "Clave del servidor",
     keyHint:
-      "Pega el enlace que el servidor mostró al arrancar. Para verlo de nuevo, ejecuta allí «synapse link», " +
-      "o «go run ./cmd/synapse link» si lo usas desde el código fuente.",
+      "Pega el enlace que muestra «synapse link» en el servidor, o «go run ./cmd/synapse link» si lo usas desde el " +
+      "código fuente. Abre todas las salas, así que es para quien administra el servidor.",
     wrongKey: "El servidor no acepta esa clave. Comprueba que esté completa y que sea la de este servidor.",
     enterKey: "Introducir la clave del servidor",
     useKey: "Usar la clave",

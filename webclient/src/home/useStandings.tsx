@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import { loadBookmark } from "../chat/bookmark";
 import { useOpenRoom } from "../room/useSession";
+import { hasDocument } from "../sync/storage";
 import { saveOutcomes } from "./search/outcomes";
 import { type Standing, standingOf } from "./standing";
 
@@ -47,6 +48,7 @@ function Visit({ id, onDone }: { id: string; onDone: (standing?: Standing) => vo
   const look = useEffectEvent(async () => {
     const ready = !!session?.ready.getState();
     const offline = session?.connection.getState().state === "offline";
+    if (offline && !ready && !(await hasDocument(id))) return onDone();
     const synced = offline || (session?.document.caughtUp && session.document.unsaved().size === 0);
     if (!(ready && synced) && Date.now() - started < LONGEST_WAIT_MS) return;
     if (!session || !ready) return onDone();

@@ -85,7 +85,8 @@ function Shown({ record }: { record: DecisionRecord }): ReactNode {
         </Card>
       )}
       <div className="rounded-2xl border bg-surface shadow-card print:border-0 print:shadow-none">
-        <Preview markdown={record.markdown} language="" />
+        {/* The record's own title is the decision's name, which already heads the page. */}
+        <Preview markdown={record.markdown.replace(/^# .*/, `# ${t.record}`)} language="" />
       </div>
     </>
   );

@@ -4,6 +4,7 @@ import { type Query, useAddressQuery } from "../app/useAddressQuery";
 import { useAnswer } from "../app/useAnswer";
 import { Frame } from "../home/Frame";
 import { useStrings } from "../i18n";
+import { searchable } from "../search";
 import { useWorkingKey } from "../serverKey";
 import { Badge, Button, Empty, Field } from "../ui";
 import { Checkbox } from "../ui/Checkbox";
@@ -103,11 +104,12 @@ function Filters({ typed, change }: { typed: Query; change: (changes: Query) => 
         </Field>
       </div>
       {FILTERS.some((name) => name !== "q" && typed[name]) && (
-        <div className="flex items-center gap-2">
+        <div className="flex flex-wrap items-center gap-2">
           {typed.room && <Badge tone="accent">{t.oneRoom}</Badge>}
           <Button size="sm" onClick={() => change({ status: "", person: "", from: "", to: "", room: "" })}>
             {t.clear}
           </Button>
+          {(typed.from || typed.to) && <p className="text-xs text-muted">{t.undated}</p>}
         </div>
       )}
     </div>
@@ -123,7 +125,7 @@ interface Lines extends Page {
 /** Reads the first `pages` pages. A refresh reads them all again, so that what has left the log leaves the screen. */
 async function readLines(search: string, pages: number, token: string): Promise<Lines> {
   const address = new URLSearchParams(search);
-  const filters: LogQuery = Object.fromEntries(FILTERS.map((name) => [name, address.get(name)?.trim()]));
+  const filters: LogQuery = Object.fromEntries(FILTERS.map((name) => [name, searchable(address.get(name))]));
   const read = address.get("list") === "actions" ? searchActions : searchDecisions;
   let lines: Lines = { total: 0, filtered: Object.values(filters).some(Boolean) };
   for (let count = 0; count === 0 || (count < pages && lines.next); count++) {
@@ -150,6 +152,9 @@ function Results({ search, token, byKey }: { search: string; token: string; byKe
         {lines ? (lines.actions ? t.actionCount : t.decisionCount)(lines.total) : t.loading}
         {!!lines?.unread && `. ${t.unread(lines.unread)}`}
       </p>
+      {lines?.decisions?.some(({ status }) => status === "proposed") && (
+        <p className="px-3 pb-2 text-xs text-muted">{t.proposedWhy}</p>
+      )}
       <ul>
         {lines?.decisions?.map((each) => (
           <DecisionLine key={each.path} decision={each} />

@@ -1,6 +1,6 @@
 import { KeyRound, Plus } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import { api, type TeamLinkRow } from "../api";
+import { type ReactNode, useId, useState } from "react";
+import { api, isRefusal, type TeamLinkRow } from "../api";
 import { strings as appStrings } from "../app/strings";
 import { useAnswer } from "../app/useAnswer";
 import { useRequest } from "../app/useRequest";
@@ -43,7 +43,16 @@ export function TeamLinksPage(): ReactNode {
   );
 }
 
-const readLinks = async (): Promise<TeamLinkRow[]> => (await withKey("", api.teamLinks)).links ?? [];
+type KnownLink = TeamLinkRow & { token?: string };
+
+/** The link that the server prints at each start is the only one whose token it can give again, until it is revoked. */
+async function readLinks(): Promise<KnownLink[]> {
+  const startup = await withKey("", api.startupTeamLink).catch((error: unknown) => {
+    if (!isRefusal(error, [410])) throw error;
+  });
+  const { links } = await withKey("", api.teamLinks);
+  return (links ?? []).map((link) => (link.id === startup?.id ? startup : link));
+}
 
 function Links(): ReactNode {
   const t = useStrings(strings);
@@ -134,11 +143,13 @@ function MadeLink({ link }: { link: NewLink }): ReactNode {
   );
 }
 
-function LinkLine({ link, onRevoked }: { link: TeamLinkRow; onRevoked: () => void }): ReactNode {
+function LinkLine({ link, onRevoked }: { link: KnownLink; onRevoked: () => void }): ReactNode {
   const t = useStrings(strings);
   const locale = useLocale();
   const own = useTeamToken();
   const isOwn = own?.split(".")[1] === link.id;
+  const token = isOwn ? own : link.token;
+  const nameId = useId();
   const [revoking, setRevoking] = useState(false);
   const { busy, failure, run } = useRequest(useStrings(homeStrings).wrongKey);
 
@@ -152,18 +163,18 @@ function LinkLine({ link, onRevoked }: { link: TeamLinkRow; onRevoked: () => voi
   return (
     <li className="flex flex-wrap items-center gap-2 border-t px-3 py-2.5">
       <span className="min-w-0 flex-1 basis-40">
-        <bdi className="block font-medium wrap-anywhere">{link.name}</bdi>
+        <bdi id={nameId} className="block font-medium wrap-anywhere">
+          {link.name}
+        </bdi>
         <span className="text-xs text-muted">
           {t.madeOn(new Date(link.createdAt).toLocaleDateString(locale, { dateStyle: "medium" }))}
         </span>
       </span>
-      {isOwn && (
-        <>
-          <Badge tone="accent">{t.usedHere}</Badge>
-          <CopyButton text={teamLinkOf(own)} title={t.copyOf(link.name)}>
-            {t.copy}
-          </CopyButton>
-        </>
+      {isOwn && <Badge tone="accent">{t.usedHere}</Badge>}
+      {token && (
+        <CopyButton text={teamLinkOf(token)} aria-describedby={nameId}>
+          {t.copyLink}
+        </CopyButton>
       )}
       <Button aria-label={t.revokeOf(link.name)} onClick={() => setRevoking(true)}>
         {t.revoke}

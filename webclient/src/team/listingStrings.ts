@@ -5,7 +5,7 @@ export const strings = defineStrings(
     list: "List in the decision log",
     shares:
       "Everyone with a team link can read its title, its decisions and its open actions, with people’s names and " +
-      "the words that they quote. They can’t read the chat or enter the room.",
+      "quotes from the chat. They can’t read the rest of the chat or enter the room.",
     announces:
       "The server also announces its decisions, requests to sign off, missed dates, mentions and closing to an " +
       "outside service, such as the team’s chat.",
@@ -33,8 +33,8 @@ export const strings = defineStrings(
   {
     list: "Incluir en el registro de decisiones",
     shares:
-      "Quien tenga un enlace de equipo puede leer su título, sus decisiones y sus tareas pendientes, con los nombres y " +
-      "las palabras que citan. No puede leer el chat ni entrar en la sala.",
+      "Quien tenga un enlace de equipo puede leer su título, sus decisiones y sus tareas pendientes, con nombres y " +
+      "citas del chat. No puede leer el resto del chat ni entrar en la sala.",
     announces:
       "Además, el servidor anuncia sus decisiones, peticiones de visto bueno, fechas vencidas, menciones y cierre a un " +
       "servicio externo, como el chat del equipo.",

@@ -20,6 +20,8 @@ export const strings = defineStrings(
     clear: "Clear the filters",
     decisionCount: (count: number) => (count === 1 ? "1 decision" : `${count} decisions`),
     actionCount: (count: number) => (count === 1 ? "1 open action" : `${count} open actions`),
+    undated: "Whatever has no date, as in some transcripts, is left out.",
+    proposedWhy: "A proposed decision may be only the agent’s reading. People have vouched for the accepted ones.",
     more: "Show more",
     loading: "Reading the log…",
     unread: (rooms: number) =>
@@ -47,6 +49,7 @@ export const strings = defineStrings(
     unlisted: "Not listed",
 
     decision: "Decision",
+    record: "Record",
     copyAddress: "Copy the address",
     openRoom: "Open the room",
     noWayIn: "To read the talk behind it, ask someone in the room for a link.",
@@ -97,7 +100,7 @@ export const strings = defineStrings(
     madeLink: (name: string) => `Link for ${name}`,
     shownOnce: "Copy it now. The server keeps only a hash, so it can’t show the link again.",
     copy: "Copy",
-    copyOf: (name: string) => `Copy the link for ${name}`,
+    copyLink: "Copy the link",
     useHere: "Use it in this browser too",
     usedHere: "In this browser",
     existing: "Links that work",
@@ -129,6 +132,8 @@ export const strings = defineStrings(
     clear: "Quitar los filtros",
     decisionCount: (count) => (count === 1 ? "1 decisión" : `${count} decisiones`),
     actionCount: (count) => (count === 1 ? "1 tarea pendiente" : `${count} tareas pendientes`),
+    undated: "Queda fuera lo que no tiene fecha, como en algunas transcripciones.",
+    proposedWhy: "Una decisión propuesta puede ser solo la lectura del agente. Las aceptadas las han avalado personas.",
     more: "Mostrar más",
     loading: "Leyendo el registro…",
     unread: (rooms) =>
@@ -157,6 +162,7 @@ export const strings = defineStrings(
     unlisted: "No incluida",
 
     decision: "Decisión",
+    record: "Acta",
     copyAddress: "Copiar la dirección",
     openRoom: "Abrir la sala",
     noWayIn: "Para leer la conversación, pide un enlace a alguien de la sala.",
@@ -207,7 +213,7 @@ export const strings = defineStrings(
     madeLink: (name) => `Enlace para ${name}`,
     shownOnce: "Cópialo ahora. El servidor solo guarda un hash, así que no puede volver a mostrarlo.",
     copy: "Copiar",
-    copyOf: (name) => `Copiar el enlace para ${name}`,
+    copyLink: "Copiar el enlace",
     useHere: "Usarlo también en este navegador",
     usedHere: "En este navegador",
     existing: "Enlaces en vigor",

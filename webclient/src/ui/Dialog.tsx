@@ -31,7 +31,7 @@ export function Dialog({ title, onClose, children }: DialogProps): ReactNode {
       }}
       // The second press of a double click on the button that opened the dialog lands on its backdrop.
       onMouseDown={(event) => event.target === ref.current && event.detail < 2 && onClose()}
-      className="m-auto w-[min(30rem,calc(100vw-1.5rem))] animate-appear rounded-2xl border bg-surface text-sm text-ink shadow-float backdrop:bg-black/45"
+      className="m-auto w-[min(30rem,calc(100vw-1.5rem))] animate-appear rounded-2xl border bg-surface text-sm whitespace-normal text-ink shadow-float backdrop:bg-black/45"
     >
       <div className="flex flex-col gap-4 p-5">
         <div className="flex items-start justify-between gap-3">

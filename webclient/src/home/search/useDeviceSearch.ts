@@ -43,7 +43,8 @@ function searchRoom(room: Row, outcomes: Outcome[], words: string[]): (Found & {
  */
 export function useDeviceSearch(rooms: Row[], query: string): { found: Found[]; unread: Row[] } {
   const outcomes = useOutcomes();
-  const words = wordsOf(query);
+  // People type questions, whose punctuation is no part of a word.
+  const words = wordsOf(query.replace(/[¿?¡!,;"“”«»()]|[.:](?!\S)/g, " "));
   const searched = words.length > 0 ? rooms : [];
   const ids = searched.map(({ id }) => id).join(" ");
   useEffect(() => void (ids && loadOutcomes(ids.split(" "))), [ids]);
