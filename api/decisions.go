@@ -21,6 +21,8 @@ type Decision struct {
 	// Deciders are those who were asked to sign it off, or else those who accepted it.
 	Deciders   []string `json:"deciders"`
 	ProposedBy string   `json:"proposedBy"`
+	// Assistant is true if an assistant proposed it from ProposedBy's words, and no person has ruled on it.
+	Assistant bool `json:"assistant,omitempty"`
 	// Awaited are the deciders who have still to answer, by the day Due if one was set.
 	Awaited   []string `json:"awaited,omitempty"`
 	Due       string   `json:"due,omitempty"`
@@ -40,6 +42,8 @@ type Action struct {
 	Text  string   `json:"text"`
 	Owner string   `json:"owner,omitempty"`
 	Due   string   `json:"due,omitempty"`
+	// Assistant is as for a decision.
+	Assistant bool `json:"assistant,omitempty"`
 	// Date is when it was taken on, in Unix milliseconds. Zero means unknown.
 	Date      int64  `json:"date"`
 	RoomTitle string `json:"roomTitle"`

@@ -124,7 +124,9 @@ func list[T any](ctx context.Context, query url.Values, what string, asJSON bool
 
 func printDecision(w io.Writer, server string, d api.Decision) {
 	people := "proposed by " + d.ProposedBy
-	if len(d.Deciders) > 0 {
+	if d.Assistant {
+		people = "proposed by an assistant, from the words of " + d.ProposedBy
+	} else if len(d.Deciders) > 0 {
 		people = "deciders: " + strings.Join(d.Deciders, ", ")
 	}
 	if len(d.Awaited) > 0 {
@@ -135,6 +137,9 @@ func printDecision(w io.Writer, server string, d api.Decision) {
 
 func printAction(w io.Writer, a api.Action) {
 	details := a.RoomTitle + " · " + cmp.Or(a.Owner, "no owner")
+	if a.Assistant {
+		details += " · proposed by an assistant"
+	}
 	if a.Due != "" {
 		details += " · due " + a.Due
 	}

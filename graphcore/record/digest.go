@@ -26,7 +26,9 @@ type DigestDecision struct {
 	// Status is proposed, accepted or superseded.
 	Status graphcore.Status
 	// Date is in Unix milliseconds, and 0 if it is unknown.
-	Date              int64
+	Date int64
+	// Assistant is true if an assistant proposed it from ProposedBy's words, and no person has ruled on it.
+	Assistant         bool
 	ProposedBy        string
 	Deciders, Awaited []string
 	Due               string
@@ -43,6 +45,7 @@ type DigestDecision struct {
 type DigestAction struct {
 	ID, Text, Owner, Due string
 	Date                 int64
+	Assistant            bool
 }
 
 // NewDigest lists the decisions that get a file in the madr format, and the open actions.
@@ -54,7 +57,7 @@ func NewDigest(view *graphcore.View) Digest {
 	}
 	for _, a := range outcome.Actions {
 		if !a.Done {
-			digest.Actions = append(digest.Actions, DigestAction{a.ID, Plain(a.Text), Plain(a.Owner), Plain(a.Due), saidAt(view, a.Sources[0])})
+			digest.Actions = append(digest.Actions, DigestAction{a.ID, Plain(a.Text), Plain(a.Owner), Plain(a.Due), saidAt(view, a.Sources[0]), a.Assistant})
 		}
 	}
 	return digest
@@ -80,7 +83,7 @@ func digestDecision(outcome Outcome, d Decision) DigestDecision {
 		ID: n.ID, Name: Plain(view.Wording(n)), Key: keyOf(view, n), Status: n.Status, Date: decidedAt(view, n),
 		ProposedBy: Plain(view.MemberName(n.ProposedBy)), Deciders: names(deciders(n)),
 		Questions: wordings(d.Settles, maxDigestQuestions), Options: wordings(slices.Concat(d.Taken, d.Others), maxDigestOptions),
-		Merged: n.Merged, Citations: n.Citations, SupersededElsewhere: n.SupersededElsewhere,
+		Assistant: n.Assistant, Merged: n.Merged, Citations: n.Citations, SupersededElsewhere: n.SupersededElsewhere,
 	}
 	if n.Status == graphcore.StatusConfirmed {
 		brief.Status = graphcore.StatusProposed

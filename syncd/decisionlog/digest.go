@@ -64,7 +64,7 @@ func newDigest(read Room) *digest {
 	for _, a := range brief.Actions {
 		action := &api.Action{
 			Room: read.ID, ID: strings.Clone(a.ID), Text: strings.Clone(a.Text), Owner: strings.Clone(a.Owner),
-			Due: strings.Clone(a.Due), Date: a.Date, RoomTitle: title,
+			Due: strings.Clone(a.Due), Date: a.Date, Assistant: a.Assistant, RoomTitle: title,
 		}
 		made.actions = append(made.actions, line{
 			place: place{a.Date, read.ID, action.ID}, language: language, action: action,
@@ -80,7 +80,7 @@ func decisionLine(room docid.ID, title string, language graphcore.Language, d re
 		Room: room, ID: strings.Clone(d.ID), Name: strings.Clone(d.Name), Status: string(d.Status), Date: d.Date,
 		Deciders: cloneAll(d.Deciders), ProposedBy: strings.Clone(d.ProposedBy), Awaited: cloneAll(d.Awaited), Due: strings.Clone(d.Due),
 		RoomTitle: title, Context: strings.Clone(graphcore.Shorten(context, maxContext)), Options: cloneAll(d.Options),
-		Path: graphcore.DecisionPath(string(room), d.ID),
+		Assistant: d.Assistant, Path: graphcore.DecisionPath(string(room), d.ID),
 	}
 	made := line{
 		place: place{d.Date, room, decision.ID}, language: language, decision: decision, key: d.Key, merged: cloneAll(d.Merged),
