@@ -46,7 +46,7 @@ async function open(page: Page, name: string): Promise<void> {
 
 async function startLink(page: Page, relation: string, text: string): Promise<void> {
   await press(details(page), "More reviews");
-  await page.getByRole("menuitem", { name: "Link to another room" }).click();
+  await page.getByRole("menuitem", { name: "Cite or replace another room’s decision" }).click();
   await page.getByRole("dialog").getByLabel("This decision").selectOption(relation);
   await page.getByRole("dialog").getByRole("searchbox").fill(text);
 }
@@ -147,8 +147,14 @@ test("an editor of both rooms supersedes in one step, which waits for acceptance
   await press(details(ana), "Reject");
   await expect.poll(status).toBe("proposed");
   await press(details(ana), "Restore");
-  await press(details(ana), "Supersede it now");
   await expect.poll(status).toBe("superseded");
   await press(details(ana).getByRole("listitem").filter({ hasText: "as the successor of" }), "Undo");
   await expect.poll(status).toBe("proposed");
+
+  // A decision that is only proposed supersedes another if its editor insists.
+  await press(details(ana).getByRole("listitem").filter({ hasText: "accepted this" }), "Undo");
+  await startLink(ana, "supersedes", `/d/${older.id}/decision`);
+  await ana.getByLabel("Supersede it without waiting").check();
+  await confirm(ana, "Supersede");
+  await expect.poll(status).toBe("superseded");
 });

@@ -1,5 +1,5 @@
 import { Replace, Undo2 } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import type { GraphNode } from "../core";
 import type { CitedDecision, Elsewhere } from "../core/graphcore.gen";
 import { useStrings } from "../i18n";
@@ -10,7 +10,7 @@ import { useReview } from "../reviews/useReview";
 import { useRoom } from "../room/useRoom";
 import type { Reference } from "../team/client";
 import { Button } from "../ui";
-import { bearsOn, useDecision, useLinksInto, useSimilar } from "./answers";
+import { bearsOn, LOG_DELAY_MS, useDecision, useLinksInto, useSimilar } from "./answers";
 import { type Claim, claimsOf, errandKey, mayEdit, setErrand, supersessions, useErrands } from "./errands";
 import { OtherDecision } from "./OtherDecision";
 import { strings } from "./strings";
@@ -139,17 +139,29 @@ function Older({ claim, inForce }: { claim: Claim; inForce: boolean }): ReactNod
   const { role } = useRoom();
   const step = useErrands((errands) => errands.find((errand) => errandKey(errand) === errandKey(claim))?.step);
   const other = useDecision(claim.room, claim.item, step);
-  const stillStands = !!other && other.status !== "superseded";
+  const logMayLag = useLingering(step === "supersede", 2 * LOG_DELAY_MS);
+  const stillStands = !!other && other.status !== "superseded" && !logMayLag;
   const mayAct = mayEdit(claim.room) && role !== "view";
   const note = step === "supersede" ? t.onItsWay : step === "awaitAcceptance" ? t.untilAccepted : t.stillInForce;
   return (
     <OtherDecision room={claim.room} id={claim.item} {...other}>
       {(step || stillStands) && <Note>{note}</Note>}
-      {stillStands && inForce && mayAct && step !== "supersede" && (
+      {stillStands && inForce && mayAct && (
         <Button size="sm" icon={Replace} onClick={() => setErrand(claim, "supersede")}>
           {t.supersedeNow}
         </Button>
       )}
     </OtherDecision>
   );
+}
+
+/** True while a condition holds, and for some milliseconds afterwards. */
+function useLingering(holds: boolean, length: number): boolean {
+  const [held, setHeld] = useState(holds);
+  if (holds && !held) setHeld(true);
+  useEffect(() => {
+    const timer = holds ? undefined : setTimeout(() => setHeld(false), length);
+    return () => clearTimeout(timer);
+  }, [holds, length]);
+  return held;
 }

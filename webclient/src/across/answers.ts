@@ -17,7 +17,7 @@ import {
 } from "../team/client";
 
 /** The log reads a change within this time, so a second answer shows what the reader has just done. */
-const LOG_DELAY_MS = 2500;
+export const LOG_DELAY_MS = 2500;
 const ASK_AGAIN_MS = 30_000;
 /** Parts of the screen that ask the same thing within this time share one request. */
 const SHARED_MS = 1000;
