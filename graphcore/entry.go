@@ -208,31 +208,30 @@ func (e Entry) Author() string {
 }
 
 // Entry encodes the room.
-func (r Room) Entry() Entry { return Entry{Section: SectionRoom, Text: encode(r, "")} }
+func (r Room) Entry() Entry { return Entry{Section: SectionRoom, Text: encode(r)} }
 
 // Entry encodes the member with the given id.
 func (m Member) Entry(id string) Entry {
-	return Entry{Section: SectionMembers, Key: id, Text: encode(m, "")}
+	return Entry{Section: SectionMembers, Key: id, Text: encode(m)}
 }
 
 // Entry encodes the message.
-func (m Message) Entry() Entry { return Entry{Section: SectionMessages, Text: encode(m, "")} }
+func (m Message) Entry() Entry { return Entry{Section: SectionMessages, Text: encode(m)} }
 
 // Entry encodes the reading.
 func (r Reading) Entry() Entry {
 	r.Messages, r.Nodes, r.Edges = orEmpty(r.Messages), orEmpty(r.Nodes), orEmpty(r.Edges)
-	return Entry{Section: SectionReadings, Text: encode(r, "")}
+	return Entry{Section: SectionReadings, Text: encode(r)}
 }
 
 // Entry encodes the review.
-func (r Review) Entry() Entry { return Entry{Section: SectionReviews, Text: encode(r, "")} }
+func (r Review) Entry() Entry { return Entry{Section: SectionReviews, Text: encode(r)} }
 
 // encode takes only this package's plain structs, which cannot fail to encode.
-func encode(value any, indent string) string {
+func encode(value any) string {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
 	_ = encoder.Encode(value)
 	return strings.TrimSuffix(text.String(), "\n")
 }

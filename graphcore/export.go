@@ -205,7 +205,7 @@ func (e Export) JSON() string {
 	// They are the first three lists, and the frame has them empty.
 	frame := e
 	frame.Messages, frame.Nodes, frame.Edges = []ExportMessage{}, []ExportNode{}, []ExportEdge{}
-	around := bytes.SplitN([]byte(encode(frame, "")), []byte("[]"), 4)
+	around := bytes.SplitN([]byte(encode(frame)), []byte("[]"), 4)
 
 	const usualItemSize = 500
 	var w indenter
