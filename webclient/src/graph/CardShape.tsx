@@ -60,7 +60,12 @@ export const CardShape = memo(function CardShape({
           <text x={PADDING + 17} y={20.5}>
             {`${words.node[node.type]} `}
           </text>
-          {author && node.proposedBy && (
+          {node.assistant && (
+            <text x={width - PADDING} y={20.5} textAnchor="end">
+              {`${words.assistant} `}
+            </text>
+          )}
+          {!node.assistant && author && node.proposedBy && (
             <text x={width - PADDING} y={20.5} textAnchor="end" style={{ color: memberColor(node.proposedBy) }}>
               {`${shortened(author)} `}
             </text>

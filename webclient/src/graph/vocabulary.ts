@@ -12,6 +12,8 @@ interface Vocabulary {
   aside: string;
   objections: (count: number) => string;
   someone: string;
+  assistant: string;
+  byAssistant: string;
 }
 
 /** The words for the parts of a graph, on every screen. */
@@ -52,6 +54,8 @@ export const vocabulary = defineStrings<Vocabulary>(
     aside: "Set aside",
     objections: (count) => (count === 1 ? "1 objection" : `${count} objections`),
     someone: "Someone",
+    assistant: "Assistant",
+    byAssistant: "Proposed by an assistant",
   },
   {
     node: {
@@ -89,6 +93,8 @@ export const vocabulary = defineStrings<Vocabulary>(
     aside: "Apartada",
     objections: (count) => (count === 1 ? "1 objeción" : `${count} objeciones`),
     someone: "Alguien",
+    assistant: "Asistente",
+    byAssistant: "Propuesta de un asistente",
   },
 );
 
@@ -99,6 +105,7 @@ export function describe(words: Vocabulary, node: GraphNode): string {
     node.status !== "proposed" && words.status[node.status],
     node.objections?.length && words.objections(node.objections.length),
     node.provisional && words.provisional,
+    node.assistant && words.byAssistant,
     node.aside && words.aside,
   ];
   return notes.filter(Boolean).join(", ");
