@@ -13,7 +13,7 @@ followDevices();
 // A link to the page that is already open changes only the fragment.
 addEventListener("hashchange", takeSecretsFromAddress);
 
-// The graph measures its labels, and must do it all again if the font comes late.
-document.fonts.load('1em "Inter Variable"').catch(() => undefined);
+// The font is fetched while the room is. The letter picks its Latin part: the default, a space, is in every part.
+document.fonts.load('1em "Inter Variable"', "a").catch(() => undefined);
 
 createRoot(document.getElementById("root")!).render(<App />);

@@ -11,7 +11,6 @@ import {
   useState,
 } from "react";
 import { Virtualizer, type VirtualizerHandle } from "virtua";
-import type { Message } from "../core";
 import { useStrings } from "../i18n";
 import { useRoom, useSelection, useView } from "../room/useRoom";
 import { Button } from "../ui";
@@ -30,7 +29,7 @@ const MEASURED_AFTER_MS = 100;
 /** About as many rows as a screen holds. */
 const SCREENFUL = 20;
 
-/** The places of the last rows. Drawing them before the list has measured itself saves its first two frames. */
+/** The places of the last rows. They stay drawn while the list follows, so it never shows a blank frame as it finds its end. */
 function lastScreenful(rows: number): number[] {
   return Array.from({ length: Math.min(rows, SCREENFUL) }, (_, fromEnd) => rows - 1 - fromEnd);
 }
@@ -57,10 +56,6 @@ export function MessageList({ ref, query, absence, onReply }: MessageListProps):
   const { id: room, me, view, select } = useRoom();
   const messages = useView((snapshot) => snapshot.messages);
   const { rows, keyOf } = useRows(messages);
-  const ready = useView((snapshot) => snapshot.ready);
-  /** The first rows to be shown once the room has loaded. They add the history above the latest messages. */
-  const [firstWhole, setFirstWhole] = useState<readonly Message[] | undefined>(ready ? [] : undefined);
-  if (ready && !firstWhole) setFirstWhole(rows);
   const selected = useSelection().message;
   const scroller = useRef<HTMLDivElement>(null);
   const list = useRef<VirtualizerHandle>(null);
@@ -238,13 +233,13 @@ export function MessageList({ ref, query, absence, onReply }: MessageListProps):
         aria-live={leftAt === undefined ? "polite" : "off"}
         tabIndex={0}
         onKeyDown={press}
-        className="h-full overflow-y-auto overscroll-contain -outline-offset-2 contain-strict [overflow-anchor:none]"
+        // The list turns the pointer off while it scrolls, which would restyle every row twice for each new message.
+        className="*:pointer-events-auto! h-full overflow-y-auto overscroll-contain -outline-offset-2 contain-strict [overflow-anchor:none]"
       >
         <Virtualizer
           ref={list}
           data={rows}
-          shift={rows === firstWhole}
-          keepMounted={ready ? undefined : lastScreenful(rows.length)}
+          keepMounted={leftAt === undefined ? lastScreenful(rows.length) : undefined}
           onScroll={scrolled}
           bufferSize={300}
         >

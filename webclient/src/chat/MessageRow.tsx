@@ -25,6 +25,18 @@ function sentDate(message?: Message): Date | undefined {
   return date.getTime() > 0 ? date : undefined;
 }
 
+const formats = new Map<string | undefined, Record<"day" | "time", Intl.DateTimeFormat>>();
+
+/** Making a format takes longer than drawing a row. */
+function formatsFor(locale: string | undefined): Record<"day" | "time", Intl.DateTimeFormat> {
+  const made = formats.get(locale) ?? {
+    day: new Intl.DateTimeFormat(locale, { dateStyle: "full" }),
+    time: new Intl.DateTimeFormat(locale, { timeStyle: "short" }),
+  };
+  formats.set(locale, made);
+  return made;
+}
+
 interface MessageRowProps {
   message: Message;
   previous?: Message;
@@ -78,7 +90,7 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps): Reac
       {absence && <UnreadDivider absence={absence} />}
       {newDay && (
         <p className="flex items-center gap-3 px-4 pt-1 pb-2 text-xs font-medium text-muted before:grow before:border-t before:border-line after:grow after:border-t after:border-line">
-          {date.toLocaleDateString(locale, { dateStyle: "full" })}
+          {formatsFor(locale).day.format(date)}
         </p>
       )}
       <article
@@ -105,7 +117,7 @@ export const MessageRow = memo(function MessageRow(props: MessageRowProps): Reac
             <Verified member={author} />
             {date && (
               <time dateTime={date.toISOString()} className="shrink-0 text-xs text-muted">
-                {date.toLocaleTimeString(locale, { timeStyle: "short" })}
+                {formatsFor(locale).time.format(date)}
               </time>
             )}
           </p>

@@ -1,4 +1,5 @@
 import { memo, type ReactNode } from "react";
+import { shallow } from "zustand/vanilla/shallow";
 import { useStrings } from "../i18n";
 import { pathOf } from "./layout/routes";
 import type { RoutedEdge } from "./scene";
@@ -9,6 +10,16 @@ interface EdgeProps {
   routed: RoutedEdge;
   lit?: boolean;
   marked?: boolean;
+}
+
+/** Each drawing routes its edges afresh. One that comes out the same is not drawn again. */
+function isSame(a: EdgeProps, b: EdgeProps): boolean {
+  const [before, after] = [a.routed, b.routed];
+  const sameCourse =
+    before.curve.every((point, at) => shallow(point, after.curve[at])) && shallow(before.label, after.label);
+  return (
+    a.lit === b.lit && a.marked === b.marked && before.edge === after.edge && before.long === after.long && sameCourse
+  );
 }
 
 /** Whether an edge is set aside, or is an objection that no longer stands. */
@@ -32,7 +43,7 @@ export const EdgeShape = memo(function EdgeShape({ routed: { edge, curve, long }
       <Arrow type={edge.type} curve={curve} />
     </g>
   );
-});
+}, isSame);
 
 /** Labels are drawn after all the lines, so that no line strikes one through. */
 export const EdgeLabel = memo(function EdgeLabel({ routed: { edge, label, long }, lit }: EdgeProps): ReactNode {
@@ -53,4 +64,4 @@ export const EdgeLabel = memo(function EdgeLabel({ routed: { edge, label, long }
       </text>
     </g>
   );
-});
+}, isSame);

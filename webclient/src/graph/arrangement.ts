@@ -1,6 +1,6 @@
 import type { EdgeType, GraphNode, RoomView, Snapshot } from "../core";
 import { faceOf, forgetWidths, type Face } from "./face";
-import { arrange } from "./layout/arrange";
+import { Layout } from "./layout/arrange";
 import { drop, type Places } from "./layout/board";
 import type { Card as Unplaced } from "./layout/clusters";
 import type { Box, Point } from "./layout/geometry";
@@ -41,7 +41,7 @@ const SAVE_MS = 1000;
  */
 export class Arrangement {
   private readonly isSaved: boolean;
-  private places: Places;
+  private layout: Layout;
   private drawing: Drawing = { cards: new Map(), edges: [] };
   /** What `drawing` was made from; undefined when the places have changed since. */
   private source: Snapshot | undefined;
@@ -55,7 +55,7 @@ export class Arrangement {
     private readonly scope: Scope,
   ) {
     this.isSaved = scope.topic === undefined;
-    this.places = this.isSaved ? loadPlaces(room) : new Map();
+    this.layout = new Layout(this.isSaved ? loadPlaces(room) : new Map());
   }
 
   /** For one subscriber. */
@@ -71,7 +71,7 @@ export class Arrangement {
     const measureAgain = (): void => {
       if (!forgetWidths()) return;
       this.measured = new WeakMap();
-      this.show(this.places);
+      this.show(this.layout.places());
     };
     addEventListener("pagehide", flush, { signal });
     addEventListener("storage", adoptOtherTab, { signal });
@@ -93,12 +93,12 @@ export class Arrangement {
   };
 
   move(id: string, to: Point): void {
-    this.keep(drop(this.places, this.drawing.cards.keys(), id, to));
+    this.keep(drop(this.layout.places(), this.drawing.cards.keys(), id, to));
   }
 
   /** Lays everything out afresh, with all that is known by now. Returns a function that undoes it. */
   tidy(): () => void {
-    const before = this.places;
+    const before = this.layout.places();
     this.keep(new Map());
     return () => this.keep(before);
   }
@@ -110,7 +110,7 @@ export class Arrangement {
   }
 
   private show(places: Places): void {
-    this.places = places;
+    this.layout = new Layout(places);
     this.source = undefined;
     this.notify();
   }
@@ -118,7 +118,7 @@ export class Arrangement {
   private save(): void {
     clearTimeout(this.saving);
     this.saving = undefined;
-    if (this.isSaved) savePlaces(this.room, this.places);
+    if (this.isSaved) savePlaces(this.room, this.layout.places());
   }
 
   private draw(snapshot: Snapshot): Drawing {
@@ -126,15 +126,13 @@ export class Arrangement {
     nodes.sort((a, b) => a.clock - b.clock || (a.id < b.id ? -1 : 1));
     const sized = nodes.map((node) => this.measure(node));
 
-    const known = this.places.size;
-    this.places = arrange(sized, edges, this.places);
-    if (this.places.size > known) this.saving ??= window.setTimeout(() => this.save(), SAVE_MS);
+    if (this.layout.update(sized, edges)) this.saving ??= window.setTimeout(() => this.save(), SAVE_MS);
 
     const before = this.drawing.cards;
     const arrived = this.source?.ready ? performance.now() : undefined;
     const cards = new Map<string, Card>();
     for (const { node, face } of sized) {
-      const place = this.places.get(node.id);
+      const place = this.layout.placeOf(node.id);
       if (!place) continue;
       const old = before.get(node.id);
       const same = old?.face === face && old.x === place.x && old.y === place.y;

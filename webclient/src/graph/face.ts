@@ -20,6 +20,8 @@ export const PADDING = 13;
 const NAME_SIZE = 14;
 export const NOTE_SIZE = 11;
 const FONT = `500 100px "Inter Variable", system-ui, sans-serif`;
+/** This asks for the Latin part of the font alone. */
+const LATIN = "a";
 
 const letters = new Float32Array(256);
 const words = new Map<string, number>();
@@ -27,8 +29,8 @@ let ruler: CanvasRenderingContext2D | null | undefined;
 
 /** Whether labels can be measured yet: the font that draws them has arrived, or never will. */
 export function useFont(): boolean {
-  const [settled, setSettled] = useState(() => document.fonts.check(FONT));
-  useEffect(() => void Promise.allSettled([document.fonts.load(FONT)]).then(() => setSettled(true)), []);
+  const [settled, setSettled] = useState(() => document.fonts.check(FONT, LATIN));
+  useEffect(() => void Promise.allSettled([document.fonts.load(FONT, LATIN)]).then(() => setSettled(true)), []);
   return settled;
 }
 

@@ -2,6 +2,8 @@ import { local } from "../remembered";
 import type { Places } from "./layout/board";
 
 const VERSION = 1;
+/** These take about a fifth of the room that localStorage has, which unsent messages need too. The rest are placed again. */
+const MOST_SAVED = 20_000;
 
 type Row = [id: string, x: number, y: number, width: number, height: number];
 
@@ -10,7 +12,7 @@ export function placesKey(room: string): string {
 }
 
 export function savePlaces(room: string, places: Places): void {
-  const rows = Array.from(places, ([id, { x, y, width, height }]): Row => [id, x, y, width, height]);
+  const rows = [...places].slice(0, MOST_SAVED).map(([id, { x, y, width, height }]): Row => [id, x, y, width, height]);
   local.setItem(placesKey(room), JSON.stringify({ version: VERSION, rows }));
 }
 

@@ -1,5 +1,6 @@
 import { useEffect, useState } from "react";
 import type { Latest } from "../core";
+import { useRooms } from "../rooms";
 import { loadLatest } from "../sync/latest";
 
 /** The room starts to load after this long, even if its latest messages have not come. */
@@ -16,7 +17,7 @@ interface Early {
 /** Fetches a room's latest messages, once. Without them the room only shows later. */
 export function useLatest(id: string, token: string | undefined): Early {
   const [{ found, shown }] = useState(() => {
-    const found = loadLatest(id, token).catch(() => undefined);
+    const found = loadLatest(id, token, !!useRooms.getState().rooms[id]?.visitedAt).catch(() => undefined);
     const shown = new Promise<void>((resolve) => {
       setTimeout(resolve, LONGEST_WAIT_MS);
       void found.then((latest) => (latest ? requestAnimationFrame(() => setTimeout(resolve)) : resolve()));

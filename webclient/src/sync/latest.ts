@@ -9,14 +9,20 @@ import { DocumentStorage, hasDocument } from "./storage";
 // otherwise from the server, so they are never newer than what replaces them. graphcore picks them in both cases.
 
 /** A new message is saved after this long. Anything else, such as an edit, is saved at once. */
-const SAVE_MESSAGES_MS = 1000;
+const SAVE_MESSAGES_MS = 250;
 
 /** It is under the room's key, so that erasing the document erases it too. */
 const keyOf = (room: string): string[] => [room, "latest"];
 
-/** Resolves with undefined if neither this device nor the server gives them. */
-export async function loadLatest(room: string, token: string | undefined): Promise<Latest | undefined> {
-  const [stored, hasCopy] = await Promise.all([new DocumentStorage().load(keyOf(room)), hasDocument(room)]);
+/** Resolves with undefined if neither this device nor the server gives them. Only a `visited` room waits for storage. */
+export async function loadLatest(
+  room: string,
+  token: string | undefined,
+  visited: boolean,
+): Promise<Latest | undefined> {
+  const [stored, hasCopy] = visited
+    ? await Promise.all([new DocumentStorage().load(keyOf(room)), hasDocument(room)])
+    : [];
   if (stored) return JSON.parse(new TextDecoder().decode(stored)) as Latest;
   // A server that was restored from a backup may have words that this browser knows to be redacted.
   if (hasCopy || !token || hiddenIn(room).length > 0) return undefined;

@@ -2,6 +2,7 @@ import { createStore } from "zustand";
 import type { Entry } from "../core";
 import { local } from "../remembered";
 import { queuePrefix } from "./queue";
+import { until } from "./until";
 
 /** A message or review that the server has yet to save. */
 export interface Unsent extends Entry {
@@ -61,13 +62,7 @@ export class Outbox {
 
   /** Resolves when the entry has left the outbox. */
   left(id: string): Promise<void> {
-    return new Promise((resolve) => {
-      const stop = this.store.subscribe((unsent) => {
-        if (unsent.has(id)) return;
-        stop();
-        resolve();
-      });
-    });
+    return until(this.store, (unsent) => !unsent.has(id));
   }
 
   /** Takes in what this browser's other tabs write, so that it shows here while offline too. */

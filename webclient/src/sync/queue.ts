@@ -1,6 +1,7 @@
 import { nanoid } from "nanoid";
 import { createStore } from "zustand";
 import { local } from "../remembered";
+import { until } from "./until";
 
 /** A message as it was typed. It is not an entry yet, since only the view can give it a clock and sign it. */
 export interface Queued {
@@ -43,14 +44,7 @@ export class Queue {
     const stored = local.setItem(this.#prefix + queued.id, JSON.stringify(queued));
     if (!stored) this.#unstored.add(queued);
     this.store.setState((all) => [...all, queued], true);
-    if (stored) return;
-    await new Promise<void>((resolve) => {
-      const stop = this.store.subscribe((all) => {
-        if (all.includes(queued)) return;
-        stop();
-        resolve();
-      });
-    });
+    if (!stored) await until(this.store, (all) => !all.includes(queued));
   }
 
   /** Gives each message to `send`, once and one at a time, until the returned function is called. */

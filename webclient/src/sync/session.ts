@@ -13,6 +13,7 @@ import { Queue, type Queued } from "./queue";
 import { mayRestateRedacted, refold } from "./refold";
 import type { Refusal } from "./socket";
 import { eraseDocument } from "./storage";
+import { until } from "./until";
 
 /** How long the tab that wrote an entry has to send it before the others do. */
 const OTHER_TABS_TURN_MS = 3000;
@@ -63,7 +64,7 @@ export class Session {
   /** True once the view holds the document. */
   readonly ready = createStore<boolean>(() => false);
   /** Resolves when it first is. */
-  readonly loaded = new Promise((resolve) => this.ready.subscribe(resolve));
+  readonly loaded = until(this.ready, Boolean);
   /** Resolves when the room starts to load. */
   readonly started: Promise<unknown>;
   readonly me: string;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { EdgeType, NodeType } from "../../core/types";
-import { arrange } from "./arrange";
+import { arrange, Layout } from "./arrange";
 import { drop, type Places } from "./board";
 import type { Card, Link } from "./clusters";
 import { COLUMN, bounds, centre, distance, overlap } from "./geometry";
@@ -64,6 +64,32 @@ describe.each([1, 2, 3, 4, 5])("a meeting (seed %i)", (seed) => {
     }
     expect(overlaps(places, cards)).toEqual([]);
     expect(median(lengths(places))).toBeLessThan(1.3 * COLUMN);
+  });
+
+  test("kept from one update to the next gives the places that laying it out again would", () => {
+    const argument = cards.filter(({ type }) => type !== "Person" && type !== "Concept");
+    const layout = new Layout(none);
+    let places = none;
+    for (let count = 1; count <= argument.length; count++) {
+      layout.update(argument.slice(0, count), links);
+      places = arrange(argument.slice(0, count), links, places);
+    }
+    expect(layout.places()).toEqual(places);
+  });
+
+  test("kept while cards go, return and grow has no overlap, and moves none of the others", () => {
+    const layout = new Layout(none);
+    let shown: Card[] = [];
+    for (let step = 1; step <= 40; step++) {
+      const [before, places] = [shown, layout.places()];
+      shown = cards
+        .slice(0, step * 5)
+        .filter((_, n) => (n + step) % 7 > 0)
+        .map((one, n) => ((n + step) % 11 ? one : { ...one, height: one.height + 54 }));
+      layout.update(shown, links);
+      expect(overlaps(layout.places(), shown)).toEqual([]);
+      for (const { id } of shown.filter((one) => before.includes(one))) expect(layout.placeOf(id)).toBe(places.get(id));
+    }
   });
 
   test("keeps cards apart however they are dragged", () => {

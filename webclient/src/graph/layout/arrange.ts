@@ -1,4 +1,4 @@
-import { Board, type Places } from "./board";
+import { Board, type Place, type Places } from "./board";
 import {
   clustersOf,
   headOf,
@@ -29,30 +29,88 @@ const SIDES = [
 ];
 
 /**
- * Gives each card a place where it overlaps no other. Cards in `known` stay where they are, and new ones go
- * beside their neighbours. The same arguments always give the same places.
- *
- * The result also keeps, at its end, the places of cards that are absent now: a room may be half loaded, and a
- * rejection may be undone.
+ * Gives each card a place where it overlaps no other. A card that has a place keeps it, and new ones go beside their
+ * neighbours. The board lasts from one update to the next, so only the cards that have changed are placed.
  */
-export function arrange(cards: readonly Card[], links: readonly Link[], known: Places): Places {
-  const board = new Board(cards);
-  const byId = new Map<string, Card>();
-  for (const card of cards) byId.set(card.id, card);
-  const vacated = keepKnown(board, byId, known);
-  const fresh = cards.filter((card) => !board.places.has(card.id));
+export class Layout {
+  private readonly board = new Board();
+  /** The cards on the board. */
+  private readonly cards = new Map<string, Card>();
+  /** The places of cards that are not on it: a room may be half loaded, and a rejection may be undone. */
+  private readonly absent: Map<string, Place>;
 
-  if (fresh.length > 0) {
-    const ties = tiesOf(byId, linksNear(fresh, links));
-    const isLoose = (card: Card): boolean => card.type === "Person" || (card.type === "Concept" && !ties.has(card.id));
-    const points = fresh.filter((card) => !isLoose(card));
-    for (const cluster of clustersOf(points, ties)) placeCluster(board, cluster, ties, vacated);
-    for (const card of fresh.filter(isLoose)) board.shelve(card);
+  constructor(known: Places) {
+    this.absent = new Map(known);
   }
 
-  const places = board.places;
-  for (const [id, place] of known) if (!places.has(id)) places.set(id, place);
-  return places;
+  placeOf(id: string): Place | undefined {
+    return this.board.places.get(id);
+  }
+
+  /** All the places, with those of absent cards at the end. */
+  places(): Places {
+    return new Map([...this.board.places, ...this.absent]);
+  }
+
+  /** Takes all the cards, oldest first. One that is the same object as before has not changed. Says if any was new. */
+  update(cards: readonly Card[], links: readonly Link[]): boolean {
+    const changed = cards.filter((card) => this.cards.get(card.id) !== card);
+    if (cards.length - changed.length < this.cards.size) this.liftOutdated(cards, changed);
+    for (const card of changed) this.cards.set(card.id, card);
+    this.putBack(changed);
+    const fresh = changed.filter(({ id }) => !this.placeOf(id));
+    if (fresh.length === 0) return false;
+
+    this.board.plan(cards);
+    const vacated = vacatedIn(this.absent);
+    const ties = tiesOf(this.cards, linksNear(fresh, links));
+    const isLoose = (card: Card): boolean => card.type === "Person" || (card.type === "Concept" && !ties.has(card.id));
+    const points = fresh.filter((card) => !isLoose(card));
+    for (const cluster of clustersOf(points, ties)) placeCluster(this.board, cluster, ties, vacated);
+    for (const card of fresh.filter(isLoose)) this.board.shelve(card);
+    return true;
+  }
+
+  /** Takes off the board the cards that have gone or changed their size. */
+  private liftOutdated(cards: readonly Card[], changed: readonly Card[]): void {
+    const known = changed.filter(({ id }) => this.cards.has(id));
+    const lifted = known.filter(
+      ({ id, width, height }) => width !== this.placeOf(id)?.width || height !== this.placeOf(id)?.height,
+    );
+    if (cards.length - changed.length + known.length < this.cards.size) {
+      const present = new Set(cards.map(({ id }) => id));
+      for (const card of this.cards.values()) if (!present.has(card.id)) lifted.push(card);
+    }
+    for (const { id } of lifted) {
+      const place = this.placeOf(id)!;
+      this.board.lift(id, place);
+      this.cards.delete(id);
+      this.absent.set(id, place);
+    }
+  }
+
+  /** Gives cards the places that they had, or the nearest that are free. */
+  private putBack(cards: readonly Card[]): void {
+    if (!cards.some(({ id }) => this.absent.has(id))) return;
+    const { board } = this;
+    const displaced: [Card, Box][] = [];
+    for (const [id, place] of this.absent) {
+      const card = this.cards.get(id);
+      if (!card) continue;
+      this.absent.delete(id);
+      if (card.height > place.height || card.width > place.width || board.space.blocker(place))
+        displaced.push([card, place]);
+      else board.put(card, place);
+    }
+    for (const [card, place] of displaced) board.put(card, board.space.nearestFree(boxAt(place, card), 0));
+  }
+}
+
+/** Lays cards out once. The same arguments always give the same places. */
+export function arrange(cards: readonly Card[], links: readonly Link[], known: Places): Places {
+  const layout = new Layout(known);
+  layout.update(cards, links);
+  return layout.places();
 }
 
 /** The links of some cards and of their neighbours: all that placing those cards looks at. */
@@ -64,22 +122,11 @@ function linksNear(cards: readonly Card[], links: readonly Link[]): readonly Lin
   return touching(touching(cards.map(({ id }) => id)).flatMap(({ from, to }) => [from, to]));
 }
 
-/** Puts known cards back, and returns the places that have fallen vacant, by the message they came from. */
-function keepKnown(board: Board, byId: ReadonlyMap<string, Card>, known: Places): Map<string, Box> {
+/** The places in the argument that have fallen vacant, by the message that their cards came from. */
+function vacatedIn(absent: Places): Map<string, Box> {
   const vacated = new Map<string, Box>();
-  const displaced: [Card, Box][] = [];
-  for (const [id, place] of known) {
-    const card = byId.get(id);
-    if (!card) {
-      if (place.message && place.y >= 0 && !vacated.has(place.message)) vacated.set(place.message, place);
-    } else if (card.height > place.height || card.width > place.width || board.space.blocker(place)) {
-      displaced.push([card, place]);
-    } else {
-      board.put(card, place);
-    }
-  }
-  for (const [card, place] of displaced) {
-    board.put(card, board.space.nearestFree(boxAt(place, card), 0));
+  for (const place of absent.values()) {
+    if (place.message && place.y >= 0 && !vacated.has(place.message)) vacated.set(place.message, place);
   }
   return vacated;
 }

@@ -25,16 +25,17 @@ export class Board {
   readonly space = new Space();
   /** For each column, where fresh ground begins. */
   private readonly floors = new Map<number, number>();
-  private readonly columns: number;
-  private readonly growing: Set<Card>;
+  private columns = 0;
+  private growing: Card[] = [];
   private lastColumn = 0;
   /** For each shelf, how far along it is known to be full. */
-  private readonly shelves: number[] = [];
+  private shelves: number[] = [];
 
-  constructor(cards: readonly Card[]) {
+  /** Shapes the ground for these cards, oldest first. Call it before `pack` or `shelve` whenever they have changed. */
+  plan(cards: readonly Card[]): void {
     const area = cards.reduce((sum, card) => sum + (card.height + CARD_GAP) * COLUMN, 0);
     this.columns = Math.max(3, Math.round(Math.sqrt((area / FILL) * ASPECT) / COLUMN));
-    this.growing = new Set(cards.filter(({ type }) => type !== "Person" && type !== "Concept").slice(-GROWING_CARDS));
+    this.growing = cards.filter(({ type }) => type !== "Person" && type !== "Concept").slice(-GROWING_CARDS);
   }
 
   put(card: Card, { x, y }: Point): void {
@@ -43,20 +44,25 @@ export class Board {
     this.space.add(place);
     if (y < 0) return;
 
-    const column = columnOf(place);
-    this.lower(column, bottom(place));
-    const reserved = card.type === "Question" ? y + ROOM_FOR_ANSWERS : bottom(place);
-    for (let step = 1; step <= this.columnsToGrow(card); step++) this.lower(column + step, reserved);
-    this.lastColumn = column;
+    this.lastColumn = columnOf(place);
+    this.floors.set(this.lastColumn, Math.max(this.floors.get(this.lastColumn) ?? 0, bottom(place) + CLUSTER_GAP));
+  }
+
+  /** Takes a card off the board. Its place falls free, but is not fresh ground. */
+  lift(id: string, place: Place): void {
+    this.places.delete(id);
+    this.space.remove(place);
+    if (place.y < 0) this.shelves = [];
   }
 
   /** Lays a cluster on the highest fresh ground that is wide enough, near the cluster before it. */
   pack(slots: readonly Slot[]): void {
     const width = Math.max(...slots.map(({ card, column }) => column + 1 + this.columnsToGrow(card)));
+    const floors = this.floorsWithRoomToGrow();
     let best = { column: 0, y: 0, cost: Infinity };
     for (let column = 0; column <= Math.max(0, this.columns - width); column++) {
       let y = 0;
-      for (let under = column; under < column + width; under++) y = Math.max(y, this.floors.get(under) ?? 0);
+      for (let under = column; under < column + width; under++) y = Math.max(y, floors.get(under) ?? 0);
       const cost = y + Math.abs(column - this.lastColumn) * 24;
       if (cost < best.cost) best = { column, y, cost };
     }
@@ -81,12 +87,22 @@ export class Board {
   }
 
   private columnsToGrow(card: Card): number {
-    if (!this.growing.has(card)) return 0;
+    if (!this.growing.includes(card)) return 0;
     return card.type === "Question" ? 2 : 1;
   }
 
-  private lower(column: number, to: number): void {
-    this.floors.set(column, Math.max(this.floors.get(column) ?? 0, to + CLUSTER_GAP));
+  private floorsWithRoomToGrow(): Map<number, number> {
+    const floors = new Map(this.floors);
+    for (const card of this.growing) {
+      const place = this.places.get(card.id);
+      if (!place || place.y < 0) continue;
+      const reserved = (card.type === "Question" ? place.y + ROOM_FOR_ANSWERS : bottom(place)) + CLUSTER_GAP;
+      for (let step = 1; step <= this.columnsToGrow(card); step++) {
+        const column = columnOf(place) + step;
+        floors.set(column, Math.max(floors.get(column) ?? 0, reserved));
+      }
+    }
+    return floors;
   }
 }
 

@@ -15,6 +15,13 @@ export class Space {
     });
   }
 
+  remove(box: Box): void {
+    findInCells(box, (key) => {
+      this.cells.set(key, this.cells.get(key)?.filter((other) => other !== box) ?? []);
+      return undefined;
+    });
+  }
+
   /** One of the boxes that are nearer than `gap` to this one. */
   blocker(box: Box, gap = 0): Box | undefined {
     const area = gap ? padded(box, gap) : box;
