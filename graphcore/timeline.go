@@ -1,7 +1,6 @@
 package graphcore
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
@@ -278,7 +277,7 @@ func (v *View) Turns(from, to int) []Turn {
 }
 
 func (v *View) turn(m *message) Turn {
-	return Turn{ID: m.id, Author: m.Author, AuthorName: v.MemberName(m.Author), Text: cmp.Or(m.readable(), goneText), ReplyTo: m.ReplyTo}
+	return Turn{ID: m.id, Author: m.Author, AuthorName: v.MemberName(m.Author), Text: m.extractable(), ReplyTo: m.ReplyTo}
 }
 
 // PendingCount is the number of messages that lack a reading of this kind or a
