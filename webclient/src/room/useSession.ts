@@ -68,7 +68,6 @@ export function useOpenRoom(
       recheckAccess: () => recheckAccess(),
       onRedacted: (before) => dropTraces(id, draft ?? createDraft(id), before, view.getSnapshot()),
     });
-    // eslint-disable-next-line react-hooks/set-state-in-effect -- the session is what this effect opens and closes
     setOpen({ session, recovery, reopen: () => setAttempt({}) });
     return () => {
       wanted = false;
