@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	// leastHeadroom is how much a server may allocate between two collections, at least.
-	leastHeadroom = 12 << 20
+	// A server's heap may grow to leastGoal before a collection, and always by leastHeadroom.
+	leastGoal     = 20 << 20
+	leastHeadroom = 6 << 20
 	// leastHeap is the heap that Go's percentage applies to while the real one is smaller.
 	leastHeap = 4 << 20
 )
@@ -28,7 +29,8 @@ func paceCollector() {
 	live, scannedHeap, scanned := samples[0].Value.Uint64(), samples[1].Value.Uint64(), samples[2].Value.Uint64()
 	// Go's percentage is of the live heap, the stacks and the globals.
 	base := max(live+scanned-scannedHeap, leastHeap)
-	debug.SetGCPercent(int(1 + 100*max(scanned, leastHeadroom)/base))
+	headroom := max(scanned, leastHeadroom, leastGoal-min(live, leastGoal))
+	debug.SetGCPercent(int(1 + 100*headroom/base))
 	// This object is garbage, so the next collection brings the next call.
 	runtime.AddCleanup(new(*byte), func(struct{}) { paceCollector() }, struct{}{})
 }

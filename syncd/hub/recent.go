@@ -11,7 +11,7 @@ const (
 	maxRecent = 1 << 20
 	// keptRecent is about how many of them stay once every subscriber has been sent
 	// them, so that a peer who was away for a moment costs no read of the store.
-	keptRecent = 4 << 10
+	keptRecent = 3 << 10
 )
 
 // recent holds a copy of the newest changes. Bytes that it has handed out never change.
@@ -57,14 +57,14 @@ func (r *recent) start(i int) uint32 {
 	return r.ends[i-1]
 }
 
-// trim lets go of all but the last few changes, once there are half as many again.
+// trim lets go of all but the last few changes, once there are twice as many.
 func (r *recent) trim() {
-	if len(r.data) <= keptRecent*3/2 {
+	if len(r.data) <= 2*keptRecent {
 		return
 	}
 	last, _ := slices.BinarySearch(r.ends, uint32(len(r.data)-keptRecent))
 	cut := r.ends[last]
-	kept := recent{first: r.first + last + 1, data: append(make([]byte, 0, 2*keptRecent), r.data[cut:]...), ends: slices.Clone(r.ends[last+1:])}
+	kept := recent{first: r.first + last + 1, data: append(make([]byte, 0, 8*keptRecent/3), r.data[cut:]...), ends: slices.Clone(r.ends[last+1:])}
 	for i := range kept.ends {
 		kept.ends[i] -= cut
 	}

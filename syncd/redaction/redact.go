@@ -72,9 +72,9 @@ func (s *Store) Merge(ctx context.Context, id docid.ID, other *room.Contents) (a
 func (s *Store) rewrite(ctx context.Context, id docid.ID, plan func(*room.Contents) (seal, error)) error {
 	s.turn.Lock()
 	defer s.turn.Unlock()
+	log := new(roomLog)
 	for {
-		log, err := s.finish(ctx, id)
-		if err != nil {
+		if err := s.finish(ctx, id, log); err != nil {
 			return err
 		}
 		if err := s.checkWhole(ctx, id, log); err != nil {
@@ -98,7 +98,9 @@ func (s *Store) rewrite(ctx context.Context, id docid.ID, plan func(*room.Conten
 			isSeal := func(batch store.Batch) bool { return sealIn(batch) != nil }
 			err = s.appendUnless(ctx, logName(id, log.pointer.Number), isSeal, [][]byte{append([]byte(sealMark), encoded...)})
 		}
-		if err != nil && !errors.Is(err, store.ErrConflict) && !errors.Is(err, store.ErrErased) {
+		if errors.Is(err, store.ErrErased) {
+			log = new(roomLog) // What was read is gone.
+		} else if err != nil && !errors.Is(err, store.ErrConflict) {
 			return err
 		}
 	}
@@ -137,14 +139,13 @@ func (s *Store) Resume(ctx context.Context) error {
 func (s *Store) finishSealed(ctx context.Context, id docid.ID) error {
 	s.turn.Lock()
 	defer s.turn.Unlock()
-	_, err := s.finish(ctx, id)
-	return cmp.Or(err, ErrRewritten)
+	return cmp.Or(s.finish(ctx, id, new(roomLog)), ErrRewritten)
 }
 
-// finish takes the steps that are left of any redaction, and returns the room's log as it then is.
-func (s *Store) finish(ctx context.Context, id docid.ID) (*roomLog, error) {
+// finish takes the steps that are left of any redaction, and brings log up to date.
+func (s *Store) finish(ctx context.Context, id docid.ID, log *roomLog) error {
 	for {
-		log, err := s.readLog(ctx, id)
+		err := s.readLog(ctx, id, log)
 		if err == nil && log.pointer.Unfinished && log.pointer.Number > 0 {
 			err = s.EraseLog(ctx, logName(id, log.pointer.Number-1))
 		}
@@ -156,10 +157,10 @@ func (s *Store) finish(ctx context.Context, id docid.ID) (*roomLog, error) {
 			log.pointer.Unfinished = false
 			err = s.setPointer(ctx, id, log.pointer)
 		default:
-			return log, nil
+			return nil
 		}
 		if err != nil && !errors.Is(err, store.ErrConflict) && !errors.Is(err, ErrRewritten) {
-			return nil, err
+			return err
 		}
 	}
 }
@@ -189,27 +190,36 @@ type roomLog struct {
 	contents room.Contents
 	damage   integrity.Damage
 	seal     *seal
+	// checker has read the batches up to end. It is nil if nothing has been read.
+	checker *integrity.Checker
+	end     store.Position
 }
 
 var errSealed = errors.New("the log is sealed")
 
-func (s *Store) readLog(ctx context.Context, id docid.ID) (log *roomLog, err error) {
-	log = new(roomLog)
-	if log.pointer, err = s.pointer(ctx, id); err != nil {
-		return nil, err
+// readLog reads what log lacks. It starts afresh if the room has another history by now.
+func (s *Store) readLog(ctx context.Context, id docid.ID, log *roomLog) error {
+	present, err := s.pointer(ctx, id)
+	if err != nil {
+		return err
 	}
-	checker := integrity.NewChecker(&firstWins{graph: history.New(), contents: &log.contents})
-	err = s.Store.Read(ctx, logName(id, log.pointer.Number), 1, unbounded, func(batch store.Batch) error {
+	if log.checker == nil || present.Number != log.pointer.Number {
+		*log = roomLog{}
+		log.checker = integrity.NewChecker(&firstWins{graph: history.New(), contents: &log.contents})
+	}
+	log.pointer, log.seal = present, nil
+	err = s.Store.Read(ctx, logName(id, present.Number), log.end+1, unbounded, func(batch store.Batch) error {
 		if log.seal = sealIn(batch); log.seal != nil {
 			return errSealed
 		}
-		return checker.Read(batch)
+		log.end = batch.Position
+		return log.checker.Read(batch)
 	})
 	if errors.Is(err, errSealed) {
 		err = nil
 	}
-	log.damage = checker.Damage()
-	return log, s.unlessRewritten(ctx, id, log.pointer.Number, err)
+	log.damage = log.checker.Damage()
+	return s.unlessRewritten(ctx, id, present.Number, err)
 }
 
 // firstWins reads a log as the hub does: of two changes that conflict, it takes the first.
