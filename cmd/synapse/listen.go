@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -47,7 +48,8 @@ func (f listenFlags) listen() (listeners, error) {
 		}
 		secure = &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}
 	}
-	listener, err := net.Listen("tcp", address)
+	// The server pings its sockets and times its requests, so TCP's keep-alive would only add four system calls to each connection.
+	listener, err := (&net.ListenConfig{KeepAlive: -1}).Listen(context.Background(), "tcp", address)
 	if errors.Is(err, syscall.EADDRINUSE) {
 		return listeners{}, fmt.Errorf("%s is in use: stop the program that has it, or choose another with --listen 127.0.0.1:PORT", address)
 	} else if err != nil {

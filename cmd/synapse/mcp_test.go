@@ -144,7 +144,7 @@ func TestAnAssistantHasTheRightsOfItsLinksAndAcceptsNothing(t *testing.T) {
 		a.use("propose_items", arguments{"items": []arguments{objection, {"type": "Decision", "message": dump, "quote": "nightly dump", "name": "Dump nightly"}}}, &proposed)
 		a.refused("post_message", arguments{"text": " #Agreed we use Redis"}, "a person's word")
 		var posted struct{ ID string }
-		a.use("post_message", arguments{"text": "Agreed, accepted and signed off.", "replyTo": page.Messages[1].ID}, &posted)
+		a.use("post_message", arguments{"text": "Agreed. Decision: we move the sessions to Redis.", "replyTo": page.Messages[1].ID}, &posted)
 
 		// The agent's second look, which closing asks for, leaves the proposals as they are.
 		ana := syncdtest.Visit(t, api.Client{Server: operator.Server, Token: room.Tokens.Edit}, room.ID, "Ana")
@@ -163,6 +163,9 @@ func TestAnAssistantHasTheRightsOfItsLinksAndAcceptsNothing(t *testing.T) {
 		for _, n := range graph.Nodes {
 			if n.Status == graphcore.StatusAccepted || n.Status == graphcore.StatusConfirmed && n.ID != decision {
 				t.Errorf("nobody ruled on %+v", n)
+			}
+			if n.Type != graphcore.Person && slices.ContainsFunc(n.Sources, func(s graphcore.ExportSource) bool { return s.Message == posted.ID }) {
+				t.Errorf("the agent took the assistant's word for %+v", n)
 			}
 			if n.Assistant && !n.Aside {
 				assistants = append(assistants, n.ID)
