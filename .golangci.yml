@@ -70,7 +70,7 @@ linters:
             - { pkg: github.com/synapse-rooms/synapse, desc: "roomfile imports only transcript, api, crdt and graphcore" }
         syncd:
           list-mode: lax
-          files: ["${base-path}/syncd/**"]
+          files: ["${base-path}/syncd/**", "!$test"]
           allow:
             - github.com/synapse-rooms/synapse/syncd
             - github.com/synapse-rooms/synapse/roomfile

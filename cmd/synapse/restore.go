@@ -16,7 +16,6 @@ import (
 type restoreCommand struct {
 	File         string `arg:"" env:"-" help:"A file that synapse backup wrote, or - for standard input."`
 	VerifyOnly   bool   `env:"-" help:"Check the file and restore nothing."`
-	WithTeam     bool   `env:"-" help:"Also bring back the backup's listings and team links, but for those that the destination has unlisted or revoked."`
 	storageFlags `embed:""`
 }
 
@@ -48,7 +47,6 @@ func (c restoreCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, store.Close()) }()
-	verified.WithTeam = c.WithTeam
 	restored, err := verified.Restore(ctx, file, store)
 	if err != nil {
 		return fmt.Errorf("%w (it is safe to run the restore again)", err)
@@ -59,11 +57,6 @@ func (c restoreCommand) Run(ctx context.Context) (err error) {
 	}
 	for _, id := range restored.Stayed {
 		fmt.Printf("Room %s is deleted in the backup, but exists here and was kept: delete it again if it should go.\n", id)
-	}
-	if restored.SuspendedRooms+restored.SuspendedLinks > 0 {
-		fmt.Printf("Suspended %s and %s, since the backup cannot know what was unlisted or revoked after it was made. "+
-			"To bring them back, run this again with --with-team.\n",
-			english.Plural(restored.SuspendedRooms, "room's listing", "rooms' listings"), english.Plural(restored.SuspendedLinks, "team link", ""))
 	}
 	// Losses are accepted last, once the backup has healed what it can.
 	if c.AcceptLoss {

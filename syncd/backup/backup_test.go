@@ -164,7 +164,7 @@ func TestNoRestoreRevivesATokenOrPartsAnOwnerFromTheLinks(t *testing.T) {
 					delete(contents.Rooms, other)
 				}
 			}
-			must(contents.MergeInto(ctx, to.Store, false))
+			must(contents.MergeInto(ctx, to.Store))
 		}
 		copyRoom(sites[0], sites[1])
 		owners, revoked := []string{first.Owner}, [2][]string{}

@@ -56,7 +56,7 @@ func (v *Verified) Restore(ctx context.Context, file io.ReaderAt, engine store.S
 	if err := cmp.Or(v.contents.Redactions.MergeInto(ctx, s), v.contents.RoomLists.MergeInto(ctx, s)); err != nil {
 		return Restored{}, err
 	}
-	merged, err := v.contents.MergeInto(ctx, s, v.WithTeam)
+	merged, err := v.contents.MergeInto(ctx, s)
 	if err != nil {
 		return Restored{}, fmt.Errorf("restore the list of rooms: %w", err)
 	}

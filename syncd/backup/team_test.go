@@ -1,22 +1,14 @@
 package backup_test
 
 import (
-	"bytes"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/synapse-rooms/synapse/crdt/docid"
-	"github.com/synapse-rooms/synapse/syncd/backup"
 	"github.com/synapse-rooms/synapse/syncd/catalog"
 	st "github.com/synapse-rooms/synapse/syncd/store/storetest"
 )
-
-func (s site) restoreWithTeam(file []byte) backup.Restored {
-	verified := must(backup.Verify(bytes.NewReader(file)))
-	verified.WithTeam = true
-	return must(verified.Restore(s.t.Context(), bytes.NewReader(file), s.Store))
-}
 
 func (s site) listed(ids ...docid.ID) (answers []bool) {
 	for _, id := range ids {
@@ -25,7 +17,7 @@ func (s site) listed(ids ...docid.ID) (answers []bool) {
 	return answers
 }
 
-func TestARestoreSharesNothingUnlessTheOperatorVouchesForIt(t *testing.T) {
+func TestABackupHasTheTeamAndUndoesNoUnlistingOrRevocation(t *testing.T) {
 	ctx, from, to := t.Context(), newSite(t), newSite(t)
 	for _, id := range []docid.ID{"kept", "unlisted"} {
 		from.room(id, "one")
@@ -37,15 +29,12 @@ func TestARestoreSharesNothingUnlessTheOperatorVouchesForIt(t *testing.T) {
 	st.Must(t, from.RevokeTeamLink(ctx, revoked.ID))
 	newer := from.backup()
 
-	restored := to.restore(older)
-	st.Equal(t, []int{restored.SuspendedRooms, restored.SuspendedLinks}, 2, 2)
-	st.Equal(t, append(to.listed("kept", "unlisted"), to.opens(kept.Token, revoked.Token)...), false, false, false, false)
-	st.Equal(t, to.opens(must(to.StartupTeamLink(ctx)).Token, kept.Token), true, false)
+	to.restore(older)
+	st.Equal(t, append(to.listed("kept", "unlisted"), to.opens(kept.Token, revoked.Token)...), true, true, true, true)
 
 	// What either side has unlisted or revoked stays so, in whatever order backups come.
 	to.restore(newer)
 	for _, s := range []site{from, to} {
-		s.restoreWithTeam(older)
 		s.restore(older)
 		st.Equal(t, append(s.listed("kept", "unlisted"), s.opens(kept.Token, revoked.Token)...), true, false, true, false)
 	}
@@ -57,16 +46,16 @@ func TestOnlyItsOwnerListsARoomThatWasUnlisted(t *testing.T) {
 		id := docid.NewRoom()
 		sites[0].room(id)
 		// copyRow merges one room's row alone, since the sites keep those of earlier rounds.
-		copyRow := func(from, to site, withTeam bool) {
+		copyRow := func(from, to site) {
 			contents := must(catalog.ReadContents(ctx, from.Store))
 			for other := range contents.Rooms {
 				if other != string(id) {
 					delete(contents.Rooms, other)
 				}
 			}
-			must(contents.MergeInto(ctx, to.Store, withTeam))
+			must(contents.MergeInto(ctx, to.Store))
 		}
-		copyRow(sites[0], sites[1], false)
+		copyRow(sites[0], sites[1])
 		var unlistedHere [2]bool
 		for range 6 {
 			at, choice := rapid.IntRange(0, 1).Draw(rt, "site"), rapid.Bool().Draw(rt, "choice")
@@ -78,7 +67,7 @@ func TestOnlyItsOwnerListsARoomThatWasUnlisted(t *testing.T) {
 			case 1:
 				must(s.Renew(ctx, id, catalog.RoleOwner, "key", ""))
 			default:
-				if copyRow(sites[1-at], s, choice); s.listed(id)[0] && !was && (!choice || unlistedHere[at]) {
+				if copyRow(sites[1-at], s); s.listed(id)[0] && !was && unlistedHere[at] {
 					rt.Fatal("a restore listed the room")
 				}
 			}

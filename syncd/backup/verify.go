@@ -35,9 +35,6 @@ type Verified struct {
 	Rooms, PlainDocuments, Changes int
 	// Size is in bytes.
 	Size int64
-	// WithTeam is the caller's to set. It has a restore list the rooms, and let in the
-	// team links, that the backup has and the destination has not unlisted or revoked.
-	WithTeam bool
 
 	contents contents
 	sections []section

@@ -248,7 +248,7 @@ func TestTheStorageIDLastsUntilARestore(t *testing.T) {
 	if open(t, s).StorageID() != first || open(t, newStore(t)).StorageID() == first {
 		t.Fatal("the id must belong to the data")
 	}
-	must(catalog.Contents{}.MergeInto(t.Context(), s, false))
+	must(catalog.Contents{}.MergeInto(t.Context(), s))
 	if c.StorageID() == first {
 		t.Fatal("a restore kept the id")
 	}

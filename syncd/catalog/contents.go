@@ -54,21 +54,14 @@ type Merged struct {
 	StayedDeleted []docid.ID
 	// Stayed were deleted in the backup, and exist at the destination.
 	Stayed []docid.ID
-	// SuspendedRooms and SuspendedLinks count the backup's listed rooms and working
-	// team links that wait for a restore with withTeam.
-	SuspendedRooms, SuspendedLinks int
 }
 
 // rowsAtOnce is how many rows are written at once, so that they share disk syncs.
 const rowsAtOnce = 64
 
 // MergeInto adds the contents to the catalog in s, and gives s a new storage id.
-// No token that s revoked works afterwards, and no room of s is lost.
-//
-// A backup cannot know what was unlisted or revoked after it was made. So no room
-// becomes listed, and no team link starts to work, unless the operator vouches for the
-// backup with withTeam. Even then, what s has unlisted or revoked stays so.
-func (c Contents) MergeInto(ctx context.Context, s store.Store, withTeam bool) (merged Merged, err error) {
+// No token that s revoked works afterwards, no room that s unlisted is listed, and no room of s is lost.
+func (c Contents) MergeInto(ctx context.Context, s store.Store) (merged Merged, err error) {
 	if err := RenewStorageID(ctx, s); err != nil {
 		return merged, err
 	}
@@ -77,12 +70,9 @@ func (c Contents) MergeInto(ctx context.Context, s store.Store, withTeam bool) (
 	var mu sync.Mutex
 	for id, theirs := range c.Rooms {
 		group.Go(func() error {
-			ours, err := c.mergeRoom(ctx, s, id, withTeam)
+			ours, err := c.mergeRoom(ctx, s, id)
 			mu.Lock()
 			defer mu.Unlock()
-			if ours.Listing.State == stateSuspended && theirs.Listing.State == stateListed {
-				merged.SuspendedRooms++
-			}
 			if ours.Deleted && !theirs.Deleted {
 				merged.StayedDeleted = append(merged.StayedDeleted, docid.ID(id))
 			} else if !ours.Deleted && theirs.Deleted {
@@ -104,18 +94,7 @@ func (c Contents) MergeInto(ctx context.Context, s store.Store, withTeam bool) (
 	}
 	for id, theirs := range c.Teams {
 		group.Go(func() error {
-			var suspended bool
-			err := update(ctx, s, teamPrefix, id, func(ours *teamRow, found bool) error {
-				outcome := ours.merge(theirs, found, withTeam)
-				suspended = ours.Suspended && theirs.works()
-				return outcome
-			})
-			mu.Lock()
-			defer mu.Unlock()
-			if suspended {
-				merged.SuspendedLinks++
-			}
-			return err
+			return update(ctx, s, teamPrefix, id, func(ours *teamRow, found bool) error { return ours.merge(theirs, found) })
 		})
 	}
 	err = group.Wait()
@@ -125,7 +104,7 @@ func (c Contents) MergeInto(ctx context.Context, s store.Store, withTeam bool) (
 }
 
 // mergeRoom returns the row that s then holds.
-func (c Contents) mergeRoom(ctx context.Context, s store.Store, id string, withTeam bool) (merged roomRow, err error) {
+func (c Contents) mergeRoom(ctx context.Context, s store.Store, id string) (merged roomRow, err error) {
 	theirs := c.Rooms[id]
 	theirs.Creating = false
 	err = update(ctx, s, roomPrefix, id, func(ours *roomRow, found bool) error {
@@ -140,7 +119,7 @@ func (c Contents) mergeRoom(ctx context.Context, s store.Store, id string, withT
 			*ours = theirs
 		}
 		if !ours.Deleted {
-			if ours.Listing = before.merge(theirs.Listing, withTeam); ours.Listing != before {
+			if ours.Listing = before.merge(theirs.Listing); ours.Listing != before {
 				outcome = nil
 			}
 		}

@@ -14,9 +14,6 @@ type listingState string
 const (
 	stateListed   listingState = "listed"
 	stateUnlisted listingState = "unlisted"
-	// stateSuspended is for a room that a backup had as listed. It is not in the log,
-	// since its owner may have unlisted it after the backup was made.
-	stateSuspended listingState = "suspended"
 )
 
 // listing is the part of a room's row that its owner's choice is kept in.
@@ -48,21 +45,12 @@ func (c *Catalog) SetListed(ctx context.Context, id docid.ID, listed bool) error
 	})
 }
 
-// merge returns what a restore makes of the destination's listing. It may unlist a
-// room. It lists one only with withTeam, and never one that was unlisted here.
-func (l listing) merge(theirs listing, withTeam bool) listing {
-	switch {
-	case l.State == stateUnlisted || theirs.State == "" || theirs.Generation < l.Generation:
+// merge returns what a restore makes of the destination's listing. It never lists a room that was unlisted here.
+func (l listing) merge(theirs listing) listing {
+	if l.State == stateUnlisted || l.State == theirs.State || theirs.Generation < l.Generation {
 		return l
-	case theirs.State == stateUnlisted:
-		return theirs
-	case l.State == stateListed:
-		return l
-	case theirs.State == stateListed && withTeam:
-		// The room is listed as of now, so that nothing from before is announced.
-		theirs.ChangedAt = time.Now().UnixMilli()
-	default:
-		theirs.State = stateSuspended
 	}
+	// The choice counts as of now, so that nothing from before is announced.
+	theirs.ChangedAt = time.Now().UnixMilli()
 	return theirs
 }

@@ -30,12 +30,7 @@ type teamRow struct {
 	// Salt is set for a start-up link, whose secret follows from it and the server key.
 	Salt    string `json:"salt,omitzero"`
 	Revoked bool   `json:"revoked,omitzero"`
-	// Suspended is set for a link that came from a backup. It does not work, since it
-	// may have been revoked after the backup was made.
-	Suspended bool `json:"suspended,omitzero"`
 }
-
-func (r teamRow) works() bool { return !r.Revoked && !r.Suspended }
 
 func (r teamRow) link(id, token string) TeamLink {
 	return TeamLink{ID: id, Name: r.Name, CreatedAt: r.CreatedAt, Token: token}
@@ -81,7 +76,7 @@ func (c *Catalog) StartupTeamLink(ctx context.Context) (TeamLink, error) {
 				continue
 			}
 			made, revoked = made+1, revoked || row.Revoked
-			if token := c.startupToken(id, row.Salt); row.works() && digestOf(token).equals(row.Digest) {
+			if token := c.startupToken(id, row.Salt); !row.Revoked && digestOf(token).equals(row.Digest) {
 				found = append(found, row.link(id, token))
 			}
 		}
@@ -115,7 +110,7 @@ func (c *Catalog) TeamLinks(ctx context.Context) ([]TeamLink, error) {
 	rows, err := loadAll[teamRow](ctx, c.store, teamPrefix)
 	var links []TeamLink
 	for id, row := range rows {
-		if row.works() {
+		if !row.Revoked {
 			links = append(links, row.link(id, ""))
 		}
 	}
@@ -145,19 +140,17 @@ func (c *Catalog) authorizeTeam(ctx context.Context, id string, given digest) (G
 	if err != nil {
 		return Grant{}, err
 	}
-	if !row.works() || !given.equals(row.Digest) {
+	if row.Revoked || !given.equals(row.Digest) {
 		return Grant{}, ErrBadToken
 	}
 	return Grant{Role: RoleTeam, Team: id}, nil
 }
 
-// merge takes in a backup's row. It may revoke a link. It makes one work only with
-// withTeam, and never one that was revoked here.
-func (r *teamRow) merge(theirs teamRow, found, withTeam bool) error {
-	if found && (r.Revoked || r.works() && !theirs.Revoked) {
+// merge takes in a backup's row. A link that either side has revoked stays revoked.
+func (r *teamRow) merge(theirs teamRow, found bool) error {
+	if found && (r.Revoked || !theirs.Revoked) {
 		return errUnchanged
 	}
 	*r = theirs
-	r.Suspended = r.Suspended || theirs.works() && !withTeam
 	return nil
 }
