@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { ImmutableString } from "@automerge/automerge-repo";
 import type { Page } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
 import type { NewRoom } from "../src/api";
@@ -49,9 +50,25 @@ async function startReceiver(): Promise<string> {
   return `http://127.0.0.1:${(receiver.address() as AddressInfo).port}`;
 }
 
-async function arguedRoom(server: Server, title: string, points: Point[]): Promise<NewRoom> {
+/** `cite` has the decision `item` cite the decision `by` of another room. */
+async function arguedRoom(
+  server: Server,
+  title: string,
+  points: Point[],
+  cite?: { item: string; room: string; by: string },
+): Promise<NewRoom> {
   const room = await server.createRoom(title);
-  (await openScribe(server, room)).argue(points);
+  const scribe = await openScribe(server, room);
+  scribe.argue(points);
+  const review = {
+    author: "Ana",
+    clock: Date.now() + 1000,
+    sentAt: Date.now(),
+    action: "cite",
+    type: "cites",
+    ...cite,
+  };
+  if (cite) scribe.change((doc) => void doc.reviews.push(new ImmutableString(JSON.stringify(review))));
   await expect.poll(() => server.texts(room)).toHaveLength(points.length);
   return room;
 }
@@ -147,11 +164,11 @@ test("the log searches, filters and pages, and a permanent address shows a decis
     type: "Decision",
     name: `Rule ${n}`,
   }));
-  const rules = await arguedRoom(server, "House rules", many);
-  const room = await arguedRoom(server, "Sessions", SESSIONS);
   const secret = await arguedRoom(server, "Salaries", [
     { id: "pay", by: "Ana", type: "Decision", name: "Pay in Postgres stock" },
   ]);
+  const room = await arguedRoom(server, "Sessions", SESSIONS, { item: "keep", room: secret.id, by: "pay" });
+  const rules = await arguedRoom(server, "House rules", many, { item: "d7", room: room.id, by: "keep" });
   for (const listed of [rules, room]) await server.setListed(listed, true);
   const { link } = await server.createTeamLink();
   const line = await openLine(server);
@@ -178,7 +195,10 @@ test("the log searches, filters and pages, and a permanent address shows a decis
 
   await page.getByRole("link", { name: "Keep them in" }).click();
   await page.getByRole("article").getByText("Redis is faster").first().waitFor();
-  expect(await page.getByRole("main").textContent()).not.toContain("My cat");
+  await expect
+    .poll(() => page.getByRole("region", { name: "In other rooms" }).getByRole("listitem").allTextContents())
+    .toEqual(["CitesA decision that this link can’t show", "Cited byRule 7ProposedHouse rules"]);
+  expect(await page.getByRole("main").textContent()).not.toMatch(/My cat|stock|Salaries/);
   expect(await page.locator("main b").count()).toBe(0);
   await expectAccessible(page);
   await press(page, "Copy the address");

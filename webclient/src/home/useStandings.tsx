@@ -25,8 +25,13 @@ export function useStandings(rooms: string[]): { standings: Partial<Record<strin
   if (!next && due) setNext(due);
   useEffect(() => {
     if (next) return;
-    const timer = setInterval(() => document.hidden || setVisited([]), VISIT_AGAIN_MS);
-    return () => clearInterval(timer);
+    const again = (): void => void (document.hidden || setVisited([]));
+    const timer = setInterval(again, VISIT_AGAIN_MS);
+    addEventListener("online", again);
+    return () => {
+      clearInterval(timer);
+      removeEventListener("online", again);
+    };
   }, [next]);
 
   function done(room: string, standing?: Standing): void {

@@ -1,32 +1,24 @@
 import { Eye, KeyRound, Lock, UserPlus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
-import { useStore } from "zustand";
 import { useAccess } from "../access";
 import { strings as appStrings } from "../app/strings";
-import { useKeepOutcomes } from "../home/search/outcomes";
 import { useStrings } from "../i18n";
 import { Roster } from "../presence/Roster";
 import { StatusLine } from "../presence/StatusLine";
 import type { KnownRoom } from "../rooms";
-import { useFollowListing } from "../team/listing";
 import { ListedBadge } from "../team/RoomListing";
 import { Badge, Button, IconButton, usePhone } from "../ui";
 import { InviteDialog } from "./InviteDialog";
 import { RoomMenu } from "./RoomMenu";
 import { strings } from "./strings";
-import { useAskedItem } from "./useAskedItem";
+import { Upkeep } from "./Upkeep";
 import { useRoom, useView } from "./useRoom";
-import { useSession } from "./useSession";
 
 export function Header({ known }: { known: KnownRoom }): ReactNode {
   const t = useStrings(strings);
   const { home, untitled } = useStrings(appStrings);
-  const { id, role, view } = useRoom();
-  const online = useStore(useSession().connection, ({ state }) => state === "online");
-  useFollowListing(id, online);
-  useKeepOutcomes(id, view);
-  useAskedItem();
+  const { role } = useRoom();
   const phone = usePhone();
   const title = useView((snapshot) => snapshot.room.title) || untitled;
   const closed = useView((snapshot) => !!snapshot.closed);
@@ -68,6 +60,7 @@ export function Header({ known }: { known: KnownRoom }): ReactNode {
         <StatusLine />
       </div>
       {inviting && token && <InviteDialog known={known} token={token} onClose={() => setInviting(false)} />}
+      <Upkeep />
     </header>
   );
 }
