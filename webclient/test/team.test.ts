@@ -246,6 +246,8 @@ test("home finds what this device's rooms decided, offline, and forgets what is 
   await say(ana, "/action @Ana Migrate the café’s carts");
   await say(ana, "/decide The password is swordfish");
   await reached(ana, "swordfish", "saved");
+  // This tab has no service worker, as on plain HTTP.
+  line.cut();
   await ana.getByRole("link", { name: "Synapse home" }).click();
   const onDevice = ana.getByRole("region", { name: "On this device" });
   const expectFound = async (query: string, ...texts: string[]): Promise<void> => {
@@ -256,7 +258,6 @@ test("home finds what this device's rooms decided, offline, and forgets what is 
   };
 
   await expectFound("soup", "Doomed", "Soup for lunch");
-  line.cut();
   await expectFound("CARTS cafe's", "Storage", "Migrate the café’s carts");
   await expectFound("postgres, ¿donde? redis", "Storage", "Keep them in");
   await expectFound("swordfish", "Storage", "The password");

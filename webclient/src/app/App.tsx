@@ -1,5 +1,5 @@
 import { Compass } from "lucide-react";
-import { lazy, type ReactNode, Suspense, useLayoutEffect } from "react";
+import { type FunctionComponent, lazy, type ReactNode, Suspense, useEffect, useLayoutEffect } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import { useLocation } from "wouter";
 import { readAddress } from "../across/address";
@@ -11,20 +11,27 @@ import { usePreferences } from "../preferences";
 import { RoomPage } from "../room/RoomPage";
 import { Toasts, useMedia } from "../ui";
 import { roomOfPath } from "./address";
-import { AppBanners } from "./AppBanners";
+import { AppBanners, usePageShown } from "./AppBanners";
 import { Crashed } from "./Crashed";
 import { Explanation } from "./Explanation";
 import { strings } from "./strings";
 
-// A link into a room is the commonest first visit, so the other pages load only when they are shown.
-const Home = lazy(async () => ({ default: (await import("../home/Home")).Home }));
-const LogPage = lazy(async () => ({ default: (await import("../team/LogPage")).LogPage }));
+// A link into a room is the commonest first visit, so the other pages stay out of its first load.
+const loadHome = async (): Promise<{ default: FunctionComponent }> => ({
+  default: (await import("../home/Home")).Home,
+});
+const loadLog = async (): Promise<{ default: FunctionComponent }> => ({
+  default: (await import("../team/LogPage")).LogPage,
+});
+const Home = lazy(loadHome);
+const LogPage = lazy(loadLog);
 const DecisionPage = lazy(async () => ({ default: (await import("../team/DecisionPage")).DecisionPage }));
 const TeamLinksPage = lazy(async () => ({ default: (await import("../team/TeamLinksPage")).TeamLinksPage }));
 
 export function App(): ReactNode {
   const [path] = useLocation();
   useAppearance();
+  useLoadAhead();
   return (
     <div className="flex h-dvh flex-col print:block print:h-auto">
       <AppBanners />
@@ -51,6 +58,12 @@ function Page({ path }: { path: string }): ReactNode {
   if (path === "/log") return <LogPage />;
   if (path === "/team") return <TeamLinksPage />;
   return <Explanation icon={Compass} title={t.notFound} text={t.notFoundWhy} />;
+}
+
+/** Plain HTTP has no service worker, so the pages that are one click away are loaded before the connection can drop. */
+function useLoadAhead(): void {
+  const shown = usePageShown();
+  useEffect(() => void (shown && Promise.allSettled([loadHome(), loadLog()])), [shown]);
 }
 
 function useAppearance(): void {

@@ -9,7 +9,7 @@ import { strings } from "./strings";
 
 const UPDATE_CHECK_MS = 15 * 60_000;
 
-const usePageShown = create<boolean>(() => false);
+export const usePageShown = create<boolean>(() => false);
 
 /** Says that a page is showing. The service worker installs only then, so as not to slow a first visit. */
 export function useMarkPageShown(): void {

@@ -19,6 +19,8 @@ export interface Decision {
   date: number;
   deciders: string[] | null;
   proposedBy: string;
+  /** True if an assistant proposed it from the words of `proposedBy`, and no person has ruled on it. */
+  assistant?: boolean;
   /** The deciders who have still to answer, by the day `due` if one was set. */
   awaited?: string[];
   due?: string;
@@ -36,6 +38,7 @@ export interface OpenAction {
   id: string;
   text: string;
   owner?: string;
+  assistant?: boolean;
   due?: string;
   date: number;
   roomTitle: string;

@@ -60,14 +60,13 @@ const LINE = "border-t px-3 py-3 wrap-anywhere";
 export function DecisionFacts({ decision }: { decision: Decision }): ReactNode {
   const t = useStrings(strings);
   const { status, date, deciders, proposedBy, awaited, due } = decision;
+  const proposer = decision.assistant ? t.byAssistant : proposedBy && t.proposedBy(proposedBy);
   const waiting = status === "proposed" && !!awaited?.length;
   return (
     <p className={FACTS}>
       <StatusBadge status={status} />
       <Day date={date} />
-      <bdi className="empty:hidden">
-        {deciders?.length ? t.deciders(deciders.join(", ")) : proposedBy && t.proposedBy(proposedBy)}
-      </bdi>
+      <bdi className="empty:hidden">{deciders?.length ? t.deciders(deciders.join(", ")) : proposer}</bdi>
       {waiting && <bdi className="text-warn">{t.awaited(awaited.join(", "))}</bdi>}
       {waiting && due && <bdi className="text-warn">{t.due(due)}</bdi>}
       <RoomTitle {...decision} />
@@ -106,6 +105,7 @@ export function ActionLine({ action }: { action: OpenAction }): ReactNode {
           <bdi>{action.owner || t.noOwner}</bdi>
         </Badge>
         {action.due && <bdi className="text-warn">{t.due(action.due)}</bdi>}
+        {action.assistant && <span>{t.byAssistant}</span>}
         <Day date={action.date} />
         <RoomTitle {...action} />
       </p>
