@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"time"
 
@@ -120,15 +121,16 @@ func (in input) changes() (changes []*change.Change, err error) {
 	return changes, err
 }
 
-// ballast is never touched, so it takes no memory. The collector counts it as in use.
-var ballast []byte
-
-// prepareHeap suits Go's heap to a process that is short-lived, and keeps most of
-// what it allocates. It collects no garbage until it holds an eighth of its limit.
+// prepareHeap suits Go's collector to a process that is short-lived, and keeps most of
+// what it allocates. The first collection comes only at an eighth of the job's limit.
 func prepareHeap(limit int64) {
-	debug.SetGCPercent(200)
-	debug.SetMemoryLimit(limit / 2)
-	ballast = make([]byte, limit/16)
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(limit / 8)
+	// This object is garbage, so the first collection brings the call.
+	runtime.AddCleanup(new(*byte), func(struct{}) {
+		debug.SetMemoryLimit(limit / 2)
+		debug.SetGCPercent(200)
+	}, struct{}{})
 }
 
 // limitMemory watches resident memory, which counts automerge-go's as Go's own

@@ -50,28 +50,35 @@ func (c *cork) hold() {
 	}
 }
 
-// frameHeadSize is the room that writeNow needs before a message.
+// frameHeadSize is the room that a short message needs before it, to be made a frame.
 const frameHeadSize = 4
 
-// writeNow sends a binary message if that needs no waiting. The message follows
-// frameHeadSize spare bytes, and the library must not be in the middle of another.
-// Whatever the kernel does not take stays held: if the message is taken but not
-// sent, the caller must see to a release.
-func (c *cork) writeNow(spaceAndMessage []byte) (taken, sent bool) {
-	size := len(spaceAndMessage) - frameHeadSize
-	if c.direct == nil || size > math.MaxUint16 || !c.mu.TryLock() {
+// shortFrame makes a binary message into a server's frame, as RFC 6455 has it in section
+// 5.2, and so spares the library's locks. The message follows frameHeadSize spare bytes.
+// It returns nil if the message is too long. Such a frame must be written in one piece,
+// and not while the library is in the middle of a message.
+func shortFrame(spaceAndMessage []byte) []byte {
+	const finalBinary, sizeInTwoBytes = 0x82, 126
+	frame, size := spaceAndMessage, len(spaceAndMessage)-frameHeadSize
+	switch {
+	case size > math.MaxUint16:
+		return nil
+	case size < sizeInTwoBytes:
+		frame = frame[2:]
+		frame[0], frame[1] = finalBinary, byte(size)
+	default:
+		binary.BigEndian.AppendUint16(append(frame[:0], finalBinary, sizeInTwoBytes), uint16(size))
+	}
+	return frame
+}
+
+// writeNow sends a frame if that needs no waiting. Whatever the kernel does not take
+// stays held: if the frame is taken but not sent, the caller must see to a release.
+func (c *cork) writeNow(frame []byte) (taken, sent bool) {
+	if c.direct == nil || frame == nil || !c.mu.TryLock() {
 		return false, false
 	}
 	defer c.mu.Unlock()
-	// This is a server's frame as RFC 6455 has it, in section 5.2.
-	const finalBinary, sizeInTwoBytes = 0x82, 126
-	frame := spaceAndMessage
-	if size < sizeInTwoBytes {
-		frame = frame[2:]
-		frame[0], frame[1] = finalBinary, byte(size)
-	} else {
-		binary.BigEndian.AppendUint16(append(frame[:0], finalBinary, sizeInTwoBytes), uint16(size))
-	}
 	n := c.direct.writeSome(frame)
 	if n < len(frame) {
 		c.held = takeBuffer()

@@ -126,7 +126,7 @@ func (o *outbox) sendNow(encoded []byte) bool {
 // writeNow is the cork's, and leaves to the writer what the kernel does not take.
 // The lock is held, and no writer runs.
 func (o *outbox) writeNow(spaceAndMessage []byte) bool {
-	taken, sent := o.cork.writeNow(spaceAndMessage)
+	taken, sent := o.cork.writeNow(shortFrame(spaceAndMessage))
 	if taken && !sent {
 		o.next.corked = true
 		o.start()
@@ -255,18 +255,18 @@ func (o *outbox) write(b pending, target wire.Target) error {
 	defer giveBuffer(scratch)
 	o.cork.hold()
 	if b.made != nil {
-		if err := o.writeUpdate(b.made.channel, b.made.Update, target, (*scratch)[:0]); err != nil {
+		if err := o.writeUpdate(b.made.channel, b.made.Update, target, (*scratch)[:frameHeadSize]); err != nil {
 			return err
 		}
 	}
 	for _, frame := range b.frames {
-		if err := o.writeFrame(target.Append((*scratch)[:0], frame)); err != nil {
+		if err := o.writeFrame(target.Append((*scratch)[:frameHeadSize], frame)); err != nil {
 			return err
 		}
 	}
 	for _, ch := range b.channels {
 		if update, ok := o.nextUpdate(ch); ok {
-			if err := o.writeUpdate(ch, update, target, (*scratch)[:0]); err != nil {
+			if err := o.writeUpdate(ch, update, target, (*scratch)[:frameHeadSize]); err != nil {
 				return err
 			}
 		}
@@ -287,15 +287,19 @@ func (o *outbox) write(b pending, target wire.Target) error {
 	return o.conn.socket.Close(websocket.StatusTryAgainLater, string(b.refusal.Code))
 }
 
-// writeFrame has no context, which would cost a timer for each write: the cork
-// keeps the deadline.
-func (o *outbox) writeFrame(encoded []byte) error {
-	return o.conn.socket.Write(context.Background(), websocket.MessageBinary, encoded)
+// writeFrame takes a message after frameHeadSize spare bytes. It has no context, which
+// would cost a timer for each write: the cork keeps the deadline.
+func (o *outbox) writeFrame(spaceAndMessage []byte) error {
+	if frame := shortFrame(spaceAndMessage); frame != nil {
+		_, err := o.cork.Write(frame)
+		return err
+	}
+	return o.conn.socket.Write(context.Background(), websocket.MessageBinary, spaceAndMessage[frameHeadSize:])
 }
 
 func (o *outbox) writeOwn(f wire.Frame, target wire.Target) error {
 	f.SenderID = o.conn.peerID
-	return o.writeFrame(target.Append(nil, f.Encode()))
+	return o.writeFrame(target.Append(make([]byte, frameHeadSize), f.Encode()))
 }
 
 // nextUpdate returns what to send on a channel now, if anything.
