@@ -87,7 +87,7 @@ func newDocument(h *Hub, id docid.ID) *Document {
 // load follows the document's log, and publishes all that it holds.
 func (d *Document) load() {
 	defer close(d.loaded)
-	storeLog, err := d.hub.config.Store.Follow(d.hub.ctx, d.id, follower{d}, func(data []byte) { d.relay(nil, data, false) })
+	storeLog, err := d.hub.config.Store.Follow(d.hub.ctx, d.id, follower{d}, func(data []byte) { d.relay(nil, data) })
 	if err == nil {
 		d.storeLog = storeLog
 		d.publishAndWake(waitForLock)

@@ -74,6 +74,7 @@ type Hub struct {
 	docs map[docid.ID]*Document
 
 	suspects suspects
+	pressure pressure
 }
 
 // New starts a hub.

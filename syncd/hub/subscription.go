@@ -2,6 +2,7 @@ package hub
 
 import (
 	"slices"
+	"time"
 
 	"github.com/synapse-rooms/synapse/crdt/protocol"
 )
@@ -86,16 +87,21 @@ func (d *Document) wakeAgain() {
 }
 
 // Broadcast relays an ephemeral message to the document's other subscribers, on every node.
-func (s *Subscription) Broadcast(data []byte, urgent bool) {
+func (s *Subscription) Broadcast(data []byte) {
 	s.doc.storeLog.Broadcast(data)
-	s.doc.relay(s, data, urgent)
+	s.doc.relay(s, data)
 }
 
-func (d *Document) relay(from *Subscription, data []byte, urgent bool) {
+func (d *Document) relay(from *Subscription, data []byte) {
+	started := time.Now()
+	urgent := !d.hub.pressure.high(started)
 	for _, s := range *d.subscribers.Load() {
 		if s != from {
 			s.subscriber.Heard(data, urgent)
 		}
+	}
+	if urgent {
+		d.hub.pressure.add(started, time.Since(started))
 	}
 }
 

@@ -3,7 +3,6 @@ package socket
 import (
 	"crypto/rand"
 	"sync"
-	"time"
 
 	"github.com/fxamacker/cbor/v2"
 	"golang.org/x/time/rate"
@@ -43,11 +42,7 @@ func (c *conn) ephemeral(f wire.Frame) {
 			}
 			relayed.SenderID, relayed.SessionID = ch.sender.peerID, ch.sender.sessionID
 		}
-		started := time.Now()
-		urgent := !c.pressure.high(started)
-		if ch.subscription.Broadcast(relayed.Encode(), urgent); urgent {
-			c.pressure.add(started, time.Since(started))
-		}
+		ch.subscription.Broadcast(relayed.Encode())
 	}
 }
 

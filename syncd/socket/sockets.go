@@ -43,7 +43,6 @@ type Sockets struct {
 	ephemerals *prometheus.CounterVec
 	workers    sync.WaitGroup
 	claims     claims
-	pressure   pressure
 
 	mu       sync.Mutex
 	conns    map[*conn]struct{}
