@@ -14,10 +14,16 @@ export function createStore(engine: RemoteEngine, broken: Promise<never>, close:
   const decoder = new TextDecoder();
   const listeners = new Set<() => void>();
   let snapshot = EMPTY;
+  let announced = snapshot;
+  let folding = 0;
+  let skipped = false;
 
+  // A message and its reading often come together. Listeners skip a snapshot if the next is on its way, but never two.
   const publish = (next: Snapshot): void => {
-    if (next === snapshot) return;
     snapshot = next;
+    skipped = folding > 0 && !skipped && next.error === undefined;
+    if (skipped || next === announced) return;
+    announced = next;
     for (const listener of listeners) listener();
   };
   const fail = (cause: unknown): void => {
@@ -43,10 +49,12 @@ export function createStore(engine: RemoteEngine, broken: Promise<never>, close:
 
   const fold = async (method: "add" | "replace", entries: readonly Entry[] | PackedEntries): Promise<void> => {
     const packed = entries instanceof Uint8Array ? entries : pack(entries);
+    folding++;
     const patch = await answer(engine[method](transfer(packed, [packed.buffer]))).catch((cause: unknown) => {
       fail(cause);
       throw cause;
     });
+    folding--;
     publish(applyPatch(method === "add" ? snapshot : EMPTY, JSON.parse(decoder.decode(patch)) as Patch));
   };
 

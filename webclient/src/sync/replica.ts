@@ -114,9 +114,9 @@ export class Replica {
     return Automerge.save(this.#handle.doc());
   }
 
-  /** All that one sync message or one write has changed goes in one report. */
+  /** The report waits for the sync messages that have already arrived, so that the page takes them in together. */
   #reportSoon(): Promise<void> {
-    return (this.#nextReport ??= Promise.resolve().then(() => {
+    return (this.#nextReport ??= new Promise((resume) => setTimeout(resume)).then(() => {
       this.#nextReport = undefined;
       return this.#doc && this.page.report(this.#makeReport(this.#handle.doc()));
     }));
