@@ -17,7 +17,7 @@ const AGENT_COLORS = {
   misconfigured: "text-danger",
 };
 
-/** Shows the state of the connection, the graph's version and what the agent is doing. */
+/** Shows the state of the connection, the graph's version and what the agent is doing, as each becomes known. */
 export function StatusLine(): ReactNode {
   const t = useStrings(strings);
   const { connection, outbox } = useSession();
@@ -38,13 +38,15 @@ export function StatusLine(): ReactNode {
         {unsent > 0 && ` · ${t.unsent(unsent)}`}
       </span>
       {version !== undefined && <span className="tabular-nums">{t.version(version)}</span>}
-      <span
-        title={agent.problem || agent.privacy}
-        className={clsx("flex items-center gap-1", agent.state && AGENT_COLORS[agent.state])}
-      >
-        <Sparkles aria-hidden size={12} className={clsx("shrink-0", working && "animate-pulse")} />
-        {agent.status}
-      </span>
+      {version !== undefined && state !== "connecting" && (
+        <span
+          title={agent.problem || agent.privacy}
+          className={clsx("flex items-center gap-1", agent.state && AGENT_COLORS[agent.state])}
+        >
+          <Sparkles aria-hidden size={12} className={clsx("shrink-0", working && "animate-pulse")} />
+          {agent.status}
+        </span>
+      )}
       {agent.slow && (
         <span title={t.slowWhy} className="text-warn">
           {t.slow}

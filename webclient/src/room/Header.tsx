@@ -12,7 +12,6 @@ import { Badge, Button, IconButton, usePhone } from "../ui";
 import { InviteDialog } from "./InviteDialog";
 import { RoomMenu } from "./RoomMenu";
 import { strings } from "./strings";
-import { Upkeep } from "./Upkeep";
 import { useRoom, useView } from "./useRoom";
 
 export function Header({ known }: { known: KnownRoom }): ReactNode {
@@ -60,7 +59,6 @@ export function Header({ known }: { known: KnownRoom }): ReactNode {
         <StatusLine />
       </div>
       {inviting && token && <InviteDialog known={known} token={token} onClose={() => setInviting(false)} />}
-      <Upkeep />
     </header>
   );
 }

@@ -12,6 +12,7 @@ import { Header } from "./Header";
 import { createNavigation } from "./navigation";
 import { Panels } from "./Panels";
 import { RoomBanners } from "./RoomBanners";
+import { Upkeep } from "./Upkeep";
 import { type Room, RoomContext, useRoom, useView } from "./useRoom";
 import { type OpenRoom, SessionContext, useSession } from "./useSession";
 
@@ -51,8 +52,13 @@ export function RoomScreen({ id, open, known, latest }: RoomScreenProps): ReactN
   return (
     <SessionContext value={session}>
       <RoomContext value={room}>
-        {!latest && <ListTitle unlisted={known.unlistedTitle} token={access?.token} />}
-        {!latest && <Attention />}
+        {!latest && (
+          <>
+            <ListTitle unlisted={known.unlistedTitle} token={access?.token} />
+            <Attention />
+            <Upkeep />
+          </>
+        )}
         <SpreadColors speakers={latest?.speakers} />
         <Header known={known} />
         <RoomBanners open={open} known={known} />
