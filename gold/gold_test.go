@@ -213,9 +213,9 @@ func TestPartOfTheGoldInAnyOrderIsAllHits(t *testing.T) {
 }
 
 func FuzzScore(f *testing.F) {
-	f.Add([]byte(graphGold), []byte(sampleGraph.JSON()))
+	f.Add([]byte(graphGold), sampleGraph.JSON())
 	f.Add([]byte(linkGold), []byte(`{"nodes": [{"id": "a", "sources": [{"turn": 99}]}], "edges": [{"type": "ANSWERS", "from": "a", "to": "a"}]}`))
-	f.Add([]byte(`{"turns": [{"n": 1}], "outcomes": {"decisions": [{"turns": [1], "sure": true}], "objections": [{"turn": 1, "to": [1]}]}}`), []byte(sampleGraph.JSON()))
+	f.Add([]byte(`{"turns": [{"n": 1}], "outcomes": {"decisions": [{"turns": [1], "sure": true}], "objections": [{"turn": 1, "to": [1]}]}}`), sampleGraph.JSON())
 	f.Fuzz(func(t *testing.T, goldFile, graphFile []byte) {
 		debates, goldErr := Parse(goldFile)
 		graphs, graphErr := ParseGraphs(graphFile)

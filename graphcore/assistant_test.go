@@ -62,7 +62,7 @@ func TestAnAssistantAddsToEveryReadingAndDisplacesNone(t *testing.T) {
 
 	left := gc.NewView()
 	left.Add(gc.Redact(r.Entries, []string{said})...)
-	if text := left.Export().JSON(); strings.Contains(text, "Postgres") {
+	if text := string(left.Export().JSON()); strings.Contains(text, "Postgres") {
 		t.Errorf("a redaction left %s", text)
 	}
 }

@@ -200,16 +200,14 @@ func (v *View) exportSources(sources []Source) (quotes []ExportSource, addedBy [
 }
 
 // JSON is the export as indented text.
-func (e Export) JSON() string {
+func (e Export) JSON() []byte {
 	// The three long lists are encoded an item at a time, so that the text is in memory once.
 	// They are the first three lists, and the frame has them empty.
 	frame := e
 	frame.Messages, frame.Nodes, frame.Edges = []ExportMessage{}, []ExportNode{}, []ExportEdge{}
 	around := bytes.SplitN([]byte(encode(frame)), []byte("[]"), 4)
 
-	const usualItemSize = 500
-	var w indenter
-	w.text.Grow(usualItemSize * (len(e.Messages) + len(e.Nodes) + len(e.Edges)))
+	w := indenter{text: make([]byte, 0, e.roughSize())}
 	w.add(around[0])
 	addList(&w, e.Messages)
 	w.add(around[1])
@@ -217,6 +215,27 @@ func (e Export) JSON() string {
 	w.add(around[2])
 	addList(&w, e.Edges)
 	w.add(around[3])
-	w.text.WriteByte('\n')
-	return w.text.String()
+	return append(w.text, '\n')
+}
+
+// roughSize is a little more than the length of most exports' JSON.
+func (e Export) roughSize() int {
+	const perItem, perSource = 400, 150
+	size := perItem * (len(e.Messages) + len(e.Nodes) + len(e.Edges) + len(e.Actions) + len(e.Suggestions) + len(e.Members))
+	addSources := func(sources []ExportSource) {
+		for _, s := range sources {
+			size += perSource + len(s.Quote)
+		}
+	}
+	for i := range e.Messages {
+		size += len(e.Messages[i].Text)
+	}
+	for i := range e.Nodes {
+		size += len(e.Nodes[i].Name)
+		addSources(e.Nodes[i].Sources)
+	}
+	for i := range e.Edges {
+		addSources(e.Edges[i].Sources)
+	}
+	return size
 }

@@ -3,13 +3,12 @@ package graphcore
 import (
 	"bytes"
 	"encoding/json"
-	"strings"
 )
 
 // indenter writes JSON as json.Indent does with two spaces, in a fraction of the time,
 // since it trusts its input.
 type indenter struct {
-	text  strings.Builder
+	text  []byte
 	depth int
 }
 
@@ -34,12 +33,11 @@ func addList[T any](w *indenter, items []T) {
 // add takes the next piece of JSON that has no spaces between its tokens. A piece
 // must not end inside a string, or on an opening bracket.
 func (w *indenter) add(compact []byte) {
-	written := 0
+	text, written := w.text, 0
 	breakLineAt := func(at int) {
-		w.text.Write(compact[written:at])
-		w.text.WriteByte('\n')
+		text = append(append(text, compact[written:at]...), '\n')
 		for range w.depth {
-			w.text.WriteString("  ")
+			text = append(text, "  "...)
 		}
 		written = at
 	}
@@ -48,9 +46,7 @@ func (w *indenter) add(compact []byte) {
 		case '"':
 			at = endOfString(compact, at)
 		case ':':
-			w.text.Write(compact[written : at+1])
-			w.text.WriteByte(' ')
-			written = at + 1
+			text, written = append(append(text, compact[written:at]...), ": "...), at+1
 		case ',':
 			breakLineAt(at + 1)
 		case '{', '[':
@@ -65,7 +61,7 @@ func (w *indenter) add(compact []byte) {
 			breakLineAt(at)
 		}
 	}
-	w.text.Write(compact[written:])
+	w.text = append(text, compact[written:]...)
 }
 
 // endOfString finds the quote that closes the one at start.

@@ -14,8 +14,8 @@ func FuzzJSONIsIndentedAsTheStandardLibraryDoesIt(f *testing.F) {
 			return
 		}
 		var got indenter
-		if got.add(compact.Bytes()); got.text.String() != want.String() {
-			t.Errorf("got\n%s\nwant\n%s", &got.text, &want)
+		if got.add(compact.Bytes()); !bytes.Equal(got.text, want.Bytes()) {
+			t.Errorf("got\n%s\nwant\n%s", got.text, &want)
 		}
 	})
 }

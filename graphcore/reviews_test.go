@@ -18,7 +18,7 @@ func TestTheLastReviewWinsAndNoReadingOverridesIt(t *testing.T) {
 	r.Add(earlier)
 	r.Read(gc.KindModel, r.Say("carla", "ship it"), gc.Claim, "ship it")
 	equal(t, []any{r.Node(id).Status, len(r.Edges())}, []any{gc.StatusRejected, 0})
-	equal(t, strings.Contains(r.Export().JSON(), id), false)
+	equal(t, strings.Contains(string(r.Export().JSON()), id), false)
 
 	undo := r.Review("ana", gc.Review{Action: gc.ActionUndo, Review: rejection})
 	equal(t, []any{r.Node(id).Status, len(r.Edges())}, []any{gc.StatusConfirmed, 1})

@@ -59,7 +59,7 @@ func Files(view *graphcore.View, format string, options Options) ([]File, error)
 	case "json":
 		export := view.Export()
 		export.Heads = options.heads()
-		return one(".json", "application/json", export.JSON())
+		return []File{{baseName(view) + ".json", "application/json", export.JSON()}}, nil
 	case "argdown":
 		return one(".argdown", textType, renderArgdown(view, options))
 	case "mermaid":

@@ -122,10 +122,10 @@ func (in input) changes() (changes []*change.Change, err error) {
 }
 
 // prepareHeap suits Go's collector to a process that is short-lived, and keeps most of
-// what it allocates. The first collection comes only at an eighth of the job's limit.
+// what it allocates. The first collection comes only at a quarter of the job's limit.
 func prepareHeap(limit int64) {
 	debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(limit / 8)
+	debug.SetMemoryLimit(limit / 4)
 	// This object is garbage, so the first collection brings the call.
 	runtime.AddCleanup(new(*byte), func(struct{}) {
 		debug.SetMemoryLimit(limit / 2)
