@@ -15,7 +15,7 @@ async function startDemo(): Promise<string> {
 }
 
 const HEIGHT = 880;
-const [ROOM_WIDTH, ADR_WIDTH, GAP] = [1300, 620, 14];
+const [ROOM_WIDTH, ADR_WIDTH, GAP] = [1300, 680, 14];
 
 /** Puts two screenshots side by side, at one height. */
 async function writeSideBySide(path: string, ...pictures: Buffer[]): Promise<void> {
@@ -53,9 +53,8 @@ test("the README's screenshot: the demo's room once a visitor has signed off, an
 
   await page.setViewportSize({ width: ADR_WIDTH, height: 2 * HEIGHT });
   await page.goto(await page.evaluate(() => navigator.clipboard.readText()));
-  const record = page.getByRole("article");
-  const next = record.getByRole("heading", { name: "Pros and Cons of the Options" });
-  const [top, bottom] = [(await record.boundingBox())!, (await next.boundingBox())!];
+  const afterSignOff = page.getByRole("heading", { name: "Support" });
+  const [bottom, top] = [(await afterSignOff.boundingBox())!, (await page.getByRole("main").boundingBox())!];
   const adr = await page.screenshot({ clip: { ...top, height: bottom.y - top.y } });
   await writeSideBySide("../docs/screenshot.png", room, adr);
 });
