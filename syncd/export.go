@@ -15,6 +15,8 @@ import (
 	"github.com/synapse-rooms/synapse/roomfile"
 	"github.com/synapse-rooms/synapse/syncd/exportcache"
 	"github.com/synapse-rooms/synapse/syncd/hub"
+	"github.com/synapse-rooms/synapse/syncd/redaction"
+	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
 func (s *Server) exportRoom(w http.ResponseWriter, c call) error {
@@ -42,7 +44,7 @@ func (s *Server) exportRoom(w http.ResponseWriter, c call) error {
 	key := exportcache.Key{Room: found.ID, Form: fmt.Sprintf("%q %t %q", options.Format, options.Transcript, options.At)}
 	export, kept := s.exports.Get(key, end)
 	if !kept {
-		if export, err = s.exports.Make(key, func() (exportcache.Export, error) { return s.makeExport(c, key, options) }); err != nil {
+		if export, err = s.exports.Make(key, func() (exportcache.Export, error) { return s.makeExport(c, key, end, options) }); err != nil {
 			return err
 		}
 	}
@@ -68,14 +70,19 @@ var build = sync.OnceValue(func() string {
 	return fmt.Sprint(info)
 })
 
-// makeExport leaves out the file if the caller holds it.
-func (s *Server) makeExport(c call, key exportcache.Key, options roomfile.ExportOptions) (export exportcache.Export, err error) {
+// makeExport leaves out the file if the caller holds it. end is where the store said
+// that the log ends.
+func (s *Server) makeExport(c call, key exportcache.Key, end store.Position, options roomfile.ExportOptions) (export exportcache.Export, err error) {
 	doc, err := s.hub.Open(c.Context(), key.Room)
 	if err != nil {
 		return export, err
 	}
 	defer doc.Release()
 	err = doc.WithAllChanges(c.Context(), func(changes hub.Changes) (err error) {
+		// This node may not have heard of another's redaction yet, and have the words in memory.
+		if changes.End < end && redaction.LogAt(key.Room, changes.End) != redaction.LogAt(key.Room, end) {
+			return redaction.ErrRewritten
+		}
 		var kept bool
 		if export, kept = s.exports.Get(key, changes.End); kept {
 			return nil // Another request made it while this one waited for its turn.

@@ -118,9 +118,10 @@ func (m *meeting) receive(entries []graphcore.Entry) {
 		if e.Section != graphcore.SectionReadings || json.Unmarshal([]byte(e.Text), &reading) != nil {
 			continue
 		}
-		if reading.Kind == graphcore.KindSummary {
+		switch reading.Kind {
+		case graphcore.KindSummary:
 			m.summary.arrive()
-		} else if reading.Kind == graphcore.KindBuiltin {
+		case graphcore.KindBuiltin:
 			m.unread[reading.Messages[0]].arrive()
 		}
 	}
