@@ -163,6 +163,10 @@ tasks:
       - go test ./syncd -run '^$' -bench Signatures -benchtime 5000x
       - go test ./syncd -run '^$' -bench Redact -benchtime 5x
 
+  bench:log:
+    desc: Time the decision log with 10,000 rooms (add -- -saved FOLDER to copy them from real .automerge files)
+    cmd: go test ./syncd -run '^$' -bench DecisionLog -benchtime 1x -timeout 30m {{.CLI_ARGS}}
+
   bench:store:
     desc: Time a commit, a cold read and an erasure, and backup, restore and start-up with 10,000 rooms
     cmd: go test -p 1 ./syncd/store/badgerstore ./syncd/catalog ./syncd/backup -run '^$' -bench .
@@ -175,7 +179,7 @@ tasks:
     desc: Compare Synapse with other sync servers (about 10 minutes; `task bench -- -help` lists the flags)
     cmd: go -C tools run ./bench -chart {{.ROOT_DIR}}/bin/performance.svg {{.CLI_ARGS}}
   web:screenshot:
-    desc: Play a debate in Chromium and write docs/screenshot.png
+    desc: Join `synapse demo` in Chromium and write docs/screenshot.png
     deps: [npm, wasm]
     dir: webclient
     cmd: npx vitest run --project runs test/screenshot.run.ts
