@@ -1,5 +1,5 @@
 // docs/browser.md describes the method, and the variables that pick the rows, the baseline and the talk.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "playwright-core";
@@ -78,7 +78,7 @@ async function processes(): Promise<{ id: number; type: string; cpuTime: number 
   return processInfo;
 }
 
-/** Waits until Chromium and the server use less than a tenth of a core between them. */
+/** Waits until Chromium and the server use less than a tenth of a core between them, and the server runs no job. */
 async function idle(server: Server): Promise<void> {
   const interval = 400;
   let before = -Infinity;
@@ -86,6 +86,7 @@ async function idle(server: Server): Promise<void> {
     const served = Number(/^process_cpu_seconds_total (.+)$/m.exec(await server.metrics())?.[1]);
     const [earlier, now] = [before, (await processes()).reduce((sum, { cpuTime }) => sum + cpuTime, served)];
     before = now;
+    if (spawnSync("pgrep", ["-P", String(server.pid)]).status === 0) return Infinity;
     return Math.abs(now - earlier) / (interval / 1000);
   }
   await expect.poll(used, { interval, timeout: 120_000 }).toBeLessThan(0.1);
