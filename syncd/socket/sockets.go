@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"net/http"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -91,12 +92,22 @@ func (s *Sockets) Accept(w http.ResponseWriter, r *http.Request, token string, g
 	}
 	// A new goroutine frees the request and the handler's deep stack.
 	go func() {
+		growStack()
 		defer s.release(c)
 		// A revocation may have come since the caller looked.
 		c.reauthorize()
 		c.serve()
 	}()
 	return nil
+}
+
+// growStack gives a new goroutine the 8 KiB of stack that a reader will need. Go would
+// otherwise grow it twice, from deep in a call, and have every frame to adjust.
+//
+//go:noinline
+func growStack() {
+	var frame [5 << 10]byte
+	runtime.KeepAlive(&frame)
 }
 
 func (s *Sockets) all() []*conn {
