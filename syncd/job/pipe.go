@@ -6,18 +6,26 @@ import (
 	"encoding/gob"
 	"errors"
 	"io"
+
+	"github.com/synapse-rooms/synapse/crdt/change"
 )
 
 // pieceSize is about how much of a document goes in one piece, so that the parent never
 // holds it whole, and the child can begin on it. No chunk is cut between two pieces.
 const pieceSize = 64 << 10
 
-func writePiece(w io.Writer, piece []byte) error {
-	if err := binary.Write(w, binary.BigEndian, int64(len(piece))); err != nil || len(piece) == 0 {
-		return err
+// writePiece writes the parts as one piece.
+func writePiece(buffered *bufio.Writer, parts ...[]byte) error {
+	size := 0
+	for _, part := range parts {
+		size += len(part)
 	}
-	_, err := w.Write(piece)
-	return err
+	// A buffered writer keeps its first error.
+	_ = binary.Write(buffered, binary.BigEndian, int64(size))
+	for _, part := range parts {
+		_, _ = buffered.Write(part)
+	}
+	return buffered.Flush()
 }
 
 // readPiece reads into buffer, if that is large enough.
@@ -38,10 +46,11 @@ func readPiece(r io.Reader, buffer []byte, most int64) ([]byte, error) {
 // send returns only the input's own error. If the child stops reading, how it
 // ended says why.
 func send(stdin io.Writer, req request, input Changes) error {
-	pipeErr := gob.NewEncoder(stdin).Encode(req)
+	buffered := bufio.NewWriter(stdin)
+	pipeErr := gob.NewEncoder(buffered).Encode(req)
 	write := func(piece []byte) {
 		if pipeErr == nil && len(piece) > 0 {
-			pipeErr = writePiece(stdin, piece)
+			pipeErr = writePiece(buffered, piece)
 		}
 	}
 	var gathered []byte
@@ -61,25 +70,29 @@ func send(stdin io.Writer, req request, input Changes) error {
 		return err
 	}
 	write(gathered)
-	_ = writePiece(stdin, nil)
+	_ = writePiece(buffered)
 	return nil
 }
 
 func answer(stdout io.Writer, res result) error {
-	data := res.File.Data
-	res.File.Data = nil
-	if err := gob.NewEncoder(stdout).Encode(res); err != nil {
-		return err
-	}
-	return writePiece(stdout, data)
+	buffered, data, changes := bufio.NewWriterSize(stdout, pieceSize), res.File.Data, res.Room.Changes
+	res.File.Data, res.Room.Changes = nil, nil
+	return errors.Join(gob.NewEncoder(buffered).Encode(res), writePiece(buffered, data), writePiece(buffered, changes...))
 }
 
 // receive is the parent's side of answer.
 func receive(stdout io.Reader, res *result, most int64) (err error) {
 	// Given a buffered reader, gob reads no further than its own value.
 	buffered := bufio.NewReader(stdout)
-	if err = gob.NewDecoder(buffered).Decode(res); err == nil {
-		res.File.Data, err = readPiece(buffered, nil, most)
+	if err := gob.NewDecoder(buffered).Decode(res); err != nil {
+		return err
+	}
+	if res.File.Data, err = readPiece(buffered, nil, most); err != nil {
+		return err
+	}
+	changes, err := readPiece(buffered, nil, most)
+	if err == nil {
+		res.Room.Changes, err = change.Split(changes)
 	}
 	return err
 }

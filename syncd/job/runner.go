@@ -44,7 +44,8 @@ const (
 // The parent writes a request as gob, and then pieces of input up to an empty one.
 // It then holds the pipe open: the child ends itself when the pipe closes, however
 // the parent came to end. The child writes one result as gob, and then its file's
-// data as a piece. A piece is its length and its bytes, which gob would copy many times.
+// data and its room's changes as two pieces. A piece is a length and so many bytes,
+// which gob would copy many times.
 type request struct {
 	Kind   kind
 	Memory int64
