@@ -15,7 +15,6 @@ import (
 	"github.com/synapse-rooms/synapse/roomfile"
 	"github.com/synapse-rooms/synapse/syncd/exportcache"
 	"github.com/synapse-rooms/synapse/syncd/hub"
-	"github.com/synapse-rooms/synapse/syncd/redaction"
 	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
@@ -70,19 +69,9 @@ var build = sync.OnceValue(func() string {
 	return fmt.Sprint(info)
 })
 
-// makeExport leaves out the file if the caller holds it. end is where the store said
-// that the log ends.
+// makeExport leaves out the file if the caller holds it.
 func (s *Server) makeExport(c call, key exportcache.Key, end store.Position, options roomfile.ExportOptions) (export exportcache.Export, err error) {
-	doc, err := s.hub.Open(c.Context(), key.Room)
-	if err != nil {
-		return export, err
-	}
-	defer doc.Release()
-	err = doc.WithAllChanges(c.Context(), func(changes hub.Changes) (err error) {
-		// This node may not have heard of another's redaction yet, and have the words in memory.
-		if changes.End < end && redaction.LogAt(key.Room, changes.End) != redaction.LogAt(key.Room, end) {
-			return redaction.ErrRewritten
-		}
+	err = s.withChanges(c.Context(), key.Room, end, func(changes hub.Changes) (err error) {
 		var kept bool
 		if export, kept = s.exports.Get(key, changes.End); kept {
 			return nil // Another request made it while this one waited for its turn.

@@ -10,9 +10,12 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/syncd/backup"
 	"github.com/synapse-rooms/synapse/syncd/hub"
 	"github.com/synapse-rooms/synapse/syncd/job"
+	"github.com/synapse-rooms/synapse/syncd/redaction"
+	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
 const (
@@ -20,6 +23,23 @@ const (
 	// transferTime is how long an import may take to arrive, or an export to leave.
 	transferTime = 10 * time.Minute
 )
+
+// withChanges runs work on all of a room's changes. end is where the store said that the
+// room's log ends: this node may not have heard of another's redaction yet, and still
+// have the words in memory.
+func (s *Server) withChanges(ctx context.Context, room docid.ID, end store.Position, work func(hub.Changes) error) error {
+	doc, err := s.hub.Open(ctx, room)
+	if err != nil {
+		return err
+	}
+	defer doc.Release()
+	return doc.WithAllChanges(ctx, func(changes hub.Changes) error {
+		if changes.End < end && redaction.LogAt(room, changes.End) != redaction.LogAt(room, end) {
+			return redaction.ErrRewritten
+		}
+		return work(changes)
+	})
+}
 
 func jobInput(ctx context.Context, changes hub.Changes) job.Changes {
 	return func(visit func([]byte) error) error { return changes.Each(ctx, visit) }

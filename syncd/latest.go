@@ -9,7 +9,6 @@ import (
 	"github.com/synapse-rooms/synapse/crdt/room"
 	"github.com/synapse-rooms/synapse/graphcore"
 	"github.com/synapse-rooms/synapse/syncd/hub"
-	"github.com/synapse-rooms/synapse/syncd/redaction"
 )
 
 // latestFolds bounds the memory of showLatest, which folds a chat in this process.
@@ -30,20 +29,12 @@ func (s *Server) showLatest(w http.ResponseWriter, c call) error {
 	if err != nil {
 		return err
 	}
-	doc, err := s.hub.Open(c.Context(), found.ID)
-	if err != nil {
-		return err
-	}
 	var latest *graphcore.Latest
-	err = doc.WithAllChanges(c.Context(), func(changes hub.Changes) (err error) {
-		// This node may not have heard of another's redaction yet, and have the words in memory.
-		if changes.End < end && redaction.LogAt(found.ID, changes.End) != redaction.LogAt(found.ID, end) {
-			return redaction.ErrRewritten
-		}
+	err = s.withChanges(c.Context(), found.ID, end, func(changes hub.Changes) (err error) {
 		latest, err = foldLatest(c.Context(), changes)
 		return err
 	})
-	if doc.Release(); err != nil {
+	if err != nil {
 		return err
 	}
 	w.Header().Set("Cache-Control", "no-store")

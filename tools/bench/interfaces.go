@@ -3,8 +3,10 @@ package main
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"os"
 	"os/exec"
@@ -13,6 +15,7 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/synapse-rooms/synapse/api"
 	"github.com/synapse-rooms/synapse/api/invite"
@@ -101,6 +104,26 @@ func (w stopwatch) request(send func() ([]byte, error)) work {
 	}
 }
 
+// assistant starts the MCP server with one link, and calls a tool with no arguments.
+func (w stopwatch) assistant(link invite.Link, tool string) work {
+	return func() ([]byte, time.Duration) {
+		cmd := exec.CommandContext(w.ctx, w.options.synapse, "mcp", link.String())
+		session, err := mcp.NewClient(&mcp.Implementation{Name: "bench"}, nil).Connect(w.ctx, &mcp.CommandTransport{Command: cmd}, nil)
+		if w.check(err); err != nil {
+			return nil, 0
+		}
+		result, err := session.CallTool(w.ctx, &mcp.CallToolParams{Name: tool, Arguments: map[string]any{}})
+		output, _ := json.Marshal(result)
+		if err == nil && result.IsError {
+			err = errors.New(string(output))
+		}
+		if w.check(errors.Join(err, session.Close())); !w.ok() {
+			return nil, 0
+		}
+		return output, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	}
+}
+
 // rest lets the server do what it puts off, such as a snapshot.
 func (w stopwatch) rest() {
 	w.sleep(compactionRest * w.pause)
@@ -136,6 +159,11 @@ func (w stopwatch) room(turns []turn) {
 		w.time("The same again", export)
 	}
 	w.time("`export` of a link, `md`, again", w.command(nil, "export", link.String()))
+
+	w.time("The latest messages, over HTTP", w.request(func() ([]byte, error) {
+		return nil, owner.Call(w.ctx, http.MethodGet, "/api/rooms/"+string(link.Room)+"/latest", nil, nil)
+	}))
+	w.time("`mcp`, from its start to the answer of `read_room`", w.assistant(link, "read_room"))
 
 	w.time("First search of the decision log, over HTTP", w.request(w.searchDecisions))
 	w.time("The same again", w.request(w.searchDecisions))
