@@ -150,7 +150,7 @@ test("a team link is made, creates a listed room, follows its holder, survives b
   await ana.getByText("No decisions in the log yet").waitFor();
   await press(operator, "Revoke the link for Platform");
   await confirm(operator, "Revoke");
-  await operator.getByText("Platform").waitFor({ state: "detached" });
+  await expect.poll(() => operator.getByText("Platform").count()).toBe(0);
   await ana.evaluate(() => dispatchEvent(new Event("focus")));
   await ana.getByText("You need a team link to read the log").waitFor();
   await ana.getByRole("alert").getByText("revoked").waitFor();
