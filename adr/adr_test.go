@@ -121,3 +121,12 @@ func TestAcceptedOnlyLeavesOutProposalsAndATaskIsNeverADecisionsFile(t *testing.
 	r.exports(adr.Options{AcceptedOnly: true}, "0008-use-postgres.md")
 	r.exports(adr.Options{}, "0009-maybe-redis.md", "0008-use-postgres.md")
 }
+
+func TestAFileWhoseNameLooksLikeADateIsFoundAgain(t *testing.T) {
+	r := newRepository(t)
+	r.State("Ana", gc.Decision, "10:30 is the standup")
+	const name = "0008-10-30-is-the-standup.md"
+	r.exports(adr.Options{}, name)
+	r.put("0009-someone-elses.md", "# Theirs\n")
+	r.exports(adr.Options{}, name)
+}

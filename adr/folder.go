@@ -157,14 +157,17 @@ func readFolder(folder string) ([]file, error) {
 	}
 	var files []file
 	for _, entry := range entries {
-		if entry.IsDir() || !numbered.MatchString(entry.Name()) || dated.MatchString(entry.Name()) {
+		if entry.IsDir() || !numbered.MatchString(entry.Name()) {
 			continue
 		}
 		data, err := os.ReadFile(filepath.Join(folder, entry.Name()))
 		if err != nil {
 			return nil, err
 		}
-		files = append(files, newFile(entry.Name(), data))
+		// A decision's own name, such as "0008-10-30-is-the-standup.md", can look like a date.
+		if f := newFile(entry.Name(), data); f.key() != "" || !dated.MatchString(f.name) {
+			files = append(files, f)
+		}
 	}
 	return files, nil
 }
