@@ -137,3 +137,79 @@ func TestAWaitingWebhookIsDroppedWithItsWordsOrItsListing(t *testing.T) {
 	}
 	syncdtest.Eventually(t, "both are dropped", func() bool { return s.Metric(`synapse_webhooks_total{outcome="dropped"}`) == 2 })
 }
+
+func TestWhatChangesAfterAnAnnouncementIsAnnouncedOnlyIfItIsNews(t *testing.T) {
+	t.Parallel()
+	s, receiver := startAnnouncing(t, new(true))
+	room := syncdtest.NewDebate(t, s.Client, api.NewRoom{Title: "Ops"})
+	old := room.Say("Ana", "I will book the hall by 2020-01-01")
+	ben, carla := room.Member("Ben"), room.Member("Carla")
+	st.Must(t, room.Owner().SetListed(t.Context(), room.ID, true))
+	review := func(name string, action gc.Action, r gc.Review) string {
+		r.Action = action
+		return room.Review(name, r)
+	}
+	// A mention marks the end of each step, since a room's events are sent in order.
+	steps, seen := 0, map[string]bool{}
+	expect := func(step string, want ...string) {
+		t.Helper()
+		room.Say("Ana", "@Ben "+step)
+		steps++
+		receiver.Await("member.mentioned", steps)
+		var got []string
+		for _, attempt := range receiver.Got("") {
+			if text, _, _ := strings.Cut(attempt.Text, " https://"); !seen[attempt.ID] && !strings.Contains(text, "mentioned") {
+				got = append(got, strings.TrimPrefix(text, "In “Ops”, "))
+			}
+			seen[attempt.ID] = true
+		}
+		if slices.Sort(got); !slices.Equal(got, want) {
+			t.Errorf("%s: the receiver got %q, want %q", step, got, want)
+		}
+	}
+
+	redis, said := room.Decide("Ana", "We use Redis")
+	room.Accept("Ben", redis)
+	queue, _ := room.Decide("Ana", "We drop the queue")
+	review("Ana", gc.ActionRequest, gc.Review{Item: queue, Members: []string{ben, carla}})
+	review("Ben", gc.ActionAnswer, gc.Review{Item: queue, Type: "agree"})
+	tasks := room.Say("Ana", "Water the plants and feed the cat")
+	for _, words := range []string{"Water the plants", "feed the cat"} {
+		review("Ana", gc.ActionMark, gc.Review{Type: string(gc.MarkAction), Message: tasks, Text: words, Member: ben, Due: "2020-01-01"})
+	}
+	receiver.Await("signoff.requested", 1)
+	receiver.Await("action.overdue", 2)
+	holds(t, fmt.Sprint(receiver.Got("action.overdue")), map[string]bool{"Water the plants": true, "Feed the cat": true})
+	receiver.Await("decision.accepted", 1)
+	for _, attempt := range receiver.Got("") {
+		seen[attempt.ID] = true
+	}
+
+	room.Accept("Ben", redis)
+	review("Ana", gc.ActionRename, gc.Review{Item: queue, Name: "We drop both queues"})
+	expect("a second acceptance and a rewording", "Ana asks Ben, Carla to sign off “We drop both queues”.")
+
+	review("Ben", gc.ActionAnswer, gc.Review{Item: queue, Type: "agree"})
+	edit := review("Ana", gc.ActionEdit, gc.Review{Message: said, Text: "We use Redis. A typo is mended."})
+	expect("one answer of two, and an edit")
+
+	room.Read("Ana", gc.Reading{
+		Kind: gc.KindBuiltin, Messages: []string{said}, Edits: []gc.Edit{{Message: said, Review: edit}},
+		Nodes: []gc.Node{{ID: redis, Type: gc.Decision, Name: "We use Redis", Message: said, Quote: "We use Redis"}},
+	})
+	if n := room.View.Node(redis); n == nil || n.Status != gc.StatusAccepted {
+		t.Fatalf("the decision came back as %+v", n)
+	}
+	expect("the edited message is read again")
+
+	promises := room.Say("Ana", "I will sweep and mop")
+	task := func(words, message string) gc.ActionItem {
+		return gc.ActionItem{ID: gc.EntryID(words), Text: words, Due: "2020-01-01", Sources: []gc.Citation{{Message: message, Quote: words}}}
+	}
+	room.Read("Ana", gc.Reading{
+		Kind: gc.KindBuiltinLook, Messages: []string{old, promises},
+		Actions: []gc.ActionItem{task("book the hall", old), task("sweep", promises), task("mop", promises)},
+	})
+	expect("an agent finds tasks, one in what was said before the listing",
+		"the action “Mop” is not done. Owner: nobody. Due: 2020-01-01.", "the action “Sweep” is not done. Owner: nobody. Due: 2020-01-01.")
+}

@@ -70,7 +70,7 @@ func (d *Debate) State(name string, nodeType graphcore.NodeType, words string, e
 	d.t.Helper()
 	node, message = graphcore.NodeID(nodeType, words), d.Say(name, words+". Between ourselves, this is chat.")
 	reading := graphcore.Reading{
-		Extractor: "test", Kind: graphcore.KindBuiltin, Clock: d.View.NextClock(time.Now().UnixMilli()), Messages: []string{message},
+		Kind: graphcore.KindBuiltin, Messages: []string{message},
 		Nodes: []graphcore.Node{{ID: node, Type: nodeType, Name: words, Message: message, Quote: words}},
 	}
 	for _, other := range to {
@@ -78,8 +78,15 @@ func (d *Debate) State(name string, nodeType graphcore.NodeType, words string, e
 			ID: graphcore.EdgeID(edgeType, node, other), Type: edgeType, From: node, To: other, Message: message, Quote: words,
 		})
 	}
-	d.post(name, reading.Entry())
+	d.Read(name, reading)
 	return node, message
+}
+
+// Read posts a reading, as an agent would, through a person's connection.
+func (d *Debate) Read(name string, reading graphcore.Reading) {
+	d.t.Helper()
+	reading.Extractor, reading.Clock = "test", d.View.NextClock(time.Now().UnixMilli())
+	d.post(name, reading.Entry())
 }
 
 // Decide is State for a decision that settles some questions.

@@ -3,6 +3,7 @@ package webhook
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/synapse-rooms/synapse/graphcore"
@@ -25,8 +26,8 @@ const (
 // event is something that holds in a room now, and is announced when it starts to hold.
 type event struct {
 	kind eventType
-	// causes are made from the ids of the entries that brought it about. It is new only if all
-	// of them are. They hold nothing that is made from people's words, since they are stored.
+	// causes are made from the ids of the entries that brought it about, oldest first. Since
+	// they are stored, they hold nothing that is made from people's words, but for a due date.
 	causes []cause
 	// at is when it came about, by its author's clock, in Unix milliseconds.
 	at int64
@@ -55,13 +56,7 @@ func eventsOf(view *graphcore.View, now time.Time) (events []event, nextDue time
 			f.findInDecision(n)
 		}
 	}
-	for _, a := range view.Actions() {
-		if !a.Done && a.Status != graphcore.StatusRejected {
-			stated, _ := view.Message(a.Sources[0].Message)
-			assigned, _ := f.lastReview(a.Reviews, graphcore.ActionAssign)
-			f.addIfOverdue(event{kind: actionOverdue, at: max(stated.SentAt, assigned.SentAt), due: a.Due, action: &a}, cmp.Or(assigned.ID, stated.ID))
-		}
-	}
+	f.findInActions()
 	for _, m := range view.Messages() {
 		if len(m.Mentions) > 0 && !m.Withdrawn && !m.Redacted {
 			f.findMention(m)
@@ -84,34 +79,82 @@ func (f *finder) add(e event, entries ...string) {
 func (f *finder) findInDecision(n *graphcore.ViewNode) {
 	switch {
 	case n.Status == graphcore.StatusSuperseded:
-		if review, found := f.lastReview(n.Reviews, graphcore.ActionSupersede); found {
-			f.add(event{kind: decisionSuperseded, at: review.SentAt, actor: review.Author, decision: n}, review.ID)
+		if reviews := f.reviews(n.Reviews, graphcore.ActionSupersede); len(reviews) > 0 {
+			last := reviews[len(reviews)-1]
+			f.add(event{kind: decisionSuperseded, at: last.SentAt, actor: last.Author, decision: n}, last.ID)
 		}
 	case n.Status == graphcore.StatusAccepted:
-		accepted := event{kind: decisionAccepted, decision: n}
-		var reviews []string
-		for _, a := range n.Acceptances {
-			if !a.Outdated {
-				accepted.at, accepted.members, reviews = max(accepted.at, a.SentAt), append(accepted.members, a.Author), append(reviews, a.Review)
-			}
-		}
-		f.add(accepted, reviews[:min(len(reviews), maxCausesOfEvent)]...)
+		f.findAcceptance(n)
 	case n.SignOff != nil && len(n.SignOff.Awaited) > 0:
 		request, _ := f.view.FindReview(n.SignOff.Request)
-		waiting := event{kind: signOffRequested, at: request.SentAt, actor: request.Author, members: n.SignOff.Awaited, due: n.SignOff.Due, decision: n}
-		f.add(waiting, request.ID)
+		asking := f.lastAsking(n)
+		waiting := event{kind: signOffRequested, at: asking.SentAt, actor: request.Author, members: n.SignOff.Awaited, due: n.SignOff.Due, decision: n}
+		f.add(waiting, asking.ID)
 		waiting.kind, waiting.actor = signOffOverdue, ""
 		f.addIfOverdue(waiting, request.ID)
 	}
 }
 
-func (f *finder) lastReview(ids []string, action graphcore.Action) (graphcore.ViewReview, bool) {
-	for _, id := range slices.Backward(ids) {
-		if review, _ := f.view.FindReview(id); review.Action == action && !review.Undone {
-			return review, true
+// findAcceptance takes every yes to the present wording for a cause, so that one which its author repeats is no news.
+func (f *finder) findAcceptance(n *graphcore.ViewNode) {
+	accepted := event{kind: decisionAccepted, decision: n}
+	for _, a := range n.Acceptances {
+		if !a.Outdated {
+			accepted.at, accepted.members = max(accepted.at, a.SentAt), append(accepted.members, a.Author)
 		}
 	}
-	return graphcore.ViewReview{}, false
+	var ids []string
+	wording := graphcore.NormalizeName(n.Name)
+	for _, r := range f.reviews(n.Reviews, graphcore.ActionAccept, graphcore.ActionAnswer) {
+		if (r.Action == graphcore.ActionAccept || r.Type == string(graphcore.PositionAgree)) && graphcore.NormalizeName(r.Name) == wording {
+			ids = append(ids, r.ID)
+		}
+	}
+	f.add(accepted, ids...)
+}
+
+// lastAsking returns the last request to sign off, or a later rewording that put answers out of date.
+func (f *finder) lastAsking(n *graphcore.ViewNode) (asking graphcore.ViewReview) {
+	answered := "" // the wording of the last answer, while that counts
+	for _, r := range f.reviews(n.Reviews, graphcore.ActionRequest, graphcore.ActionAnswer, graphcore.ActionRename) {
+		switch {
+		case r.Action == graphcore.ActionRequest:
+			asking = r
+		case r.Action == graphcore.ActionAnswer:
+			answered = graphcore.NormalizeName(r.Name)
+		case answered != "" && answered != graphcore.NormalizeName(r.Name):
+			asking, answered = r, ""
+		}
+	}
+	return asking
+}
+
+func (f *finder) findInActions() {
+	// An action's id is made from its words. So one that no review made is known by its place among those of its message.
+	places := map[string]int{}
+	for _, a := range f.view.Actions() {
+		stated, _ := f.view.Message(a.Sources[0].Message)
+		overdue, entry := event{kind: actionOverdue, at: stated.SentAt, due: a.Due, action: &a}, stated.ID+strconv.Itoa(places[stated.ID])
+		if len(f.reviews(a.Reviews, graphcore.ActionMark)) == 0 {
+			places[stated.ID]++
+		}
+		for _, r := range f.reviews(a.Reviews, graphcore.ActionMark, graphcore.ActionAssign) {
+			overdue.at, entry = max(overdue.at, r.SentAt), r.ID
+		}
+		if !a.Done && a.Status != graphcore.StatusRejected {
+			f.addIfOverdue(overdue, entry)
+		}
+	}
+}
+
+// reviews returns those of an item's reviews that have one of the actions, in order.
+func (f *finder) reviews(ids []string, actions ...graphcore.Action) (reviews []graphcore.ViewReview) {
+	for _, id := range ids {
+		if review, _ := f.view.FindReview(id); slices.Contains(actions, review.Action) {
+			reviews = append(reviews, review)
+		}
+	}
+	return reviews
 }
 
 // findMention leaves out the author, and ids that are nobody's.
@@ -139,7 +182,7 @@ func (f *finder) addIfOverdue(e event, entry string) {
 	}
 	if !passes.After(f.now) {
 		e.at = max(e.at, passes.UnixMilli())
-		f.add(e, entry)
+		f.add(e, entry+" "+e.due)
 	} else if f.nextDue.IsZero() || passes.Before(f.nextDue) {
 		f.nextDue = passes
 	}

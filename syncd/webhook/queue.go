@@ -22,6 +22,7 @@ const (
 	// A row knows this many causes, of the newest events. Only the newer half can be announced,
 	// so that an old event is not taken for a new one when a later one goes.
 	maxKnown = 4000
+	maxPast  = 500
 )
 
 // cause stands for an entry's part in one type of event.
@@ -32,6 +33,15 @@ func causeOf(kind eventType, entry string) cause {
 	return cause(sum[:len(cause{})])
 }
 
+// causesIn returns the causes that stand one after another in a stored list.
+func causesIn(list []byte) map[cause]bool {
+	causes := map[cause]bool{}
+	for one := range slices.Chunk(list, len(cause{})) {
+		causes[cause(one)] = true
+	}
+	return causes
+}
+
 // row is what is stored of one room for one receiver. It holds no words: a body is
 // made from the room when it is sent, so it cannot outlast a redaction.
 type row struct {
@@ -39,10 +49,13 @@ type row struct {
 	// times are in Unix milliseconds.
 	Since int64 `json:"since"`
 	// Known has the causes of the events that held at the position End and the time At.
-	Known   []byte         `json:"known,omitempty"`
-	End     store.Position `json:"end"`
-	At      int64          `json:"at"`
-	Waiting []delivery     `json:"waiting,omitempty"`
+	Known []byte         `json:"known,omitempty"`
+	End   store.Position `json:"end"`
+	At    int64          `json:"at"`
+	// Past has the causes that have stopped holding, the latest first. They can come back:
+	// a decision leaves the view when its message is edited, until that is read again.
+	Past    []byte     `json:"past,omitempty"`
+	Waiting []delivery `json:"waiting,omitempty"`
 }
 
 // delivery is an event that the receiver has yet to take.
@@ -79,13 +92,11 @@ func (r *receiver) queue(stored *row, room decisionlog.Room) bool {
 	events, nextDue := eventsOf(room.View, time.UnixMilli(now))
 	r.announcer.setDue(room.ID, nextDue)
 
-	wasKnown := map[cause]bool{}
-	for known := range slices.Chunk(stored.Known, len(cause{})) {
-		wasKnown[cause(known)] = true
-	}
+	wasKnown, wasPast := causesIn(stored.Known), causesIn(stored.Past)
 	var known []byte
 	var fresh []event
 	for _, e := range slices.Backward(events) {
+		e.causes = e.causes[max(len(e.causes)-maxCausesOfEvent, 0):]
 		count := len(known) / len(cause{})
 		if count+len(e.causes) > maxKnown {
 			break
@@ -94,15 +105,20 @@ func (r *receiver) queue(stored *row, room decisionlog.Room) bool {
 			known = append(known, c[:]...)
 		}
 		// What a room holds when it is first seen is history, unless it came about since the room was listed.
-		isHistory := first && (e.at < since || e.at > now) || count >= maxKnown/2
-		if !isHistory && !slices.ContainsFunc(e.causes, func(c cause) bool { return wasKnown[c] }) {
+		// So is an old action that an agent finds later, as it does those of an imported transcript.
+		isAgents := e.action != nil && len(e.action.Reviews) == 0
+		isHistory := (first || isAgents) && e.at < since || first && e.at > now || count >= maxKnown/2
+		goesOn := slices.ContainsFunc(e.causes, func(c cause) bool { return wasKnown[c] })
+		hasNewCause := slices.ContainsFunc(e.causes, func(c cause) bool { return !wasPast[c] })
+		if !isHistory && !goesOn && hasNewCause {
 			fresh = append(fresh, e)
 		}
 	}
 	if !first && slices.Equal(known, stored.Known) {
 		return false
 	}
-	stored.Known, stored.End, stored.At = known, room.End, now
+	stored.setKnown(known)
+	stored.End, stored.At = room.End, now
 	for _, e := range slices.Backward(fresh) {
 		stored.Waiting = append(stored.Waiting, delivery{ID: "msg_" + rand.Text(), Cause: e.causes[0][:], QueuedAt: now, NextAt: now})
 	}
@@ -112,6 +128,18 @@ func (r *receiver) queue(stored *row, room decisionlog.Room) bool {
 		stored.Waiting = stored.Waiting[excess:]
 	}
 	return true
+}
+
+// setKnown also moves to Past the causes that have stopped holding.
+func (r *row) setKnown(known []byte) {
+	holds := causesIn(known)
+	var past []byte
+	for one := range slices.Chunk(slices.Concat(r.Known, r.Past), len(cause{})) {
+		if !holds[cause(one)] && len(past) < maxPast*len(one) {
+			past = append(past, one...)
+		}
+	}
+	r.Known, r.Past = known, past
 }
 
 // update stores a room's row if edit reports that it changed it. It starts again if another node came between.
