@@ -1,6 +1,7 @@
 package syncd_test
 
 import (
+	"context"
 	"net/http"
 	"net/url"
 	"os"
@@ -12,7 +13,10 @@ import (
 
 	"github.com/synapse-rooms/synapse/adr"
 	"github.com/synapse-rooms/synapse/api"
+	"github.com/synapse-rooms/synapse/crdt/docid"
 	gc "github.com/synapse-rooms/synapse/graphcore"
+	"github.com/synapse-rooms/synapse/syncd"
+	"github.com/synapse-rooms/synapse/syncd/store"
 	st "github.com/synapse-rooms/synapse/syncd/store/storetest"
 	"github.com/synapse-rooms/synapse/syncd/syncdtest"
 )
@@ -216,4 +220,43 @@ func TestBothSidesOfASupersedeShowItAndTheFolderLinksThem(t *testing.T) {
 	if again := must(adr.Update(folder, must(team.DecisionFiles(t.Context(), nil)), options)); len(result.Paths) != 3 || !slices.Equal(again.Outdated, result.Paths[1:2]) {
 		t.Errorf("the first export gave %+v, and the second %+v", result, again)
 	}
+}
+
+// lateStore holds back, until release is closed, what it tells the background of a room that is still being made.
+type lateStore struct {
+	store.Store
+	release chan struct{}
+}
+
+func (s lateStore) Swap(ctx context.Context, key string, data []byte, revision uint64) (uint64, error) {
+	revision, err := s.Store.Swap(ctx, key, data, revision)
+	if strings.Contains(string(data), `"creating"`) {
+		time.Sleep(100 * time.Millisecond) // The log asks meanwhile.
+	}
+	return revision, err
+}
+
+func (s lateStore) End(ctx context.Context, doc docid.ID) (store.Position, error) {
+	end, err := s.Store.End(ctx, doc)
+	if end == 0 && ctx.Value(http.ServerContextKey) == nil {
+		select {
+		case <-s.release:
+		case <-ctx.Done():
+		}
+	}
+	return end, err
+}
+
+func TestALateAnswerThatARoomIsAbsentDoesNotTakeItOutOfTheLog(t *testing.T) {
+	t.Parallel()
+	late := lateStore{release: make(chan struct{})}
+	s := syncdtest.Start(t, func(config *syncd.Config) { late.Store = config.Store; config.Store = late })
+	team := teamOf(t, s)
+	expectLogged(t, team, "")
+	room := syncdtest.NewDebate(t, team, api.NewRoom{Title: "Ops", Listed: true})
+	decision, _ := room.Decide("Ana", "We use Redis")
+	awaitLogged(t, team, "", "proposed: We use Redis")
+	close(late.release)
+	room.Accept("Ben", decision)
+	awaitLogged(t, team, "", "accepted: We use Redis")
 }

@@ -123,7 +123,7 @@ func (l *Log) check(ctx context.Context, id docid.ID) (standing, error) {
 	asked := time.Now()
 	found, err := l.config.Catalog.Room(ctx, id)
 	if isGone(err) {
-		l.forget(id)
+		l.forget(id, asked)
 		return standing{}, nil
 	} else if err != nil {
 		return standing{}, err
@@ -158,9 +158,14 @@ func (l *Log) check(ctx context.Context, id docid.ID) (standing, error) {
 	return now, nil
 }
 
-func (l *Log) forget(id docid.ID) {
+// forget drops a room that was absent when the catalog was asked. A later check may have
+// found it since, if it was still being made.
+func (l *Log) forget(id docid.ID, asked time.Time) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if r := l.rooms[id]; r != nil && r.checked.After(asked) {
+		return
+	}
 	delete(l.rooms, id)
 	delete(l.stale, id)
 	delete(l.open, id)
@@ -260,7 +265,7 @@ func (l *Log) startReading(r *room) {
 
 func (l *Log) finishReading(r *room, err error, took time.Duration) {
 	if isGone(err) {
-		l.forget(r.id)
+		l.forget(r.id, time.Now())
 		return
 	}
 	l.mu.Lock()
