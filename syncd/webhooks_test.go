@@ -1,8 +1,10 @@
 package syncd_test
 
 import (
+	"archive/zip"
 	"bytes"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"net/url"
 	"slices"
@@ -212,4 +214,30 @@ func TestWhatChangesAfterAnAnnouncementIsAnnouncedOnlyIfItIsNews(t *testing.T) {
 	})
 	expect("an agent finds tasks, one in what was said before the listing",
 		"the action “Mop” is not done. Owner: nobody. Due: 2020-01-01.", "the action “Sweep” is not done. Owner: nobody. Due: 2020-01-01.")
+}
+
+func TestALinkPastedIntoADecisionOpensNothingForTheTeam(t *testing.T) {
+	t.Parallel()
+	s, receiver := startAnnouncing(t, new(true))
+	team, private := teamOf(t, s), s.NewRoom("Pay")
+	_, secret, _ := strings.Cut(private.Tokens.Owner, ".")
+	link := "https://x.test/r/" + string(private.ID) + "#token=" + private.Tokens.Owner
+	room := syncdtest.NewDebate(t, team, api.NewRoom{Title: "Ops", Listed: true})
+	question, _ := room.State("Ana", gc.Question, "Do we meet in "+link, "")
+	room.State("Ben", gc.Claim, "I like "+link, gc.Answers, question)
+	decision, _ := room.Decide("Ana", "Use "+secret+" and "+link, question)
+	room.Task("Ben", "Read "+link, "2020-01-01")
+	room.Accept("Ben", decision)
+	receiver.Await("decision.accepted", 1)
+	receiver.Await("action.overdue", 1)
+
+	files := must(team.DecisionFiles(t.Context(), nil))
+	archive := must(zip.NewReader(bytes.NewReader(files), int64(len(files))))
+	for _, shared := range []any{
+		receiver.Got(""), must(team.Decisions(t.Context(), nil)), must(team.Actions(t.Context(), nil)),
+		must(team.DecisionRecord(t.Context(), room.ID, decision)), archive.File[0].Name + string(must(fs.ReadFile(archive, archive.File[0].Name))),
+	} {
+		holds(t, strings.ToUpper(fmt.Sprint(shared)), map[string]bool{secret[:10]: false, "(SECRET REMOVED)": true})
+	}
+	expectLogged(t, team, "q="+secret[:10])
 }

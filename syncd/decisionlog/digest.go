@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/synapse-rooms/synapse/api"
+	"github.com/synapse-rooms/synapse/api/invite"
 	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/graphcore"
 	"github.com/synapse-rooms/synapse/graphcore/record"
@@ -58,10 +59,18 @@ func newDigest(read Room) *digest {
 	made := &digest{end: read.End, listedAt: read.ListedAt}
 	title, language := strings.Clone(read.View.Room().Title), graphcore.LanguageOf(read.View.Room().Language)
 	brief := record.NewDigest(read.View)
+	removeSecrets(&title)
 	for _, d := range brief.Decisions {
+		removeSecrets(&d.Name, &d.Context, &d.Due)
+		for _, texts := range [][]string{d.Questions, d.Options} {
+			for i := range texts {
+				removeSecrets(&texts[i])
+			}
+		}
 		made.decisions = append(made.decisions, decisionLine(read.ID, title, language, d))
 	}
 	for _, a := range brief.Actions {
+		removeSecrets(&a.Text, &a.Due)
 		action := &api.Action{
 			Room: read.ID, ID: strings.Clone(a.ID), Text: strings.Clone(a.Text), Owner: strings.Clone(a.Owner),
 			Due: strings.Clone(a.Due), Date: a.Date, Assistant: a.Assistant, RoomTitle: title,
@@ -72,6 +81,13 @@ func newDigest(read Room) *digest {
 		})
 	}
 	return made
+}
+
+// removeSecrets keeps a link that someone pasted into a decision from opening its room to the whole team.
+func removeSecrets(texts ...*string) {
+	for _, text := range texts {
+		*text = invite.WithoutSecrets(*text)
+	}
 }
 
 func decisionLine(room docid.ID, title string, language graphcore.Language, d record.DigestDecision) line {

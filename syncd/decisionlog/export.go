@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/synapse-rooms/synapse/api/invite"
 	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/graphcore/record"
 )
@@ -60,6 +61,7 @@ func (l *Log) Export(ctx context.Context, scope Scope, q Query, visit func(recor
 			return err
 		}
 		for _, file := range files {
+			file.Data = []byte(invite.WithoutSecrets(string(file.Data)))
 			if err := visit(file); err != nil {
 				return err
 			}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/synapse-rooms/synapse/api"
+	"github.com/synapse-rooms/synapse/api/invite"
 	"github.com/synapse-rooms/synapse/crdt/docid"
 	"github.com/synapse-rooms/synapse/graphcore/record"
 )
@@ -30,7 +31,7 @@ func (l *Log) Record(ctx context.Context, scope Scope, id docid.ID, decision str
 		if own = l.update(r, read).find(decision); own == nil || !scope.has(id, read.Listed) {
 			return ErrNoDecision
 		}
-		shown.Decision, shown.Markdown = found{own, read.Listed}.asDecision(), record.SharedRecord(read.View, own.id)
+		shown.Decision, shown.Markdown = found{own, read.Listed}.asDecision(), invite.WithoutSecrets(record.SharedRecord(read.View, own.id))
 		return nil
 	})
 	if isGone(err) {

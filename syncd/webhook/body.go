@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/synapse-rooms/synapse/api/invite"
 	"github.com/synapse-rooms/synapse/graphcore"
 	"github.com/synapse-rooms/synapse/graphcore/record"
 	"github.com/synapse-rooms/synapse/syncd/decisionlog"
@@ -27,7 +28,7 @@ type body struct {
 	Data        data `json:"data"`
 }
 
-// data holds people's words as they wrote them. People are given by name.
+// data holds people's words as they wrote them, but for tokens. People are given by name.
 type data struct {
 	Room     subject  `json:"room"`
 	Decision *subject `json:"decision,omitempty"`
@@ -90,7 +91,8 @@ func render(e event, room decisionlog.Room, address string, at time.Time) ([]byt
 	if e.due != "" {
 		text += fmt.Sprintf(dueSentence[language], inert(e.due))
 	}
-	return json.Marshal(body{Type: e.kind, Timestamp: at.UTC(), Text: text + " " + about.URL, Data: d})
+	payload, err := json.Marshal(body{Type: e.kind, Timestamp: at.UTC(), Text: text + " " + about.URL, Data: d})
+	return []byte(invite.WithoutSecrets(string(payload))), err
 }
 
 const zeroWidthSpace = "\u200b"
