@@ -216,6 +216,25 @@ func TestWhatChangesAfterAnAnnouncementIsAnnouncedOnlyIfItIsNews(t *testing.T) {
 		"the action “Mop” is not done. Owner: nobody. Due: 2020-01-01.", "the action “Sweep” is not done. Owner: nobody. Due: 2020-01-01.")
 }
 
+func TestWhatARestoreAddsToARoomIsLoggedAndNotAnnounced(t *testing.T) {
+	t.Parallel()
+	origin := syncdtest.Start(t)
+	s, receiver := startAnnouncing(t, new(true))
+	room := syncdtest.NewDebate(t, origin.Client, api.NewRoom{Title: "Ops", Listed: true})
+	decision, _ := room.Decide("Ana", "We use Redis")
+	restore(t, s, backUp(t, origin))
+	awaitLogged(t, s.Client, "", "proposed: We use Redis")
+	room.Accept("Ben", decision)
+	restore(t, s, backUp(t, origin))
+	awaitLogged(t, s.Client, "", "accepted: We use Redis")
+
+	syncdtest.NewDebate(t, s.Client, api.NewRoom{Title: "Later", Listed: true}).Review("Ana", gc.Review{Action: gc.ActionClose})
+	receiver.Await("room.closed", 1)
+	if got := receiver.Got("decision.accepted"); len(got) > 0 {
+		t.Errorf("the receiver got %+v", got)
+	}
+}
+
 func TestALinkPastedIntoADecisionOpensNothingForTheTeam(t *testing.T) {
 	t.Parallel()
 	s, receiver := startAnnouncing(t, new(true))

@@ -75,6 +75,9 @@ func (v *Verified) Restore(ctx context.Context, file io.ReaderAt, engine store.S
 		group.Go(func() error {
 			n, err := v.restoreDocument(ctx, s, part, io.NewSectionReader(file, part.start, part.end-part.start))
 			added.Add(int64(n))
+			if n > 0 && part.doc.IsRoom() {
+				err = cmp.Or(catalog.RenewListing(ctx, s, part.doc), err)
+			}
 			if err == nil || errors.Is(err, redaction.ErrDamaged) {
 				damage[i], err = integrity.Unaccepted(ctx, s, part.doc, nil)
 			}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/synapse-rooms/synapse/crdt/docid"
+	"github.com/synapse-rooms/synapse/syncd/store"
 )
 
 // listingState says whether a room is in the team's log. It is empty for a room
@@ -41,6 +42,17 @@ func (c *Catalog) SetListed(ctx context.Context, id docid.ID, listed bool) error
 			return errUnchanged
 		}
 		r.Listing = listing{State: state, ChangedAt: time.Now().UnixMilli(), Generation: r.Listing.Generation + 1}
+		return nil
+	})
+}
+
+// RenewListing has a listed room count as listed from now, so that nothing which it already holds is announced.
+func RenewListing(ctx context.Context, s store.Values, id docid.ID) error {
+	return update(ctx, s, roomPrefix, string(id), func(r *roomRow, _ bool) error {
+		if r.Listing.State != stateListed {
+			return errUnchanged
+		}
+		r.Listing.ChangedAt = time.Now().UnixMilli()
 		return nil
 	})
 }
