@@ -201,7 +201,7 @@ func (v *View) exportSources(sources []Source) (quotes []ExportSource, addedBy [
 
 // JSON is the export as indented text.
 func (e Export) JSON() []byte {
-	// The three long lists are encoded an item at a time, so that the text is in memory once.
+	// The three long lists are encoded a few items at a time, so that the text is in memory once.
 	// They are the first three lists, and the frame has them empty.
 	frame := e
 	frame.Messages, frame.Nodes, frame.Edges = []ExportMessage{}, []ExportNode{}, []ExportEdge{}

@@ -3,6 +3,7 @@ package graphcore
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 )
 
 // indenter writes JSON as json.Indent does with two spaces, in a fraction of the time,
@@ -12,20 +13,31 @@ type indenter struct {
 	depth int
 }
 
+// addList encodes the next few items on another core while it indents the last few.
 func addList[T any](w *indenter, items []T) {
 	if len(items) == 0 {
 		w.add([]byte("[]"))
 		return
 	}
-	var compact bytes.Buffer
-	encoder := json.NewEncoder(&compact)
-	encoder.SetEscapeHTML(false)
-	compact.WriteByte('[')
-	for i := range items {
-		_ = encoder.Encode(&items[i]) // An export's types always encode.
-		w.add(bytes.TrimSuffix(compact.Bytes(), []byte("\n")))
-		compact.Reset()
-		compact.WriteByte(',')
+	// The channel has no buffer, so once a piece is taken, the one before it is done with.
+	pieces := make(chan []byte)
+	go func() {
+		defer close(pieces)
+		const itemsAtOnce = 500
+		compact, spare, before := new(bytes.Buffer), new(bytes.Buffer), byte('[')
+		for some := range slices.Chunk(items, itemsAtOnce) {
+			compact.Reset()
+			encoder := json.NewEncoder(compact)
+			encoder.SetEscapeHTML(false)
+			_ = encoder.Encode(some) // An export's types always encode.
+			piece := bytes.TrimSuffix(compact.Bytes(), []byte("]\n"))
+			piece[0] = before
+			pieces <- piece
+			compact, spare, before = spare, compact, ','
+		}
+	}()
+	for piece := range pieces {
+		w.add(piece)
 	}
 	w.add([]byte("]"))
 }

@@ -19,3 +19,13 @@ func FuzzJSONIsIndentedAsTheStandardLibraryDoesIt(f *testing.F) {
 		}
 	})
 }
+
+func TestALongExportIsWrittenAsTheStandardLibraryWritesIt(t *testing.T) {
+	export := Export{Title: "[]", Nodes: []ExportNode{}, Edges: make([]ExportEdge, 1)}
+	for turn := range 1700 {
+		export.Messages = append(export.Messages, ExportMessage{Turn: turn, Text: `"[]\`})
+	}
+	if want, _ := json.MarshalIndent(export, "", "  "); string(export.JSON()) != string(want)+"\n" {
+		t.Errorf("got\n%.2000s\nwant\n%.2000s", export.JSON(), want)
+	}
+}
