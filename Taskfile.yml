@@ -139,7 +139,7 @@ tasks:
       - go test ./crdt/check -run '^$' -bench . -benchtime 0.5s
       - go test ./crdt/room -run '^$' -bench . -benchtime 1000x
   bench:browser:
-    desc: Time a typed message, its reading, and opening a room of 10,000 messages, in Chromium
+    desc: Time opening a room, a typed message and its reading, in Chromium (docs/browser.md has the variables)
     deps: [npm, wasm]
     dir: webclient
     cmd: npx vitest run --project runs test/speed.run.ts
@@ -202,7 +202,7 @@ tasks:
     cmd: go -C tools run ./bench -servers synapse,cluster -loads history-10k,peers-50,rooms-200,typing -budget 90s {{.CLI_ARGS}}
 
   bench:interfaces:
-    desc: Time extract, import, export over HTTP, start-up and backup, small and large
+    desc: Time the commands and the HTTP API, small and large (add -- -talk FOLDER for real discussions)
     cmd: go -C tools run ./bench -interfaces {{.CLI_ARGS}}
   bench:view:
     desc: Time the view and the record of a long room, natively and as WebAssembly
