@@ -225,7 +225,7 @@ tasks:
     cmd: go run ./train -out ../agent/builtin/weights ../gold/debates/dev/*.json ../gold/debates/extra/*.json ../gold/chats/*.jsonl {{shellQuote .DATA}}/meetings/labelled.jsonl {{shellQuote .DATA}}/links/*.jsonl
 
   train:look:
-    desc: Retrain the second look's model, in about half an hour on one core (MEETINGS=folder; more flags after --)
+    desc: Retrain the second look's model, in 20 minutes or more (MEETINGS=folder; more flags after --)
     requires:
       vars: [MEETINGS]
     cmds:

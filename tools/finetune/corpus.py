@@ -1,7 +1,6 @@
 """Reads the labelled discussions, converts them to one form, and holds some out."""
 
 import json
-import random
 import subprocess
 import zlib
 from collections.abc import Iterator
@@ -21,7 +20,7 @@ class Discussion:
     """A discussion in outcome gold, with the model's inputs for each turn."""
 
     id: str
-    group: str  # real, community, spanish, ami, chat, excerpt or debate
+    group: str  # real, joined, community, spanish, ami, chat or debate
     held_out: bool
     gold: Json
     inputs: list[Json] = field(default_factory=list)
@@ -71,29 +70,45 @@ def outcomes_of_debate(debate: Json) -> Json:
     }
 
 
-def excerpts(meetings: Path) -> Iterator[Json]:
-    """Yield the parts of the unlabelled discussions that data/decision-labels.jsonl labels.
+def labelled_here(meetings: Path) -> Iterator[Json]:
+    """Yield the unlabelled discussions, with the outcomes that data/outcome-labels.jsonl gives them."""
+    whole = {gold["id"]: gold for gold in read_lines(meetings / "unlabelled.jsonl")}
+    for labels in read_lines(HERE / "data/outcome-labels.jsonl"):
+        yield whole[labels["id"]] | {"outcomes": {kind: labels[kind] for kind in KINDS}}
 
-    Each part was cut around a likely decision. A random number of turns is added
-    on each side, or the model would learn to find the decision by its place.
+
+def with_joined_turns(gold: Json) -> Json:
+    """Join each speaker's consecutive turns into one.
+
+    Nearly all that may be trained on is typed in short lines, while speech and threads have long turns.
     """
-    chance = random.Random(0)
-    whole = {gold["id"]: gold for gold in read_lines(meetings / "unlabelled.jsonl") if gold["mayTrain"]}
-    for labels in read_lines(HERE / "data/decision-labels.jsonl"):
-        for first, last in labels["read"]:
-            kept = range(first - chance.randint(-2, 8), last + chance.randint(0, 6))
-            turns = [turn for turn in whole[labels["id"]]["turns"] if turn["n"] in kept]
-            decisions = [item for item in labels["decisions"] if any(n in kept for n in item["turns"])]
-            yield whole[labels["id"]] | {"turns": turns, "outcomes": {"decisions": decisions}}
+    turns: list[Json] = []
+    joined: dict[int, int] = {}
+    for turn in gold["turns"]:
+        if turns and turns[-1]["speaker"] == turn["speaker"]:
+            turns[-1]["text"] += (" " if turns[-1]["text"].endswith((".", "?", "!")) else ". ") + turn["text"]
+        else:
+            turns.append(dict(turn))
+        joined[turn["n"]] = turns[-1]["n"]
+
+    def moved(item: Json) -> Json:
+        lists = {field: [joined[n] for n in item[field]] for field in ("turns", "to") if field in item}
+        return item | lists | ({"turn": joined[item["turn"]]} if "turn" in item else {})
+
+    outcomes: Json = {kind: [moved(item) for item in gold["outcomes"][kind]] for kind in KINDS}
+    if "substance" in gold["outcomes"]:
+        outcomes["substance"] = [joined[n] for n in gold["outcomes"]["substance"]]
+    return gold | {"turns": turns, "outcomes": outcomes}
 
 
 def load(meetings: Path, translations: Path | None) -> list[Discussion]:
     """Read every corpus. A discussion that may not be trained on is always held out."""
     found = []
-    for gold in read_lines(meetings / "labelled.jsonl"):
+    for gold in [*read_lines(meetings / "labelled.jsonl"), *labelled_here(meetings)]:
         group = "real" if gold["mayTrain"] else "community"
         found.append(Discussion(gold["id"], group, not gold["mayTrain"] or one_in(5, gold["id"]), gold))
     trained = {d.id for d in found if not d.held_out}
+    found += [Discussion(d.id, "joined", False, with_joined_turns(d.gold)) for d in found if not d.held_out]
     for gold in read_lines(*sorted(translations.glob("es-*.jsonl") if translations else [])):
         found.append(Discussion(gold["id"], "spanish", gold["id"].removesuffix("-es") not in trained, gold))
     for gold in read_lines(meetings / "ami.jsonl"):
@@ -102,7 +117,6 @@ def load(meetings: Path, translations: Path | None) -> list[Discussion]:
     chats = read_lines(*sorted((REPOSITORY / "gold/chats").glob("*.jsonl")), HERE / "data/chats.jsonl")
     for gold in sorted(chats, key=lambda chat: str(chat["id"])):
         found.append(Discussion(gold["id"], "chat", one_in(8, gold["id"][: -len("-en")]), gold))
-    found += [Discussion(gold["id"], "excerpt", False, gold) for gold in excerpts(meetings)]
     for folder in ("extra", "dev"):
         for path in sorted((REPOSITORY / "gold/debates" / folder).glob("*.json")):
             gold = json.loads(path.read_text(encoding="utf-8"))

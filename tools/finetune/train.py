@@ -17,12 +17,12 @@ from torch import Tensor
 import corpus
 import export
 from examples import Example, Window
-from fit import fit
+from fit import LAST_ROUND, LAST_ROUND_RATE, SAMPLING, fit
 from model import BASE, BASE_REVISION, Context, Encoder
 from vocabulary import prune
 from words import WordModel
 
-EPOCHS = 4
+EPOCHS = 3
 
 
 def precisions(logits: list[Tensor], examples: list[Example]) -> str:
@@ -74,8 +74,9 @@ def main() -> None:
     training = [example for example in examples if not example.discussion.held_out]
 
     encoder, context = Encoder(base, rows), Context()
-    for epoch in fit(encoder, context, training, options.epochs):
-        logging.info("epoch %d is done", epoch)
+    fit(encoder, context, training, [SAMPLING] * options.epochs, 1)
+    fit(encoder, context, training, [LAST_ROUND] * 2, LAST_ROUND_RATE)
+    encoder.use_full_precision()
     words = WordModel(training)
 
     package = corpus.REPOSITORY / "agent/encoder"

@@ -27,7 +27,7 @@ func (r *review) findDecisions() {
 		}
 		sources := r.withAssent(sourcesOf(wording, passages))
 		if o.chance < r.least.decisions.state || !wording.standsAlone() || wording.asks() && !r.isChat || r.isOnlyProposed(wording, sources) ||
-			!r.isChat && o.chance < certain && wording.statesAFact() {
+			r.isStillDebated(wording, sources) || !r.isChat && o.chance < certain && wording.statesAFact() {
 			r.suggest(graphcore.SuggestDecision, wording.name, o.chance, sources...)
 			continue
 		}
@@ -120,9 +120,22 @@ func (r *review) isOnlyProposed(wording passage, sources []source) bool {
 		return true
 	}
 	m := r.messages[wording.turn]
-	closes := (m.Cues | m.Markers).Has(clause.Wrap | clause.Commit | clause.Conclude | clause.Decide | clause.Consensus)
+	closes := (m.Cues | m.Markers).Has(closing)
 	urges := m.Cues.Has(clause.Lets) || slices.ContainsFunc(wording.clauses, func(c clause.Clause) bool { return c.Class.Has(clause.Duty) })
 	return r.isChat && !closes && (urges || r.chance(wording.turn, encoder.Decision) < certain)
+}
+
+// closing has the cues with which a speaker closes a matter.
+const closing = clause.Wrap | clause.Commit | clause.Conclude | clause.Decide | clause.Consensus
+
+// isStillDebated holds in a chat for a proposal that gets assent and then an objection, and that nobody closes.
+func (r *review) isStillDebated(wording passage, sources []source) bool {
+	closes := func(s source) bool {
+		return (r.messages[s.turn].Cues | r.messages[s.turn].Markers).Has(closing | clause.Lets)
+	}
+	next := sources[len(sources)-1].turn + 1
+	return r.isChat && hasCue(wording.clauses, clause.Opinion|clause.Propose|clause.Suppose) && !slices.ContainsFunc(sources, closes) &&
+		next < len(r.turns) && r.chance(next, encoder.Objection) >= r.least.objections.state
 }
 
 // withAssent adds the assent that follows a decision which has only one source.

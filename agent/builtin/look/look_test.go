@@ -120,6 +120,10 @@ func TestPlainChats(t *testing.T) {
 		"a proposal that gets assent": {"en", []string{
 			"Ana: How do we handle the old invoices?", "Ben: We could archive them in cold storage.", "Eve: Sounds good.", "Ana: OK, let's do that.",
 		}, []string{"decided: We could archive them in cold storage", "settles: How do we handle"}},
+		"an objection after a reason opposes the option that it names": {"en", []string{
+			"Ana: Where do we host the docs?", "Eve: I think we should host them on Netlify.", "Dev: Agreed, our last build there took only 40 seconds.",
+			"Ben: The problem with hosting on Netlify is that legal has not approved it.",
+		}, []string{"turn 4 opposes: we should host them on Netlify", "open: Where do we host"}},
 		"a task is no decision": {"en", []string{
 			"Ana: The mailer keeps timing out.", "Ana: Ben to migrate the mailer by Jan 22", "Ben: ok",
 		}, []string{"action: Migrate the mailer (Ben, Jan 22)"}},

@@ -29,9 +29,7 @@ func (r *review) findObjections() {
 		if (m.Cues | m.Markers).Has(clause.Object) {
 			least = r.least.objections.confirm
 		}
-		// In a meeting, the model is mostly wrong about long turns, whatever their chance.
-		long := !r.isChat && len(r.scores[turn].Sentences) > 2
-		if chance < least || long || p.name == "" || !r.isOpposable(opposed) || r.mayEcho(p, opposed) || r.mayChangeSubject(p, opposed) {
+		if chance < least || p.name == "" || !r.isOpposable(opposed) || r.mayEcho(p, opposed) || r.mayChangeSubject(p, opposed) {
 			r.suggest(graphcore.SuggestObjection, p.name, chance, p.source)
 		} else if from, to := r.statement(p), r.opposedNode(opposed, p); from != to && from.Type != graphcore.Decision {
 			r.graph.link(graphcore.Contradicts, from, to, p.source).keepWithEnds()
@@ -129,6 +127,13 @@ func (r *review) opposedNode(opposed, objection passage) *node {
 	}
 	if best == nil {
 		return r.statement(opposed)
+	}
+	// An objection that follows a reason for an option, and names the option, opposes the option.
+	said := clause.Clause{Words: r.messages[objection.turn].Words}.Content()
+	for _, e := range ofType(best.out, graphcore.Supports) {
+		if shared(r.content(e.to), said) > shared(r.content(best), said) && r.author(e.to.turn()) != r.author(objection.turn) && r.turns[objection.turn].ReplyTo == "" {
+			return e.to
+		}
 	}
 	// A third person who speaks against a thing right after another did has joined them, unless they say "but".
 	for _, e := range ofType(best.out, graphcore.Contradicts) {

@@ -23,8 +23,7 @@ func (r *review) judgeQuestions() {
 		n := r.questionIn(p)
 		switch {
 		case len(p.content) == 0, n != nil && (isResolved(n) || !n.Ended):
-		case o.chance < r.least.questions.confirm && (n == nil || !r.isChat || !hasRivalOptions(n)), n == nil && o.chance < r.least.questions.state:
-
+		case o.chance < r.least.questions.confirm && (n == nil || !r.isChat || !lacksOneAnswer(n)), n == nil && o.chance < r.least.questions.state:
 			r.suggest(graphcore.SuggestQuestion, p.name, o.chance, p.source)
 		default:
 			if n == nil {
@@ -55,9 +54,12 @@ func (r *review) isUnanswered(question *node) bool {
 	return true
 }
 
-// hasRivalOptions holds for a question that has drawn several proposals. Options alone do not close it.
-func hasRivalOptions(question *node) bool {
-	return len(slices.DeleteFunc(ofType(question.in, graphcore.Answers), func(e *edge) bool { return e.from.Type != graphcore.Claim })) > 1
+// lacksOneAnswer holds for a question that the first reading links nothing to, or that has drawn
+// several proposals, or one that is opposed. Options alone do not close it.
+func lacksOneAnswer(question *node) bool {
+	options := slices.DeleteFunc(ofType(question.in, graphcore.Answers), func(e *edge) bool { return e.from.Type != graphcore.Claim })
+	isOpposed := len(options) == 1 && slices.ContainsFunc(ofType(options[0].from.in, graphcore.Contradicts), func(e *edge) bool { return e.keep })
+	return len(question.in) == 0 || len(options) > 1 || isOpposed
 }
 
 // questionIn returns the first reading's question in a passage, or else in its turn, or nil.

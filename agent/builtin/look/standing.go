@@ -16,7 +16,7 @@ func (r *review) judgeObjections() {
 	kept := slices.DeleteFunc(ofType(r.graph.edges, graphcore.Contradicts), func(e *edge) bool { return !e.keep })
 	slices.SortStableFunc(kept, func(a, b *edge) int { return a.turn - b.turn })
 	for _, e := range kept {
-		e.Ended = !isDecided(e.to) && (r.chance(e.turn, encoder.Stands) < minStands || isPassedOver(e.to) || r.isAccepted(e))
+		e.Ended = !isDecided(e.to) && (r.chance(e.turn, encoder.Stands) < r.least.stands || isPassedOver(e.to) || r.isAccepted(e))
 	}
 	for _, words := range builtin.FindWithdrawals(r.language, r.turns[r.distant:]) {
 		at := r.positions[words.Message]

@@ -7,7 +7,10 @@ type threshold struct {
 	suggest float64 // The look suggests the outcome.
 }
 
-type thresholds struct{ decisions, actions, objections, questions threshold }
+type thresholds struct {
+	decisions, actions, objections, questions threshold
+	stands                                    float64 // Below this, an objection has ended.
+}
 
 // never is a chance that nothing reaches.
 const never = 2
@@ -19,22 +22,23 @@ const never = 2
 var (
 	inChats = thresholds{
 		decisions:  threshold{state: 0.45, suggest: 0.1},
-		actions:    threshold{state: 0.55, suggest: 0.3},
-		objections: threshold{state: 0.5, confirm: 0.4, suggest: 0.25},
-		questions:  threshold{state: 0.5, confirm: 0.3, suggest: 0.15},
+		actions:    threshold{state: 0.65, suggest: 0.3},
+		objections: threshold{state: 0.45, confirm: 0.4, suggest: 0.25},
+		questions:  threshold{state: 0.6, confirm: 0.45, suggest: 0.15},
+		stands:     0.5,
 	}
 	inMeetings = thresholds{
-		decisions:  threshold{state: 0.48, confirm: 0.3, suggest: 0.02},
-		actions:    threshold{state: 0.65, confirm: 0.6, suggest: 0.3},
-		objections: threshold{state: 0.8, confirm: 0.55, suggest: 0.25},
+		decisions:  threshold{state: 0.56, confirm: 0.4, suggest: 0.02},
+		actions:    threshold{state: 0.72, confirm: 0.72, suggest: 0.3},
+		objections: threshold{state: 0.75, confirm: 0.75, suggest: 0.25},
 		questions:  threshold{state: never, confirm: never, suggest: 0.15}, // no threshold makes them precise enough
+		stands:     0.85,
 	}
 )
 
 const (
 	minSubstance   = 0.5  // Below this, what the first reading found in a turn is set aside.
 	minAsked       = 0.1  // Below this substance, an unanswered question in a chat is small talk.
-	minStands      = 0.5  // Below this, an objection has ended.
 	minSameItem    = 0.6  // From this up, two turns state one outcome.
 	minTargetShare = 0.25 // Below this, the first reading has pinned an objection on the wrong speaker.
 	certain        = 0.8  // From this up, an outcome needs no sign of it in the words.
