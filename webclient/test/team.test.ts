@@ -241,6 +241,9 @@ test("home finds what this device's rooms decided, offline, and forgets what is 
   ]);
   const line = await openLine(server);
   const ana = await join(line.to(doomed.links.edit), "Ana");
+  // One can join before the room has arrived, and leaving then would keep no copy.
+  await say(ana, "Hello");
+  await reached(ana, "Hello", "saved");
   await ana.goto(line.to(room.links.edit));
   await press(ana, "Join");
   await say(ana, "/action @Ana Migrate the café’s carts");
