@@ -11,16 +11,17 @@ import (
 	"github.com/synapse-rooms/synapse/graphcore"
 )
 
-// onTheSpot matches what is done during the discussion, and so is no task for later.
-var onTheSpot = regexp.MustCompile(`(?i)\b(?:(?:in a|one) (?:sec|second|moment|minute)|en un (?:segundo|momento|minuto))\b`)
+// onTheSpot matches what is done during the discussion, and so is no outcome of it.
+var onTheSpot = regexp.MustCompile(`(?i)\b(?:(?:in a|one) (?:sec|second|moment|minute)|wait (?:\w+ ){1,4}minutes?|en un (?:segundo|momento|minuto))\b`)
 
 // findActions keeps the tasks that were said in so many words and that the model
 // bears out, adds those of which the model is sure, and suggests the rest.
 func (r *review) findActions() {
 	var stated []graphcore.ActionItem
 	for _, action := range builtin.FindActions(r.language, r.turns[r.distant:]) {
-		likely := slices.ContainsFunc(r.turnsOf(action), func(turn int) bool { return r.chance(turn, encoder.Action) >= r.least.actions.confirm })
-		if !r.isChat && !likely || onTheSpot.MatchString(action.Sources[0].Quote) {
+		borneOut := slices.ContainsFunc(r.turnsOf(action), func(turn int) bool { return r.chance(turn, encoder.Action) >= r.least.actions.confirm })
+		datedInChat := r.isChat && action.Due != ""
+		if !borneOut && !datedInChat || onTheSpot.MatchString(action.Sources[0].Quote) {
 			continue
 		}
 		if r.isChat || r.isAddressedTo(action.OwnerMember, r.turnsOf(action)[0]) {

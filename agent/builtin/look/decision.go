@@ -26,8 +26,7 @@ func (r *review) findDecisions() {
 			continue
 		}
 		sources := r.withAssent(sourcesOf(wording, passages))
-		if o.chance < r.least.decisions.state || !wording.standsAlone() || wording.asks() && !r.isChat || r.isOnlyProposed(wording, sources) ||
-			r.isStillDebated(wording, sources) || !r.isChat && o.chance < certain && wording.statesAFact() {
+		if o.chance < r.least.decisions.state || !r.isWordedAsDecision(o, wording, sources) {
 			r.suggest(graphcore.SuggestDecision, wording.name, o.chance, sources...)
 			continue
 		}
@@ -101,6 +100,19 @@ func (r *review) isStated(o outcome, wording passage) bool {
 	})
 }
 
+// isWordedAsDecision reports whether the words bear out a decision that the model finds.
+// A meeting often settles a matter by letting a proposal pass, so there a likely one needs no assent.
+func (r *review) isWordedAsDecision(o outcome, wording passage, sources []source) bool {
+	switch {
+	case !wording.standsAlone() || onTheSpot.MatchString(wording.quote):
+		return false
+	case r.isChat:
+		return !r.isOnlyProposed(wording, sources) && !r.isStillDebated(wording, sources)
+	default:
+		return !wording.asks() && (o.chance >= certain || !wording.statesAFact()) && (o.chance >= likely || !r.isOnlyProposed(wording, sources))
+	}
+}
+
 // statesAFact holds for words with no sign of a proposal, an order or a commitment.
 func (p passage) statesAFact() bool {
 	const choosing = clause.Decide | clause.Commit | clause.Consensus | clause.Lets | clause.Propose | clause.Suppose |
@@ -128,13 +140,13 @@ func (r *review) isOnlyProposed(wording passage, sources []source) bool {
 // closing has the cues with which a speaker closes a matter.
 const closing = clause.Wrap | clause.Commit | clause.Conclude | clause.Decide | clause.Consensus
 
-// isStillDebated holds in a chat for a proposal that gets assent and then an objection, and that nobody closes.
+// isStillDebated holds for a proposal that gets assent and then an objection, and that nobody closes.
 func (r *review) isStillDebated(wording passage, sources []source) bool {
 	closes := func(s source) bool {
 		return (r.messages[s.turn].Cues | r.messages[s.turn].Markers).Has(closing | clause.Lets)
 	}
 	next := sources[len(sources)-1].turn + 1
-	return r.isChat && hasCue(wording.clauses, clause.Opinion|clause.Propose|clause.Suppose) && !slices.ContainsFunc(sources, closes) &&
+	return hasCue(wording.clauses, clause.Opinion|clause.Propose|clause.Suppose) && !slices.ContainsFunc(sources, closes) &&
 		next < len(r.turns) && r.chance(next, encoder.Objection) >= r.least.objections.state
 }
 

@@ -162,6 +162,36 @@ func TestPlainChats(t *testing.T) {
 	}
 }
 
+// greetings has each of the people say hello, so that what follows is no longer a short chat.
+func greetings(people ...string) (lines []string) {
+	for i := range 70 {
+		lines = append(lines, people[i%len(people)]+": hello")
+	}
+	return lines
+}
+
+func TestALongChatKeepsWhatIsPlainlySaid(t *testing.T) {
+	r := newRoom("en", greetings("Ana", "Ben", "Carla", "Dev")...)
+	r.say(sessions[:7]...)
+	r.say("Ana: Ben to migrate the mailer by Jan 22")
+	r.look(t, 0)
+	r.expect(t, "decided: we keep sessions", "settles: Where should we store", "turn 75 opposed: We could use Redis",
+		"turn 77 opposes: we keep sessions", "action: Migrate the mailer (Ben, Jan 22)")
+}
+
+func TestAMeetingDecidesByLettingAProposalPass(t *testing.T) {
+	people := []string{"Ana", "Ben", "Carla", "Dev", "Eve", "Fran", "Gus"}
+	for said, want := range map[string][]string{
+		"Ana: OK, so I think we can postpone the release until the audit is done, and leave it at that.": {"decided: we can postpone the release"},
+		"Ana: OK, so let's wait a few minutes to see if more people join, and leave it at that.":         nil,
+	} {
+		r := newRoom("en", greetings(people...)...)
+		r.say("Ben: The audit of the release has not started yet.", "Eve: It will take at least a month.", said, "Ana: Anything else?")
+		r.look(t, 0)
+		r.expect(t, want...)
+	}
+}
+
 func TestSmallTalkIsSetAside(t *testing.T) {
 	r := newRoom("en", "Ana: Morning all, how was the weekend?", "Ben: Lovely, we went to the beach.", "Eve: I'm out until tomorrow.")
 	if found := r.look(t, 0); len(found.Nodes)+len(found.Actions) > 0 {

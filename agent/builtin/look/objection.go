@@ -48,11 +48,11 @@ func (r *review) dissents(turn int) bool {
 	return (m.Cues | m.Markers).Has(clause.Object | clause.Contrast | clause.Worry)
 }
 
-// isOpposable rules out a bare link, an "ok", and in a chat a question that proposes nothing.
+// isOpposable rules out a turn of little substance, a bare link, an "ok", and in a chat a question that proposes nothing.
 func (r *review) isOpposable(p passage) bool {
 	asks := func(n *node) bool { return n.Type == graphcore.Question }
 	onlyAsks := len(r.graph.said[p.turn]) > 0 && !slices.ContainsFunc(r.graph.said[p.turn], func(n *node) bool { return !asks(n) })
-	return len(p.content) > 0 && (!r.isChat || !onlyAsks)
+	return r.chance(p.turn, encoder.Substance) >= r.least.opposable && len(p.content) > 0 && (!r.isChat || !onlyAsks)
 }
 
 // mayChangeSubject holds for a remark after a decision that has no sign of dissent and no word in common with it.
@@ -73,8 +73,8 @@ func (r *review) isBorneOut(e *edge) bool {
 	if e.to.Type == graphcore.Decision && !e.to.keep || e.from.Type == graphcore.Decision && !e.from.keep {
 		return false
 	}
-	// The first reading's rules are reliable in a chat and for a reply. Dissent from a decision, in so many words, is never lost.
-	if r.isChat || r.turns[e.turn].ReplyTo != "" || e.to.Type == graphcore.Decision && r.messages[e.turn].Cues.Has(clause.Object) {
+	// The first reading's rules are reliable in a short chat and for a reply. Dissent from a decision, in so many words, is never lost.
+	if r.isShortChat || r.turns[e.turn].ReplyTo != "" || e.to.Type == graphcore.Decision && r.messages[e.turn].Cues.Has(clause.Object) {
 		return true
 	}
 	return r.chance(e.turn, encoder.Objection) >= r.least.objections.confirm && r.author(e.turn) != r.author(e.to.turn()) &&

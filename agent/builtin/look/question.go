@@ -15,7 +15,7 @@ func (r *review) judgeQuestions() {
 		if n.Type != graphcore.Question {
 			continue
 		}
-		open := r.isChat && r.chance(n.turn(), encoder.Substance) >= minAsked && r.isUnanswered(n)
+		open := r.isShortChat && r.chance(n.turn(), encoder.Substance) >= minAsked && r.isUnanswered(n)
 		n.keep, n.Ended = n.keep || open, !open
 	}
 	for _, o := range r.gather(encoder.OpenQuestion, r.least.questions.suggest, r.sameItem) {
@@ -23,7 +23,7 @@ func (r *review) judgeQuestions() {
 		n := r.questionIn(p)
 		switch {
 		case len(p.content) == 0, n != nil && (isResolved(n) || !n.Ended):
-		case o.chance < r.least.questions.confirm && (n == nil || !r.isChat || !lacksOneAnswer(n)), n == nil && o.chance < r.least.questions.state:
+		case o.chance < r.least.questions.confirm && (n == nil || !r.isShortChat || !lacksOneAnswer(n)), n == nil && o.chance < r.least.questions.state:
 			r.suggest(graphcore.SuggestQuestion, p.name, o.chance, p.source)
 		default:
 			if n == nil {

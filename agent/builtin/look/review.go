@@ -12,26 +12,26 @@ import (
 
 // review is one look while it is being made. A turn is known by its position in turns.
 type review struct {
-	language  string
-	turns     []graphcore.Turn
-	from, to  int
-	distant   int            // how many of the first turns are stand-ins for distant messages
-	positions map[string]int // by message id
-	scores    []encoder.Scores
-	ruledOut  []builtin.RuledOut
-	messages  []clause.Message
-	isChat    bool // a few people in short messages, as opposed to a meeting
-	least     thresholds
-	graph     *graph
-	decisions []*node // those stated, in order
-	look      graphcore.Look
+	language    string
+	turns       []graphcore.Turn
+	from, to    int
+	distant     int            // how many of the first turns are stand-ins for distant messages
+	positions   map[string]int // by message id
+	scores      []encoder.Scores
+	ruledOut    []builtin.RuledOut
+	messages    []clause.Message
+	isChat      bool // a few people in short messages, as opposed to a meeting
+	isShortChat bool // a chat of so few turns that the first reading's rules can be trusted
+	least       thresholds
+	graph       *graph
+	decisions   []*node // those stated, in order
+	look        graphcore.Look
 }
 
 func newReview(language string, turns []graphcore.Turn, from, to int, first graphcore.Proposal, scores []encoder.Scores) *review {
-	r := &review{language: language, isChat: builtin.IsOrderly(turns), least: inMeetings, positions: map[string]int{}}
-	if r.isChat {
-		r.least = inChats
-	}
+	r := &review{language: language, isChat: builtin.IsOrderly(turns), positions: map[string]int{}}
+	r.isShortChat = r.isChat && len(turns) <= shortChat
+	r.least = r.thresholdsFor(turns)
 	r.addDistantTurns(turns, first)
 	r.turns, r.scores = append(r.turns, turns...), append(r.scores, scores...)
 	r.ruledOut = append(make([]builtin.RuledOut, r.distant), builtin.RuleOut(language, turns)...)
@@ -72,9 +72,13 @@ func (r *review) chance(turn int, output encoder.Output) float64 {
 }
 
 // isRuledOut holds where a turn's own words show that it is no such outcome, whatever the model says.
+// Outside a short chat the model is the better judge of decisions and actions.
 func (r *review) isRuledOut(turn int, output encoder.Output) bool {
 	out := r.ruledOut[turn]
-	return output == encoder.Decision && out.Decision || output == encoder.Action && out.Action || output == encoder.Objection && out.Objection
+	if output == encoder.Objection {
+		return out.Objection
+	}
+	return r.isShortChat && (output == encoder.Decision && out.Decision || output == encoder.Action && out.Action)
 }
 
 // pair returns the scores of two turns together, which are zero if they are out of the model's reach.
@@ -113,7 +117,7 @@ func (r *review) gather(output encoder.Output, least float64, same func(a, b int
 	return outcomes
 }
 
-func (r *review) sameItem(a, b int) bool { return r.pair(a, b).SameItem >= minSameItem }
+func (r *review) sameItem(a, b int) bool { return r.pair(a, b).SameItem >= r.least.sameItem }
 
 // cited gives the turns of an outcome that are worth citing, in the order in which they were said.
 func (r *review) cited(o outcome, output encoder.Output) []int {
