@@ -83,7 +83,12 @@ func (r *review) describeAction(wording passage, passages []passage) graphcore.A
 		if action.Owner == "" && r.chance(p.turn, encoder.OwnTask) >= 0.5 {
 			action.Owner, action.OwnerMember = r.turns[p.turn].AuthorName, r.author(p.turn)
 		}
-		action.Due = cmp.Or(action.Due, clause.Deadline(p.quote))
+		for _, c := range p.clauses {
+			// A date in a report of what has been done is not the task's.
+			if !c.Class.Has(clause.Past) || c.Task.Form != 0 {
+				action.Due = cmp.Or(action.Due, clause.Deadline(c.Text))
+			}
+		}
 	}
 	return action
 }

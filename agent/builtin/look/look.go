@@ -40,8 +40,9 @@ func (r *review) conclude() graphcore.Look {
 	r.keepSubstance()
 	r.judgeQuestions()
 	r.keepBestSuggestions()
-	r.look.Proposal = r.kept()
 	r.look.Topics = r.topics()
+	r.dropHesitations()
+	r.look.Proposal = r.kept()
 	return r.look
 }
 

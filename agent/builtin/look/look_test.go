@@ -192,6 +192,16 @@ func TestAMeetingDecidesByLettingAProposalPass(t *testing.T) {
 	}
 }
 
+func TestAnActionIsWordedWithoutHesitationsAndQuotedWithThem(t *testing.T) {
+	const said = "I'll try to, like, update the, uh, migration guide and, yeah, send it to the list"
+	r := newRoom("en", "Ana: The migration guide is out of date.", "Ben: "+said+".")
+	found := r.look(t, 0)
+	if len(found.Actions) != 1 || !strings.Contains(found.Actions[0].Text, "update the migration guide and send it to the list") ||
+		!strings.Contains(found.Actions[0].Sources[0].Quote, said) {
+		t.Errorf("got %+v", found.Actions)
+	}
+}
+
 func TestSmallTalkIsSetAside(t *testing.T) {
 	r := newRoom("en", "Ana: Morning all, how was the weekend?", "Ben: Lovely, we went to the beach.", "Eve: I'm out until tomorrow.")
 	if found := r.look(t, 0); len(found.Nodes)+len(found.Actions) > 0 {
@@ -234,9 +244,10 @@ func TestAReplyOpposesItsParentOrNothing(t *testing.T) {
 }
 
 func TestAgendaItemsStartTopics(t *testing.T) {
-	r := newRoom("en", "Ana: 1. Hiring", "Ben: We have two candidates.", "Ana: OK, moving on to the budget.", "Ben: It is tight.")
+	r := newRoom("en", "Ana: 1. Hiring", "Ben: We have two candidates.", "Ana: OK, moving on to the budget.", "Ben: It is tight.",
+		"Ana: Moving on to the next topic.")
 	r.look(t, 0)
-	want := []graphcore.Topic{{Title: "Hiring", From: 1, To: 2}, {Title: "The budget", From: 3, To: 4}}
+	want := []graphcore.Topic{{Title: "Hiring", From: 1, To: 2}, {Title: "The budget", From: 3, To: 5}}
 	if got := r.Topics(); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}

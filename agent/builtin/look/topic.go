@@ -25,6 +25,9 @@ var agendaItem = regexp.MustCompile(`(?i)^(?:\d{1,2}[.)] |#{1,4} |(?:(?:ok|okay|
 // update on the budget?", and captures the few words after its last preposition.
 var nextSubject = regexp.MustCompile(`(?i)^(?:ok|okay|alright|so)[,.]? next\b.* (?:on|about|through|regarding) (?:the |some )?((?:\S+ ){0,3}\S+?)[.?!]?$`)
 
+// unnamedItem matches a subject that says only that there is one, as in "moving on to the next topic".
+var unnamedItem = regexp.MustCompile(`(?i)^(?:(?:the|our) )?next (?:item|topic|point|one)\b|^siguiente (?:punto|tema)\b`)
+
 // topics starts a topic at each agenda item. Where there is no agenda, a chat's
 // topics start at the questions that were decided or drew more than one answer,
 // and a meeting's where its words change.
@@ -106,7 +109,9 @@ func (r *review) agendaTitle(turn int) string {
 		match := agendaItem.FindStringSubmatch(text[sentence.Start:sentence.End])
 		// A number or a "#" marks an item only in a turn of its own; elsewhere it is part of a list.
 		if listed := match != nil && strings.ContainsAny(match[0][:1], "#0123456789"); match != nil && (!listed || i == 0 && !r.isListItem(turn)) {
-			return strings.TrimSpace(match[1])
+			if title := strings.TrimSpace(match[1]); !unnamedItem.MatchString(title) {
+				return title
+			}
 		}
 		if match := nextSubject.FindStringSubmatch(text[sentence.Start:sentence.End]); match != nil {
 			return match[1]
