@@ -145,6 +145,82 @@ test("what is sent while a room loads outlives a reload and a closed tab, and ar
   expect(nodes.filter(({ type }) => type === "Decision")).toHaveLength(1);
 });
 
+test("a command whose page closes after its message is sent still gets its mark", async () => {
+  const server = await startServer("--no-agent");
+  const room = await server.importRoom("talk.txt", "Ana: Which database?");
+  const page = await join(room.links.edit, "Gus");
+  // The workers hear nothing more once the message is in the outbox.
+  await page.evaluate(() => {
+    const setItem = localStorage.setItem.bind(localStorage);
+    Storage.prototype.setItem = (key, value) => {
+      if (key.includes("outbox")) Worker.prototype.postMessage = () => {};
+      setItem(key, value);
+    };
+  });
+  await say(page, "/decide Use Postgres");
+  await expect.poll(() => page.evaluate(() => Object.keys(localStorage).join())).toContain("outbox");
+  await page.reload();
+  await message(page, "Use Postgres").getByText("Decision").waitFor();
+  await expect.poll(() => page.evaluate(() => Object.keys(localStorage).join())).not.toMatch(/queue|outbox/);
+  const { messages, nodes } = await server.exported(room);
+  expect(messages.map(({ text }) => text)).toEqual(["Which database?", "Use Postgres"]);
+  expect(nodes.filter(({ type }) => type === "Decision")).toHaveLength(1);
+});
+
+test("redacted words do not show again if the page closes before its stored copy is replaced", async () => {
+  const server = await startServer("--no-agent");
+  const room = await server.importRoom("talk.txt", "Ana: Which database?");
+  const page = await join(room.links.edit, "Gus");
+  await say(page, "The password is swordfish");
+  await reached(page, "swordfish", "saved");
+  await expect.poll(() => storedKeys(page)).toContain("latest");
+  await fromMessageMenu(page, "swordfish", "Redact");
+  // The workers hear nothing more once the server has been asked.
+  await page.route("**/redact*", async (route) => {
+    await page.evaluate(() => void (Worker.prototype.postMessage = () => {}));
+    await route.continue();
+  });
+  await confirm(page, "Redact");
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  await page.unrouteAll();
+
+  await page.addInitScript(() => {
+    new MutationObserver(() => {
+      if (document.body?.textContent.includes("swordfish")) sessionStorage.setItem("shown", "swordfish");
+    }).observe(document, { subtree: true, childList: true });
+  });
+  await page.reload();
+  await say(page, "Changed it");
+  await reached(page, "Changed it", "saved");
+  await message(page, "This message was redacted.").waitFor();
+  expect(await page.evaluate(() => sessionStorage.getItem("shown"))).toBeNull();
+  expect(await page.evaluate(() => Object.keys(localStorage).join())).not.toContain("redacted");
+});
+
+test("a queued message that one has scrolled back to stays put as the history arrives", async () => {
+  const server = await startServer("--no-agent");
+  const room = await server.importRoom(
+    "talk.txt",
+    Array.from({ length: 100 }, (_, n) => `Ana: Point ${n}.`).join("\n"),
+  );
+  const page = await newTab();
+  const release = await holdBack(page.context());
+  await enterEarly(page, room.links.edit, "Gus");
+  await message(page, "Point 99.").hover();
+  expect(await page.getByRole("button", { name: "More actions" }).count()).toBe(0);
+  for (let n = 0; n < 3; n++) await say(page, `Tall ${n}${"\nand on".repeat(30)}`);
+  await page.getByRole("log").hover();
+  await page.mouse.wheel(0, -200);
+  await page.getByRole("button", { name: "Go to the latest" }).waitFor();
+  const top = async (): Promise<number> => (await message(page, "Tall 2").boundingBox())!.y;
+  const before = await top();
+  const row = await message(page, "Tall 2").elementHandle();
+  await release();
+  await reached(page, "Tall 2", "saved");
+  await expect.poll(top).toBeCloseTo(before, -1);
+  expect(await row!.evaluate((element) => element.isConnected)).toBe(true);
+});
+
 test("a link that is renewed while its room loads shows nothing more, and keeps what was typed for the next link", async () => {
   const server = await startServer("--no-agent");
   const room = await server.importRoom("talk.txt", "Ana: Which database?\nBen: Postgres.");

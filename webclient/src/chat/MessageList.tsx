@@ -55,7 +55,7 @@ export function MessageList({ ref, query, absence, onReply }: MessageListProps):
   const t = useStrings(strings);
   const { id: room, me, view, select } = useRoom();
   const messages = useView((snapshot) => snapshot.messages);
-  const { rows, keyOf } = useRows(messages);
+  const { rows, keyOf, historyArrived } = useRows(messages);
   const selected = useSelection().message;
   const scroller = useRef<HTMLDivElement>(null);
   const list = useRef<VirtualizerHandle>(null);
@@ -72,8 +72,8 @@ export function MessageList({ ref, query, absence, onReply }: MessageListProps):
         .length,
   );
   const following = useRef(true);
-  /** The first message in view, how far it is scrolled past, and the last turn in view. */
-  const anchor = useRef<{ id: string; turn: number; past: number; lastTurn: number }>(undefined);
+  /** The first row in view, its place, how far it is scrolled past, and the last turn in view. */
+  const anchor = useRef<{ key: string; index: number; past: number; lastTurn: number }>(undefined);
   const last = useRef({ top: 0, size: 0 });
   /** True while the list is about to move to the first unread message. What is in view until then has not been read. */
   const landing = useRef(false);
@@ -158,8 +158,8 @@ export function MessageList({ ref, query, absence, onReply }: MessageListProps):
     const held = anchor.current;
     if (following.current || !held) return;
     const turn = view.getSnapshot().messageById.get(revealed?.message ?? "")?.turn ?? 0;
-    if (turn > held.turn && turn <= held.lastTurn) list.current?.scrollToIndex(turn - 1, { align: "center" });
-    else list.current?.scrollToIndex(held.turn - 1, { align: "start", offset: held.past });
+    if (turn > held.index + 1 && turn <= held.lastTurn) list.current?.scrollToIndex(turn - 1, { align: "center" });
+    else list.current?.scrollToIndex(held.index, { align: "start", offset: held.past });
   });
   useLayoutEffect(() => {
     let width = 0;
@@ -173,16 +173,15 @@ export function MessageList({ ref, query, absence, onReply }: MessageListProps):
     return () => observer.disconnect();
   }, []);
 
-  // A message written offline can arrive above the one being read, which must not move.
+  // The room's history, or a message written offline, can arrive above the row being read, which must not move.
   useLayoutEffect(() => {
     const held = anchor.current;
-    const turn = held && view.getSnapshot().messageById.get(held.id)?.turn;
-    if (following.current) toEnd();
-    else if (held && turn && turn !== held.turn) {
-      held.turn = turn;
-      list.current?.scrollToIndex(turn - 1, { align: "start", offset: held.past });
-    }
-  }, [rows, view, toEnd]);
+    if (following.current || !held) return toEnd();
+    const index = rows.findLastIndex((row) => keyOf(row) === held.key);
+    if (index < 0 || index === held.index) return;
+    held.index = index;
+    list.current?.scrollToIndex(index, { align: "start", offset: held.past });
+  }, [rows, keyOf, toEnd]);
 
   function scrolled(offset: number): void {
     const element = scroller.current;
@@ -194,11 +193,11 @@ export function MessageList({ ref, query, absence, onReply }: MessageListProps):
     else if (last.current.top - top > Math.max(0, last.current.size - size) + 1) setFollowing(false);
     last.current = { top, size };
     const index = list.current.findItemIndex(offset);
-    const first = messages[index];
+    const first = rows[index];
     const lastTurn = list.current.findItemIndex(offset + element.clientHeight) + 1;
     anchor.current = first && {
-      id: first.id,
-      turn: first.turn,
+      key: keyOf(first),
+      index,
       lastTurn,
       past: offset - list.current.getItemOffset(index),
     };
@@ -239,6 +238,7 @@ export function MessageList({ ref, query, absence, onReply }: MessageListProps):
         <Virtualizer
           ref={list}
           data={rows}
+          shift={historyArrived}
           keepMounted={leftAt === undefined ? lastScreenful(rows.length) : undefined}
           onScroll={scrolled}
           bufferSize={300}

@@ -6,7 +6,7 @@ import { MessageMenuItems, useMayTakeBack } from "../people/MessageMenuItems";
 import { strings as peopleStrings } from "../people/strings";
 import { useReview } from "../reviews/useReview";
 import { strings as reviewStrings } from "../reviews/strings";
-import { useRoom } from "../room/useRoom";
+import { useRoom, useView } from "../room/useRoom";
 import { IconButton, Menu, MenuItem, MenuSeparator } from "../ui";
 import { MARK_KINDS } from "./completions";
 import { strings } from "./strings";
@@ -31,7 +31,9 @@ export function MessageMenu({ message }: { message: Message }): ReactNode {
   const mayTakeBack = useMayTakeBack(message);
   const mayMark = role !== "view" && !message.withdrawn && !message.redacted;
   const [part, setPart] = useState<string>();
-  if (!mayMark && !mayTakeBack) return null;
+  // A review that waited for the room to load would be lost with the page.
+  const ready = useView((snapshot) => snapshot.ready);
+  if (!ready || (!mayMark && !mayTakeBack)) return null;
 
   // Pressing the button may clear the selected text, so it is read first.
   function beforeOpening({ currentTarget, target }: SyntheticEvent): void {

@@ -22,8 +22,7 @@ export function useSender(draft: StoreApi<Draft>): void {
       // A command refers to the room's members and items.
       await session.loaded;
       const mark = commandIn(queued.text) && (await session.view.command(queued.text));
-      const message = await session.post(queued, mark?.text ?? queued.text);
-      if (mark && message) await make({ ...mark, message });
+      await session.post(queued, mark?.text ?? queued.text, mark && ((message) => make({ ...mark, message })));
     } catch (error) {
       // After any other failure the page says so, and the message stays queued for the next visit.
       if (!(error instanceof Refused)) return;

@@ -21,7 +21,7 @@ function idOf(entry: Entry): string {
   return hex.encode(sha256(encoder.encode(entry.text))).slice(0, ID_LENGTH);
 }
 
-/** The messages that this browser knows to be redacted, but that a restored server has again. */
+/** The messages that this browser knows to be redacted, but whose words its stored copy or a restored server has. */
 export function hiddenIn(room: string): string[] {
   return local.getItem(hiddenKey(room))?.split(" ") ?? [];
 }
@@ -62,6 +62,14 @@ export class Carryover {
   }
 
   hide(messages: string[]): void {
+    this.#setHidden([...new Set([...this.hidden, ...messages])]);
+  }
+
+  stopHiding(messages: string[]): void {
+    this.#setHidden(this.hidden.filter((message) => !messages.includes(message)));
+  }
+
+  #setHidden(messages: string[]): void {
     this.hidden = messages;
     if (messages.length > 0) local.setItem(hiddenKey(this.room), messages.join(" "));
     else local.removeItem(hiddenKey(this.room));

@@ -8,7 +8,7 @@ import { DocumentStorage, hasDocument } from "./storage";
 // The latest messages are shown while a room loads. They come from this device if it has a copy of the room, and
 // otherwise from the server, so they are never newer than what replaces them. graphcore picks them in both cases.
 
-/** A new message is saved after this long. Anything else, such as an edit, is saved at once. */
+/** Someone else's new message is saved after this long. Anything else, such as an edit, is saved at once. */
 const SAVE_MESSAGES_MS = 250;
 
 /** It is under the room's key, so that erasing the document erases it too. */
@@ -20,17 +20,18 @@ export async function loadLatest(
   token: string | undefined,
   visited: boolean,
 ): Promise<Latest | undefined> {
+  // This device, or a server that was restored from a backup, may have words that are known to be redacted.
+  if (hiddenIn(room).length > 0) return undefined;
   const [stored, hasCopy] = visited
     ? await Promise.all([new DocumentStorage().load(keyOf(room)), hasDocument(room)])
     : [];
   if (stored) return JSON.parse(new TextDecoder().decode(stored)) as Latest;
-  // A server that was restored from a backup may have words that this browser knows to be redacted.
-  if (hasCopy || !token || hiddenIn(room).length > 0) return undefined;
+  if (hasCopy || !token) return undefined;
   return call<Latest | undefined>("GET", `rooms/${room}/latest`, token);
 }
 
 /** Saves the latest messages of a view now and as they change, for as long as a copy is open. */
-export function keepLatest(room: string, view: RoomView, { storage, closed }: RoomDocument): void {
+export function keepLatest(room: string, me: string, view: RoomView, { storage, closed }: RoomDocument): void {
   let timer: ReturnType<typeof setTimeout> | undefined;
   let before = view.getSnapshot();
   function save(): void {
@@ -45,7 +46,10 @@ export function keepLatest(room: string, view: RoomView, { storage, closed }: Ro
   const unsubscribe = view.subscribe(() => {
     const now = view.getSnapshot();
     if (now.reviews !== before.reviews || now.room !== before.room || now.members !== before.members) save();
-    else if (now.messages.length !== before.messages.length) timer ??= setTimeout(save, SAVE_MESSAGES_MS);
+    else if (now.messages.length !== before.messages.length) {
+      if (now.messages.at(-1)?.author === me) save();
+      else timer ??= setTimeout(save, SAVE_MESSAGES_MS);
+    }
     before = now;
   });
   closed.addEventListener("abort", () => {

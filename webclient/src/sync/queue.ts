@@ -1,7 +1,13 @@
 import { nanoid } from "nanoid";
 import { createStore } from "zustand";
+import type { Message } from "../core";
 import { local } from "../remembered";
+import { takeLease } from "./storage";
 import { until } from "./until";
+
+/** A tab that has begun to send a message is given this long, in case it has been closed since. */
+const LEASE_MS = 5000;
+const ASK_AGAIN_MS = 50;
 
 /** A message as it was typed. It is not an entry yet, since only the view can give it a clock and sign it. */
 export interface Queued {
@@ -9,13 +15,20 @@ export interface Queued {
   readonly text: string;
   readonly replyTo?: string;
   readonly sentAt: number;
+  /** The id of its entry, once that is in the outbox. All that can be left to send is a command's mark. */
+  readonly sentAs?: string;
+}
+
+/** Finds the message that was made from a queued one, by this tab or another. */
+export function sentFrom({ sentAt }: Queued, me: string, messages: readonly Message[]): Message | undefined {
+  return messages.findLast((message) => message.sentAt === sentAt && message.author === me);
 }
 
 export const queuePrefix = (room: string): string => `synapse.queue.${room}.`;
 
 /**
- * A person's messages, from the press of Enter until they are in the outbox. That is a moment in an open room, and
- * longer while the room loads. They are stored as the outbox's entries are, and for the same reasons.
+ * A person's messages, from the press of Enter until they and their marks are in the outbox. That is a moment in an
+ * open room, and longer while the room loads. They are stored as the outbox's entries are, and for the same reasons.
  */
 export class Queue {
   /** Oldest first. */
@@ -28,7 +41,7 @@ export class Queue {
   #sending = Promise.resolve();
   #lastSentAt = 0;
 
-  constructor(room: string) {
+  constructor(private readonly room: string) {
     this.#prefix = queuePrefix(room);
     const stored = local.keys().flatMap((key) => (key.startsWith(this.#prefix) && read(key)) || []);
     this.store.setState(
@@ -59,18 +72,25 @@ export class Queue {
     return this.store.subscribe(take);
   }
 
-  /** Whether another tab, which found the message stored, has sent it. */
-  isTaken(queued: Queued): boolean {
-    return !this.#unstored.has(queued) && local.getItem(this.#prefix + queued.id) === null;
+  /** Gives a message as it is stored now, or undefined if another tab has sent it. */
+  current(queued: Queued): Queued | undefined {
+    return this.#unstored.has(queued) ? queued : read(this.#prefix + queued.id);
   }
 
-  /** Call this once the outbox has stored the message. It stays in `store` until the chat can show its entry. */
-  unstore(queued: Queued): void {
-    local.removeItem(this.#prefix + queued.id);
+  /** Every tab that opens finds the stored messages. This resolves once no other tab is about to send this one. */
+  async waitForOtherTabs(queued: Queued): Promise<void> {
+    while (this.current(queued) && !(await takeLease([this.room, "sender"], LEASE_MS)))
+      await new Promise((resolve) => setTimeout(resolve, ASK_AGAIN_MS));
+  }
+
+  /** Call this once the outbox has stored the message's entry, so that no later visit makes another. */
+  noteSent(queued: Queued, sentAs: string): void {
+    const key = this.#prefix + queued.id;
+    if (!local.setItem(key, JSON.stringify({ ...queued, sentAs }))) local.removeItem(key);
   }
 
   remove(queued: Queued): void {
-    this.unstore(queued);
+    local.removeItem(this.#prefix + queued.id);
     this.#unstored.delete(queued);
     this.store.setState((all) => all.filter((other) => other !== queued), true);
   }

@@ -16,18 +16,14 @@ export function mayRestateRedacted({ document, outbox }: Holdings): boolean {
 }
 
 /**
- * Folds again all that a browser holds of a room, less the words of the `redacted` messages and of any others that it
- * knows to be redacted. Unsent and carried entries that hold those words are dropped. It resolves with what is left of
- * the copy and the carried entries.
+ * Folds again all that a browser holds of a room, less the words of the messages that it knows to be redacted. Unsent
+ * and carried entries that hold those words are dropped. It resolves with what is left of the copy and the carried
+ * entries.
  */
-export async function refold(
-  { view, document, outbox }: Holdings,
-  carryover: Carryover,
-  redacted: string[],
-): Promise<Entry[]> {
+export async function refold({ view, document, outbox }: Holdings, carryover: Carryover): Promise<Entry[]> {
   const [copy, unsent] = [document.entries(), outbox.all()];
   const carried = missingFrom(copy, carryover.entries);
-  const stillInCopy = [...redacted, ...carryover.hidden];
+  const stillInCopy = carryover.hidden;
   const messages = carried.length + unsent.length > 0 ? stillInCopy.concat(redactedIn(copy)) : stillInCopy;
 
   const kept = await view.redact(copy.concat(carried, unsent), messages);

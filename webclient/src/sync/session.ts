@@ -1,6 +1,6 @@
 import { createStore } from "zustand";
 import { api, ApiError } from "../api";
-import type { ComposedEntry, Entry, Message, ReviewAction, RoomView, Snapshot } from "../core";
+import type { ComposedEntry, Entry, ReviewAction, RoomView, Snapshot } from "../core";
 import { composeJoins, signIn } from "../people/formerSelves";
 import type { Person } from "../people/identity";
 import { Presence } from "../presence/presence";
@@ -9,7 +9,7 @@ import { RoomDocument } from "./document";
 import { feedHeadStart, saveHeadStart, WORTH_A_HEAD_START } from "./headStart";
 import { keepLatest } from "./latest";
 import { isHeld, Outbox, type Unsent } from "./outbox";
-import { Queue, type Queued } from "./queue";
+import { Queue, type Queued, sentFrom } from "./queue";
 import { mayRestateRedacted, refold } from "./refold";
 import type { Refusal } from "./socket";
 import { eraseDocument } from "./storage";
@@ -63,8 +63,8 @@ export class Session {
   readonly connection = createStore<Connection>(() => ({ state: "connecting" }));
   /** True once the view holds the document. */
   readonly ready = createStore<boolean>(() => false);
-  /** Resolves when it first is. */
-  readonly loaded = until(this.ready, Boolean);
+  /** Resolves with the time when it first is. */
+  readonly loaded = until(this.ready, Boolean).then(Date.now);
   /** Resolves when the room starts to load. */
   readonly started: Promise<unknown>;
   readonly me: string;
@@ -133,26 +133,26 @@ export class Session {
   }
 
   /**
-   * Makes an entry of a queued message, with `text` for its words, once the room has loaded. It resolves with the
-   * entry's id once the view has that, or with undefined if the message has been sent already.
+   * Makes an entry of a queued message, with `text` for its words, once the room has loaded. Then it gives the
+   * entry's id to `mark`, and takes the message from the queue. It goes on from where an earlier visit stopped.
    */
-  async post(queued: Queued, text: string): Promise<string | undefined> {
-    await this.loaded;
-    return this.#inTurn(async () => {
-      // Two tabs that compose the same queued message from the same view make the same entry, which counts once.
+  async post(queued: Queued, text: string, mark?: (message: string) => Promise<unknown>): Promise<void> {
+    if (queued.sentAt <= (await this.loaded)) await this.queue.waitForOtherTabs(queued);
+    let safe = Promise.resolve();
+    const message = await this.#inTurn(async () => {
+      const current = this.queue.current(queued);
+      if (!current) return undefined;
+      const sentAs = current.sentAs ?? sentFrom(queued, this.me, this.view.getSnapshot().messages)?.id;
+      if (sentAs) return sentAs;
       const entry = await this.view.composeMessage(this.me, text, queued.replyTo, queued.sentAt);
-      const isSame = (message: Message): boolean =>
-        message.sentAt === queued.sentAt && message.author === this.me && message.text === text;
-      if (this.queue.isTaken(queued) || this.view.getSnapshot().messages.some(isSame))
-        return void this.queue.remove(queued);
       this.queue.origins.set(entry.id, queued.id);
-      const stored = this.outbox.put(entry);
-      if (stored) this.queue.unstore(queued);
-      const left = stored ? undefined : this.outbox.left(entry.id);
+      if (this.outbox.put(entry)) this.queue.noteSent(queued, entry.id);
+      else safe = this.outbox.left(entry.id);
       await this.#send(entry);
-      void Promise.resolve(left).then(() => this.queue.remove(queued));
       return entry.id;
     });
+    if (message) await mark?.(message);
+    void safe.then(() => this.queue.remove(queued));
   }
 
   /** Resolves with the review's id once the view has it. */
@@ -179,6 +179,9 @@ export class Session {
     await this.loaded;
     if (!this.#token) throw new ApiError(401, "no working link");
     await api.redact(this.options.id, this.#token, message, await this.view.signRedaction(message));
+    // The page may be closed before the socket has heard, and the stored copy still has the words.
+    if (!this.#replacing && !this.view.getSnapshot().messageById.get(message)?.redacted)
+      this.#carryover.hide([message]);
   }
 
   /** Gives held entries one more try. */
@@ -263,10 +266,11 @@ export class Session {
   async #load(pastHeadStart?: Entry[]): Promise<void> {
     const { id, person } = this.options;
     const [copy, carryover] = [this.document, this.#carryover];
+    if (carryover.hidden.length > 0) carryover.stopHiding(redactedIn(copy.written()));
     const entries = pastHeadStart ?? copy.entries();
     const staleHeadStart = this.#hasHeadStart && !pastHeadStart;
     const plain = carryover.isEmpty && !staleHeadStart && !mayRestateRedacted(this);
-    const shown = plain ? this.view.add(entries.concat(this.outbox.all())) : this.#inTurn(() => this.#showAfresh([]));
+    const shown = plain ? this.view.add(entries.concat(this.outbox.all())) : this.#inTurn(() => this.#showAfresh());
     // This comes after the entries, so that the room is drawn without waiting for the key.
     this.#unawaited(signIn(this.view, copy.firstId, person));
     await shown;
@@ -275,7 +279,7 @@ export class Session {
     this.#writable = true;
     if (this.#name) this.introduce(this.#name);
     this.#moved();
-    keepLatest(id, this.view, copy);
+    keepLatest(id, this.me, this.view, copy);
     if (!staleHeadStart && entries.length < WORTH_A_HEAD_START) return;
     setTimeout(() => {
       if (!this.#closed.signal.aborted && this.#writable && carryover.hidden.length === 0)
@@ -283,9 +287,9 @@ export class Session {
     }, HEAD_START_DELAY_MS);
   }
 
-  async #showAfresh(redacted: string[]): Promise<Entry[]> {
+  async #showAfresh(): Promise<Entry[]> {
     const before = this.view.getSnapshot();
-    const left = await refold(this, this.#carryover, redacted);
+    const left = await refold(this, this.#carryover);
     if (!this.#closed.signal.aborted) this.options.onRedacted(before);
     return left;
   }
@@ -296,12 +300,12 @@ export class Session {
     this.#replacing = true;
     this.#writable = this.#synced = false;
     this.document.close();
-    const known = new Set([...redactedIn(this.document.written()), ...carryover.hidden]);
-    carryover.hide([...known].filter((message) => !redacted.includes(message)));
-    const left = await this.#inTurn(() => this.#showAfresh(redacted));
+    carryover.hide([...redactedIn(this.document.written()), ...redacted]);
+    const left = await this.#inTurn(() => this.#showAfresh());
     if (this.#closed.signal.aborted) return;
     // The outbox sends its own entries, and counts their refusals.
     await carryover.replaceCopy(missingFrom(this.outbox.all(), left));
+    carryover.stopHiding(redacted);
     this.#replacing = false;
     if (this.#closed.signal.aborted) return;
     this.#newCopy();

@@ -1,9 +1,11 @@
 import type { Chunk, StorageAdapterInterface, StorageKey } from "@automerge/automerge-repo/slim";
 import { type IDBPDatabase, openDB } from "idb";
+import { nanoid } from "nanoid";
 import { tryStorage } from "../remembered";
 
 const STORE = "chunks";
 const OPEN_TIMEOUT_MS = 10_000;
+const THIS_TAB = nanoid();
 
 type Database = IDBPDatabase<{ [STORE]: { key: StorageKey; value: Chunk } }>;
 
@@ -61,6 +63,22 @@ export async function eraseDocument(id: string, instead?: Chunk): Promise<void> 
     const { store, done } = db.transaction(STORE, "readwrite");
     return Promise.all([store.delete(under([id])), instead && store.put(instead), done]);
   });
+}
+
+/**
+ * Takes or renews this tab's lease on a key, and says whether it has it. Unlike localStorage, a transaction settles
+ * which of two tabs came first, and unlike Web Locks it works over plain HTTP. Without storage every tab has the lease.
+ */
+export async function takeLease(key: StorageKey, forMs: number): Promise<boolean> {
+  const taken = await attempt(async (db) => {
+    const { store } = db.transaction(STORE, "readwrite");
+    const [tab, takenAt] = new TextDecoder().decode((await store.get(key))?.data).split(" ");
+    // The clock may have been put back since.
+    if (tab !== THIS_TAB && Math.abs(Date.now() - Number(takenAt)) < forMs) return false;
+    await store.put({ key, data: new TextEncoder().encode(`${THIS_TAB} ${Date.now()}`) });
+    return true;
+  });
+  return taken ?? true;
 }
 
 /**
