@@ -9,9 +9,10 @@ import { strings } from "./strings";
 export function useMemberName(member: string): string {
   const t = useStrings(strings);
   const { me } = useRoom();
-  // A newcomer's first message shows before their name is in the room.
+  // A newcomer's first message shows before their name is in the room. Until then the view names them by their id.
   const ownName = usePreferences((preferences) => member === me && preferences.name);
-  return useView((snapshot) => snapshot.members.get(member)?.name) || ownName || t.unknown;
+  const name = useView((snapshot) => snapshot.members.get(member)?.name);
+  return (name === member && ownName) || name || ownName || t.unknown;
 }
 
 /** One line of the message that is being answered. */

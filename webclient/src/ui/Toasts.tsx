@@ -24,7 +24,10 @@ export function toast(text: string, action?: Toast["action"]): void {
 export function Toasts(): ReactNode {
   const { current } = useToast();
   return (
-    <div role="status" className="pointer-events-none fixed inset-x-3 bottom-24 z-50 flex justify-center print:hidden">
+    <div
+      role="status"
+      className="pointer-events-none fixed inset-x-3 bottom-24 max-md:bottom-36 z-50 flex justify-center print:hidden"
+    >
       {current && (
         <div className="pointer-events-auto flex min-h-11 max-w-md animate-appear items-center gap-3 rounded-xl bg-ink px-4 py-2 text-surface shadow-float">
           <span className="min-w-0 wrap-anywhere">{current.text}</span>
