@@ -16,7 +16,7 @@ type Progress struct {
 	Read, Total int
 	// Looking says that Read counts the messages that have had a second look.
 	Looking bool
-	// Note says what is heldRoom the model up, if anything.
+	// Note says what is holding the model up, if anything.
 	Note string
 }
 

@@ -218,7 +218,7 @@ test("a queued message that one has scrolled back to stays put as the history ar
   await release();
   await reached(page, "Tall 2", "saved");
   await expect.poll(top).toBeCloseTo(before, -1);
-  expect(await row!.evaluate((element) => element.isConnected)).toBe(true);
+  expect(await row.evaluate((element) => element.isConnected)).toBe(true);
 });
 
 test("a link that is renewed while its room loads shows nothing more, and keeps what was typed for the next link", async () => {
