@@ -24,13 +24,16 @@ type unmapper struct {
 	restUntil time.Time
 }
 
-// unmapIfDue is for the store's maintenance to call.
+// unmapIfDue is for the store's maintenance to call. An unmapping that has to be put off stays due.
 func (s *Store) unmapIfDue() {
 	u, started := &s.unmapper, time.Now()
-	if u.touched.Load() < unmapAfter || started.Before(u.restUntil) || s.broken.Load() != nil {
+	touched := u.touched.Load()
+	if touched < unmapAfter || started.Before(u.restUntil) || s.broken.Load() != nil {
 		return
 	}
-	u.touched.Store(0)
-	s.unmapFiles()
+	if !s.unmapFiles() {
+		return
+	}
+	u.touched.Add(-touched)
 	u.restUntil = time.Now().Add(min(unmapRest*time.Since(started), time.Minute))
 }

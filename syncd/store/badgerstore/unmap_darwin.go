@@ -1,4 +1,4 @@
 package badgerstore
 
 // unmapFiles has nothing to do: macOS does not count clean pages of files as a process's memory.
-func (*Store) unmapFiles() {}
+func (*Store) unmapFiles() bool { return true }

@@ -14,14 +14,15 @@ import (
 )
 
 // unmapFiles drops the pages of the tables and the full value logs from this process.
+// It returns false, having done nothing, if the store is busy.
 //
 // The same advice would zero any other memory. So it is given only for files that
 // Badger cannot close meanwhile, since their addresses could then be used again.
-func (s *Store) unmapFiles() {
+func (s *Store) unmapFiles() bool {
 	// While this is held, nobody erases, collects the value log, or opens Badger again.
-	// A chore that is put off loses nothing, and an erasure can take a while.
+	// An erasure can take a while, so this does not wait for it.
 	if !s.maintenance.TryLock() {
-		return
+		return false
 	}
 	defer s.maintenance.Unlock()
 
@@ -29,7 +30,7 @@ func (s *Store) unmapFiles() {
 	// is listed both before and after is one of those. No reader may be at work when it
 	// is made, since the last iterator to close deletes the value logs that were collected.
 	if !s.reading.TryLock() {
-		return
+		return false
 	}
 	before := s.tableNames()
 	txn := s.db.NewTransactionAt(s.durable.Load(), false)
@@ -48,6 +49,7 @@ func (s *Store) unmapFiles() {
 			_, _, _ = unix.Syscall(unix.SYS_MADVISE, m.StartAddr, m.EndAddr-m.StartAddr, unix.MADV_DONTNEED)
 		}
 	}
+	return true
 }
 
 func (s *Store) tableNames() map[string]bool {

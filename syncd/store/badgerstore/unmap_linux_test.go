@@ -51,3 +51,16 @@ func TestUnmappingGivesBackMemoryAndLosesNothingWhileFilesComeAndGo(t *testing.T
 	// Only the newest value log may stay, of the 36 MiB that were just read.
 	st.Eventually(t, "the store unmaps its files", func() bool { return mappedKiB(t, dir) < (valueLogFileSize+2<<20)>>10 })
 }
+
+func TestAnUnmappingThatAReaderPutsOffStaysDue(t *testing.T) {
+	var s Store
+	s.unmapper.touched.Store(unmapAfter)
+	s.reading.RLock()
+	defer s.reading.RUnlock()
+
+	s.unmapIfDue()
+
+	if touched := s.unmapper.touched.Load(); touched != unmapAfter {
+		t.Fatalf("%d bytes are still to unmap, want %d", touched, unmapAfter)
+	}
+}
