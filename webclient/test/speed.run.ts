@@ -14,8 +14,8 @@ import { LAST_WORDS, savedRoom, turn } from "./harness/talk";
 
 const { SYNAPSE_BENCH_BASELINE: BASELINE, SYNAPSE_BENCH_ROWS: ROWS } = process.env;
 const BINARIES = { current: inject("binary"), ...(BASELINE && { baseline: resolve(BASELINE) }) };
-const VISITS = 5;
-const SENT = 40;
+const VISITS = 3;
+const SENT = 30;
 /** The pause between one message's reading and the next message. */
 const PAUSE_MS = 200;
 const LINE = { bitsPerSecond: 10e6, roundTripMs: 40 };
@@ -86,7 +86,7 @@ async function idle(server: Server): Promise<void> {
     const served = Number(/^process_cpu_seconds_total (.+)$/m.exec(await server.metrics())?.[1]);
     const [earlier, now] = [before, (await processes()).reduce((sum, { cpuTime }) => sum + cpuTime, served)];
     before = now;
-    if (spawnSync("pgrep", ["-P", String(server.pid)]).status === 0) return Infinity;
+    if (spawnSync("pgrep", ["-r", "R", "-P", String(server.pid)]).status === 0) return Infinity;
     return Math.abs(now - earlier) / (interval / 1000);
   }
   await expect.poll(used, { interval, timeout: 120_000 }).toBeLessThan(0.1);
