@@ -82,7 +82,8 @@ async function processes(): Promise<{ id: number; type: string; cpuTime: number 
  * Waits until Chromium and the server use less than a tenth of a core for each open screen, and the server runs no job.
  * A screen is never quite still, since its caret blinks.
  */
-async function idle(server: Server, screens = 1): Promise<void> {
+async function idle(server: Server): Promise<void> {
+  const screens = (await browser()).contexts().flatMap((context) => context.pages()).length;
   const interval = 400;
   let before = -Infinity;
   async function used(): Promise<number> {
@@ -123,9 +124,9 @@ describe.each(Object.entries(BINARIES))("%s", (name, binary) => {
     return page;
   }
 
-  async function visit(server: Server, page: Page, link: string, figure?: string, screens = 1): Promise<Page> {
+  async function visit(server: Server, page: Page, link: string, figure?: string): Promise<Page> {
     await page.goto("about:blank");
-    await idle(server, screens);
+    await idle(server);
     await page.goto(link, { waitUntil: "commit" });
     const { writable, whole } = await page.evaluate<Opening>("opening");
     if (figure) note(`${figure}: the latest show and one can write, ms`, writable);
@@ -150,7 +151,7 @@ describe.each(Object.entries(BINARIES))("%s", (name, binary) => {
     const [first] = screens as [Page];
     await timeMessage(first, screens, `Is the agent here for ${figure}?`);
     await reached(first, `here for ${figure}?`, "read");
-    await idle(server, screens.length);
+    await idle(server);
     // A text that is a command, or that Enter would complete, is not sent as it is.
     const texts = Array.from({ length: 4 * count }, (_, n) => turn(from + n).text).filter((text) =>
       /^\p{L}[^@]*$/u.test(text),
@@ -206,7 +207,6 @@ describe.each(Object.entries(BINARIES))("%s", (name, binary) => {
   row("huge", async (server) => {
     const room = await importRoom(server, 100_000);
     const first = await visitTwice(server, room, "100,000");
-    const second = await visit(server, await newVisitor(), room.links.edit, undefined, 2);
-    await timeChat(server, [first, second], "100,000", 100_000, 10);
+    await timeChat(server, [first, await visit(server, await newVisitor(), room.links.edit)], "100,000", 100_000, 10);
   });
 });
